@@ -1,0 +1,1 @@
+"""Speed and memory, each beside a peer. Run with `python -m benchmarks`."""

@@ -1,0 +1,37 @@
+"""Time our work beside a peer's, in one run."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Result:
+    """One line of the table. Lower is better in both columns, so a ratio above 1 is a win."""
+
+    work: str
+    peer: str
+    ours: float
+    theirs: float
+    goal: float | None = None
+    unit: str = "s"
+
+    @property
+    def ratio(self) -> float:
+        return self.theirs / self.ours
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def race(
+    ours: Callable[[], object], theirs: Callable[[], object], budget: float = 4.0
+) -> tuple[float, float]:
+    """Each side's best time, taking turns: at least twice, then until `budget` seconds pass."""
+    rounds: list[tuple[float, float]] = []
+    while len(rounds) < 2 or (sum(map(sum, rounds)) < budget and len(rounds) < 200):
+        rounds.append((seconds(ours), seconds(theirs)))
+    return min(first for first, _ in rounds), min(second for _, second in rounds)

@@ -1,0 +1,1 @@
+"""PCA Explorer: see and understand the principal components of a table."""

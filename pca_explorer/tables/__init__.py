@@ -1,0 +1,1 @@
+"""Bytes in, typed table out; also the examples and generators."""

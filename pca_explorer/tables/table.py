@@ -1,0 +1,94 @@
+"""A file, the choices for reading it, and the typed table that results."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pca_explorer.notices import Notice
+
+Role = Literal["variable", "group", "label", "ignored"]
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A file as it arrived. Compared by identity, so large files are never hashed."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Overrides for the reader's guesses. None leaves a guess to the reader."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None  # " " means runs of spaces
+    decimal: Literal[".", ","] | None = None
+    header_row: int | None = None  # counted from 1 as in a spreadsheet; 0 means no header
+    samples_in: Literal["rows", "columns"] = "rows"
+    missing_codes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """A column of text: its distinct values, and which of them each row has."""
+
+    codes: NDArray[np.int32]  # (rows,) positions in `values`; -1 is a gap
+    values: Sequence[str]
+    numbers: NDArray[np.float64] | None = None  # what each value counts as, in an answer scale
+
+    def at(self, rows: NDArray[np.intp]) -> list[str]:
+        return [self.values[code] if code >= 0 else "" for code in self.codes[rows].tolist()]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Every column of a file, typed, with a guess at its role."""
+
+    roles: Mapping[str, Role]  # every column, in the file's order
+    numbers: NDArray[np.float64]  # (rows, numeric columns), column-major; NaN is a gap
+    number_names: tuple[str, ...]
+    texts: Mapping[str, Text]
+    notices: tuple[Notice, ...] = ()
+    options: ReadOptions = ReadOptions()  # as used, with the guesses filled in
+    sheets: tuple[str, ...] = ()
+
+    @property
+    def rows(self) -> int:
+        return len(self.numbers)
+
+    @cached_property
+    def number_index(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.number_names)}
+
+    def can_be_variable(self, name: str) -> bool:
+        return name in self.number_index or self.texts[name].numbers is not None
+
+    def column(self, name: str) -> NDArray[np.float64]:
+        """One column that can be a variable, as numbers."""
+        if name in self.number_index:
+            return self.numbers[:, self.number_index[name]]
+        text = self.texts[name]
+        assert text.numbers is not None
+        return np.append(text.numbers, np.nan)[text.codes]
+
+    def matrix(self, names: Sequence[str]) -> NDArray[np.float64]:
+        """These columns as numbers, with no copy when they stand side by side."""
+        first = self.number_index.get(names[0], 0)
+        if tuple(names) == self.number_names[first : first + len(names)]:
+            return self.numbers[:, first : first + len(names)]
+        return np.array([self.column(name) for name in names]).T
+
+    def text(self, name: str) -> Text:
+        """Any column as text, so that numbers can serve as groups or labels."""
+        if name in self.texts:
+            return self.texts[name]
+        values, codes = np.unique(self.column(name), return_inverse=True)
+        known = values[~np.isnan(values)]
+        codes[codes == len(known)] = -1
+        return Text(codes.astype(np.int32), [f"{value:.15g}" for value in known.tolist()])
