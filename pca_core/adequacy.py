@@ -1,0 +1,92 @@
+"""Are the variables correlated enough for PCA to help? KMO and Bartlett's test."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pca_core.base import DataError, Floats, divide
+from pca_core.model import Model
+from pca_core.quantiles import chi2_tail
+from pca_core.variables import correlation_matrix, correlations
+
+# A variable is redundant when the earlier ones leave less of its variance than this.
+LEAST_OWN_VARIANCE = 1e-11
+
+
+class SingularError(DataError):
+    """No inverse of the correlation matrix. `variable` is None when rows are too few."""
+
+    def __init__(self, message: str, variable: int | None = None) -> None:
+        super().__init__(message)
+        self.variable = variable
+
+
+@dataclass(frozen=True)
+class Adequacy:
+    """kmo_by_variable: (variables,). chi2, df and p are Bartlett's test of sphericity."""
+
+    kmo: float
+    kmo_by_variable: Floats
+    chi2: float
+    df: int
+    p: float
+
+
+def adequacy(X: ArrayLike, model: Model) -> Adequacy:
+    """X is read only when the model is not complete."""
+    count = len(model.mean)
+    if count < 2:
+        raise DataError("KMO and Bartlett's test need at least two variables.")
+    if model.rows <= count:
+        raise SingularError("KMO and Bartlett's test need more rows than variables.")
+    if not model.variances.all():
+        constant = int(np.argmin(model.variances))
+        raise SingularError(f"Variable {constant + 1} is constant.", constant)
+    if model.complete:
+        with_components = correlations(model)
+        matrix = with_components @ with_components.T
+    else:
+        matrix = correlation_matrix(X)
+    own = _own_variances(matrix)
+    if own is None:
+        redundant = _first_redundant(matrix)
+        raise SingularError(f"Variable {redundant + 1} follows from those before it.", redundant)
+
+    inverse = np.linalg.inv(matrix)
+    spread = np.sqrt(inverse.diagonal())
+    plain = _squares_off_diagonal(matrix)
+    partial = _squares_off_diagonal(inverse / np.outer(spread, spread))
+    if plain.sum() < 1e-24:
+        raise DataError("KMO is undefined, because no two variables are correlated.")
+    chi2 = max(0.0, -(model.rows - 1 - (2 * count + 5) / 6) * float(np.log(own).sum()))
+    df = count * (count - 1) // 2
+    kmo = float(plain.sum() / (plain + partial).sum())
+    return Adequacy(kmo, divide(plain, plain + partial), chi2, df, chi2_tail(chi2, df))
+
+
+def _own_variances(matrix: Floats) -> Floats | None:
+    """The variance of each variable that those before it leave; None if any has none."""
+    try:
+        own = np.linalg.cholesky(matrix).diagonal() ** 2
+    except np.linalg.LinAlgError:
+        return None
+    return own if own.min() > LEAST_OWN_VARIANCE else None
+
+
+def _first_redundant(matrix: Floats) -> int:
+    sound, singular = 1, len(matrix)
+    while singular - sound > 1:
+        middle = (sound + singular) // 2
+        if _own_variances(matrix[:middle, :middle]) is None:
+            singular = middle
+        else:
+            sound = middle
+    return sound
+
+
+def _squares_off_diagonal(matrix: Floats) -> Floats:
+    squares = matrix**2
+    np.fill_diagonal(squares, 0)
+    sums: Floats = squares.sum(axis=0)
+    return sums

@@ -1,0 +1,85 @@
+"""How much shares and loadings would move with another sample of rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pca_core.base import DataError, Floats, Progress, as_table, steps
+from pca_core.blocks import Subset
+from pca_core.columns import find_constants
+from pca_core.fitting import fit_rows
+from pca_core.model import Model
+
+TAIL = 0.025
+# The last kept component may trade places with those just after it.
+SPARE_COMPONENTS = 2
+
+
+@dataclass(frozen=True)
+class Bootstrap:
+    """95% intervals. Shares are (k,); loadings are (variables, k)."""
+
+    share_low: Floats
+    share_high: Floats
+    loading_low: Floats
+    loading_high: Floats
+
+
+def bootstrap(
+    X: ArrayLike,
+    model: Model,
+    k: int,
+    repeats: int = 200,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Bootstrap:
+    """Refit on rows drawn with replacement, matching each fit's components to the model's."""
+    table, kept = as_table(X, len(model.mean)), model.leading(k)
+    if len(table) < 4:
+        raise DataError("The bootstrap needs at least four rows.")
+    if repeats < 2:
+        raise DataError("The bootstrap needs at least two repeats.")
+    random = np.random.default_rng(seed)
+    tail = max(1, round(TAIL * (repeats + 1)))
+    shares, loadings = np.empty((repeats, k)), []
+    for repeat in steps(repeats, progress):
+        refitted = fit_rows(_resample(table, random), model.scaling, k + SPARE_COMPONENTS)
+        match = _match(refitted, kept)
+        shares[repeat] = refitted.shares @ np.abs(match)
+        loadings.append(refitted.loadings @ match)
+        if len(loadings) > 6 * tail:
+            loadings = _tails(loadings, tail)
+    # Repeated rows inflate the leading shares, so the draws are centred on the model's.
+    shares += kept.shares - np.median(shares, axis=0)
+    share_tails, loading_tails = _tails(list(shares.clip(0, 1)), tail), _tails(loadings, tail)
+    return Bootstrap(
+        share_tails[tail - 1], share_tails[tail], loading_tails[tail - 1], loading_tails[tail]
+    )
+
+
+def _resample(X: Floats, random: np.random.Generator) -> Subset:
+    """Rows drawn with replacement, in file order, and not all alike."""
+    for _ in range(100):
+        counts = np.bincount(random.integers(len(X), size=len(X)), minlength=len(X))
+        rows = Subset(X, np.repeat(np.arange(len(X)), counts))
+        if not find_constants(rows).all():
+            return rows
+    raise DataError("Too few rows differ for the bootstrap.")
+
+
+def _match(refitted: Model, model: Model) -> Floats:
+    """(refitted components, k): ±1 where two components pair up, the most alike first."""
+    cosines = refitted.weights.T @ model.weights
+    free, match = np.abs(cosines), np.zeros_like(cosines)
+    for _ in range(min(cosines.shape)):
+        theirs, ours = np.unravel_index(np.argmax(free), free.shape)
+        match[theirs, ours] = np.copysign(1, cosines[theirs, ours])
+        free[theirs, :] = free[:, ours] = -1
+    return match
+
+
+def _tails(draws: list[Floats], count: int) -> list[Floats]:
+    """Cell by cell, the lowest and highest `count` draws in order: all that an interval needs."""
+    ordered = np.sort(np.stack(draws, axis=-1))
+    return [ordered[..., place].copy() for place in (*range(count), *range(-count, 0))]

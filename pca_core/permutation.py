@@ -1,0 +1,44 @@
+"""The eigenvalues that a table would have if its variables were unrelated."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from pca_core.base import Floats, Progress, Reals, steps
+from pca_core.blocks import row_blocks
+from pca_core.model import Model
+
+ROWS_PER_REUSE = 10
+
+
+def permuted_eigenvalues(
+    X: Reals, model: Model, permutations: int, seed: int, progress: Progress | None
+) -> Floats:
+    """(permutations, components), each with every column of X in a random order of its own.
+
+    Shuffling costs far more than the eigenvalues do. A shuffled column turned by a random offset
+    is again a uniform shuffle, and two columns meet at the same lag only once in `rows` draws,
+    so one shuffle serves several draws.
+    """
+    random = np.random.default_rng(seed)
+    rows, variables = X.shape
+    wide = rows <= variables
+    width = rows if wide else min(rows, next(row_blocks(X, least=4 * variables)).stop)
+    # Each column is followed by its own start, so that any turned block is one slice.
+    ring = np.empty((variables, rows + width))
+    columns = ring[:, :rows]
+    np.subtract(X.T, model.mean[:, None], out=columns)
+    columns /= model.scale[:, None]
+    windows, each = sliding_window_view(ring, width, axis=1), np.arange(variables)
+
+    eigenvalues = np.empty((permutations, len(model.eigenvalues)))
+    for draw in steps(permutations, progress):
+        if draw % max(1, rows // ROWS_PER_REUSE) == 0:
+            random.permuted(columns, axis=1, out=columns)
+            ring[:, rows:] = columns[:, :width]
+        offsets = random.integers(rows, size=variables)
+        products = np.zeros((min(X.shape), min(X.shape)))
+        for start in range(0, rows, width):
+            block = windows[each, (offsets + start) % rows][:, : rows - start]
+            products += block.T @ block if wide else block @ block.T
+        eigenvalues[draw] = np.linalg.eigvalsh(products)[::-1][: eigenvalues.shape[1]]
+    return np.maximum(eigenvalues, 0) / (rows - 1)

@@ -1,0 +1,66 @@
+"""Predict some of a row's cells from the others, as probabilistic PCA does."""
+
+import numpy as np
+
+from pca_core.base import Floats, Mask, divide
+from pca_core.model import Model
+
+# Keeps the equations solvable when k components explain everything.
+LEAST_NOISE = 1e-9
+TOLERANCE = 1e-7
+
+
+def shrinkage(model: Model, k: int, dimensions: int | None = None) -> Floats:
+    """(k,): the fraction of each component that is signal.
+
+    The noise is the variance beyond k, spread over the remaining `dimensions` (by default, of
+    the variables that vary). When none remain, the last component stands for it.
+    """
+    eigenvalues = model.leading(k).eigenvalues
+    if k == 0:
+        return eigenvalues
+    spare = (dimensions or int(np.count_nonzero(model.variances))) - k
+    noise = (model.total_variance - eigenvalues.sum()) / spare if spare > 0 else eigenvalues[-1]
+    return np.clip(1 - noise / eigenvalues, 0, 1 - LEAST_NOISE)
+
+
+def predict_gaps(prepared: Floats, gaps: Mask, basis: Floats) -> Floats:
+    """(rows, variables): the rebuilt rows that agree with their own estimates in the gaps.
+
+    `prepared` has 0 in the gaps, and `basis` is weights × sqrt(shrinkage). Filling and rebuilding
+    a row z for ever ends at basis·u, with (I − basisᵀ·diag(gaps)·basis)·u = basisᵀ·z. Conjugate
+    gradients solve that for all rows at once, in about k steps.
+    """
+    residual = basis.T @ prepared.T
+    solution, direction = np.zeros_like(residual), residual.copy()
+    size = _dots(residual, residual)
+    small_enough = TOLERANCE**2 * size
+    in_gaps = np.ascontiguousarray(gaps.T, dtype=np.float64)
+    rebuilt = np.empty_like(in_gaps)
+    for _ in range(2 * basis.shape[1]):
+        open_size = np.where(size > small_enough, size, 0)
+        if not open_size.any():
+            break
+        np.matmul(basis, direction, out=rebuilt)
+        rebuilt *= in_gaps
+        image = direction - basis.T @ rebuilt
+        step = divide(open_size, _dots(direction, image))
+        solution += step * direction
+        residual -= step * image
+        size = _dots(residual, residual)
+        direction = residual + divide(size, open_size) * direction
+    return (basis @ solution).T
+
+
+def leave_one_out_errors(model: Model, prepared: Floats, k: int) -> Floats:
+    """(rows, variables): each cell minus its prediction from the rest of its row."""
+    basis = model.weights[:, :k] * np.sqrt(shrinkage(model, k))
+    errors: Floats = (prepared @ basis) @ basis.T
+    np.subtract(prepared, errors, out=errors)
+    errors /= 1 - np.einsum("jc,jc->j", basis, basis)
+    return errors
+
+
+def _dots(left: Floats, right: Floats) -> Floats:
+    dots: Floats = np.einsum("ci,ci->i", left, right)
+    return dots

@@ -1,0 +1,109 @@
+"""How many components to keep."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pca_core.base import DataError, Floats, Mask, Progress, as_table
+from pca_core.blocks import row_blocks
+from pca_core.folds import held_out
+from pca_core.model import Model
+from pca_core.permutation import permuted_eigenvalues
+from pca_core.prediction import leave_one_out_errors
+
+MOST_VALIDATED = 30
+# An eigenvalue must clear its bar by more than rounding.
+MARGIN = 1 + 1e-9
+
+
+@dataclass(frozen=True)
+class ParallelAnalysis:
+    """thresholds: (components,), the 95th percentile of the eigenvalues of permuted data."""
+
+    thresholds: Floats
+    k: int
+
+
+@dataclass(frozen=True)
+class CrossValidation:
+    """errors: squared prediction error at k = 0, 1, ..., as a fraction of that at k = 0."""
+
+    errors: Floats
+    k: int
+
+
+def parallel_analysis(
+    X: ArrayLike,
+    model: Model,
+    permutations: int = 100,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> ParallelAnalysis:
+    """Keep components until one is no larger than chance makes it. k may be 0."""
+    if permutations < 1:
+        raise DataError("At least one permutation is needed.")
+    table = as_table(X, len(model.mean))
+    draws = permuted_eigenvalues(table, model, permutations, seed, progress)
+    thresholds = np.quantile(draws, 0.95, axis=0)
+    return ParallelAnalysis(thresholds, _leading_run(model.eigenvalues > thresholds * MARGIN))
+
+
+def cross_validation(
+    X: ArrayLike, model: Model, seed: int = 0, progress: Progress | None = None
+) -> CrossValidation:
+    """Predict each cell from the rest of its row, with components fitted on other rows.
+
+    k is the smallest whose error is within a standard error of the least.
+    """
+    table = as_table(X, len(model.mean))
+    if len(table) < 4:
+        raise DataError("Cross-validation needs at least four rows.")
+    most = min(MOST_VALIDATED, len(model.eigenvalues), np.count_nonzero(model.variances) - 1)
+    if most < 1:
+        raise DataError("Cross-validation needs at least two variables that vary.")
+    by_fold = []
+    for trained, rows in held_out(table, model, int(most), seed, progress):
+        squares = np.zeros(len(trained.eigenvalues) + 1)
+        units = (trained.scale / model.scale) ** 2
+        for block in row_blocks(rows):
+            prepared = np.ascontiguousarray(trained.prepare(rows[block]))
+            for k in range(len(squares)):
+                misses = leave_one_out_errors(trained, prepared, k)
+                squares[k] += np.einsum("ij,ij->j", misses, misses) @ units
+        by_fold.append(squares)
+    shared = min(map(len, by_fold))
+    errors = np.array([squares[:shared] for squares in by_fold])
+    totals = errors.sum(axis=0)
+    excess = errors - errors[:, [np.argmin(totals)]]
+    as_good = excess.mean(axis=0) <= excess.std(axis=0, ddof=1) / np.sqrt(len(errors))
+    return CrossValidation(totals / totals[0], int(np.argmax(as_good)))
+
+
+def kaiser(model: Model) -> int:
+    """How many components hold more variance than the average variable does."""
+    average = model.total_variance / np.count_nonzero(model.variances)
+    return _leading_run(model.eigenvalues > average * MARGIN)
+
+
+def broken_stick(model: Model) -> int:
+    """How many leading shares exceed the pieces of a stick broken at random."""
+    count = min(model.rows - 1, int(np.count_nonzero(model.variances)))
+    pieces = np.cumsum(1 / np.arange(count, 0, -1))[::-1] / count
+    return _leading_run(model.shares > pieces[: len(model.shares)] * MARGIN)
+
+
+def close_pairs(model: Model) -> tuple[int, ...]:
+    """Each i (from 0) whose gap to component i + 1 is within its sampling error: North's rule."""
+    sampling_error = model.eigenvalues[:-1] * np.sqrt(2 / model.rows)
+    return tuple(np.flatnonzero(-np.diff(model.eigenvalues) < sampling_error).tolist())
+
+
+def resampling_seconds(rows: int, variables: int, repeats: int) -> float:
+    """Roughly how long `repeats` fits take on two cores: overhead, memory, product, eigenvalues."""
+    cells, side = rows * variables, min(rows, variables)
+    return repeats * (2e-4 + 4e-9 * cells + 2e-11 * cells * side + 1e-10 * side**3)
+
+
+def _leading_run(passes: Mask) -> int:
+    return int(np.logical_and.accumulate(passes).sum())
