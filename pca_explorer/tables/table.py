@@ -1,11 +1,12 @@
 """A file, the choices for reading it, and the typed table that results."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, overload
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from pca_explorer.notices import Notice
@@ -32,6 +33,27 @@ class ReadOptions:
     header_row: int | None = None  # counted from 1 as in a spreadsheet; 0 means no header
     samples_in: Literal["rows", "columns"] = "rows"
     missing_codes: tuple[str, ...] = ()
+    keep_rows: bool = False  # keep rows that look like units, notes or totals
+
+
+class Strings(Sequence[str]):
+    """Text that stays packed, so that a million labels are not a million Python objects."""
+
+    def __init__(self, packed: pl.Series) -> None:
+        self.packed = packed
+
+    def __len__(self) -> int:
+        return len(self.packed)
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[str]: ...
+    def __getitem__(self, index: int | slice) -> str | Sequence[str]:
+        return self.packed[index].to_list() if isinstance(index, slice) else self.packed[int(index)]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.packed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +65,27 @@ class Text:
     numbers: NDArray[np.float64] | None = None  # what each value counts as, in an answer scale
 
     def at(self, rows: NDArray[np.intp]) -> list[str]:
-        return [self.values[code] if code >= 0 else "" for code in self.codes[rows].tolist()]
+        codes = pl.Series(self.codes[rows]).replace(-1, None)
+        return self.packed.gather(codes).fill_null("").to_list()
+
+    @cached_property
+    def packed(self) -> pl.Series:
+        if isinstance(self.values, Strings):
+            return self.values.packed
+        return pl.Series(list(self.values), dtype=pl.String)
+
+    def find(self, query: str) -> NDArray[np.intp]:
+        """The rows whose text contains `query`, in any case."""
+        found = self.packed.str.to_lowercase().str.contains(query.lower(), literal=True)
+        return np.flatnonzero(self.rows_where(found))
+
+    def rows_of(self, values: Iterable[str]) -> NDArray[np.bool_]:
+        """For each row, whether its text is exactly one of `values`."""
+        return self.rows_where(self.packed.is_in(list(values)))
+
+    def rows_where(self, chosen: pl.Series) -> NDArray[np.bool_]:
+        """Spread one answer for each value over the rows. A gap is never chosen."""
+        return np.append(chosen.to_numpy(), False)[self.codes]
 
 
 @dataclass(frozen=True, eq=False)
