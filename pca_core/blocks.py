@@ -1,13 +1,17 @@
 """Work through a table in cache-sized blocks of rows, so that it is never copied whole."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
 from pca_core.base import Floats, Indices, Reals
+from pca_core.threads import share_out
 
-BLOCK_CELLS = 40_000
+Outcome = TypeVar("Outcome")
+
+BLOCK_CELLS = 100_000
 SAMPLE_ROWS = 256
 
 
@@ -32,13 +36,16 @@ class Subset:
 
 
 Rows = Reals | Subset
+Blocks = Iterator[tuple[slice, Floats]]
 
 
-def row_blocks(X: Rows, least: int = 64) -> Iterator[slice]:
-    """Slices that cover the rows, each of at least `least` rows but for the last."""
+def row_blocks(X: Rows, least: int = 64) -> list[slice]:
+    """Slices of about equal length that cover the rows; `least` is the shortest to aim for."""
     rows, variables = X.shape
-    size = max(least, BLOCK_CELLS // max(variables, 1))
-    return (slice(start, start + size) for start in range(0, rows, size))
+    count = -(-rows // max(least, BLOCK_CELLS // max(variables, 1)))
+    count += count % 2 if count > 1 else 0  # so that two cores get the same work
+    size = -(-rows // max(count, 1))
+    return [slice(start, start + size) for start in range(0, rows, max(size, 1))]
 
 
 def spaced_sample(X: Rows, rows: int = SAMPLE_ROWS) -> Reals:
@@ -46,9 +53,51 @@ def spaced_sample(X: Rows, rows: int = SAMPLE_ROWS) -> Reals:
     return X[:: max(1, len(X) // rows)]
 
 
+def over_blocks(
+    work: Callable[[Blocks], Outcome], X: Rows, centre: Floats, least: int = 64
+) -> list[Outcome]:
+    """Each core's outcome of `work` on its (rows, X[rows] − centre) pairs.
+
+    A block is contiguous float64, and may be changed; the next one overwrites it.
+    """
+    return share_out(
+        lambda run: work(_centred_blocks(X, centre, run)),
+        row_blocks(X, least),
+        len(X) * len(centre),
+    )
+
+
+def block_sum(term: Callable[[Floats], Floats], X: Rows, centre: Floats, least: int = 64) -> Floats:
+    """The sum of `term` over the blocks of X − centre."""
+
+    def add_up(terms: Iterator[Floats]) -> Floats:
+        total = next(terms)
+        for other in terms:
+            total += other
+        return total
+
+    return add_up(iter(over_blocks(lambda run: add_up(term(b) for _, b in run), X, centre, least)))
+
+
 def centred_product(X: Reals, centre: Floats, matrix: Floats) -> Floats:
     """(X − centre) @ matrix, column-major."""
     product = np.empty((matrix.shape[1], len(X)))
-    for block in row_blocks(X):
-        np.matmul(matrix.T, (X[block] - centre).T, out=product[:, block])
+
+    def multiply(blocks: Blocks) -> None:
+        for rows, block in blocks:
+            np.matmul(matrix.T, block.T, out=product[:, rows])
+
+    over_blocks(multiply, X, centre, least=256)
     return product.T
+
+
+def _centred_blocks(X: Rows, centre: Floats, run: Sequence[slice]) -> Blocks:
+    block = np.empty((0, 0))
+    for rows in run:
+        raw = X[rows]
+        if block.shape != raw.shape:
+            block, offset = np.empty_like(raw, dtype=np.float64), centre
+            # NumPy is slow along short rows unless both sides are laid out alike.
+            if len(run) > 4 and block.flags.c_contiguous and len(centre) < 64:
+                offset = np.tile(centre, (len(raw), 1))
+        yield rows, np.subtract(raw, offset, out=block)

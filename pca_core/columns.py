@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core.base import EPSILON, Floats, Mask, Reals, Scaling, as_table, divide
-from pca_core.blocks import Rows, row_blocks, spaced_sample
+from pca_core.base import EPSILON, Floats, Mask, Reals, Scaling, as_table
+from pca_core.blocks import Rows, block_sum, row_blocks, spaced_sample
 
 # 0.1 + 0.2 beside 0.3 is rounding, not variation.
 ROUNDING = 4 * EPSILON
@@ -18,17 +18,18 @@ def constant_columns(X: ArrayLike) -> Mask:
 def find_constants(X: Rows) -> Mask:
     if len(X) == 0:
         return np.ones(X.shape[1], dtype=np.bool_)
+    # A few rows clear most columns; only the others are read to the end.
     low, high = _extremes(spaced_sample(X, 8))
-    suspects = np.flatnonzero(_agree(low, high))
-    for block in row_blocks(X, least=16_384):
-        if suspects.size == 0:
+    constant = _agree(low, high)
+    if not constant.any():
+        return constant
+    for rows in row_blocks(X):
+        block_low, block_high = _extremes(X[rows][:, constant])
+        low[constant] = np.fmin(low[constant], block_low)
+        high[constant] = np.fmax(high[constant], block_high)
+        constant = _agree(low, high)
+        if not constant.any():
             break
-        block_low, block_high = _extremes(X[block][:, suspects])
-        low[suspects] = np.fmin(low[suspects], block_low)
-        high[suspects] = np.fmax(high[suspects], block_high)
-        suspects = suspects[_agree(low[suspects], high[suspects])]
-    constant = np.zeros(X.shape[1], dtype=np.bool_)
-    constant[suspects] = True
     return constant
 
 
@@ -38,7 +39,8 @@ def _extremes(X: Reals) -> tuple[Floats, Floats]:
 
 def _agree(low: Floats, high: Floats) -> Mask:
     with np.errstate(invalid="ignore", over="ignore"):
-        return np.isnan(low) | (high - low < ROUNDING * np.abs(low)) | (high == low)
+        differ: Mask = (high > low) & (high - low >= ROUNDING * np.abs(low))
+    return ~differ
 
 
 def scale_for(variances: Floats, scaling: Scaling) -> Floats:
@@ -47,17 +49,41 @@ def scale_for(variances: Floats, scaling: Scaling) -> Floats:
     return np.where(variances > 0, variances, 1.0) ** power
 
 
-def present_means(X: Reals) -> tuple[Floats, Floats]:
-    """Each column's mean over the cells that are not NaN (0 if there is none), and their count."""
-    sums, counts = np.zeros((2, X.shape[1]))
-    for block in row_blocks(X):
-        present = ~np.isnan(X[block])
-        sums += np.where(present, X[block], 0).sum(axis=0, dtype=np.float64)
-        counts += present.sum(axis=0)
-    return divide(sums, counts), counts
+def present_moments(X: Reals, highest: int) -> tuple[Floats, Floats, Floats]:
+    """Of each column's cells that are not NaN: a centre, which is exact for a constant, their
+    count, and (highest, variables) sums of their 1st, 2nd, ... powers about that centre."""
+    centre = np.zeros(X.shape[1])
+    if len(X) == 0:
+        return centre, centre, np.zeros((highest, len(centre)))
+
+    def powers(block: Floats) -> Floats:
+        gaps = np.isnan(block)
+        sums = np.empty((highest + 1, block.shape[1]))
+        sums[0] = len(block)
+        if gaps.any():
+            sums[0] -= np.count_nonzero(gaps, axis=0)
+            zero_gaps(block)
+        for power in range(1, highest + 1):
+            sums[power] = np.einsum(",".join(["ij"] * power) + "->j", *[block] * power)
+        return sums
+
+    with np.errstate(invalid="ignore", over="ignore"):
+        centre = _typical_values(X)
+        sums = block_sum(powers, X, centre)
+    return centre, sums[0], sums[1:]
 
 
-def centred_with_zeros(X: Reals, means: Floats) -> Floats:
-    """X − means, with 0 in place of NaN."""
-    centred: Floats = X - means
-    return np.where(np.isnan(centred), 0.0, centred)
+def zero_gaps(values: Floats) -> None:
+    """Set NaN to 0 in place. fmax and fmin pass over NaN, and are far quicker than a mask."""
+    negative = np.fmin(values, 0)
+    np.fmax(values, 0, out=values)
+    values += negative
+
+
+def _typical_values(X: Reals) -> Floats:
+    """(variables,): the middle of the range of a few of each column's values; 0 if it has none."""
+    low, high = _extremes(spaced_sample(X, 8))
+    unseen = np.isnan(low)
+    if unseen.any():
+        low[unseen], high[unseen] = _extremes(X[:, unseen])
+    return np.nan_to_num(low + (high - low) / 2, posinf=0, neginf=0)

@@ -1,5 +1,6 @@
-"""Fit a PCA: check the data, choose a route, fix the signs."""
+"""Fit a PCA: choose a route by the table's shape, then fix the signs."""
 
+from dataclasses import replace
 from typing import get_args
 
 import numpy as np
@@ -7,8 +8,13 @@ from numpy.typing import ArrayLike
 
 from pca_core.base import DataError, Floats, Scaling, as_table
 from pca_core.blocks import Rows
-from pca_core.columns import find_constants, scale_for
 from pca_core.model import Model
+from pca_core.moments import RangeError, varying_columns
+from pca_core.tall import fit_tall
+from pca_core.wide import fit_wide
+
+SCALINGS = get_args(Scaling)
+TIE = 1 - 1e-9
 
 
 def fit(X: ArrayLike, scaling: Scaling = "standard", max_components: int | None = None) -> Model:
@@ -17,35 +23,33 @@ def fit(X: ArrayLike, scaling: Scaling = "standard", max_components: int | None 
 
 
 def fit_rows(X: Rows, scaling: Scaling, max_components: int | None) -> Model:
-    if scaling not in get_args(Scaling):
+    if scaling not in SCALINGS:
         raise DataError(f"The scaling must be standard, none or pareto, not {scaling!r}.")
-    if len(X) < 2:
-        raise DataError("At least two rows are needed.")
-    table = X[:].astype(np.float64)
-    if not np.isfinite(table).all():
-        raise DataError("The data holds missing (NaN) or infinite values.")
-    constant = find_constants(X)
-    if constant.all():
-        raise DataError("No variable varies.")
-    mean = table.mean(axis=0)
-    table -= mean
-    table[:, constant] = 0
-    variances = table.var(axis=0, ddof=1)
-    scale = scale_for(variances, scaling)
-    _, singular, vectors = np.linalg.svd(table / scale, full_matrices=False)
-    rank = min(len(X) - 1, int(np.sum(singular > 1e-13 * singular[0])))
-    kept = min(rank, max_components or rank)
-    weights = vectors[:kept].T
-    weights[constant] = 0
-    weights *= signs(weights)
-    eigenvalues = singular[:kept] ** 2 / (len(X) - 1)
-    return Model(
-        mean, scale, eigenvalues, weights, len(X), variances / scale**2, kept == rank, scaling
-    )
+    if max_components is not None and max_components < 1:
+        raise DataError("At least one component must be computed.")
+    varying = varying_columns(X)
+    count = min(len(X) - 1, int(np.count_nonzero(varying)), max_components or len(X))
+    route = fit_tall if len(X) > X.shape[1] else fit_wide
+    try:
+        model = route(X, varying, scaling, count)
+    except RangeError:
+        if scaling != "standard":
+            raise
+        # Standardizing removes the units, so ones that can be squared give the same answer.
+        units = np.ldexp(0.5, np.frexp(np.abs(X[:]).max(axis=0))[1])
+        model = route(X[:] / units, varying, scaling, count)
+        scale = np.where(varying, model.scale * units, 1)
+        model = replace(model, mean=model.mean * units, scale=scale)
+    np.multiply(model.weights, signs(model.weights), out=model.weights)
+    return model
 
 
 def signs(columns: Floats) -> Floats:
     """±1 for each column, to make its largest entry positive. A tie goes to the first."""
-    sizes = np.abs(columns)
-    first = np.argmax(sizes >= sizes.max(axis=0) * (1 - 1e-9), axis=0)
-    return np.where(columns[first, np.arange(columns.shape[1])] < 0, -1.0, 1.0)
+    high, low = columns.max(axis=0), -columns.min(axis=0)
+    bar = np.maximum(high, low) * TIE
+    result = np.where(high >= bar, 1.0, -1.0)
+    for tied in np.flatnonzero(np.minimum(high, low) >= bar):
+        column = columns[:, tied]
+        result[tied] = np.copysign(1, column[np.argmax(np.abs(column) >= bar[tied])])
+    return result

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core.base import DataError, Floats, Reals, as_table, check_confidence, divide
+from pca_core.base import DataError, Floats, Reals, as_table, divide
 from pca_core.blocks import row_blocks
 from pca_core.columns import constant_columns
 from pca_core.model import Model

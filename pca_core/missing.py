@@ -18,7 +18,7 @@ from pca_core.base import (
     steps,
 )
 from pca_core.blocks import row_blocks
-from pca_core.columns import constant_columns, present_means
+from pca_core.columns import constant_columns, present_moments
 from pca_core.fitting import fit
 from pca_core.model import Model
 from pca_core.prediction import predict_gaps, shrinkage
@@ -71,6 +71,8 @@ def estimate(
     chosen = _choose(len(table), LEARNING_ROWS, random)
     sample = np.asfortranarray(table if len(chosen) == len(table) else table[chosen], np.float64)
     start = np.where(np.isnan(sample), means, sample)
+    if constant_columns(start).all():
+        return Estimate(fill_with_means(table), 0, True)
     if rank is None:
         rank = _best_rank(sample, scaling, random, stage(progress, 0, 0.2))
     filled, model, converged = _iterate(
@@ -84,14 +86,12 @@ def estimate(
 
 
 def _means(table: Reals) -> Floats:
-    means, counts = present_means(table)
+    centre, counts, (sums,) = present_moments(table, 1)
     if not counts.all():
         raise DataError(f"Variable {np.argmin(counts) + 1} has no values to estimate from.")
+    means: Floats = centre + sums / counts
     if not np.isfinite(means).all():
         raise DataError("The data holds infinite values.")
-    # A long sum's rounding must not turn a constant into a variable.
-    constant = constant_columns(table)
-    means[constant] = np.fmax.reduce(table[:, constant])
     return means
 
 
@@ -110,7 +110,7 @@ def _fitted_shrinkage(model: Model) -> Floats:
 def _complete(model: Model, X: Reals, signal: Floats, progress: Progress | None = None) -> Floats:
     basis = model.weights[:, : len(signal)] * np.sqrt(signal)
     filled = np.empty(X.shape, order="F")
-    blocks = list(row_blocks(X))
+    blocks = row_blocks(X)
     for index in steps(len(blocks), progress):
         rows = np.asfortranarray(X[blocks[index]])
         gaps = np.isnan(rows)

@@ -35,6 +35,11 @@ class Model:
         return float(self.variances.sum())
 
     @property
+    def varying_count(self) -> int:
+        """How many variables are not constant."""
+        return int(np.count_nonzero(self.variances))
+
+    @property
     def shares(self) -> Floats:
         """(components,): fractions of the total variance."""
         return self.eigenvalues / self.total_variance

@@ -22,7 +22,7 @@ def permuted_eigenvalues(
     random = np.random.default_rng(seed)
     rows, variables = X.shape
     wide = rows <= variables
-    width = rows if wide else min(rows, next(row_blocks(X, least=4 * variables)).stop)
+    width = rows if wide else row_blocks(X, least=4 * variables)[0].stop
     # Each column is followed by its own start, so that any turned block is one slice.
     ring = np.empty((variables, rows + width))
     columns = ring[:, :rows]
@@ -41,4 +41,5 @@ def permuted_eigenvalues(
             block = windows[each, (offsets + start) % rows][:, : rows - start]
             products += block.T @ block if wide else block @ block.T
         eigenvalues[draw] = np.linalg.eigvalsh(products)[::-1][: eigenvalues.shape[1]]
-    return np.maximum(eigenvalues, 0) / (rows - 1)
+    eigenvalues /= rows - 1
+    return np.maximum(eigenvalues, 0)

@@ -19,9 +19,10 @@ def shrinkage(model: Model, k: int, dimensions: int | None = None) -> Floats:
     eigenvalues = model.leading(k).eigenvalues
     if k == 0:
         return eigenvalues
-    spare = (dimensions or int(np.count_nonzero(model.variances))) - k
+    spare = (dimensions or model.varying_count) - k
     noise = (model.total_variance - eigenvalues.sum()) / spare if spare > 0 else eigenvalues[-1]
-    return np.clip(1 - noise / eigenvalues, 0, 1 - LEAST_NOISE)
+    signal: Floats = np.clip(1 - noise / eigenvalues, 0, 1 - LEAST_NOISE)
+    return signal
 
 
 def predict_gaps(prepared: Floats, gaps: Mask, basis: Floats) -> Floats:

@@ -21,7 +21,7 @@ def error_by_k(model: Model) -> Floats:
     beyond = 0.0 if model.complete else max(0.0, 1 - model.shares.sum())
     # Summed from the small end, so that tiny losses keep their digits.
     lost: Floats = np.cumsum(np.append(model.shares, beyond)[::-1])[::-1]
-    return lost / lost[0]
+    return lost / float(lost[0])
 
 
 def error_by_variable(model: Model, k: int) -> VariableErrors:

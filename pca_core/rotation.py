@@ -8,8 +8,9 @@ from pca_core.base import DataError, Floats, divide
 from pca_core.fitting import signs
 from pca_core.model import Model
 
-MAX_SWEEPS = 500
+MAX_STEPS, PATIENCE = 1000, 100
 TOLERANCE = 1e-10
+LEAST_GAIN = 1e-14
 
 
 @dataclass(frozen=True)
@@ -43,12 +44,40 @@ def rotated_scores(model: Model, rotation: Rotation, scores: Floats) -> Floats:
 
 
 def _simplest_turn(loadings: Floats) -> Floats:
+    """The usual SVD iteration, helped along by plane rotations.
+
+    Alone it stands still on perfectly symmetric loadings, and swings for ever on some others.
+    """
     matrix = np.eye(loadings.shape[1])
-    for _ in range(MAX_SWEEPS):
+    for step in range(1, MAX_STEPS + 1):
         turned = loadings @ matrix
         squared = turned * turned
         left, _, right = np.linalg.svd(loadings.T @ (turned * (squared - squared.mean(axis=0))))
         previous, matrix = matrix, left @ right
-        if np.abs(matrix - previous).max() < TOLERANCE:
-            break
+        settled = np.abs(matrix - previous).max() < TOLERANCE
+        if settled or step % PATIENCE == 0:
+            plane = _best_plane_turn(loadings @ matrix)
+            if plane is None:
+                break
+            matrix = matrix @ plane
     return matrix
+
+
+def _best_plane_turn(loadings: Floats) -> Floats | None:
+    """Kaiser's rotation of the two columns that gain most from it; None if no pair gains."""
+    p, k = loadings.shape
+    squared = loadings * loadings
+    seconds, fourths = loadings.T @ loadings, squared.T @ squared
+    mixed = (squared * loadings).T @ loadings
+    a, b = seconds.diagonal()[:, None] - seconds.diagonal(), 2 * seconds
+    sine = 4 * (mixed - mixed.T) - 2 * a * b / p
+    cosine = fourths.diagonal()[:, None] + fourths.diagonal() - 6 * fourths - (a * a - b * b) / p
+    gains = np.triu(np.hypot(sine, cosine) - cosine, 1)
+    i, j = np.unravel_index(np.argmax(gains), gains.shape)
+    if gains[i, j] < LEAST_GAIN * p:
+        return None
+    angle = np.arctan2(sine[i, j], cosine[i, j]) / 4
+    turn = np.eye(k)
+    turn[i, i] = turn[j, j] = np.cos(angle)
+    turn[j, i], turn[i, j] = np.sin(angle), -np.sin(angle)
+    return turn

@@ -13,6 +13,8 @@ from pca_core.permutation import permuted_eigenvalues
 from pca_core.prediction import leave_one_out_errors
 
 MOST_VALIDATED = 30
+# Of the least error, and of the gain over guessing the mean.
+NEGLIGIBLE = 0.05
 # An eigenvalue must clear its bar by more than rounding.
 MARGIN = 1 + 1e-9
 
@@ -54,16 +56,16 @@ def cross_validation(
 ) -> CrossValidation:
     """Predict each cell from the rest of its row, with components fitted on other rows.
 
-    k is the smallest whose error is within a standard error of the least.
+    k is the smallest whose error exceeds the least by a standard error or a negligible amount.
     """
     table = as_table(X, len(model.mean))
     if len(table) < 4:
         raise DataError("Cross-validation needs at least four rows.")
-    most = min(MOST_VALIDATED, len(model.eigenvalues), np.count_nonzero(model.variances) - 1)
+    most = min(MOST_VALIDATED, len(model.eigenvalues), model.varying_count - 1)
     if most < 1:
         raise DataError("Cross-validation needs at least two variables that vary.")
     by_fold = []
-    for trained, rows in held_out(table, model, int(most), seed, progress):
+    for trained, rows in held_out(table, model, most, seed, progress):
         squares = np.zeros(len(trained.eigenvalues) + 1)
         units = (trained.scale / model.scale) ** 2
         for block in row_blocks(rows):
@@ -76,19 +78,21 @@ def cross_validation(
     errors = np.array([squares[:shared] for squares in by_fold])
     totals = errors.sum(axis=0)
     excess = errors - errors[:, [np.argmin(totals)]]
-    as_good = excess.mean(axis=0) <= excess.std(axis=0, ddof=1) / np.sqrt(len(errors))
+    standard_error = excess.std(axis=0, ddof=1) * np.sqrt(len(errors))
+    negligible = NEGLIGIBLE * min(totals.min(), totals[0] - totals.min())
+    as_good = excess.sum(axis=0) <= np.maximum(standard_error, negligible)
     return CrossValidation(totals / totals[0], int(np.argmax(as_good)))
 
 
 def kaiser(model: Model) -> int:
     """How many components hold more variance than the average variable does."""
-    average = model.total_variance / np.count_nonzero(model.variances)
+    average = model.total_variance / model.varying_count
     return _leading_run(model.eigenvalues > average * MARGIN)
 
 
 def broken_stick(model: Model) -> int:
     """How many leading shares exceed the pieces of a stick broken at random."""
-    count = min(model.rows - 1, int(np.count_nonzero(model.variances)))
+    count = min(model.rows - 1, model.varying_count)
     pieces = np.cumsum(1 / np.arange(count, 0, -1))[::-1] / count
     return _leading_run(model.shares > pieces[: len(model.shares)] * MARGIN)
 

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core.base import Floats, as_table, divide
-from pca_core.blocks import row_blocks
-from pca_core.columns import centred_with_zeros, constant_columns, present_means
+from pca_core.columns import constant_columns, present_moments
 from pca_core.model import Model
+from pca_core.moments import covariance
 
 DOMINANT_SHARE = 0.5
 DOMINANT_RATIO = 25.0
@@ -46,8 +46,8 @@ def dominant_variable(model: Model) -> int | None:
 def correlation_matrix(X: ArrayLike) -> Floats:
     """(variables, variables). A constant has 0 with every other variable."""
     table = as_table(X)
-    matrix = np.atleast_2d(np.cov(table, rowvar=False))
-    deviations = np.where(constant_columns(table), 0, np.sqrt(matrix.diagonal()))
+    _, matrix = covariance(table, ~constant_columns(table))
+    deviations = np.sqrt(matrix.diagonal())
     matrix = np.clip(divide(matrix, np.outer(deviations, deviations)), -1, 1)
     np.fill_diagonal(matrix, 1)
     return matrix
@@ -56,24 +56,15 @@ def correlation_matrix(X: ArrayLike) -> Floats:
 def variances(X: ArrayLike) -> Floats:
     """(variables,), over the cells that are not NaN; 0 for a constant."""
     table = as_table(X)
-    means, counts = present_means(table)
-    sums, squares = np.zeros((2, table.shape[1]))
-    for block in row_blocks(table):
-        centred = centred_with_zeros(table[block], means)
-        sums += centred.sum(axis=0)
-        squares += np.einsum("ij,ij->j", centred, centred)
-    squares -= divide(sums**2, counts)
+    _, counts, (sums, squares) = present_moments(table, 2)
+    squares -= sums * divide(sums, counts)
     return np.where(constant_columns(table), 0.0, divide(squares, counts - 1))
 
 
 def skewness(X: ArrayLike) -> Floats:
     """(variables,): the third standardized moment of the cells that are not NaN; 0 if constant."""
     table = as_table(X)
-    means, counts = present_means(table)
-    squares, cubes = np.zeros((2, table.shape[1]))
-    for block in row_blocks(table):
-        centred = centred_with_zeros(table[block], means)
-        squared = centred * centred
-        squares += squared.sum(axis=0)
-        cubes += np.einsum("ij,ij->j", squared, centred)
-    return np.where(constant_columns(table), 0.0, divide(cubes * np.sqrt(counts), squares**1.5))
+    _, counts, sums = present_moments(table, 3)
+    mean, squares, cubes = divide(sums, counts)
+    variance = np.where(constant_columns(table), 0, np.maximum(squares - mean**2, 0))
+    return divide(cubes - 3 * mean * squares + 2 * mean**3, variance**1.5)

@@ -1,0 +1,73 @@
+"""Use every core for work that BLAS shares out badly or not at all."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import copy_context
+from functools import cache
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+MOST_THREADS = 8
+# Starting a thread costs about as much as working through this many cells.
+THREADED_CELLS = 500_000
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+class _Cores:
+    """BLAS's thread count belongs to the whole process, so overlapping callers share one change.
+
+    The first in sets it to one and the last out restores it. Other BLAS calls made meanwhile
+    run on one core.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._borrowers = 0
+        self._count = 1
+        self._limit: Any = None
+
+    @contextmanager
+    def borrowed(self) -> Iterator[int]:
+        """Yields the number of threads that BLAS had."""
+        with self._lock:
+            if self._borrowers == 0:
+                self._count = min((info["num_threads"] for info in _blas().info()), default=1)
+                self._limit = _blas().limit(limits=1)
+            self._borrowers += 1
+        try:
+            yield min(self._count, MOST_THREADS)
+        finally:
+            with self._lock:
+                self._borrowers -= 1
+                if self._borrowers == 0:
+                    self._limit.restore_original_limits()
+
+
+_CORES = _Cores()
+
+
+def share_out(
+    work: Callable[[Sequence[Item]], Outcome], items: Sequence[Item], cells: int
+) -> list[Outcome]:
+    """`work` done on consecutive runs of the items, in order: a run a core if `cells` are many."""
+    if cells < THREADED_CELLS or len(items) < 2:
+        return [work(items)]
+    with _CORES.borrowed() as cores:
+        count = min(cores, len(items))
+        runs = [
+            items[i * len(items) // count : (i + 1) * len(items) // count] for i in range(count)
+        ]
+        with ThreadPoolExecutor(count) as pool:
+            # The context carries NumPy's error settings.
+            others = [pool.submit(copy_context().run, work, run) for run in runs[1:]]
+            return [work(runs[0]), *(other.result() for other in others)]

@@ -1,0 +1,91 @@
+"""The fit of a table with no more rows than variables, through the Gram matrix of its rows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pca_core.base import Floats, Mask, Reals, Scaling, divide
+from pca_core.blocks import Rows, row_blocks
+from pca_core.columns import scale_for
+from pca_core.eigen import eigenpairs, few_of_many, leading_eigenpairs, resolved, suffices
+from pca_core.model import Model
+from pca_core.moments import check_variances
+from pca_core.singular import NOISE, rescaled, standardized_eigenpairs, storage_noise
+from pca_core.tall import with_constants
+from pca_core.threads import share_out
+
+
+def fit_wide(X: Rows, varying: Mask, scaling: Scaling, count: int) -> Model:
+    """Up to `count` components, with their signs still to be fixed."""
+    n = len(X)
+    root, mean, scale, variances = _prepare(X[:], varying, scaling)
+
+    def model(values: Floats, weights: Floats) -> Model:
+        kept = values[:count].copy()
+        return Model(mean, scale, kept, weights, n, variances, len(values) <= count, scaling)
+
+    def weights_for(values: Floats, vectors: Floats) -> Floats:
+        return ((vectors[:, :count] / np.sqrt(values[:count])).T @ root).T
+
+    if few_of_many(count, n):
+        values, vectors = leading_eigenpairs(
+            lambda rows: _times_gram(rows, root), lambda: _gram(root), n, count
+        )
+        if suffices(values, variances.sum(), complete=False):
+            return Model(
+                mean, scale, values, weights_for(values, vectors), n, variances, False, scaling
+            )
+
+    values, vectors = eigenpairs(_gram(root))
+    sure = resolved(values)
+    deviations = np.sqrt(variances)
+    noise = storage_noise(mean / scale, deviations)
+    if sure > count or sure == n - 1 or _is_rounding(vectors[:, sure:].T @ root, variances, noise):
+        return model(values[:sure], weights_for(values[:sure], vectors[:, :sure]))
+
+    values, vectors = standardized_eigenpairs(divide(root, deviations)[:, varying], noise[varying])
+    if scaling != "standard":
+        values, vectors = rescaled((values, vectors), deviations[varying])
+    return model(values, with_constants(vectors[:, :count], varying))
+
+
+def _prepare(X: Reals, varying: Mask, scaling: Scaling) -> tuple[Floats, Floats, Floats, Floats]:
+    """Z/sqrt(n − 1), whose product with itself is the covariance; mean; scale; Z's variances."""
+    n, p = X.shape
+    root = np.empty_like(X, dtype=np.float64)
+    mean, variances, scale = np.empty((3, p))
+
+    def prepare(run: Sequence[slice]) -> None:
+        for columns in run:
+            # Taking off the first row first keeps the digits that a huge offset would cost.
+            first = X[0, columns].astype(np.float64)
+            block = np.subtract(X[:, columns], first, out=root[:, columns])
+            rest = np.einsum("ij->j", block) / n
+            block -= rest
+            mean[columns] = first + rest
+            variances[columns] = np.einsum("ij,ij->j", block, block) / (n - 1)
+            scale[columns] = scale_for(variances[columns] * varying[columns], scaling)
+            block *= varying[columns] / (scale[columns] * np.sqrt(n - 1))
+
+    with np.errstate(all="ignore"):
+        share_out(prepare, row_blocks(X.T, least=512), X.size)
+    check_variances(X, variances, varying)
+    return root, mean, scale, variances * varying / scale**2
+
+
+def _gram(root: Floats) -> Floats:
+    def product(run: Sequence[slice]) -> Floats:
+        part = root[:, run[0].start : run[-1].stop]
+        return part @ part.T
+
+    gram: Floats = np.sum(share_out(product, row_blocks(root.T), root.size), axis=0)
+    return gram
+
+
+def _times_gram(rows: Floats, root: Floats) -> Floats:
+    return (rows @ root) @ root.T
+
+
+def _is_rounding(remainder: Floats, variances: Floats, noise: Floats) -> bool:
+    """Whether every variable has only rounding in its remainder, as when rows repeat."""
+    return bool(((remainder**2).sum(axis=0) <= (NOISE + noise) * variances).all())
