@@ -1,29 +1,104 @@
-"""Bytes in, typed table out."""
+"""Bytes in, typed table out. docs/files.md gives the rule behind each guess."""
+
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from pca_explorer.notices import InputError
-from pca_explorer.tables.table import ReadOptions, Role, Source, Table, Text
+from pca_explorer import limits
+from pca_explorer.notices import Notice, reading
+from pca_explorer.tables import formats
+from pca_explorer.tables.assemble import assemble
+from pca_explorer.tables.cells import Kind, mostly_numbers, stack
+from pca_explorer.tables.columns import Columns, numeric_columns, read_columns
+from pca_explorer.tables.decimal_mark import Decimal, vote
+from pca_explorer.tables.delimited import text_grid
+from pca_explorer.tables.grid import Grid
+from pca_explorer.tables.orientation import turn
+from pca_explorer.tables.rows import data_rows, short_rows
+from pca_explorer.tables.table import ReadOptions, Source, Table
+
+GUESS_EVERYTHING = ReadOptions()
 
 
-def read_table(source: Source, options: ReadOptions = ReadOptions()) -> Table:  # noqa: B008
+def read_table(source: Source, options: ReadOptions = GUESS_EVERYTHING) -> Table:
+    """Read a file of any accepted format, going by its content. Raises only InputError."""
+    limits.FILE_MB.check(len(source.data) / limits.MEGABYTE, "This file")
+    _check(options)
     try:
-        frame = pl.read_csv(
-            source.data,
-            separator=options.delimiter or ",",
-            null_values=["NA", *options.missing_codes],
-            infer_schema_length=None,
-        )
-    except pl.exceptions.PolarsError as error:
-        raise InputError("not-a-table", "This file does not hold a table.") from error
-    numbers = frame.select(pl.selectors.numeric()).cast(pl.Float64)
-    roles: dict[str, Role] = dict.fromkeys(frame.columns, "variable")
-    texts = {}
-    for column in frame.drop(numbers.columns).cast(pl.String):
-        values = column.drop_nulls().unique().sort()
-        codes = column.cast(pl.Enum(values)).to_physical().cast(pl.Int32).fill_null(-1)
-        texts[column.name] = Text(codes.to_numpy(), values.to_list())
-        roles[column.name] = "label" if 2 * len(values) > len(column) else "group"
-    matrix = numbers.to_numpy() if numbers.width else np.empty((len(frame), 0))
-    return Table(roles, matrix, tuple(numbers.columns), texts, options=options)
+        # Arithmetic on the file's values only informs guesses, so it may overflow quietly.
+        with np.errstate(all="ignore"):
+            grid = _open(source.data, options)
+            return _read(turn(grid) if options.samples_in == "columns" else grid)
+    except MemoryError as error:
+        raise reading.out_of_memory() from error
+
+
+def _check(options: ReadOptions) -> None:
+    if options.decimal not in (None, ".", ","):
+        raise reading.bad_option("The decimal mark", "a point or a comma")
+    if (options.header_row or 0) < 0:
+        raise reading.bad_option("The header row", "a row's number, or 0 for no header")
+    if not all(code.isprintable() for code in options.missing_codes):
+        raise reading.bad_option("A code for missing values", "ordinary text")
+
+
+def _open(data: bytes, options: ReadOptions) -> Grid:
+    # Imported on use, so that a CSV file does not wait for the other formats' libraries.
+    match formats.recognize(data):
+        case "workbook":
+            from pca_explorer.tables.workbook import workbook_grid
+
+            return workbook_grid(data, options)
+        case "parquet":
+            from pca_explorer.tables.parquet import parquet_grid
+
+            return parquet_grid(data, options)
+    text, encoding = formats.to_utf8(data, options.encoding)
+    grid = text_grid(text, replace(options, encoding=encoding))
+    if options.encoding or encoding == "utf-8":
+        return grid
+    return replace(grid, notices=[reading.encoding(encoding), *grid.notices])
+
+
+def _read(grid: Grid) -> Table:
+    """Parse once, or again if the rest of the file contradicts its first rows."""
+    numeric = numeric_columns(grid.sample)
+    columns = read_columns(grid, numeric, grid.decimal.mark)
+    decimal = _settle_decimal(grid, columns)
+    if decimal.mark != grid.decimal.mark:
+        columns = read_columns(grid, numeric, decimal.mark)
+    kept, notices = data_rows(columns, grid.places, grid.options.keep_rows)
+    if len(texts := _text_after_all(columns, kept)):
+        numeric[texts] = False
+        columns = read_columns(grid, numeric, decimal.mark)
+        kept, notices = data_rows(columns, grid.places, grid.options.keep_rows)
+    if not kept.any():
+        raise reading.no_rows(grid.options.header_row or 1)
+    all_notices: list[Notice] = [*grid.notices, *notices, *short_rows(columns, kept, grid.places)]
+    options = replace(grid.options, decimal=decimal.mark)
+    return assemble(
+        replace(grid, decimal=decimal, options=options, notices=all_notices), columns, kept
+    )
+
+
+def _settle_decimal(grid: Grid, columns: Columns) -> Decimal:
+    """If the first rows left the decimal mark open and it matters, ask the rest of the file."""
+    hinges = columns.examples.filter(pl.col("kind") >= Kind.DOUBTFUL.value)["text"]
+    if grid.decimal.sure or not (grid.decimal.doubt or len(hinges)):
+        return grid.decimal
+    # A workbook's true numbers were written out with the guess, and would only confirm it.
+    for block in [] if grid.sheets else grid.unparsed():
+        if mark := vote(stack(block.frame[:, columns.numeric].select(pl.col(pl.String)))):
+            return Decimal(mark, sure=True)
+    return replace(grid.decimal, doubt=grid.decimal.doubt or hinges[0])
+
+
+def _text_after_all(columns: Columns, kept: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """Columns that began with numbers or gaps, and went on with words."""
+    words = columns.words.filter(kept[columns.words["row"].to_numpy()])["column"].to_numpy()
+    at, counts = np.unique(words, return_counts=True)
+    places = np.searchsorted(columns.numeric, at)
+    numbers = [np.count_nonzero(~np.isnan(columns.numbers[:, place])) for place in places]
+    return at[~mostly_numbers(np.array(numbers, np.intp), counts)]

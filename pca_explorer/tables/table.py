@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from pca_explorer.notices import Notice
 
 Role = Literal["variable", "group", "label", "ignored"]
+Mark = Literal[".", ","]
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,11 +30,12 @@ class ReadOptions:
     sheet: str | None = None
     encoding: str | None = None
     delimiter: str | None = None  # " " means runs of spaces
-    decimal: Literal[".", ","] | None = None
+    decimal: Mark | None = None
     header_row: int | None = None  # counted from 1 as in a spreadsheet; 0 means no header
     samples_in: Literal["rows", "columns"] = "rows"
     missing_codes: tuple[str, ...] = ()
     keep_rows: bool = False  # keep rows that look like units, notes or totals
+    merge_spellings: bool = True  # "Male" and "male " are one group
 
 
 class Strings(Sequence[str]):

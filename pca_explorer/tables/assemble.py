@@ -1,0 +1,124 @@
+"""From columns that have been read to the finished Table: names, roles and their notices."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pca_explorer.notices import Notice, reading
+from pca_explorer.tables import gaps
+from pca_explorer.tables.cells import Kind
+from pca_explorer.tables.columns import Columns
+from pca_explorer.tables.grid import Grid
+from pca_explorer.tables.names import tell_apart, tidy
+from pca_explorer.tables.orientation import suggest_turning
+from pca_explorer.tables.roles import Reason, numeric_roles
+from pca_explorer.tables.table import Role, Table
+from pca_explorer.tables.text_columns import type_texts
+from pca_explorer.tables.texts import encode
+
+
+def assemble(grid: Grid, columns: Columns, kept: NDArray[np.bool_]) -> Table:
+    options, written = grid.options, [tidy(name) for name in grid.names]
+    # Spreadsheets leave columns with neither name nor content around a table.
+    blank = [
+        place
+        for place, column in enumerate(columns.numeric.tolist())
+        if not written[column] and np.isnan(columns.numbers[:, place][kept]).all()
+    ]
+    columns.keep(kept, ~np.isin(np.arange(len(columns.numeric)), blank))
+    numeric = columns.numeric.tolist()
+    present = sorted([*numeric, *columns.texts])
+    if not present:
+        raise reading.empty_file()
+    unique, notices = tell_apart(
+        [written[column] for column in present],
+        lambda place: grid.column_places.title(present[place]),
+    )
+    names = dict(zip(present, unique, strict=True))
+    number_names = [names[column] for column in numeric]
+    if blank:
+        notices.append(reading.blank_columns(len(blank)))
+    notices += _cell_notices(grid, columns, kept, names)
+
+    places = grid.places if kept.all() else grid.places.only(np.flatnonzero(kept))
+    span, more = gaps.blank_out(
+        columns.numbers, number_names, options.missing_codes, grid.decimal.mark, places
+    )
+    notices += more
+    guesses = numeric_roles(
+        columns.numbers,
+        [written[column] for column in numeric],
+        edges=(present[0] not in columns.texts, present[-1] not in columns.texts),
+        filled=span.filled,
+        transposed=options.samples_in == "columns",
+    )
+    roles: dict[str, Role] = dict.fromkeys(unique, "variable")
+    roles.update({number_names[place]: role for place, (role, _) in guesses.items()})
+    notices += _role_notices({number_names[place]: guesses[place] for place in sorted(guesses)})
+
+    variables = ~np.isin(np.arange(len(numeric)), list(guesses))
+    for code, found in gaps.likely_codes(columns.numbers, span, variables).items():
+        written_code = f"{code:.15g}".replace(".", grid.decimal.mark)
+        found_in = [number_names[place] for place in found]
+        notices.append(reading.likely_code(written_code, found_in, options.missing_codes))
+
+    texts = {names[at]: encode(cells, options.missing_codes) for at, cells in columns.texts.items()}
+    texts, text_roles, more = type_texts(texts, options)
+    roles.update(text_roles)
+    notices += more
+
+    if options.samples_in == "rows" and all(each.code != reading.TURN for each in grid.notices):
+        chosen = np.flatnonzero(variables)[:200]
+        top = columns.numbers[:200, chosen]
+        notices += suggest_turning(unique[0], [number_names[place] for place in chosen], top)
+    return Table(
+        roles,
+        columns.numbers,
+        tuple(number_names),
+        texts,
+        (*grid.notices, *notices),
+        options,
+        grid.sheets,
+    )
+
+
+def _cell_notices(
+    grid: Grid, columns: Columns, kept: NDArray[np.bool_], names: Mapping[int, str]
+) -> list[Notice]:
+    def cells(noted: pl.DataFrame) -> reading.Findings:
+        noted = noted.filter(kept[noted["row"].to_numpy()], pl.col("column").is_in(list(names)))
+        first = [
+            (text, names[column], grid.places.of([row]))
+            for row, column, _, text in noted.sort("row", "column").head(3).iter_rows()
+        ]
+        found_in = [names[column] for column in noted["column"].unique().sort()]
+        return reading.Findings(len(noted), found_in, first)
+
+    notices, decimal = [], grid.decimal
+    if not decimal.sure and decimal.doubt:
+        notices.append(reading.decimal_in_doubt(decimal.doubt, decimal.mark))
+    elif decimal.mark == ",":
+        notices.append(reading.decimal_comma(surprising=grid.options.delimiter == ","))
+    foreign = pl.col("kind") == Kind.FOREIGN.value
+    for noted, notice in (
+        (columns.words, reading.stray_words),
+        (columns.examples.filter(foreign), reading.other_decimal_mark),
+        (columns.examples.filter(~foreign), reading.dressed_numbers),
+    ):
+        if len(noted) and (findings := cells(noted)).count:
+            notices.append(notice(findings))
+    if mixed := [names[column] for column in columns.mixed_symbols() if column in names]:
+        notices.append(reading.mixed_symbols(mixed))
+    if columns.gaps:
+        notices.append(reading.gap_spellings(sorted(columns.gaps)))
+    return notices
+
+
+def _role_notices(guesses: Mapping[str, tuple[Role, Reason]]) -> list[Notice]:
+    by_reason: dict[Reason, list[str]] = defaultdict(list)
+    for name, (_, reason) in guesses.items():
+        by_reason[reason].append(name)
+    return [reading.not_measurements(reason, names) for reason, names in by_reason.items()]

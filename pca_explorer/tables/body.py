@@ -1,0 +1,134 @@
+"""The rows of a text file, a block at a time.
+
+Each block takes the quickest parser that accepts it, so an oddity far down the file slows only
+its own block, and the numbers are never held twice.
+"""
+
+import csv
+import io
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from pca_explorer.notices import reading
+from pca_explorer.tables.cells import Kind, read_cells
+from pca_explorer.tables.grid import Block, Shortcut
+from pca_explorer.tables.records import BLOCK_BYTES, cut, records
+
+_BYTES_PER_COLUMN = 2000  # each block has a cost for every column, which wide files must spread
+_HIDDEN_POINT = "\x1f"
+
+
+def _count(data: bytes, byte: str, start: int = 0) -> int:
+    """As bytes.count, but several times quicker."""
+    array, step = np.frombuffer(data, np.uint8), 2**18
+    pieces = (array[at : at + step] for at in range(start, len(data), step))
+    return sum(int(np.count_nonzero(piece == ord(byte))) for piece in pieces)
+
+
+def _lines(data: bytes, start: int) -> int:
+    return _count(data, "\n", start) + (not data.endswith(b"\n"))
+
+
+@dataclass(frozen=True)
+class Body:
+    data: bytes
+    start: int  # just after a line end, unless the file starts here
+    first_row: int
+    delimiter: str
+    width: int
+
+    def count_lines(self) -> int:
+        return _lines(self.data, self.start)
+
+    def blocks(self, shortcut: Shortcut) -> Iterator[Block]:
+        row = self.first_row
+        size = max(BLOCK_BYTES, self.width * _BYTES_PER_COLUMN)
+        for start, end in cut(self.data, self.start, size):
+            # An empty first line keeps Polars from taking text such as "x^2" for a compressed file.
+            piece = b"\n" + memoryview(self.data)[start:end]
+            block = self._parse_quickly(piece, shortcut) or self._parse_forgivingly(piece, row)
+            row += len(block.frame)
+            yield block
+
+    def _parse_quickly(self, piece: bytes, shortcut: Shortcut) -> Block | None:
+        """Regular rows, each on its own line."""
+        quoted = b'"' in piece
+        if quoted and f'{self.delimiter} "'.encode() in piece:
+            return None
+        for attempt in (shortcut, Shortcut(np.zeros(self.width, bool))):
+            with suppress(pl.exceptions.PolarsError):
+                frame = self._polars(piece, attempt)
+                if quoted and len(frame) != _lines(piece, 1):
+                    return None
+                # Polars fills out short rows without a word, and they end in a gap.
+                may_be_short = frame.to_series(-1).has_nulls()
+                return Block(frame, self._lengths(piece, len(frame)) if may_be_short else None)
+        return None
+
+    def _polars(self, piece: bytes, shortcut: Shortcut) -> pl.DataFrame:
+        # Told of decimal commas, Polars still takes the point in "1.234" for a decimal mark.
+        hide = shortcut.mark == "," and b"." in piece
+        gap = shortcut.gap and (shortcut.gap.replace(".", _HIDDEN_POINT) if hide else shortcut.gap)
+        plain = {str(column): each for column, each in enumerate(shortcut.plain.tolist())}
+        number, text = pl.Float64(), pl.String()
+        frame = pl.read_csv(
+            piece.replace(b".", _HIDDEN_POINT.encode()) if hide else piece,
+            has_header=False,
+            skip_lines=1,
+            separator=self.delimiter,
+            schema={name: number if each else text for name, each in plain.items()},
+            null_values={name: gap for name, each in plain.items() if each} if gap else None,
+            decimal_comma=shortcut.mark == ",",
+            missing_columns="insert",
+        )
+        if hide:
+            return frame.with_columns(
+                pl.col(text).str.replace_all(_HIDDEN_POINT, ".", literal=True)
+            )
+        return frame
+
+    def _lengths(self, piece: bytes, rows: int) -> np.ndarray:
+        array = np.frombuffer(piece, np.uint8)
+        separates = array == ord(self.delimiter)
+        if b'"' in piece:
+            separates &= ~np.logical_xor.accumulate(array == ord('"'))
+        starts = np.flatnonzero(array == ord("\n"))[:rows]
+        return np.add.reduceat(separates, starts, dtype=np.intp) + 1
+
+    def _parse_forgivingly(self, piece: bytes, first_row: int) -> Block:
+        """Stray quotes, cells of several lines, and rows that are too long."""
+        rows: list[list[str]] = []
+        lengths = []
+        stream = io.BytesIO(piece)
+        start = stream.seek(1)
+        try:
+            for row in records(stream, self.delimiter):
+                if self._swallowed_rows(piece[start : stream.tell()]):
+                    raise csv.Error
+                start = stream.tell()
+                lengths.append(len(row))
+                rows.append(self._fit(row, first_row + len(rows)))
+        except csv.Error as error:
+            raise reading.open_quote(first_row + len(rows)) from error
+        schema = {str(column): pl.String for column in range(self.width)}
+        return Block(pl.DataFrame(rows, schema, orient="row"), np.array(lengths, np.intp))
+
+    def _swallowed_rows(self, record: bytes) -> bool:
+        """Whether a record of several lines comes from a stray quote, not from a long cell."""
+        lines = record.splitlines()
+        if len(lines) < 2:
+            return False
+        list(records(io.BytesIO(record), self.delimiter, strict=True))
+        return all(line.count(self.delimiter.encode()) == self.width - 1 for line in lines)
+
+    def _fit(self, row: list[str], number: int) -> list[str]:
+        if not "".join(row[self.width :]).strip():
+            return row[: self.width] + [""] * (self.width - len(row))
+        numbers = (read_cells(pl.Series(row), ".").kinds >= Kind.PLAIN).sum()
+        if row[0].startswith("#") or numbers < min(2, self.width - 2):  # prose with commas in it
+            return [self.delimiter.join(row)] + [""] * (self.width - 1)
+        raise reading.long_row(number, len(row), self.width, self.delimiter)

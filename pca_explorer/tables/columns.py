@@ -1,0 +1,154 @@
+"""Sort a Grid's columns into numbers and text, and read every row of them."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pca_explorer.tables.cells import (
+    PERCENT,
+    Cells,
+    Kind,
+    Sample,
+    mostly_numbers,
+    read_cells,
+    stack,
+)
+from pca_explorer.tables.grid import Grid, Shortcut
+from pca_explorer.tables.table import Mark
+
+# Codes that a float would spoil.
+ZERO_PADDED = r"^0[0-9]+$"
+VERY_LONG = r"^[0-9]{16,}$"
+
+_NOTED = {"row": pl.Int64, "column": pl.Int64, "kind": pl.Int8, "text": pl.String}
+_CELLS_AT_ONCE = 1_000_000
+
+
+def numeric_columns(sample: Sample) -> NDArray[np.bool_]:
+    """Which columns hold numbers. One that is empty so far counts as such, until it has words."""
+    per_row = sample.numbers.sum(axis=1)
+    # Rows without numbers are notes or headings, and say nothing about a column that has some.
+    rows = per_row > 0 if per_row.max(initial=0) > 1 else np.ones(len(per_row), bool)
+    numbers, words = sample.numbers.sum(axis=0), sample.words[rows].sum(axis=0)
+    numeric = mostly_numbers(numbers, words) & ((numbers > 0) | ~sample.words.any(axis=0))
+    digits = sample.matches(r"^[0-9]+$").sum(axis=0) == numbers
+    if not (digits & (numbers > 0)).any():
+        return numeric
+    codes = sample.matches(ZERO_PADDED).any(axis=0) | (
+        sample.matches(VERY_LONG).sum(axis=0) > numbers / 2
+    )
+    return np.asarray(numeric & ~(digits & codes))
+
+
+@dataclass
+class Columns:
+    """Every cell of a Grid. Columns are known by their position in it."""
+
+    numeric: NDArray[np.intp]  # the columns of `numbers`
+    numbers: NDArray[np.float64]
+    texts: dict[int, pl.Series]
+    lengths: NDArray[np.intp] | None = None  # how many cells each row had, if some were short
+    words: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=_NOTED))
+    # For each column and each Kind of number that is not plain, its first such cell.
+    examples: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=_NOTED))
+    symbols: dict[int, set[int]] = field(default_factory=dict)
+    gaps: set[str] = field(default_factory=set)  # the spellings met
+
+    def mixed_symbols(self) -> list[int]:
+        """Columns with two currencies, or with percentages beside other numbers."""
+        return [
+            column
+            for column, symbols in sorted(self.symbols.items())
+            if len(symbols - {0}) > 1 or symbols == {0, PERCENT}
+        ]
+
+    def keep(self, rows: NDArray[np.bool_], numeric: NDArray[np.bool_]) -> None:
+        """Drop the other rows and numeric columns, within the memory already held."""
+        memory = self.numbers.base if self.numbers.base is not None else self.numbers
+        count, whole = int(rows.sum()), bool(rows.all())
+        if not (whole and numeric.all() and self.numbers.flags.f_contiguous):
+            flat = memory.reshape(-1, order="F")
+            for place, column in enumerate(np.flatnonzero(numeric)):
+                flat[place * count : (place + 1) * count] = self.numbers[:, column][rows]
+            self.numeric = self.numeric[numeric]
+            self.numbers = flat[: count * len(self.numeric)].reshape(len(self.numeric), count).T
+        if not whole:
+            self.texts = {column: text.filter(rows) for column, text in self.texts.items()}
+
+
+def read_columns(grid: Grid, numeric: NDArray[np.bool_], mark: Mark) -> Columns:
+    most_rows, at = len(grid.places.numbers), np.flatnonzero(numeric)
+    columns = Columns(at, np.empty((most_rows, len(at)), order="F"), {})
+    shortcut = _shortcut(grid, numeric, mark)
+    columns.gaps.update(filter(None, [shortcut.gap]))
+    text_at = np.flatnonzero(~numeric).tolist()
+    pieces, row = [], 0
+    for block in grid.blocks(shortcut):
+        frame, rows = block.frame, slice(row, row + len(block.frame))
+        unread = np.array([dtype == pl.String for dtype in frame.dtypes])[at]
+        for places in _batches(~unread, len(frame)):
+            columns.numbers[rows, places] = frame[:, at[places]].to_numpy()
+        for places in _batches(unread, len(frame)):
+            cells = read_cells(stack(frame[:, at[places]]), mark, grid.options.missing_codes)
+            columns.numbers[rows, places] = _values(cells, len(places)).T
+            _note(columns, cells, at[places], row)
+        if block.lengths is not None:
+            if columns.lengths is None:
+                columns.lengths = np.full(most_rows, len(numeric))
+            columns.lengths[rows] = block.lengths
+        if text_at:
+            pieces.append(frame[:, text_at].cast(pl.String))
+        row = rows.stop
+    columns.numbers = columns.numbers[:row]
+    if columns.lengths is not None:
+        columns.lengths = columns.lengths[:row]
+    if pieces:
+        columns.texts = dict(zip(text_at, pl.concat(pieces).get_columns(), strict=True))
+    return columns
+
+
+def _shortcut(grid: Grid, numeric: NDArray[np.bool_], mark: Mark) -> Shortcut:
+    kinds = grid.sample.kinds
+    gaps = grid.sample.text.filter(((kinds == Kind.GAP) & numeric).ravel())
+    gap = min(gaps.mode()) if len(gaps) else None
+    plain = (kinds == Kind.EMPTY) | (kinds == Kind.PLAIN)
+    if gap:
+        plain |= (grid.sample.text == gap).to_numpy().reshape(kinds.shape)
+    return Shortcut(numeric & plain.all(axis=0), mark, gap)
+
+
+def _batches(chosen: NDArray[np.bool_], rows: int) -> list[NDArray[np.intp]]:
+    """The chosen columns in batches: few enough calls for wide files, and little memory."""
+    places, step = np.flatnonzero(chosen), max(1, _CELLS_AT_ONCE // max(1, rows))
+    return [places[first : first + step] for first in range(0, len(places) if rows else 0, step)]
+
+
+def _values(cells: Cells, width: int) -> NDArray[np.float64]:
+    """(columns, rows). Where a column has its own decimal mark, "1,234" follows the column."""
+    values, kinds = cells.values.reshape(width, -1), cells.kinds.reshape(width, -1)
+    doubtful = kinds == Kind.DOUBTFUL
+    if doubtful.any():
+        own_mark = (kinds == Kind.FOREIGN).sum(axis=1) > doubtful.sum(axis=1)
+        values[doubtful & own_mark[:, None]] /= 1000
+    return values
+
+
+def _note(columns: Columns, cells: Cells, at: NDArray[np.intp], first_row: int) -> None:
+    """Keep what the notices will need about the cells that were not plain numbers."""
+    kinds, symbols = cells.kinds.reshape(len(at), -1), cells.symbols.reshape(len(at), -1)
+
+    def noted(places: NDArray[np.intp], rows: NDArray[np.intp]) -> pl.DataFrame:
+        text = cells.text.gather(places * kinds.shape[1] + rows)
+        return pl.DataFrame([first_row + rows, at[places], kinds[places, rows], text], _NOTED)
+
+    columns.words.vstack(noted(*np.nonzero(kinds == Kind.WORD)), in_place=True)
+    for kind in (Kind.DRESSED, Kind.DOUBTFUL, Kind.FOREIGN):
+        places = np.flatnonzero((found := kinds == kind).any(axis=1))
+        columns.examples.vstack(noted(places, found[places].argmax(axis=1)), in_place=True)
+    columns.gaps.update(cells.text.filter(cells.kinds == Kind.GAP).unique())
+    sized = np.abs(cells.values.reshape(kinds.shape)) > 0  # zero needs no unit
+    for place in np.flatnonzero(symbols.any(axis=1)):
+        found = np.unique(symbols[place, sized[place]])
+        columns.symbols.setdefault(int(at[place]), set()).update(found.tolist())

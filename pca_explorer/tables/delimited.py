@@ -1,0 +1,196 @@
+"""Delimited text as a Grid: the layout is decided on the first rows, and the rest is left alone."""
+
+import codecs
+import csv
+import io
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from pca_explorer import limits
+from pca_explorer.notices import Notice, reading
+from pca_explorer.tables import names
+from pca_explorer.tables.body import Body
+from pca_explorer.tables.cells import Kind, Sample, pad, read_cells
+from pca_explorer.tables.decimal_mark import Decimal, guess_decimal
+from pca_explorer.tables.delimiter import SPACES, guess_delimiter, has_spaces_in_cells
+from pca_explorer.tables.grid import FEWEST_SAMPLE_ROWS, SAMPLE_ROWS, Grid
+from pca_explorer.tables.layout import Layout, find_layout
+from pca_explorer.tables.records import records, spaces_to_tabs, unify_line_ends
+from pca_explorer.tables.table import ReadOptions
+
+_SAMPLE_BYTES = limits.MEGABYTE
+_DECLARATION = re.compile(rb'(?:\xef\xbb\xbf)?"?sep=([ -~\t])"?[,;\t]*\r?\n', re.IGNORECASE)
+_BLANK_LINES = re.compile(rb"(?:[ \t,;|\r]*+\n)*+")
+_COMMENT_LINE = re.compile(rb'"?(?:[#!%@]|//)(?![0-9,;\t|"]|N/A)[^\n]*\n')
+
+
+def text_grid(data: bytes, options: ReadOptions) -> Grid:
+    """A text file in UTF-8, whose delimiter may be unknown."""
+    data = unify_line_ends(data)
+    declared = _DECLARATION.match(data)
+    start, _ = _preamble(data)
+    head = data[start : start + _SAMPLE_BYTES]
+    if start + len(head) < len(data):
+        head = head.rpartition(b"\n")[0] or head.decode(errors="ignore").encode()
+    delimiter = options.delimiter or (declared[1].decode() if declared else guess_delimiter(head))
+    if len(delimiter.encode()) != 1 or delimiter in '"\r\n\0':
+        raise reading.bad_delimiter(delimiter)
+    if delimiter == SPACES:
+        data = spaces_to_tabs(data.removeprefix(codecs.BOM_UTF8), has_spaces_in_cells(head))
+    grid = delimited_grid(data, "\t" if delimiter == SPACES else delimiter, options)
+    notices = [] if options.delimiter or delimiter == "," else [reading.delimiter(delimiter)]
+    options = replace(grid.options, delimiter=delimiter)
+    return replace(grid, options=options, notices=[*notices, *grid.notices])
+
+
+def delimited_grid(
+    data: bytes, delimiter: str, options: ReadOptions, decimal: Decimal | None = None
+) -> Grid:
+    head = _read_head(data, delimiter, options.header_row)
+    text, width = pad(head.rows)
+    decimal = decimal or guess_decimal(text, options.decimal, delimiter)
+    sample = Sample.of(read_cells(text, decimal.mark, options.missing_codes), width)
+    if not sample.kinds.any():
+        raise reading.empty_file()
+    if width == 1 and not sample.numbers.any():
+        raise reading.not_a_table(delimiter)
+
+    chosen = options.header_row - 1 - head.skipped if options.header_row else None
+    layout = find_layout(sample, chosen, headerless=options.header_row == 0)
+    notices = _describe(layout, sample, head.skipped, options)
+    if layout.header is not None and (options.keep_rows or options.samples_in == "columns"):
+        layout = replace(layout, first=layout.header + 1)
+    if head.ends[layout.first] == len(data):
+        raise reading.no_rows(head.skipped + (layout.header or 0) + 1)
+    header, shifted = _header(head, sample, layout)
+
+    first_row = head.skipped + layout.first + 1
+    body = Body(data, head.ends[layout.first], first_row, delimiter, len(header))
+    places = reading.Places("row", range(first_row, first_row + body.count_lines()))
+    limits.CELLS.check(len(places.numbers) * len(header), "This table")
+    header_row = 0 if layout.header is None else head.skipped + layout.header + 1
+    return Grid(
+        header,
+        sample.part(layout.first, len(header)),
+        decimal,
+        places,
+        body.blocks,
+        replace(options, header_row=header_row),
+        notices + [reading.short_header()] * shifted,
+    )
+
+
+@dataclass(frozen=True)
+class _Head:
+    skipped: int  # rows above these
+    rows: list[list[str]]
+    ends: list[int]  # where each row starts, and where the last one ends
+
+
+def _preamble(data: bytes) -> tuple[int, int]:
+    """Where the leading blank and comment lines end, and where the last comment starts."""
+    declared = _DECLARATION.match(data)
+    first = declared.end() if declared else len(codecs.BOM_UTF8) * data.startswith(codecs.BOM_UTF8)
+    end, last_comment = first, None
+    while blank := _BLANK_LINES.match(data, end):
+        end = blank.end()
+        if not (comment := _COMMENT_LINE.match(data, end)):
+            break
+        last_comment, end = comment.span()
+    if end == len(data):  # nothing but comments, so they are the table
+        return first, first
+    return end, end if last_comment is None else last_comment
+
+
+def _read_head(data: bytes, delimiter: str, header_row: int | None) -> _Head:
+    # The last comment is kept, since it may be the header: "# x y z".
+    _, start = _preamble(data)
+    skipped = data.count(b"\n", 0, start)
+    stream = io.BytesIO(data)
+    if header_row and header_row <= skipped:
+        stream.seek(len(codecs.BOM_UTF8) * data.startswith(codecs.BOM_UTF8))
+        for _ in range(skipped := header_row - 1):
+            stream.readline()
+    else:
+        stream.seek(start)
+    reader = records(stream, delimiter)
+    rows: list[list[str]] = []
+    try:
+        # The row above a chosen header stays in view, as it may complete the names.
+        for _ in islice(reader, max(0, min((header_row or 0) - 2 - skipped, len(data)))):
+            skipped += 1
+        ends = [stream.tell()]
+        for row in islice(reader, SAMPLE_ROWS):
+            rows.append(row)
+            ends.append(stream.tell())
+            if len(rows) >= FEWEST_SAMPLE_ROWS and ends[-1] - ends[0] > _SAMPLE_BYTES:
+                break
+    except csv.Error as error:
+        raise reading.open_quote(skipped + len(rows) + 1) from error
+    if header_row and header_row > skipped + len(rows):
+        raise reading.no_such_row(header_row, skipped + len(rows))
+    return _Head(skipped, rows, ends)
+
+
+def _header(head: _Head, sample: Sample, layout: Layout) -> tuple[list[str], bool]:
+    """A name for each column, and whether the header had to move one column to the right."""
+    data = sample.kinds[layout.first :]
+    rows = [row for row, kinds in zip(head.rows[layout.first :], data, strict=True) if kinds.any()]
+    lengths = Counter(map(len, rows))
+    usual = max(lengths, key=lambda length: length * lengths[length], default=1)
+    if layout.header is None:
+        return [""] * usual, False
+
+    header = names.combine(
+        sample.row(layout.header),
+        above=sample.row(layout.header - 1) if layout.header else None,
+        below=sample.row(layout.header + 1) if layout.first > layout.header + 1 else None,
+    )
+    header[0] = re.sub(r"^#\s+(?!of\b)", "", header[0])
+    length = len(head.rows[layout.header])
+    used = np.flatnonzero(data[:, :usual].any(axis=0)).max(initial=0) + 1
+    if used > length + 1:  # the body reports the first row that does not fit
+        return header[:length], False
+    if used == length + 1 and header[0] and _has_row_names(sample.part(layout.first, 1)):
+        return ["", *header[:length]] + [""] * (usual - used), True
+    return header[: max(length, usual)], False
+
+
+def _has_row_names(column: Sample) -> bool:
+    filled = column.text.filter(column.kinds.ravel() != Kind.EMPTY)
+    return filled.is_unique().all() and not (column.values % 1 > 0).any()
+
+
+def _describe(layout: Layout, sample: Sample, skipped: int, options: ReadOptions) -> list[Notice]:
+    notices = []
+    top = layout.first if layout.header is None else layout.header
+    if skipped + top:
+        lost_numbers = sample.numbers[:top].sum(axis=1).max(initial=0) > max(
+            1, sample.numbers.sum(axis=1).max() / 2
+        )
+        notices.append(reading.rows_above(skipped + top, worrying=bool(lost_numbers)))
+    if options.header_row is None:
+        if layout.header is None:
+            notices.append(reading.no_header(skipped + top + 1, layout.sure))
+        elif not layout.sure or sample.numbers[top].sum() > sample.words[top].sum():
+            notices.append(reading.guessed_header(skipped + top + 1, sample.row(top), layout.sure))
+    extra = [row for row in range(top + 1, layout.first) if sample.kinds[row].any()]
+    if extra and options.samples_in == "rows" and not options.keep_rows:
+        places = reading.Places("row", range(skipped + 1, skipped + 1 + layout.first))
+        cells = [cell for cell in sample.row(extra[0]) if cell]
+        notices.append(reading.extra_header_rows(places.of(extra), cells))
+        if any(_names_classes(sample.row(row)) for row in extra):
+            notices.append(reading.samples_may_be_in_columns(likely=True))
+    return notices
+
+
+def _names_classes(row: list[str]) -> bool:
+    """Whether a row is like "Class, healthy, healthy, ill, ill", and so not one of units."""
+    uses = Counter(cell for cell in row[1:] if cell)
+    unit = re.compile(r"\w{1,3}|.*[/%°(\[²³].*")
+    words = not all(map(unit.fullmatch, uses)) or re.search("(?i)class|group|label|type", row[0])
+    return len(uses) > 1 and min(uses.values()) > 1 and bool(words)

@@ -1,0 +1,62 @@
+"""A table whose names and edges are known and whose cells are still as the file had them.
+
+Text files, workbooks and Parquet all become a Grid, and are treated alike from there on.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pca_explorer.notices import Notice
+from pca_explorer.notices.reading import Places
+from pca_explorer.tables.cells import Sample, read_cells, stack
+from pca_explorer.tables.decimal_mark import Decimal
+from pca_explorer.tables.table import Mark, ReadOptions
+
+SAMPLE_ROWS = 300
+SAMPLE_CELLS = 200_000
+FEWEST_SAMPLE_ROWS = 10
+COLUMNS = Places("column", range(1, 2**62))
+
+
+@dataclass(frozen=True)
+class Shortcut:
+    """The columns expected to hold plain numbers, which a parser may deliver as numbers."""
+
+    plain: NDArray[np.bool_]
+    mark: Mark = "."
+    gap: str | None = None  # how the file spells a gap
+
+
+@dataclass(frozen=True)
+class Block:
+    """Some consecutive rows. Each column is text or Float64."""
+
+    frame: pl.DataFrame
+    lengths: NDArray[np.intp] | None = None  # each row's cells, when some rows may be short
+
+
+@dataclass(frozen=True)
+class Grid:
+    names: Sequence[str]  # as written: perhaps empty or repeated
+    sample: Sample
+    decimal: Decimal
+    places: Places  # one for each row that `blocks` can give
+    blocks: Callable[[Shortcut], Iterable[Block]]
+    options: ReadOptions
+    notices: Sequence[Notice] = ()
+    column_places: Places = COLUMNS  # where a column without a name is found
+    sheets: tuple[str, ...] = ()
+
+    def unparsed(self) -> Iterable[Block]:
+        return self.blocks(Shortcut(np.zeros(len(self.names), bool)))
+
+
+def sample_of(frame: pl.DataFrame, mark: Mark, missing_codes: Sequence[str]) -> Sample:
+    top = frame.head(min(SAMPLE_ROWS, max(FEWEST_SAMPLE_ROWS, SAMPLE_CELLS // frame.width)))
+    by_row = np.arange(top.height * top.width).reshape(top.width, top.height).T.ravel()
+    text = stack(top.cast(pl.String)).gather(by_row)
+    return Sample.of(read_cells(text, mark, missing_codes), frame.width)

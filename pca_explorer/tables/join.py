@@ -1,0 +1,152 @@
+"""Groups from a second table, matched to the rows by their labels."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pca_explorer.notices import reading
+from pca_explorer.tables.names import unused
+from pca_explorer.tables.table import Role, Table, Text
+from pca_explorer.tables.texts import MOST_GROUPS, as_groups, fold
+
+_MOST_KEYS = 6  # columns of each table that are tried as the label
+
+
+def join_groups(table: Table, other: Table) -> Table:
+    """Add the other table's columns: as groups, or ignored where they are measurements."""
+    key, other_key, matches = _best_match(table, other)
+    labels, other_labels = table.text(key), other.text(other_key)
+    added = [name for name in other.roles if name != other_key]
+    if not added:
+        raise reading.nothing_to_join(other_key)
+
+    roles, texts = dict(table.roles), dict(table.texts)
+    label_of_row = np.append(matches, -1)[labels.codes]
+    disputed = np.zeros(len(other_labels.values), bool)
+    for name in added:
+        column = _with_numbers(other, name)
+        of_label, differs = _value_of_each_label(other_labels, column)
+        disputed |= differs
+        new_name = unused(name, roles)
+        texts[new_name] = _tidy(replace(column, codes=np.append(of_label, -1)[label_of_row]))
+        roles[new_name] = _role(other, name, texts[new_name])
+
+    notices = [reading.joined(list(roles)[len(table.roles) :], key, other_key)]
+    if len(lost := np.flatnonzero(label_of_row < 0)):
+        notices.append(reading.unmatched_rows(labels.at(lost[:5]), len(lost)))
+    if len(spare := np.setdiff1d(np.arange(len(disputed)), matches)):
+        notices.append(reading.spare_labels(_some(other_labels, spare), len(spare)))
+    uses = np.bincount(other_labels.codes + 1, minlength=len(disputed) + 1)[1:]
+    if len(repeated := np.flatnonzero(disputed if disputed.any() else uses > 1)):
+        some = _some(other_labels, repeated)
+        notices.append(reading.repeated_labels(some, len(repeated), bool(disputed.any())))
+    return replace(table, roles=roles, texts=texts, notices=(*table.notices, *notices))
+
+
+def _best_match(table: Table, other: Table) -> tuple[str, str, NDArray[np.int32]]:
+    """The two columns that name the same things, and the match of each of the first's values."""
+    trials = []
+    for key, other_key in product(_keys(table), _keys(other)):
+        labels, other_labels = table.text(key), other.text(other_key)
+        # The other table describes each label once or nearly so, which a shared group does not.
+        if 2 * len(other_labels.values) < other.rows:
+            continue
+        matches = _match(labels.packed, other_labels.packed)
+        share = float(np.mean(np.append(matches, -1)[labels.codes] >= 0))
+        same_name = fold(key) == fold(other_key)
+        worded = key in table.texts and other_key in other.texts
+        # Two row counters always agree, which would be joining by position.
+        if share and (worded or same_name or not _counts_rows(other, other_key)):
+            rank = (share > 0.5, worded, table.roles[key] == "label", same_name, share)
+            trials.append((rank, key, other_key, matches))
+    if not trials:
+        examples = [
+            each.text(name).values[:3] for each in (table, other) for name in _keys(each)[:1]
+        ]
+        raise reading.no_match(*examples) if len(examples) == 2 else reading.no_labels()
+    return max(trials, key=lambda trial: trial[0])[1:]
+
+
+def _keys(table: Table) -> list[str]:
+    """Columns that may name the rows, the likeliest first."""
+    first = next(iter(table.roles))
+    named = [name for name, role in table.roles.items() if role != "variable" or name == first]
+    if first in table.number_index and (table.column(first) % 1 > 0).any():
+        named.remove(first)
+    return sorted(named, key=lambda name: table.roles[name] != "label")[:_MOST_KEYS]
+
+
+def _counts_rows(table: Table, name: str) -> bool:
+    if name not in table.number_index:
+        return False
+    values = table.column(name)
+    return bool(values[0] in (0, 1) and (np.diff(values) == 1).all())
+
+
+def _match(labels: pl.Series, others: pl.Series) -> NDArray[np.int32]:
+    """Each label's position among the others, or -1. Case and spaces count only where they must."""
+
+    def look_up(spell: Callable[[pl.Series], pl.Series]) -> pl.Series:
+        ours, theirs = spell(labels), spell(others)
+        alone = theirs.is_unique()
+        found = ours.replace_strict(
+            theirs.filter(alone), alone.arg_true(), default=None, return_dtype=pl.Int32
+        )
+        return found.set(ours.is_duplicated(), None)
+
+    exact = look_up(lambda text: text)
+    if exact.has_nulls():
+        exact = exact.fill_null(look_up(_loosely))
+    return exact.fill_null(-1).to_numpy()
+
+
+def _loosely(text: pl.Series) -> pl.Series:
+    folded = text.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s+", " ")
+    # A spreadsheet drops the zeros of "007" in one file and not in the other.
+    return folded.str.replace(r"^0+(\d+)$", "$1")
+
+
+def _with_numbers(table: Table, name: str) -> Text:
+    text = table.text(name)
+    if name in table.texts:
+        return text
+    return replace(text, numbers=np.unique(table.column(name))[: len(text.values)])
+
+
+def _value_of_each_label(labels: Text, column: Text) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
+    """The column's code for each label, and which labels have rows that disagree, and so none."""
+    known = (labels.codes >= 0) & (column.codes >= 0)
+    at, codes = labels.codes[known], column.codes[known]
+    of_label = np.full(len(labels.values), -1, np.int32)
+    of_label[at] = codes
+    differs = np.zeros(len(of_label), bool)
+    differs[at[of_label[at] != codes]] = True
+    of_label[differs] = -1
+    return of_label, differs
+
+
+def _tidy(text: Text) -> Text:
+    """Without the values that no row has, so that legends show no empty groups."""
+    used = np.unique(text.codes[text.codes >= 0])
+    codes = np.where(text.codes < 0, -1, np.searchsorted(used, text.codes)).astype(np.int32)
+    values = text.packed.gather(used).to_list()
+    if text.numbers is not None:
+        return Text(codes, values, text.numbers[used])
+    return (
+        as_groups(Text(codes, values), merge=True)[0]
+        if len(used) <= MOST_GROUPS
+        else Text(codes, values)
+    )
+
+
+def _role(other: Table, name: str, text: Text) -> Role:
+    measured = other.roles[name] == "variable"
+    return "ignored" if measured or not 0 < len(text.values) <= MOST_GROUPS else "group"
+
+
+def _some(labels: Text, positions: NDArray[np.intp]) -> list[str]:
+    return labels.packed.gather(positions[:5]).to_list()

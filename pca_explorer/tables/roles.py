@@ -1,0 +1,184 @@
+"""A first guess at what each column is for."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pca_explorer.tables.rows import TOTAL
+from pca_explorer.tables.table import Role, Text
+from pca_explorer.tables.texts import MOST_GROUPS, counts
+
+Reason = Literal["identifier", "counter", "date", "class", "sparse", "empty", "total"]
+
+_FEW = 30  # distinct values that numeric codes for groups may have
+_TOP = 200  # rows that rule out most columns before a whole column is looked at
+_LONGEST_LABEL = 100
+
+# Names are matched as lower-case words parted by single spaces.
+_THING = (
+    "row|case|sample|subject|participant|patient|respondent|record|serial|student|customer"
+    "|observation|obs|animal|specimen|individual|person|entry|order|item|run|s|sl|sr"
+)
+_IDENTIFIER = re.compile(
+    r"(?!.* (count|score|index)$)(.* )?(id|uid|code|zip|zipcode|postcode|phone|fips|ssn|isbn)"
+    rf"|id .*|identifier|({_THING}|user|phone|account) ?(id|no|nr|num|number|#)"
+    r"|subject|participant|patient|respondent|seqn|unnamed \d+|index level \d+|row ?names?"
+)
+_IDENTIFIER_IF_DISTINCT = re.compile(rf"(?!s$)({_THING})|#|n°|no|nr|num|number|index|idx|key|name")
+_CLASS = re.compile(
+    r"(.* )?(class|label|group|cluster|category|type|species|sex|gender|batch|cultivar|variety)"
+    r"|classe|klasse|groupe|gruppe|grupo|target|outcome|diagnosis|treatment|condition|region"
+    r"|site|block|replicate|rep|cohort|origin|channel|status|race|ethnicity|survived|country"
+)
+_YEAR = re.compile(r"(?!.*\bper\b)(.* )?(year|yr|jahr|année|annee|año|ano|anno|jaar)( .*)?")
+_CALENDAR = re.compile(r"(model )?(year|yr)|month|mnth|day|weekday|week|quarter|season|hour")
+_DATE = re.compile(r"(.* )?(date|datum|fecha|timestamp|datetime)|date .*")
+_TIME = re.compile(r"time( (s|ms|sec|min|h))?")
+_ANY_NAME = re.compile(
+    "|".join(
+        each.pattern
+        for each in (_IDENTIFIER, _IDENTIFIER_IF_DISTINCT, _CLASS, _YEAR, _CALENDAR, _DATE, _TIME)
+    )
+)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_WRITTEN_DATE = (
+    r"(?i)^(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|\d\d?:\d\d|\d{4}[-/]\d\d$"
+    rf"|(?:\d\d?[- ])?{_MONTH}[- ]\d{{1,4}}\b)"
+)
+
+
+def numeric_roles(
+    numbers: NDArray[np.float64],
+    names: Sequence[str],
+    edges: tuple[bool, bool],
+    filled: NDArray[np.intp],
+    transposed: bool,
+) -> dict[int, tuple[Role, Reason]]:
+    """The numeric columns that are not measurements.
+
+    `names` are as written, so perhaps empty. `edges` says whether the first and the last of
+    these columns are also the table's first and last.
+    """
+    found: dict[int, tuple[Role, Reason]] = {
+        int(column): ("ignored", "sparse" if filled[column] else "empty")
+        for column in np.flatnonzero(2 * filled < len(numbers))
+    }
+    top = numbers[:_TOP]
+    whole = ~(np.abs(top - np.rint(top)) > 0).any(axis=0)
+    shaped = whole & (
+        (np.diff(top, axis=0) == 1).all(axis=0)
+        | _within(top, 1900, 2035)
+        | _within(top, 19000101, 21001231)
+    )
+    by_shape: dict[int, tuple[Role, Reason]] = {}
+    for column, name in enumerate(map(_words, names)):
+        if column in found:
+            continue
+        values = numbers[:, column]
+        first, last = edges[0] and column == 0, edges[1] and column == len(names) - 1
+        if transposed and re.match(TOTAL, name):
+            found[column] = "ignored", "total"
+        elif _ANY_NAME.fullmatch(name) and (reason := _by_name(name, _known(values))):
+            found[column] = _role(reason, values), reason
+        elif shaped[column] or (whole[column] and (first or last)):
+            # Beside other whole numbers, as in a survey, a few small codes are one more answer.
+            edge = (first or last) and whole.mean() <= 0.75
+            if reason := _by_shape(name, _known(values), first, edge):
+                by_shape[column] = _role(reason, values), reason
+    # A shape is weak evidence: x = 1, 2, 3, 4 beside a single y is a measurement.
+    enough = len(names) - len(found) - len(by_shape) >= 2
+    return found | {
+        column: guess
+        for column, guess in by_shape.items()
+        if enough or (not names[column] and any(names))
+    }
+
+
+def _words(name: str) -> str:
+    if name.isascii() and not name.islower():
+        name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return " ".join(re.findall(r"[^\W_]+°?|#", name.lower())) or name
+
+
+def _known(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    return values[~np.isnan(values)]
+
+
+def _within(values: NDArray[np.float64], low: int, high: int) -> NDArray[np.bool_]:
+    return np.asarray(~((values < low) | (values > high)).any(axis=0))
+
+
+def _by_name(name: str, values: NDArray[np.float64]) -> Reason | None:
+    if _DATE.fullmatch(name) and values.min() > 1000:
+        return "date"
+    if _TIME.fullmatch(name) and len(values) > 5 and (np.diff(values) > 0).all():
+        return "date"
+    if (values != np.rint(values)).any():
+        return None
+    distinct = len(np.unique(values))
+    if _IDENTIFIER.fullmatch(name):
+        return "identifier"
+    # "NO" is also a gas and "index" a price, but neither comes sorted or in five digits.
+    listed = (np.diff(values) > 0).all() or values.min() >= 10_000 or np.ptp(values) < 2 * distinct
+    if _IDENTIFIER_IF_DISTINCT.fullmatch(name) and distinct == len(values) and listed:
+        return "identifier"
+    if _CALENDAR.fullmatch(name) or (_YEAR.fullmatch(name) and _within(values, 1000, 2200)):
+        return "date"
+    return "class" if _CLASS.fullmatch(name) and distinct <= _FEW else None
+
+
+def _by_shape(name: str, values: NDArray[np.float64], first: bool, edge: bool) -> Reason | None:
+    if len(values) < 3 or (values != np.rint(values)).any():
+        return None
+    steps = np.diff(values)
+    if (
+        (steps == 1).all()
+        and (first or len(values) >= 6)
+        and (values[0] in (0, 1) or len(values) >= 20)
+    ):
+        return "counter"
+    if _within(values, 19000101, 21001231) and _within(values % 10_000, 101, 1231):
+        return "date" if _within(values % 100, 1, 31) else None
+    if (not name or first) and len(values) >= 6 and _within(values, 1900, 2035):
+        return "date"
+    distinct = np.unique(values)
+    if first and not name and len(values) >= 6 and len(distinct) > 0.9 * len(values):
+        return "identifier" if (steps > 0).all() or np.median(values) >= 100_000 else None
+    codes = 1 < len(distinct) <= min(10, len(values) / 4) and abs(distinct[0]) <= 1
+    in_runs = np.count_nonzero(steps) == len(distinct) - 1
+    if edge and codes and distinct[-1] <= 10 and (in_runs or (not name and len(distinct) <= 3)):
+        return "class"
+    return None
+
+
+def _role(reason: Reason, values: NDArray[np.float64]) -> Role:
+    if reason in ("class", "counter"):
+        return "group" if reason == "class" else "label"
+    distinct = len(np.unique(_known(values)))
+    if 1 < distinct <= min(_FEW, len(values) / 2):
+        return "group"
+    return "label" if reason == "identifier" and 2 * distinct > len(values) else "ignored"
+
+
+def text_role(text: Text) -> Role:
+    rows, distinct = len(text.codes), len(text.values)
+    filled = int(counts(text).sum())
+    if rows == 1 and filled:
+        return "label"
+    if distinct <= 1 or 2 * filled < rows:
+        return "ignored"
+    repeats = 2 * distinct <= filled or (distinct < filled and distinct <= 4)
+    top = text.packed.head(_TOP)
+    if is_date(text):
+        return "label" if distinct == filled else "ignored"
+    if repeats:
+        return "group" if distinct <= MOST_GROUPS else "ignored"
+    return "label" if top.str.len_chars().to_numpy().mean() <= _LONGEST_LABEL else "ignored"
+
+
+def is_date(text: Text) -> bool:
+    top = text.packed.head(_TOP)
+    return bool(top.str.contains(_WRITTEN_DATE).sum() > 0.8 * len(top))

@@ -1,0 +1,170 @@
+"""Rows that are not data: empty ones, notes, repeated headings and totals."""
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pca_explorer.notices import Notice, reading
+from pca_explorer.notices.reading import Places
+from pca_explorer.tables.columns import Columns
+
+TOTAL = (
+    r"(?i)^\W*(?:(?:grand |sub-?)?total[se]?|total général|sum|summe|gesamt(?:summe|ergebnis)?"
+    r"|insgesamt|somme|suma|totaal|razem|итого|всего|合計|合计|总计|합계"
+    r"|mean|average|avg|median|mittelwert|moyenne|promedio)\s*(?:\(.*\))?\W*$"
+)
+# These are also names and places, so they count only beside a row named as above.
+_STATISTIC = (
+    r"(?i)^(?:min(?:imum)?|max(?:imum)?|n|count|s\.?[de]\.?m?|st(?:andard|d)?\W*(?:dev.*)?)$"
+)
+_BLANK = r"^[\s\-=:_\x1a\x00]*$"
+_FOOT = 30  # how many rows from the end may be totals or footnotes
+_COLUMNS_SUMMED = 6
+
+
+def data_rows(
+    columns: Columns, places: Places, keep: bool
+) -> tuple[NDArray[np.bool_], list[Notice]]:
+    """Which rows to keep. With `keep`, all but the empty ones."""
+    kept = np.ones(len(columns.numbers), bool)
+    notices = []
+    bare = _without_numbers(columns.numbers)
+    filled = _filled(columns, bare)
+    if len(empty := bare[filled == 0]):
+        kept[empty] = False
+        notices.append(reading.empty_rows(places.of(empty)))
+    if not keep and len(bare) < len(kept):
+        notes = np.union1d(_notes(columns, bare[filled > 0], bare), _detached(columns, kept))
+        if len(notes):
+            kept[notes] = False
+            inside = bool(kept[notes[0] :].any())
+            notices.append(
+                reading.note_rows(places.of(notes), _text(columns, notes[:1])[0], inside)
+            )
+        totals, doubted = _totals(columns, np.flatnonzero(kept))
+        if len(totals):
+            kept[totals] = False
+            notices.append(reading.total_rows(places.of(totals), _text(columns, totals).to_list()))
+        if len(doubted):
+            notices.append(reading.possible_totals(places.of(doubted)))
+    return kept, notices
+
+
+def short_rows(columns: Columns, kept: NDArray[np.bool_], places: Places) -> list[Notice]:
+    """Rows with fewer cells than most have, whose values may have slipped to the left."""
+    if columns.lengths is None or not kept.any():
+        return []
+    used = columns.numeric[~np.isnan(np.fmax.reduce(columns.numbers))].tolist() + list(
+        columns.texts
+    )
+    short = np.flatnonzero(kept & (columns.lengths <= max(used, default=0)))
+    return [reading.short_rows(places.of(short))] if len(short) else []
+
+
+def _without_numbers(numbers: NDArray[np.float64]) -> NDArray[np.intp]:
+    if not numbers.shape[1]:
+        return np.arange(len(numbers))
+    rows = np.flatnonzero(np.isnan(numbers[:, 0]))
+    for column in numbers.T[1:]:
+        if not len(rows):
+            break
+        rows = rows[np.isnan(column[rows])]
+    return rows
+
+
+def _words(columns: Columns, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+    """How many numeric columns hold a word in each of these rows."""
+    return np.bincount(columns.words["row"].to_numpy(), minlength=len(columns.numbers))[rows]
+
+
+def _filled(columns: Columns, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+    """How many cells hold text in each of these rows."""
+    if not len(rows):
+        return rows
+    filled = _words(columns, rows)
+    for text in columns.texts.values():
+        filled += ~text.gather(rows).str.contains(_BLANK).fill_null(True).to_numpy()
+    return filled
+
+
+def _text(columns: Columns, rows: NDArray[np.intp]) -> pl.Series:
+    """The first words in each of these rows."""
+    stray = columns.words.unique("row", keep="first", maintain_order=True)
+    found = [pl.Series(rows).replace_strict(stray["row"], stray["text"], default=None)]
+    found += [text.gather(rows) for text in list(columns.texts.values())[:3]]
+    cells = (pl.lit(each).cast(pl.String).str.strip_chars().replace("", None) for each in found)
+    return pl.select(pl.coalesce(cells)).to_series().fill_null("")
+
+
+def _notes(columns: Columns, rows: NDArray[np.intp], bare: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Of the rows with text and no numbers, those that are not just rows with gaps."""
+    if not len(rows):
+        return rows
+    numeric, filled = len(columns.numeric), _filled(columns, rows)
+    at_foot = rows > np.setdiff1d(np.arange(len(columns.numbers)), bare, assume_unique=True)[-1]
+    note = _text(columns, rows).str.contains(r"^#\D").to_numpy(writable=True)
+    note |= (filled == 1) & (numeric + len(columns.texts) > 2)
+    if numeric > 1:
+        note |= _words(columns, rows) > numeric / 2
+        note |= at_foot & (filled == 2)
+    if columns.lengths is not None:
+        note |= at_foot & (columns.lengths[rows] < columns.lengths.max())
+    return rows[note]
+
+
+def _detached(columns: Columns, kept: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """Sparse rows such as "Exported, 2024" that an empty row parts from the end of the table."""
+    if kept.all():
+        return np.empty(0, np.intp)
+    rows = np.flatnonzero(kept)[-_FOOT:]
+    numbers = (~np.isnan(columns.numbers[rows])).sum(axis=1)
+    last_full = np.flatnonzero(2 * numbers >= numbers.max())[-1]
+    breaks = np.flatnonzero(np.diff(rows[last_full:]) > 1)
+    return rows[last_full + breaks[0] + 1 :] if len(breaks) else rows[:0]
+
+
+def _totals(columns: Columns, rows: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The totals at the table's two ends, and rows inside it that are named like totals."""
+    if len(rows) < 3:
+        return rows[:0], rows[:0]
+    named = _named_totals(columns)
+    foot = rows[-_FOOT:]
+    labels = _text(columns, foot)
+    # A word that comes twice, such as the rating "Average", is a group.
+    total = (labels.str.contains(TOTAL) & labels.is_unique()).to_numpy() & np.isin(foot, named)
+    summary = total | labels.str.contains(_STATISTIC).to_numpy()
+    run = np.logical_and.accumulate(summary[::-1])[::-1]
+    totals = foot[run] if total[run].any() else foot[:0]
+    if not len(totals):
+        totals = np.array(
+            [row for row in rows[[-1, 0]] if _is_sum(columns, row, rows)][:1], np.intp
+        )
+    return totals, np.setdiff1d(np.intersect1d(named, rows) if len(named) else named, totals)
+
+
+def _named_totals(columns: Columns) -> NDArray[np.intp]:
+    """Rows with a word like "Total" that is rare enough in its column not to be a group."""
+    found = [columns.words.filter(pl.col("text").str.contains(TOTAL))["row"].to_numpy()]
+    for text in list(columns.texts.values())[:3]:
+        # Groups repeat from the start, and a million of them need not be searched.
+        repeats = text.head(1000).n_unique() < min(len(text), 1000) / 10
+        start = max(0, len(text) - 1000) if repeats else 0
+        rows = start + text[start:].str.contains(TOTAL).arg_true().to_numpy().astype(np.intp)
+        if (words := text.gather(rows)).is_unique().all() or words.str.contains("(?i)sub").any():
+            found.append(rows)
+    return np.unique(np.concatenate(found))
+
+
+def _is_sum(columns: Columns, row: int, rows: NDArray[np.intp]) -> bool:
+    values = columns.numbers[row]
+    tried = np.flatnonzero(np.isfinite(values) & (values != 0))[-_COLUMNS_SUMMED:]
+    if len(tried) < 2 or len(rows) < 4:
+        return False
+    misses = 0
+    for column in tried:
+        numbers = columns.numbers[:, column]
+        others = np.nansum(numbers if len(rows) == len(numbers) else numbers[rows]) - values[column]
+        misses += not np.isclose(others, values[column], rtol=1e-3, atol=0)
+        if misses > len(tried) / 4:  # a column of rates may have an average here instead
+            return False
+    return True

@@ -1,0 +1,81 @@
+"""What each column of text is: a label, groups, answers on a scale, or numbers in disguise."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from pca_explorer.notices import Notice, reading
+from pca_explorer.tables.cells import GAP_PATTERN, mostly_numbers
+from pca_explorer.tables.roles import is_date, text_role
+from pca_explorer.tables.scales import answer_scales
+from pca_explorer.tables.table import ReadOptions, Role, Text
+from pca_explorer.tables.texts import MOST_GROUPS, as_groups, counts, numbers_in
+
+
+def type_texts(
+    columns: Mapping[str, Text], options: ReadOptions
+) -> tuple[dict[str, Text], dict[str, Role], list[Notice]]:
+    texts, roles = {}, {}
+    merged: dict[str, list[tuple[str, str]]] = {}
+    remarks: dict[reading.Remark, list[str]] = defaultdict(list)
+    for name, text in columns.items():
+        role = text_role(text)
+        if role != "label" and 1 < len(text.values) <= MOST_GROUPS:
+            text, merged[name] = as_groups(text, options.merge_spellings)
+            role = role if len(text.values) > 1 else "ignored"
+        numbers, unit = numbers_in(text, options.decimal or ".")
+        texts[name] = replace(text, numbers=numbers)
+        roles[name], remark = _reconsider(texts[name], role, unit)
+        if remark:
+            remarks[remark].append(name)
+
+    candidates = {name: texts[name].values for name in roles if roles[name] != "variable"}
+    scales = answer_scales(candidates)
+    for name, numbers in scales.items():
+        texts[name] = replace(texts[name], numbers=numbers)
+        roles[name] = "ignored" if roles[name] == "ignored" else "group"
+
+    notices = [
+        reading.text_columns(remark, left)
+        for remark, names in remarks.items()
+        if (left := [name for name in names if name not in scales])
+    ]
+    if merged := {name: pairs for name, pairs in merged.items() if pairs}:
+        notices.append(reading.merged_spellings(merged))
+    if scales:
+        name, numbers = next(iter(scales.items()))
+        steps = dict(zip(texts[name].values, numbers.tolist(), strict=True))
+        notices.append(reading.answer_scales(list(scales), steps))
+    groups = {name: texts[name] for name in roles if roles[name] == "group"}
+    return texts, roles, notices + _gap_lookalikes(groups, options)
+
+
+def _reconsider(text: Text, role: Role, unit: str | None) -> tuple[Role, reading.Remark | None]:
+    """The role once any numbers in the column are counted, and what to tell the user."""
+    if text.numbers is not None:
+        uses, is_number = counts(text), ~np.isnan(text.numbers)
+        is_gap = text.packed.str.contains(GAP_PATTERN).to_numpy()
+        numbers, words = int(uses[is_number].sum()), int(uses[~is_number & ~is_gap].sum())
+        if mostly_numbers(numbers, words) and 2 * numbers >= len(text.codes):
+            if unit:  # a few whole doses such as "10 mg" are groups
+                doses = role == "group" and len(text.values) <= 5
+                return (role, "numbers") if doses else ("variable", "units")
+            return role, "codes" if not words else "numbers"
+        if 3 * numbers >= words and is_number.sum() > 1:
+            return role, "numbers"
+    if role != "ignored":
+        return role, None
+    return role, "dates" if is_date(text) else "constant" if len(text.values) == 1 else "unused"
+
+
+def _gap_lookalikes(groups: Mapping[str, Text], options: ReadOptions) -> list[Notice]:
+    """In text, "NA" may be Namibia and "None" an answer, so they stay until the user says."""
+    found = {
+        name: lookalikes.to_list()
+        for name, text in groups.items()
+        if len(lookalikes := text.packed.filter(text.packed.str.contains(GAP_PATTERN)))
+    }
+    values = sorted({value for values in found.values() for value in values})
+    return [reading.gap_lookalikes(values, list(found), options.missing_codes)] if found else []
