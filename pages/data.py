@@ -1,0 +1,48 @@
+"""What was read, and what was done to it?"""
+
+import numpy as np
+import streamlit as st
+
+from pca_explorer.analysis import frames
+from pca_explorer.sections import data
+from pca_explorer.ui import controls, data_controls, show
+from pca_explorer.ui.reading import read_options
+from pca_explorer.ui.workspace import workspace
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 1000, 100
+
+space = workspace()
+result, table = space.result, space.result.table
+summary = data.summary(result)
+show.answer(summary.answer, summary.details, "What was read, and what was done to it?")
+
+with controls.tabs(
+    "data_tab", ["Columns", "Table as read", "Gaps", "Prepare", "Add groups"]
+) as tab:
+    if tab == "Columns":
+        data_controls.roles(result)
+    elif tab == "Table as read":
+        read_options("read", result.project.options, table.options, table.sheets, space.change)
+        rows, columns = np.arange(min(table.rows, PREVIEW_ROWS)), [*table.roles][:PREVIEW_COLUMNS]
+        show.table(frames.as_read(table, rows, columns))
+        show.note(
+            f"{len(rows):,} of {table.rows:,} rows and {len(columns):,} of {len(table.roles):,} "
+            "columns are shown."
+        )
+    elif tab == "Gaps":
+        data_controls.gaps(result)
+        show.section(data.gaps(result))
+    elif tab == "Prepare":
+        data_controls.preparation(result)
+        data_controls.exclusions(result)
+    else:
+        data_controls.second_file(
+            "joined",
+            "A table of groups",
+            "One of its columns must hold the labels of your rows. Rows are matched by label, in "
+            "any order.",
+        )
+
+with st.container():
+    show.answer("What was done" if result.notices else "The file needed no guesses or repairs.")
+    show.notices(sorted(result.notices, key=lambda notice: notice.severity == "routine"))

@@ -1,0 +1,47 @@
+"""What do my data look like?"""
+
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from pca_explorer.analysis.cloud import score_space
+from pca_explorer.analysis.selection import rows_inside
+from pca_explorer.sections import explore
+from pca_explorer.ui import plot_controls, show
+from pca_explorer.ui.chart import show_chart
+from pca_explorer.ui.selected import selected_rows
+from pca_explorer.ui.workspace import workspace
+
+space = workspace()
+result = space.result
+overview = explore.overview(result, space.page.focus)
+scores, variance = overview.charts
+
+show.answer(overview.answer, overview.details, "What do my data look like?")
+show.data_notices()
+
+left, right = st.columns([5, 3], gap="medium")
+with left:
+    show_chart(
+        scores,
+        partial(explore.scores, result),
+        on_click=lambda row: space.select(np.array([row])),
+        on_lasso=lambda corners: space.select(
+            rows_inside(result, score_space(result, result.axes), corners)
+        ),
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        plot_controls.score_axes(result)
+        plot_controls.score_options(result)
+with right:
+    show_chart(variance)
+    with st.container(horizontal=True):
+        plot_controls.keep_share(result)
+        plot_controls.find_row(result)
+with st.container():
+    selected_rows(result)
+show.listings(overview.listings)
+
+show.section(partial(explore.original, result))
+plot_controls.shown_variables(result)

@@ -1,0 +1,1 @@
+"""A table and settings in, labelled results out: the one place where labels meet numbers."""

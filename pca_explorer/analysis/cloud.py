@@ -1,0 +1,182 @@
+"""The rows of a scatter plot: which are drawn, what they are called, and how they are grouped."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from pca_core.outlines import Outline, outline
+from pca_explorer.analysis.arrays import Floats, Indices, spread_out
+from pca_explorer.analysis.grouping import Grouping, grouping, is_continuous, values_of
+from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.thinning import Density, thin
+
+SCREEN_POINTS = 3000
+VECTOR_POINTS = 20_000
+_MARKED = 300
+
+Window = tuple[tuple[float, float], tuple[float, float]]
+
+
+@dataclass(frozen=True, eq=False)
+class Focus:
+    """What the reader is pointing at. It comes and goes, so it is not part of a project."""
+
+    selected: Indices = field(default_factory=lambda: np.empty(0, np.intp))  # table rows
+    windows: Mapping[str, Window] = field(default_factory=dict)  # zoomed plots, by Space.name
+    most_points: int = SCREEN_POINTS
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """Two or three coordinates for each analysed row. The name stands for their values."""
+
+    name: str
+    columns: Sequence[Floats]
+    titles: Sequence[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """Everything but `bounds`, `total` and `density` is about the drawn rows only."""
+
+    space: str
+    titles: Sequence[str]
+    bounds: Floats  # (dimensions, 2), of all rows
+    total: int
+    points: Indices
+    coordinates: Floats  # (drawn, dimensions)
+    rows: Indices
+    names: list[str]
+    selected: Indices  # among the drawn
+    colour: str
+    colour_cells: list[str]
+    colours: Grouping | None
+    values: Floats | None
+    value_range: tuple[float, float]
+    shapes: Grouping | None
+    density: Density | None
+
+    @property
+    def thinned(self) -> bool:
+        return len(self.points) < self.total
+
+
+def cloud(result: Result, space: Space, focus: Focus) -> Cloud:
+    colour, window = result.colour, focus.windows.get(space.name)
+    continuous = bool(colour) and is_continuous(result, colour)
+    values = values_of(result, colour) if continuous else None
+    colours = grouping(result, colour) if colour and not continuous else None
+    shapes = grouping(result, result.shape) if result.shape else None
+
+    def choose() -> tuple[Floats, Indices, Density | None, tuple[float, float]]:
+        ends = np.array([[column.argmin(), column.argmax()] for column in space.columns])
+        bounds = np.array([column[end] for column, end in zip(space.columns, ends, strict=True)])
+        known = (0.0, 0.0) if values is None else (np.fmin.reduce(values), np.fmax.reduce(values))
+        codes = colours.codes if colours else None
+        points, density = _choose(space.columns, bounds, window, codes, values, focus.most_points)
+        return bounds, np.union1d(points, ends), density, known
+
+    key: Hashable = "cloud", space.name, colour, window, focus.most_points
+    bounds, points, density, value_range = result.fitted.short_results.get(key, choose)
+    selected = result.points_of(focus.selected)
+    points = np.union1d(points, selected[spread_out(len(selected), _MARKED)])
+    rows = result.data.rows[points]
+    return Cloud(
+        space=space.name,
+        titles=space.titles,
+        bounds=bounds,
+        total=result.rows,
+        points=points,
+        coordinates=np.column_stack([column[points] for column in space.columns]),
+        rows=rows,
+        names=result.labels.of(rows),
+        selected=np.flatnonzero(np.isin(points, selected)),
+        colour=colour,
+        colour_cells=result.labels.cells(colour, rows) if colour else [],
+        colours=colours and replace(colours, codes=colours.codes[points]),
+        values=None if values is None else values[points],
+        value_range=value_range,
+        shapes=shapes and replace(shapes, codes=shapes.codes[points]),
+        density=density,
+    )
+
+
+def _choose(
+    columns: Sequence[Floats],
+    bounds: Floats,
+    window: Window | None,
+    codes: Indices | None,
+    values: Floats | None,
+    most: int,
+) -> tuple[Indices, Density | None]:
+    if len(columns[0]) <= most:
+        return np.arange(len(columns[0])), None
+    if window is None:
+        return thin(columns, bounds, codes, values)
+    bounds = np.clip(np.sort(window), bounds[:, :1], bounds[:, 1:])
+    inside = within(columns, bounds)
+    points, density = _choose(
+        [column[inside] for column in columns],
+        bounds,
+        None,
+        None if codes is None else codes[inside],
+        None if values is None else values[inside],
+        most,
+    )
+    return inside[points], density
+
+
+def within(columns: Sequence[Floats], bounds: Floats) -> Indices:
+    (x, y), ((left, right), (bottom, top)) = columns, bounds
+    return np.flatnonzero((x >= left) & (x <= right) & (y >= bottom) & (y <= top))
+
+
+def score_titles(result: Result, components: Sequence[int]) -> list[str]:
+    return [f"{result.component_name(i)} ({result.model.shares[i]:.1%})" for i in components]
+
+
+def score_space(result: Result, components: Sequence[int]) -> Space:
+    flips = [index for index in components if index in result.flips]
+    titles = score_titles(result, components)
+    columns = [result.score(index) for index in components]
+    if len(columns) == 1:  # a single component: the rows lie on a line
+        columns.append(np.zeros(result.rows))
+        titles.append("")
+    return Space(f"scores {list(components)} {flips}", columns, titles)
+
+
+def variable_space(result: Result, variables: Sequence[int]) -> Space:
+    columns = [result.data.values[:, index] for index in variables]
+    return Space(f"variables {variables}", columns, [*map(result.variable_title, variables)])
+
+
+def original_space(result: Result, variables: Sequence[int]) -> Space:
+    """As `variable_space`, with any logarithm undone."""
+    logarithm = result.data.logarithm.only(np.array(variables))
+    if not logarithm.applied.any():
+        return variable_space(result, variables)
+    name = f"original {variables}"
+    values = result.fitted.long_results.get(
+        name, lambda: logarithm.undo(result.data.values[:, variables])
+    )
+    return Space(name, list(values.T), [result.variables[index] for index in variables])
+
+
+def outlines(result: Result, space: Space) -> dict[int, Outline]:
+    """An ellipse or hull around each colour group, from all of its rows."""
+    kind, colour = result.view.outline, result.colour
+    if kind == "none" or len(space.columns) != 2 or result.components < 2:
+        return {}
+    groups = grouping(result, colour) if colour and not is_continuous(result, colour) else None
+
+    def compute() -> dict[int, Outline]:
+        found = {}
+        for code, slot in enumerate(groups.slots if groups else [0]):
+            members = np.flatnonzero(groups.codes == code) if groups else slice(None)
+            points = np.array([column[members] for column in space.columns]).T
+            if slot is not None and (shape := outline(points, kind)):
+                found[code] = shape
+        return found
+
+    return result.fitted.short_results.get(("outlines", space.name, colour, kind), compute)

@@ -1,0 +1,48 @@
+"""One fit of one table. Everything that is shown afterwards is a slice of it."""
+
+from dataclasses import dataclass, field
+
+from pca_core import DataError, Model, Progress, fit
+from pca_core.variables import dominant_variable
+from pca_explorer.analysis.choices import Settings
+from pca_explorer.analysis.labels import Labels
+from pca_explorer.analysis.memo import Memo
+from pca_explorer.analysis.prepare import Prepared, prepare
+from pca_explorer.notices import Notice
+from pca_explorer.notices import analysis as notices
+from pca_explorer.tables.table import Table
+
+# Finding every component costs the cube of the shorter side, which is felt from here on.
+_LARGE_SIDE = 1000
+LEADING_COMPONENTS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    labels: Labels
+    data: Prepared
+    model: Model
+    notices: tuple[Notice, ...]
+    long_results: Memo = field(default_factory=lambda: Memo(10), repr=False)  # a value a row
+    short_results: Memo = field(default_factory=lambda: Memo(40), repr=False)
+    resampled: Memo = field(default_factory=lambda: Memo(12), repr=False)  # slow to get back
+
+
+def fit_table(table: Table, settings: Settings, progress: Progress | None = None) -> Fitted:
+    labels = Labels.of_table(table, settings.roles)
+    data = prepare(labels, settings, progress)
+    rows, variables = data.values.shape
+    most = settings.max_components
+    if most is None and min(rows, variables) > _LARGE_SIDE:
+        most = LEADING_COMPONENTS
+    try:
+        model = fit(data.values, scaling=settings.scaling, max_components=most)
+    except DataError as error:
+        raise notices.cannot_fit(str(error)) from error
+    found = [*table.notices, *data.notices]
+    if not model.complete:
+        found.append(notices.leading_only(len(model.eigenvalues), min(rows - 1, variables)))
+    if (dominant := dominant_variable(model)) is not None:
+        share = model.variances[dominant] / model.total_variance
+        found.append(notices.dominant(data.variables[dominant], share))
+    return Fitted(labels, data, model, tuple(found))

@@ -1,0 +1,39 @@
+"""Results as labelled tables, for the pages and the exports alike."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from pca_explorer.analysis.arrays import Floats, Indices
+from pca_explorer.analysis.result import Result
+from pca_explorer.tables.table import Table
+from pca_explorer.tables.writing import distinct
+
+
+def eigenvalues(result: Result) -> pd.DataFrame:
+    shares = result.model.shares
+    return pd.DataFrame(
+        {"Eigenvalue": result.model.eigenvalues, "Share": shares, "Cumulative": np.cumsum(shares)},
+        index=pd.Index(result.component_names(), name="Component"),
+    )
+
+
+def by_variable(result: Result, values: Floats, columns: Sequence[str] = ()) -> pd.DataFrame:
+    """(variables, components) numbers: the kept components, unless the columns are named."""
+    columns = columns or result.component_names(result.k)
+    index = pd.Index(result.variables, name="Variable")
+    return pd.DataFrame(values[:, : len(columns)], index=index, columns=columns)
+
+
+def by_row(result: Result, points: Indices, values: Floats, columns: Sequence[str]) -> pd.DataFrame:
+    return pd.DataFrame(values, pd.Index(result.row_names(points), name="Row"), columns)
+
+
+def as_read(table: Table, rows: Indices, columns: Sequence[str]) -> pd.DataFrame:
+    """Some of the table's cells, numbered by row of data."""
+    cells = {
+        name: table.texts[name].at(rows) if name in table.texts else table.column(name)[rows]
+        for name in columns
+    }
+    return pd.DataFrame(cells, index=pd.Index(rows + 1, name=distinct(["Row", *columns])[0]))

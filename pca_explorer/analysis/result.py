@@ -1,0 +1,143 @@
+"""A fit seen through the user's view: k, names, flips and colours, each made valid."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pca_core import Model
+from pca_explorer.analysis.arrays import Floats, Indices
+from pca_explorer.analysis.choices import Project, View
+from pca_explorer.analysis.fitted import Fitted
+from pca_explorer.analysis.labels import Labels
+from pca_explorer.analysis.new_rows import NewRows
+from pca_explorer.analysis.prepare import Prepared
+from pca_explorer.notices import Notice
+from pca_explorer.tables.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """A `point` is a position among the analysed rows; `data.rows[point]` is its table row."""
+
+    project: Project
+    fitted: Fitted
+    new: NewRows | None = None
+
+    @property
+    def view(self) -> View:
+        return self.project.view
+
+    @property
+    def labels(self) -> Labels:
+        return self.fitted.labels
+
+    @property
+    def table(self) -> Table:
+        return self.fitted.labels.table
+
+    @property
+    def data(self) -> Prepared:
+        return self.fitted.data
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        return self.fitted.notices + (self.new.notices if self.new else ())
+
+    @property
+    def rows(self) -> int:
+        return len(self.data.rows)
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return self.data.variables
+
+    @property
+    def components(self) -> int:
+        return len(self.fitted.model.eigenvalues)
+
+    @property
+    def k(self) -> int:
+        # With two variables, k = 2 would rebuild the data exactly and show nothing.
+        return min(self.view.k or (1 if len(self.variables) == 2 else 2), self.components)
+
+    @property
+    def kept_share(self) -> float:
+        return float(self.model.shares[: self.k].sum())
+
+    @cached_property
+    def flips(self) -> tuple[int, ...]:
+        return tuple(sorted({index for index in self.view.flips if index < self.components}))
+
+    @cached_property
+    def model(self) -> Model:
+        return self.fitted.model.flipped(self.flips) if self.flips else self.fitted.model
+
+    @cached_property
+    def axes(self) -> tuple[int, ...]:
+        """The components of the score plot: fewer than asked for when fewer exist."""
+        wanted = [index for index in self.view.axes if index < self.components]
+        return tuple(dict.fromkeys([*wanted, *range(self.components)]))[: len(self.view.axes)]
+
+    @property
+    def component(self) -> int:
+        """The component that is being looked into."""
+        return self.view.component if self.view.component < self.components else 0
+
+    @property
+    def point(self) -> int:
+        """The row that is being looked into or, if that was left out, the next one."""
+        return min(int(np.searchsorted(self.data.rows, self.view.row or 0)), self.rows - 1)
+
+    @cached_property
+    def colour(self) -> str:
+        """The column that colours the points, or nothing."""
+        if self.view.colour == "" or self.view.colour in self.labels.roles:
+            return self.view.colour or ""
+        return next(iter(self.labels.groups), "")
+
+    @property
+    def shape(self) -> str:
+        return self.view.shape if self.view.shape in self.labels.groups else ""
+
+    @cached_property
+    def shown_variables(self) -> tuple[int, ...]:
+        """The two or three variables of the plots that are drawn in original units."""
+        wanted = self.view.shown_variables
+        chosen = [self.variables.index(name) for name in wanted if name in self.variables]
+        usual = list(range(min(3, len(self.variables))))
+        if len(self.variables) > 3:
+            leaders = np.abs(self.model.weights[:, :3]).argmax(axis=0).tolist()
+            usual = [*leaders, *usual]
+        return tuple(dict.fromkeys([*chosen, *usual]))[: max(2, len(wanted))]
+
+    def component_name(self, index: int) -> str:
+        given = self.view.names.get(index)
+        return f"PC{index + 1}: {given}" if given else f"PC{index + 1}"
+
+    def component_names(self, count: int | None = None) -> list[str]:
+        return [self.component_name(i) for i in range(self.components if count is None else count)]
+
+    def variable_title(self, index: int) -> str:
+        """A variable's name, saying so where the analysed values are its logarithms."""
+        name = self.variables[index]
+        return f"log₁₀ {name}" if self.data.logarithm.applied[index] else name
+
+    def row_names(self, points: Indices) -> list[str]:
+        return self.labels.of(self.data.rows[points])
+
+    def points_of(self, rows: Indices) -> Indices:
+        """Where these table rows are among the analysed ones. Rows left out are skipped."""
+        points = np.minimum(np.searchsorted(self.data.rows, rows), self.rows - 1)
+        return np.compress(self.data.rows[points] == rows, points)
+
+    def score(self, component: int) -> Floats:
+        """Every analysed row's score on one component."""
+        return self.fitted.long_results.get(
+            ("score", component, component in self.flips),
+            lambda: self.model.scores(self.data.values, [component])[:, 0],
+        )
+
+    def scores(self, count: int | None = None) -> Floats:
+        """(rows, count), on the kept components unless told."""
+        return self.model.scores(self.data.values, range(count or self.k))

@@ -1,0 +1,66 @@
+"""Read, fit, view: each step is taken only if its inputs have changed."""
+
+from pca_core import Progress
+from pca_explorer.analysis.choices import Project
+from pca_explorer.analysis.fitted import fit_table
+from pca_explorer.analysis.new_rows import match_rows
+from pca_explorer.analysis.result import Result
+from pca_explorer.notices import InputError
+from pca_explorer.notices import analysis as notices
+from pca_explorer.tables.join import join_groups
+from pca_explorer.tables.read import read_table
+from pca_explorer.tables.table import ReadOptions, Source, Table
+
+
+def run(
+    project: Project, previous: Result | None = None, progress: Progress | None = None
+) -> Result:
+    """Analyse a project, keeping whatever `previous` already holds. Raises InputError."""
+    if previous is None or _reading(project) != _reading(previous.project):
+        return analyse(project, read(project), progress)
+    if project.settings != previous.project.settings:
+        return analyse(project, previous.table, progress)
+    if project.new_rows is previous.project.new_rows:
+        return Result(project, previous.fitted, previous.new)
+    return _with_new_rows(Result(project, previous.fitted))
+
+
+def read(project: Project) -> Table:
+    table = read_table(project.source, project.options)
+    if project.joined is None:
+        return table
+    try:
+        return join_groups(table, _read_second(project.joined, ReadOptions()))
+    except InputError as error:
+        raise notices.join_failed(error.notice) from error
+
+
+def analyse(project: Project, table: Table, progress: Progress | None = None) -> Result:
+    return _with_new_rows(Result(project, fit_table(table, project.settings, progress)))
+
+
+def _reading(project: Project) -> tuple[Source, ReadOptions, Source | None]:
+    return project.source, project.options, project.joined
+
+
+def _read_second(source: Source, options: ReadOptions) -> Table:
+    try:
+        return read_table(source, options)
+    except InputError as error:
+        raise notices.second_file_unreadable(source.name, error.notice) from error
+
+
+def _with_new_rows(result: Result) -> Result:
+    project = result.project
+    if project.new_rows is None:
+        return result
+    chosen = project.options
+    options = ReadOptions(
+        encoding=chosen.encoding,
+        decimal=chosen.decimal,
+        header_row=0 if result.table.options.header_row == 0 else None,
+        samples_in=chosen.samples_in,
+        missing_codes=chosen.missing_codes,
+    )
+    table = _read_second(project.new_rows, options)
+    return Result(project, result.fitted, match_rows(table, result.fitted))

@@ -1,0 +1,75 @@
+"""What the components are made of."""
+
+import numpy as np
+
+from pca_core import DataError
+from pca_core.adequacy import Adequacy, SingularError, adequacy
+from pca_core.rotation import Rotation, rotated_scores, varimax
+from pca_core.variables import correlation_matrix
+from pca_explorer.analysis.arrays import Floats, Indices, largest
+from pca_explorer.analysis.result import Result
+from pca_explorer.notices import Notice
+from pca_explorer.notices import diagnostics as notices
+
+
+def drivers(loadings: Floats, most: int = 4) -> Indices:
+    """The variables that matter to one component, strongest first."""
+    size = np.abs(loadings)
+    top = largest(size, most)
+    return np.compress(size[top] >= 0.55 * size[top[0]], top)
+
+
+def strongest(loadings: Floats, most: int) -> Indices:
+    """The variables with the longest arrows on these (variables, components) loadings."""
+    return largest(np.einsum("ij,ij->i", loadings, loadings), most)
+
+
+def positions_in_spectrum(result: Result) -> Floats | None:
+    """The variables' names as numbers, when they run in order as wavelengths or years do."""
+    try:
+        positions = np.array([float(name.replace(",", ".")) for name in result.variables])
+    except ValueError:
+        return None
+    if len(positions) < 15 or not np.isfinite(positions).all():
+        return None
+    steps = np.diff(positions)
+    return positions if (steps > 0).all() or (steps < 0).all() else None
+
+
+def correlations_among(result: Result, variables: Indices) -> Floats:
+    values = result.data.values
+    return result.fitted.short_results.get(
+        ("correlations", variables.tobytes()),
+        lambda: correlation_matrix(
+            values if len(variables) == values.shape[1] else values[:, variables]
+        ),
+    )
+
+
+def suitability(result: Result) -> Adequacy | Notice:
+    """KMO and Bartlett's test, or the reason why there are none."""
+
+    def compute() -> Adequacy | Notice:
+        try:
+            return adequacy(result.data.values, result.fitted.model)
+        except SingularError as error:
+            name = None if error.variable is None else result.variables[error.variable]
+            return notices.singular(name, result.rows, len(result.variables))
+        except DataError as error:
+            return notices.undefined("KMO and Bartlett's test", str(error))
+
+    return result.fitted.short_results.get("suitability", compute)
+
+
+def rotation(result: Result) -> Rotation:
+    return result.fitted.short_results.get(
+        ("rotation", result.k, result.flips), lambda: varimax(result.model, result.k)
+    )
+
+
+def turned_scores(result: Result) -> Floats:
+    """(rows, k) scores on the rotated components."""
+    return result.fitted.long_results.get(
+        ("rotated scores", result.k, result.flips),
+        lambda: rotated_scores(result.model, rotation(result), result.scores()),
+    )

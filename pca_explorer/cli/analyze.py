@@ -1,0 +1,109 @@
+"""`pca-explorer analyze`: options to a project, and the project to a result."""
+
+import json
+import sys
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from pca_explorer import limits
+from pca_explorer.analysis.choices import Project
+from pca_explorer.analysis.labels import Labels
+from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.run import analyse, read, run
+from pca_explorer.cli import printing
+from pca_explorer.cli.hints import with_hints
+from pca_explorer.notices import analysis as notices
+from pca_explorer.notices import commands
+from pca_explorer.tables.table import Source, Table
+
+_AS_TYPED = (
+    *("sheet", "decimal", "header_row", "encoding", "samples_in"),
+    *("k", "scaling", "missing", "estimate_rank", "log", "most_variable", "max_components"),
+    "confidence",
+)
+_DELIMITER_WORDS = {"tab": "\t", "\\t": "\t", "space": " "}
+_ROLES = {"variable": "variable", "group": "group", "label": "label", "ignore": "ignored"}
+
+
+def analyze(options: Namespace) -> None:
+    result = _result(options)
+    for notice in printing.notices(result, options.diagnostics):
+        print(with_hints(notice), file=sys.stderr)
+    if options.json:
+        print(json.dumps(printing.document(result, options.diagnostics), allow_nan=False))
+    else:
+        print(printing.summary(result, options.diagnostics))
+
+
+def _result(options: Namespace) -> Result:
+    project = Project(_source(options.file)).changed(_plain_changes(options))
+    table = read(project)
+    project = project.changed(_roles(options, table))
+    project = project.changed(_exclusions(options, project, table))
+    result = analyse(project, table)
+    needed = max([options.k or 1, *(options.flip or [])])
+    if needed > result.components and not result.model.complete and not options.max_components:
+        result = run(project.changed({"max_components": needed}), result)
+    if needed > result.components:
+        raise notices.too_many_components(needed, result.components)
+    return result
+
+
+def _source(name: str) -> Source:
+    path = Path(name)
+    try:
+        limits.FILE_MB.check(path.stat().st_size / limits.MEGABYTE, "This file")
+        return Source(path.name, path.read_bytes())
+    except OSError as error:
+        raise commands.cannot_open(name, error.strerror) from error
+
+
+def _plain_changes(options: Namespace) -> dict[str, Any]:
+    if options.confidence is not None and not 0.5 <= options.confidence <= 0.9999:
+        raise commands.out_of_range("--confidence", "from 0.5 to 0.9999")
+    if options.most_variable == 1:
+        raise commands.out_of_range("--most-variable", "2 or more")
+    changes = {name: getattr(options, name) for name in _AS_TYPED} | {
+        "delimiter": _DELIMITER_WORDS.get(options.delimiter, options.delimiter),
+        "missing_codes": options.missing_code and tuple(options.missing_code),
+        "flips": options.flip and tuple(number - 1 for number in options.flip),
+        "joined": options.join and _source(options.join),
+        "new_rows": options.new_rows and _source(options.new_rows),
+    }
+    return {name: value for name, value in changes.items() if value is not None}
+
+
+def _column(typed: str, table: Table) -> str:
+    """The column that was meant, forgiving letter case and stray spaces."""
+    if typed in table.roles:
+        return typed
+    alike = [name for name in table.roles if name.casefold().split() == typed.casefold().split()]
+    if len(alike) != 1:
+        raise notices.unknown_column(typed, [*table.roles])
+    return alike[0]
+
+
+def _roles(options: Namespace, table: Table) -> dict[str, Any]:
+    roles = {
+        _column(typed, table): role
+        for option, role in _ROLES.items()
+        for typed in getattr(options, option) or []
+    }
+    return {"roles": roles}
+
+
+def _exclusions(options: Namespace, project: Project, table: Table) -> dict[str, Any]:
+    labels = Labels.of_table(table, project.settings.roles)
+    numbered = [number - 1 for number in options.exclude_number or []]
+    if any(row >= table.rows for row in numbered):
+        raise commands.out_of_range("--exclude-number", f"from 1 to {table.rows}")
+    named = labels.named(options.exclude_row or []).tolist()
+    groups = dict(project.settings.excluded_groups)
+    for typed, value in options.exclude_group or []:
+        column = _column(typed, table)
+        if not labels.text(column).rows_of([value]).any():
+            raise notices.unknown_group(column, value, labels.text(column).values)
+        groups[column] = (*groups.get(column, ()), value)
+    rows = sorted({*project.settings.excluded_rows, *numbered, *named})
+    return {"excluded_rows": tuple(rows), "excluded_groups": groups}

@@ -1,0 +1,134 @@
+"""What `analyze` prints: a JSON document, or a summary for reading."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from pca_explorer.analysis.components import parallel_job
+from pca_explorer.analysis.grouping import group_sizes
+from pca_explorer.analysis.outliers import Screening, explain, screen, screen_new
+from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.variables import rotation, strongest, suitability
+from pca_explorer.notices import Notice, count, diagnostics, listing, shorten
+from pca_explorer.sections import findings
+
+_LISTED = 30
+
+
+def notices(result: Result, with_diagnostics: bool) -> list[Notice]:
+    found = list(result.notices)
+    if with_diagnostics:
+        if isinstance(adequacy := suitability(result), Notice):
+            found.append(adequacy)
+        if result.project.settings.scaling == "none":
+            found.append(diagnostics.unscaled_comparison())
+        found += findings.missing_limits(screen(result))
+    return found
+
+
+def document(result: Result, with_diagnostics: bool) -> dict[str, Any]:
+    found = {
+        "rows": result.rows,
+        "variables": result.variables,
+        "groups": {column: group_sizes(result, column) for column in result.labels.groups},
+        "k": result.k,
+        "eigenvalues": result.model.eigenvalues.tolist(),
+        "shares": result.model.shares.tolist(),
+        "weights": result.model.weights[:, : result.k].tolist(),
+        "notices": [
+            {"code": notice.code, "message": notice.message}
+            for notice in notices(result, with_diagnostics)
+        ],
+    }
+    if with_diagnostics:
+        found |= _diagnostics(result)
+    if new := screen_new(result):
+        found["new_rows"] = _new_rows(result, new)
+    return found
+
+
+def _diagnostics(result: Result) -> dict[str, Any]:
+    adequacy, limits = suitability(result), screen(result).limits
+    kmo = bartlett = None
+    if not isinstance(adequacy, Notice):
+        kmo, bartlett = adequacy.kmo, {"chi2": adequacy.chi2, "df": adequacy.df, "p": adequacy.p}
+    return {
+        "suggested_k": parallel_job(result).run().k,
+        "kmo": kmo,
+        "bartlett": bartlett,
+        "rotated_loadings": rotation(result).loadings.tolist(),
+        "t2_limit": limits.t2,
+        "q_limit": limits.q,
+    }
+
+
+def _new_rows(result: Result, new: Screening) -> dict[str, Any]:
+    return {
+        "labels": new.labels.of(new.rows),
+        "scores": result.model.project(new.values, result.k).tolist(),
+        "t2": new.distances.t2.tolist(),
+        "q": None if new.distances.q is None else new.distances.q.tolist(),
+        "t2_limit": new.limits.t2,
+        "q_limit": new.limits.q,
+        "flagged": new.flagged.tolist(),
+        "estimated": None if new.filled is None else new.filled.any(axis=1).tolist(),
+    }
+
+
+def summary(result: Result, with_diagnostics: bool) -> str:
+    model, k = result.model, result.k
+    size = f"{count(result.rows, 'row')}, {count(len(result.variables), 'variable')}"
+    shares = zip(model.eigenvalues, model.shares, np.cumsum(model.shares), strict=True)
+    parts = [
+        f"{result.project.source.name}: {size}, {findings.scaling(result)}.",
+        "\n".join([findings.kept(result), *findings.meanings(result)]),
+        _table(
+            ["Component", "Eigenvalue", "Share", "Cumulative"],
+            [
+                [
+                    result.component_name(index),
+                    findings.number(value),
+                    f"{share:.2%}",
+                    f"{kept:.2%}",
+                ]
+                for index, (value, share, kept) in enumerate(shares)
+            ][: max(k, _LISTED)],
+        ),
+        _variables("Weights", result, model.weights[:, :k], result.component_names(k)),
+    ]
+    if with_diagnostics:
+        parts.append(findings.recommendation(result, parallel_job(result).run()))
+        if not isinstance(adequacy := suitability(result), Notice):
+            parts.append("\n".join(findings.suitability(adequacy)))
+        rotated = [f"RC{index + 1}" for index in range(k)]
+        parts.append(_variables("Varimax loadings", result, rotation(result).loadings, rotated))
+        parts.append(_flags(result, screen(result), "row"))
+    if new := screen_new(result):
+        parts.append(_flags(result, new, "new row"))
+    return "\n\n".join(parts)
+
+
+def _flags(result: Result, screening: Screening, noun: str) -> str:
+    lines = [findings.flags(result, screening, noun)]
+    for point in screening.ranking[:10].tolist():
+        if screening.flagged[point]:
+            why = explain(result, screening, point, most=2)
+            lines.append(f"  {shorten(why.name)}: mostly {listing(why.variables)}")
+    return "\n".join(lines)
+
+
+def _variables(title: str, result: Result, values: np.ndarray, names: Sequence[str]) -> str:
+    shown = np.sort(strongest(values, _LISTED))
+    if len(shown) < len(values):
+        title += f" (largest {len(shown)})"
+    rows = [[shorten(result.variables[i]), *(f"{v:.4f}" for v in values[i])] for i in shown]
+    return _table([title, *names], rows)
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    first, *widths = (max(map(len, column)) for column in zip(header, *rows, strict=True))
+    return "\n".join(
+        "  ".join([name.ljust(first), *map(str.rjust, cells, widths)])
+        for name, *cells in [header, *rows]
+    )

@@ -1,0 +1,1 @@
+"""Results in, Plotly figures out. Pure functions, with one theme and no statistics."""

@@ -1,0 +1,82 @@
+"""Pixels inside figures: the density behind a crowded scatter, and small pictures."""
+
+import base64
+import io
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from PIL import Image, ImageColor
+
+from pca_explorer.analysis.arrays import Floats
+from pca_explorer.analysis.thinning import Density
+from pca_explorer.figures.theme import SEQUENTIAL, Figure, figure, plain
+
+
+def png_address(pixels: np.ndarray) -> str:
+    buffer = io.BytesIO()
+    Image.fromarray(pixels.astype(np.uint8)).save(buffer, "PNG", compress_level=1)
+    return "data:image/png;base64," + base64.b64encode(buffer.getvalue()).decode()
+
+
+def density_image(
+    density: Density, colours: Sequence[str], value_range: tuple[float, float]
+) -> dict[str, Any]:
+    """Each cell mixes its groups' colours. A single row is still plain to see."""
+    totals = density.counts.sum(axis=0)
+    if density.means is None:
+        mixed = np.tensordot(density.counts, _rgb(colours[: len(density.counts)]), (0, 0))
+        shades = mixed / np.maximum(totals, 1)[..., None]
+    else:
+        stops = np.linspace(*value_range, len(SEQUENTIAL))
+        shades = np.dstack([np.interp(density.means, stops, each) for each in _rgb(SEQUENTIAL).T])
+    opacity = np.where(totals > 0, 70 + 165 * np.log1p(totals) / np.log1p(totals.max()), 0)
+    pixels = np.dstack([np.nan_to_num(shades, nan=140), opacity]).transpose(1, 0, 2)[::-1]
+    (left, right), (bottom, top) = density.bounds
+    return {
+        "source": png_address(pixels),
+        **{
+            "xref": "x",
+            "yref": "y",
+            "x": left,
+            "y": top,
+            "sizex": right - left,
+            "sizey": top - bottom,
+        },
+        **{"sizing": "stretch", "layer": "below"},
+    }
+
+
+def _rgb(colours: Sequence[str]) -> Floats:
+    return np.array([ImageColor.getrgb(colour) for colour in colours], float)
+
+
+def pictures(
+    titles: Sequence[str],
+    images: Sequence[Floats],
+    shades: tuple[float, float],
+    scale: Sequence[tuple[float, str]] = ((0, "#ffffff"), (1, "#000000")),
+    per_row: int = 8,
+    height: int = 260,
+) -> Figure:
+    """Small (rows, columns) pictures in a grid, each under its title, on one scale of shades."""
+    tall, wide = images[0].shape
+    traces, notes = [], []
+    for index, (title, image) in enumerate(zip(titles, images, strict=True)):
+        left, top = index % per_row * (wide + 1), index // per_row * (tall + 3)
+        traces.append(
+            {"type": "heatmap", "z": image, "x0": left, "y0": top, "coloraxis": "coloraxis"}
+            | {"hovertemplate": "%{z:.3g}<extra></extra>"}
+        )
+        notes.append(
+            {"text": plain(title), "x": left + (wide - 1) / 2, "y": top - 0.5}
+            | {"yanchor": "bottom", "showarrow": False}
+        )
+    return figure(
+        traces,
+        height,
+        annotations=notes,
+        coloraxis={"colorscale": scale, "cmin": shades[0], "cmax": shades[1], "showscale": False},
+        xaxis={"visible": False},
+        yaxis={"visible": False, "autorange": "reversed", "scaleanchor": "x"},
+    )

@@ -1,0 +1,83 @@
+"""Arrows, labels and joining lines, in two or three dimensions."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from pca_explorer.analysis.arrays import Floats
+from pca_explorer.figures.theme import FAINT, INK, LABELS, Trace, plains
+
+
+def trace(coordinates: Floats, **more: Any) -> Trace:
+    """A scatter trace of (points, 2 or 3) coordinates."""
+    kind = "scatter" if coordinates.shape[1] == 2 else "scatter3d"
+    return {
+        "type": kind,
+        **dict(zip("xyz", coordinates.T, strict=False)),
+        "showlegend": False,
+        **more,
+    }
+
+
+def segments(starts: Floats, ends: Floats, colour: str = FAINT, width: float = 1) -> Trace:
+    """Many lines as one trace, which is far quicker than a shape each."""
+    starts, ends = np.broadcast_arrays(starts, ends)
+    path = np.stack([starts, ends, np.full(ends.shape, np.nan)], axis=1).reshape(-1, ends.shape[1])
+    return trace(path, mode="lines", line={"color": colour, "width": width}, hoverinfo="skip")
+
+
+def labels(
+    places: Floats, names: Sequence[str], colour: str = INK, away: Floats | None = None
+) -> Trace:
+    """Names beside places, on the side that `away` points to. Earlier ones win a clash."""
+    sides: str | list[str] = "top center"
+    if away is not None and places.shape[1] == 2:
+        sides = [_side(x, y) for x, y in away]
+    return trace(
+        places,
+        mode="text",
+        text=plains(names, 24),
+        textposition=sides,
+        textfont={"color": colour},
+        hoverinfo="skip",
+        meta=LABELS,
+    )
+
+
+def _side(x: float, y: float) -> str:
+    upright = "middle" if abs(y) < 0.4 * abs(x) else "top" if y > 0 else "bottom"
+    return f"{upright} {'center' if abs(x) < 0.4 * abs(y) else 'right' if x > 0 else 'left'}"
+
+
+def arrows(
+    origin: Floats,
+    tips: Floats,
+    names: Sequence[str],
+    colour: str = INK,
+    width: float = 1.5,
+    units: Floats | float = 1.0,
+) -> list[Trace]:
+    """Labelled arrows. `units` is what looks equally long along each axis."""
+    heading = (tips - origin) / units
+    if tips.shape[1] == 3:
+        starts = np.concatenate([np.broadcast_to(origin, tips.shape), *[tips] * 4])
+        ends = np.concatenate([tips, *(tips + barb * units for barb in _barbs(heading))])
+        return [segments(starts, ends, colour, 2.5 * width), labels(tips, names, colour)]
+    heads = {"symbol": "arrow", "angleref": "previous", "color": colour, "opacity": 1}
+    shafts = segments(origin, tips, colour, width) | {
+        "mode": "lines+markers",
+        "marker": {**heads, "size": [0, 7 + 2 * width, 0] * len(tips), "line": {"width": 0}},
+        "text": [name for name in plains(names, 80) for _ in range(3)],
+        "hoverinfo": "text",
+    }
+    return [shafts, labels(tips, names, colour, heading)]
+
+
+def _barbs(heading: Floats) -> list[Floats]:
+    """Plotly has no arrowheads in 3D, so four short lines run back from each tip."""
+    across = np.cross(heading, np.eye(3)[np.abs(heading).argmin(axis=1)])
+    upward = (
+        np.cross(heading, across) / np.maximum(np.linalg.norm(heading, axis=1), 1e-300)[:, None]
+    )
+    return [-0.12 * heading + 0.04 * side for side in (across, -across, upward, -upward)]

@@ -1,0 +1,71 @@
+"""Warnings about what a result means, and why a statistic has no value."""
+
+from collections.abc import Sequence
+
+from pca_explorer.notices import Notice, Remedy, count, listing, shorten
+
+
+def undefined(what: str, cause: str) -> Notice:
+    return Notice("undefined", "warning", f"{what} cannot be computed. {cause}")
+
+
+def singular(redundant: str | None, rows: int, variables: int) -> Notice:
+    start = "KMO and Bartlett's test cannot be computed, because"
+    if redundant is None:
+        message = (
+            f"{start} they need more rows than variables, and there are "
+            f"{count(rows, 'row')} for {count(variables, 'variable')}."
+        )
+        return Notice("singular", "warning", message)
+    return Notice(
+        "singular",
+        "warning",
+        f"{start} {shorten(redundant)} can be worked out exactly from other variables.",
+        (Remedy("Ignore that variable", {"roles": {redundant: "ignored"}}),),
+    )
+
+
+def one_row_drives(row: str, component: str, fraction: float, excluded: tuple[int, ...]) -> Notice:
+    return Notice(
+        "one-row-drives",
+        "warning",
+        f"{shorten(row)} alone makes up {fraction:.0%} of {component}, so that component "
+        "describes this row more than the data.",
+        (Remedy("Leave it out", {"excluded_rows": excluded}),),
+    )
+
+
+def too_close(pairs: Sequence[str]) -> Notice:
+    return Notice(
+        "components-too-close",
+        "warning",
+        f"Too close in size to tell apart: {listing(pairs, 3)}. Another sample could mix or swap "
+        "them, so read such components together.",
+    )
+
+
+def unscaled_comparison() -> Notice:
+    return Notice(
+        "unscaled-comparison",
+        "warning",
+        "The variables are not standardized. The comparison with shuffled data is only "
+        "meaningful if they share one unit.",
+        (Remedy("Standardize", {"scaling": "standard"}),),
+    )
+
+
+def no_residual() -> Notice:
+    return Notice(
+        "no-residual",
+        "warning",
+        "Every component is kept, so each row is rebuilt exactly and there is no Q. "
+        "Keep fewer components to find rows that break the pattern.",
+    )
+
+
+def no_limit(statistic: str) -> Notice:
+    return Notice(
+        "no-limit",
+        "warning",
+        f"There is no limit for {statistic}: there are too few rows for this many components.",
+    )

@@ -1,0 +1,206 @@
+"""How many components are worth keeping, and do they mean anything?"""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from pca_core.bootstrap import Bootstrap
+from pca_core.selection import CrossValidation, ParallelAnalysis, broken_stick, close_pairs, kaiser
+from pca_explorer.analysis import frames
+from pca_explorer.analysis.arrays import largest
+from pca_explorer.analysis.cloud import Focus, cloud, score_space
+from pca_explorer.analysis.components import associations
+from pca_explorer.analysis.result import Result
+from pca_explorer.figures import charts, theme
+from pca_explorer.figures.scatter import scatter
+from pca_explorer.notices import Notice, diagnostics, shorten
+from pca_explorer.sections import captions, findings
+from pca_explorer.sections.section import Chart, Listing, Section
+
+_MOST_BARS = 20
+
+ABOUT_RULES = (
+    "Parallel analysis keeps what is larger than in shuffled data, and is the most reliable. "
+    "Cross-validation keeps what best predicts hidden cells. Kaiser keeps what is larger than the "
+    "average variable. The broken stick keeps what is larger than a piece of a randomly broken "
+    "whole."
+)
+
+
+def how_many(result: Result, parallel: ParallelAnalysis | None) -> Section:
+    """`parallel` is None until the user has asked for it, on large data."""
+    shown = min(result.components, max(20, result.k + 5, parallel.k + 5 if parallel else 0))
+    numbers, eigenvalues = np.arange(1, shown + 1), result.model.eigenvalues
+    lines = [charts.line("Your data", numbers, eigenvalues[:shown], theme.ACCENT, showlegend=True)]
+    answer, details = findings.kept(result), list[str]()
+    caption = "Each component's eigenvalue: the variance along it."
+    if parallel:
+        chance = parallel.thresholds[:shown]
+        lines.append(
+            charts.line("Shuffled data", numbers[: len(chance)], chance, theme.CONTRAST, "dash")
+        )
+        answer = findings.recommendation(result, parallel)
+        caption += (
+            " The dashed line is parallel analysis: shuffling each column exceeds it only 5% of "
+            "the time."
+        )
+        if parallel.k:
+            lines += charts.marked(parallel.k, eigenvalues[parallel.k - 1], f"keep {parallel.k}")
+            details = [
+                f"That keeps {findings.percent(result.model.shares[: parallel.k].sum())} of the "
+                "variation."
+            ]
+        else:
+            details = [
+                "The data look like noise, or have too few rows to tell. Do not read meaning "
+                "into the components."
+            ]
+    notices = _close(result)
+    if result.project.settings.scaling == "none":
+        notices.append(diagnostics.unscaled_comparison())
+    scree = Chart("scree", "Scree plot", charts.curves(lines, "Component", "Eigenvalue"), caption)
+    table = Listing("Eigenvalues and shares", lambda: frames.eigenvalues(result))
+    return Section(answer, details, notices, [scree], [table])
+
+
+def _close(result: Result) -> list[Notice]:
+    pairs = [f"PC{i + 1}/PC{i + 2}" for i in close_pairs(result.model) if i < result.k]
+    return [diagnostics.too_close(pairs)] if pairs else []
+
+
+def rules(
+    result: Result, parallel: ParallelAnalysis | None, validation: CrossValidation | None
+) -> pd.DataFrame:
+    """What each rule of thumb would keep."""
+    model = result.model
+    reached = model.shares.sum() >= 0.8
+    ks = {
+        "Parallel analysis": parallel.k if parallel else None,
+        "Cross-validation": validation.k if validation else None,
+        "Kaiser: above average": kaiser(model),
+        "Broken stick": broken_stick(model),
+        "80% of the variation": model.k_for_share(0.8) if reached else None,
+    }
+    found = {rule: (k, model.shares[:k].sum()) for rule, k in ks.items() if k is not None}
+    frame = pd.DataFrame.from_dict(found, orient="index", columns=["k", "Share kept"])
+    return frame.rename_axis("Rule")
+
+
+def validation(found: CrossValidation) -> Section:
+    lines = [
+        charts.line(
+            "Error", np.arange(len(found.errors)), found.errors, theme.ACCENT, showlegend=False
+        ),
+        *charts.marked(found.k, found.errors[found.k], f"best: {found.k}"),
+    ]
+    figure = charts.curves(lines, "Components kept (k)", "Mean squared error on hidden cells")
+    caption = (
+        "Cells are hidden and predicted from the rest of their row. The error stops falling when "
+        "components begin to fit noise."
+    )
+    answer = f"Hidden cells are predicted best with {findings.components(found.k)}."
+    return Section(
+        answer, charts=[Chart("cross-validation", "Cross-validated error", figure, caption)]
+    )
+
+
+def stability(result: Result, found: Bootstrap) -> Section:
+    index, name = result.component, result.component_name(result.component)
+    share_low, share_high = found.share_low[:_MOST_BARS], found.share_high[:_MOST_BARS]
+    shares = result.model.shares[: len(share_low)]
+    share_bars = charts.ranked_bars(
+        result.component_names(len(shares)),
+        [charts.bar("Share", shares, error_x=charts.whiskers(shares, share_low, share_high))],
+        "Share of the variation",
+        tickformat=".0%",
+        hoverformat=".2%",
+    )
+    loadings, low, high = (
+        each[:, index] for each in (result.model.loadings, found.loading_low, found.loading_high)
+    )
+    top = largest(np.abs(loadings), _MOST_BARS)
+    whiskers = charts.whiskers(loadings[top], low[top], high[top])
+    loading_bars = charts.ranked_bars(
+        [result.variables[i] for i in top],
+        [charts.bar("Loading", loadings[top], charts.signed(loadings[top]), error_x=whiskers)],
+        f"Loading on {name}",
+    )
+    firm = np.count_nonzero((low > 0) | (high < 0))
+    about = "Whiskers are 95% bootstrap intervals, from resampling the rows."
+    both = np.column_stack([loadings, low, high])
+    return Section(
+        f"In another sample, {name} would likely hold {findings.percent(found.share_low[index])} "
+        f"to {findings.percent(found.share_high[index])} of the variation.",
+        [f"{firm:,} of its {len(loadings):,} loadings are clearly different from zero."],
+        charts=[
+            Chart("share-intervals", "Shares", share_bars, about),
+            Chart("loading-intervals", f"Largest loadings on {name}", loading_bars, about),
+        ],
+        listings=[
+            Listing(
+                "Every interval",
+                lambda: frames.by_variable(result, both, ["Loading", "Low", "High"]),
+            )
+        ],
+    )
+
+
+def pairs(result: Result, focus: Focus) -> Section:
+    count = min(max(result.k, 3), 4, result.components)
+    if count < 2:
+        return Section("There is only one component, so there are no pairs.")
+    unzoomed = Focus(focus.selected, most_points=focus.most_points)
+    clouds = [
+        cloud(result, score_space(result, pair), unzoomed) for pair in combinations(range(count), 2)
+    ]
+    figure = charts.grid([scatter(each, result.project.style, units=np.ones(2)) for each in clouds])
+    chart = Chart("score-grid", "Score plots", figure, captions.points(clouds[0], zoomable=False))
+    return Section(f"Every pair of the first {findings.components(count)}.", charts=[chart])
+
+
+def links(result: Result) -> Section:
+    count = min(max(result.k, 5), 8, result.components)
+    found = associations(result, tuple(range(count)))
+    if not found:
+        return Section(
+            "There is no group or left-out column of numbers to compare the components with.",
+            ["Give a column the role group or ignored on the Data page."],
+        )
+    explained = np.array([each.explained for each in found])
+    sentences: list[str] = []
+    for place in largest(explained.ravel(), 3).tolist():
+        column, component = found[place // count], place % count
+        measure = (
+            f"{'eta squared' if column.is_group else 'correlation'} {column.measure[component]:.2f}"
+        )
+        if not sentences or column.explained[component] >= 0.2:
+            sentences.append(
+                f"{shorten(column.column)} accounts for "
+                f"{findings.percent(column.explained[component])} "
+                f"of {result.component_name(component)} ({measure})."
+            )
+    names, columns = result.component_names(count), [each.column for each in found]
+    figure = charts.heatmap(
+        explained, columns, names, "Accounted for", 1, from_zero=True, digits=".0%"
+    )
+    caption = (
+        "The part of each component's variance that a column accounts for. A high value for a "
+        "batch, a date or an instrument is a batch effect."
+    )
+
+    def frame() -> pd.DataFrame:
+        table = pd.DataFrame(
+            [each.measure for each in found], pd.Index(columns, name="Column"), names
+        )
+        return table.assign(
+            Measure=["eta squared" if each.is_group else "correlation" for each in found]
+        )
+
+    chart = Chart("associations", "Components against other columns", figure, caption)
+    return Section(
+        sentences[0],
+        sentences[1:],
+        charts=[chart],
+        listings=[Listing("Eta squared and correlations", frame)],
+    )

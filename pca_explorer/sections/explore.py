@@ -1,0 +1,149 @@
+"""What do the data look like? The scores, the variance, and the components among the variables."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from pca_core.outlines import Outline
+from pca_core.variables import arrows
+from pca_explorer.analysis import frames
+from pca_explorer.analysis.cloud import Cloud, Focus, cloud, outlines, score_space, variable_space
+from pca_explorer.analysis.outliers import screen_new
+from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.variables import strongest
+from pca_explorer.figures import charts, marks, theme
+from pca_explorer.figures.scatter import new_points, outline_traces, scatter
+from pca_explorer.figures.theme import Trace
+from pca_explorer.notices import listing
+from pca_explorer.sections import captions, findings
+from pca_explorer.sections.section import Chart, Listing, Section
+
+_ARROW_DEVIATIONS = 2
+_MOST_STRETCH = 12  # beyond this ratio of spreads, equal scales would flatten the plot to a line
+_OUTLINES = {
+    "new-row": "Ellipses hold 95% of a group's new rows.",
+    "mean": "Ellipses are 95% confidence regions for each group's mean.",
+    "hull": "Outlines are each group's convex hull.",
+}
+
+
+def overview(result: Result, focus: Focus) -> Section:
+    return Section(
+        findings.kept(result),
+        findings.meanings(result),
+        charts=[scores(result, focus), variance(result)],
+        listings=[Listing("Eigenvalues and shares", lambda: frames.eigenvalues(result))],
+    )
+
+
+def scores(result: Result, focus: Focus) -> Chart:
+    space, style = score_space(result, result.axes), result.project.style
+    rows, shapes = cloud(result, space, focus), outlines(result, space)
+    loadings, about_loadings = _loading_arrows(result, rows)
+    new, about_new = _new_rows(result, focus)
+    figure = scatter(
+        rows,
+        style,
+        [*outline_traces(rows, shapes, style), *new, *loadings],
+        units=np.ones(len(space.columns)),
+        labelled=result.view.point_labels,
+    )
+    caption = captions.join(
+        captions.points(rows),
+        f"The axes are the scores on {listing([result.component_name(i) for i in result.axes])}.",
+        about_loadings,
+        _about_outlines(result, shapes),
+        about_new,
+    )
+    return Chart("scores", "The rows on the components", figure, caption)
+
+
+def _loading_arrows(result: Result, rows: Cloud) -> tuple[list[Trace], str]:
+    if not result.view.arrows or result.components < 2:
+        return [], ""
+    loadings = result.model.loadings[:, result.axes]
+    shown = strongest(loadings, result.view.arrows)
+    room = np.abs(rows.bounds).max(axis=1) / np.maximum(np.abs(loadings).max(axis=0), 1e-300)
+    multiplier = float(f"{0.8 * room.min():.2g}")
+    names = [result.variables[index] for index in shown]
+    which = "the" if len(shown) == len(loadings) else f"the {len(shown)} strongest"
+    return (
+        marks.arrows(np.zeros(len(result.axes)), multiplier * loadings[shown], names),
+        f"Arrows are {which} variables' loadings × {multiplier:g}: "
+        "a variable rises in its arrow's direction.",
+    )
+
+
+def _new_rows(result: Result, focus: Focus) -> tuple[list[Trace], str]:
+    new = screen_new(result)
+    if new is None:
+        return [], ""
+    drawn = new.drawn(focus.most_points)
+    places = np.zeros((len(drawn), max(2, len(result.axes))))
+    places[:, : len(result.axes)] = result.model.scores(new.values[drawn], result.axes)
+    return [new_points(places, new.names(drawn), result.project.style)], captions.new_rows(
+        new, drawn
+    )
+
+
+def _about_outlines(result: Result, shapes: Mapping[int, Outline]) -> str:
+    kinds = {shape.kind for shape in shapes.values()}
+    if kinds == {"hull"} and result.view.outline != "hull":
+        return "Outlines are convex hulls: the groups are too small or flat for ellipses."
+    if len(kinds) > 1:
+        return f"{_OUTLINES[result.view.outline]} Groups too small or flat for one get their hull."
+    return _OUTLINES[kinds.pop()] if kinds else ""
+
+
+def variance(result: Result) -> Chart:
+    shares = result.model.shares[: max(20, result.k + 5)]
+    rest = result.components - len(shares)
+    caption = captions.join(
+        "Bars are each component's share of the variation; the line adds them up.",
+        f"Eigenvalues: {', '.join(map(findings.number, result.model.eigenvalues[:6]))}"
+        + ("." if result.components <= 6 else ", …"),
+        f"{rest:,} smaller components are not drawn." if rest else "",
+    )
+    return Chart(
+        "variance", "Explained variance", charts.variance_bars(shares, result.k, 470), caption
+    )
+
+
+def original(result: Result, focus: Focus) -> Section:
+    shown, model = list(result.shown_variables), result.model
+    rows = cloud(result, variable_space(result, shown), focus)
+    count = min(result.components, max(len(shown), min(result.k, 4)))
+    tips = model.mean[shown] + arrows(model, _ARROW_DEVIATIONS)[shown, :count].T
+    spreads = np.sqrt(model.variances[shown])
+    equal = spreads.max() <= _MOST_STRETCH * spreads.min()
+    units = model.scale[shown] if equal else np.ptp(rows.bounds, axis=1)
+    drawn = marks.arrows(
+        model.mean[shown], tips, result.component_names(count), theme.INK, 2.5, units
+    )
+    figure = scatter(
+        rows, result.project.style, drawn, units if equal else None, result.view.point_labels
+    )
+    caption = captions.join(
+        captions.points(rows),
+        f"Arrows are the eigenvectors, drawn from the mean and {_ARROW_DEVIATIONS} standard "
+        "deviations of their component long.",
+        _about_angles(result, equal),
+    )
+    return Section(
+        "The components are directions through the original data.",
+        charts=[Chart("eigenvectors", "The rows in the original variables", figure, caption)],
+    )
+
+
+def _about_angles(result: Result, equal_scales: bool) -> str:
+    if hidden := len(result.variables) - len(result.shown_variables):
+        others = "one variable is" if hidden == 1 else f"{hidden:,} variables are"
+        return f"They are perpendicular, but need not look so, because {others} not shown."
+    if not equal_scales:
+        return "They are perpendicular, but do not look so, because the axes' scales differ."
+    if result.project.settings.scaling == "none":
+        return "The axes have equal scales, so the arrows look perpendicular, as they are."
+    return (
+        f"The axes are stretched as the data are ({findings.scaling(result)}), so the arrows look "
+        "perpendicular."
+    )

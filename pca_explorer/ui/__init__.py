@@ -1,0 +1,1 @@
+"""Streamlit state, controls, and the one function that shows a figure."""

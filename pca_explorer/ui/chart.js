@@ -1,0 +1,110 @@
+// One figure on a page: redrawn in place, so that zoom and camera stay.
+
+function loadPlotly(version) {
+  // Streamlit's own script lies in static/js/ under the base path, whatever that is.
+  const own = document.querySelector("script[type=module][src]").src;
+  window.pcaPlotly ??= new Promise((onload, onerror) => {
+    const src = new URL(`../../pca-plotly.js?${version}`, own);
+    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
+  });
+  return window.pcaPlotly;
+}
+
+function listen(plot, send) {
+  plot.on("plotly_click", ({ points: [point] }) => {
+    if (plot.options.click && Number.isInteger(point.customdata)) send({ kind: "click", row: point.customdata });
+  });
+  plot.on("plotly_selected", (event) => {
+    if (!event?.lassoPoints) return;
+    send({ kind: "lasso", x: [...event.lassoPoints.x], y: [...event.lassoPoints.y] });
+    // The server rings the selected rows, drawn or not, so Plotly's own selection can go.
+    setTimeout(() => Plotly.update(plot, { selectedpoints: null }, { selections: [] }));
+  });
+  plot.on("plotly_relayout", (change) => {
+    if (!Object.keys(change).some((key) => /^(.axis\.(auto)?range|scene\.camera)/.test(key))) return;
+    plot.zoomed = true;
+    plot.parentElement.classList.add("zoomed");
+    const { meta, xaxis, yaxis } = plot.layout;
+    if (meta?.thinned) send({ kind: "zoom", space: meta.space, window: [xaxis.range, yaxis.range] });
+  });
+  plot.on("plotly_doubleclick", () => reset(plot, send));
+  new ResizeObserver(() => {
+    const resized = plot.clientWidth && plot._fullLayout && plot.clientWidth !== plot._fullLayout.width;
+    if (resized) Plotly.Plots.resize(plot);
+  }).observe(plot);
+}
+
+async function reset(plot, send) {
+  const { meta } = plot.layout;
+  plot.resets = (plot.resets ?? 0) + 1;
+  await render(plot);
+  if (meta?.thinned) send({ kind: "zoom", space: meta.space, window: null });
+}
+
+function render(plot) {
+  const figure = JSON.parse(plot.themed);
+  const layout = figure.layout;
+  layout.uirevision = layout.uirevision && `${layout.uirevision} ${plot.options.revision} ${plot.resets}`;
+  if (!layout.uirevision || layout.uirevision !== plot.layout?.uirevision) {
+    plot.zoomed = false;
+    plot.parentElement.classList.remove("zoomed");
+  }
+  if (layout.dragmode === "zoom") layout.dragmode = plot.tool;
+  return pcaFigures.draw(plot, figure, plot.paperColour);
+}
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const root = parentElement.querySelector(".pca-chart");
+  const plot = root.querySelector(".plot");
+  const send = (event) => setTriggerValue("event", event);
+  const colour = (name) => getComputedStyle(root).getPropertyValue(name).trim();
+  const save = (text, format) => pcaFigures.save(JSON.parse(text), { ...data.page, format }, plot);
+
+  root.querySelector(".title").textContent = data.title;
+  root.querySelector("figcaption").innerHTML = data.caption; // escaped by the server
+  plot.setAttribute("aria-label", data.title);
+  plot.style.height = `${data.height}px`;
+  plot.options = data;
+  plot.tool = data.tools.includes(plot.tool) ? plot.tool : data.tools[0];
+  plot.paperColour = colour("--st-background-color");
+
+  const tools = root.querySelectorAll("[data-tool]");
+  const markTool = () => tools.forEach((each) => each.setAttribute("aria-pressed", each.dataset.tool === plot.tool));
+  markTool();
+  for (const button of tools) {
+    button.hidden = !data.tools.includes(button.dataset.tool);
+    button.onclick = () => {
+      plot.tool = button.dataset.tool;
+      markTool();
+      Plotly.relayout(plot, { dragmode: plot.tool });
+    };
+  }
+  root.querySelector(".reset").onclick = () => reset(plot, send);
+  for (const button of root.querySelectorAll("[data-format]")) {
+    const { format } = button.dataset;
+    button.onclick = () => (data.thinned ? send({ kind: "save", format }) : save(data.figure, format));
+  }
+
+  const themed = data.figure
+    .replaceAll(`"${data.ink}"`, JSON.stringify(colour("--st-text-color")))
+    .replaceAll(`"${data.paper}"`, JSON.stringify(plot.paperColour));
+  const changed = themed !== plot.themed;
+  plot.themed = themed;
+  // One drawing at a time, and only the newest: a dragged slider sends many.
+  plot.queue = (plot.queue ?? loadPlotly(data.version))
+    .then(async () => {
+      if (changed && themed === plot.themed) {
+        const first = !plot.on;
+        await render(plot);
+        if (first) listen(plot, send);
+        plot.drawn = themed;
+      }
+      if (data.saving && data.saving.id !== plot.saved) {
+        plot.saved = data.saving.id;
+        await save(data.saving.figure, data.saving.format);
+      }
+    })
+    .catch(console.error);
+
+  return () => plot.queue.then(() => window.Plotly?.purge(plot));
+}

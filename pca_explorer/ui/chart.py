@@ -1,0 +1,87 @@
+"""The one function that shows a figure."""
+
+import uuid
+from collections.abc import Callable
+from dataclasses import replace
+from importlib.metadata import version
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from pca_explorer.analysis.arrays import Floats
+from pca_explorer.analysis.cloud import VECTOR_POINTS, Focus
+from pca_explorer.figures import theme
+from pca_explorer.sections.glossary import explained
+from pca_explorer.sections.section import Chart
+from pca_explorer.ui.workspace import workspace
+
+_CSS_PIXELS_PER_INCH = 96
+_CM_PER_INCH = 2.54
+
+
+def asset(path: str) -> str:
+    return (files("pca_explorer") / path).read_text(encoding="utf-8")
+
+
+_PLOTLY_VERSION = version("plotly")
+_SOURCES = {
+    "html": asset("ui/chart.html"),
+    "js": asset("figures/browser.js") + asset("ui/chart.js"),
+}
+
+
+def show_chart(
+    chart: Chart,
+    rebuild: Callable[[Focus], Chart] | None = None,
+    on_click: Callable[[int], None] | None = None,
+    on_lasso: Callable[[Floats], None] | None = None,
+) -> None:
+    """Draw a chart with its title, tools and caption.
+
+    `rebuild` makes it again with more points, for saving a plot that is thinned on screen.
+    `on_click` gets a point's table row, and `on_lasso` the (corners, 2) of the outline.
+    """
+    space, key = workspace(), f"chart {chart.key}"
+    style, layout = space.result.project.style, chart.figure["layout"]
+
+    def encoded(drawn: Chart) -> str:
+        return theme.to_json(theme.styled(drawn.figure, style, style.titles.get(chart.key, "")))
+
+    def receive() -> None:
+        match event := st.session_state[key].get("event"):
+            case {"kind": "click", "row": int(row)} if on_click:
+                on_click(row)
+            case {"kind": "lasso"} if on_lasso:
+                on_lasso(np.column_stack([event["x"], event["y"]]))
+            case {"kind": "zoom", "space": str(name), "window": window}:
+                space.zoom(name, window and (tuple(window[0]), tuple(window[1])))
+            case {"kind": "save", "format": str(kind)}:
+                st.session_state[f"saving {key}"] = kind
+
+    saving = None
+    if (kind := st.session_state.pop(f"saving {key}", None)) and rebuild:
+        whole = rebuild(replace(space.page.focus, most_points=VECTOR_POINTS))
+        saving = {"id": uuid.uuid4().hex, "format": kind, "figure": encoded(whole)}
+    tools = ["lasso"] * bool(on_lasso) + ["zoom", "pan"] if layout["dragmode"] == "zoom" else []
+    data: dict[str, Any] = {
+        "figure": encoded(chart),
+        "title": chart.title,
+        "caption": explained(chart.caption),
+        "height": layout["height"],
+        "tools": tools,
+        "click": bool(on_click),
+        "thinned": bool(rebuild) and layout.get("meta", {}).get("thinned", False),
+        "revision": space.fits_seen,
+        "saving": saving,
+        "page": {
+            "name": chart.key,
+            "width": round(style.width_cm / _CM_PER_INCH * _CSS_PIXELS_PER_INCH),
+            "height": round(style.height_cm / _CM_PER_INCH * _CSS_PIXELS_PER_INCH),
+            "scale": style.dpi / _CSS_PIXELS_PER_INCH,
+        },
+        **{"ink": theme.INK, "paper": theme.PAPER, "version": _PLOTLY_VERSION},
+    }
+    component = st.components.v2.component("pca_chart", isolate_styles=False, **_SOURCES)
+    component(key=key, data=data, on_event_change=receive)

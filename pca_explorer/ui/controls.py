@@ -1,0 +1,73 @@
+"""Widgets that show a value of the workspace and write changes back to it.
+
+The workspace is the only state, so choices survive a change of page, and a link, a project file
+or a remedy moves the widgets too.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from pca_explorer.ui.workspace import workspace
+
+Value = TypeVar("Value")
+
+
+def bound(key: str, value: Any, apply: Callable[[Any], None]) -> dict[str, Any]:
+    """Keyword arguments that make any widget show `value` and report a change to `apply`."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: apply(st.session_state[key])}
+
+
+def choice(
+    name: str, value: Any, convert: Callable[[Any], Any] = lambda value: value
+) -> dict[str, Any]:
+    """As `bound`, for the project's field of this name."""
+    return bound(name, value, lambda new: workspace().change({name: convert(new)}))
+
+
+def select(label: str, name: str, value: Any, options: Mapping[Any, str], **more: Any) -> None:
+    """A drop-down for a field of the project. `options` gives each value its wording."""
+    st.selectbox(label, [*options], format_func=options.__getitem__, **choice(name, value), **more)
+
+
+def page_choice(name: str, options: Sequence[Value], default: Value) -> dict[str, Any]:
+    """As `bound`, for a choice that only one page has. It travels in links, as text."""
+    space = workspace()
+    text = space.page.choices.get(name)
+    value = next((option for option in options if str(option) == text), default)
+    if text is not None and str(value) != text:
+        del space.page.choices[name]
+        if name in space.from_link:
+            space.bad_link_values.append(name)
+    space.from_link.discard(name)
+    return bound(f"page {name}", value, lambda new: space.page.choices.update({name: str(new)}))
+
+
+@contextmanager
+def tabs(name: str, labels: Sequence[str]) -> Iterator[str]:
+    """Enter the open tab and give its label, so that the closed ones cost nothing."""
+    binding = page_choice(name, labels, labels[0])
+    containers = st.tabs(labels, **binding)
+    label: str = st.session_state[binding["key"]]
+    with containers[labels.index(label)]:
+        yield label
+
+
+def pick_several(
+    labels: Sequence[str], name: str, current: Sequence[Value], options: Mapping[Value, str]
+) -> None:
+    """One drop-down for each axis. Choosing what another axis has swaps the two."""
+
+    def put(place: int, value: Value) -> None:
+        chosen = [current[place] if each == value else each for each in current]
+        chosen[place] = value
+        workspace().change({name: tuple(chosen)})
+
+    for place, (label, value) in enumerate(zip(labels, current, strict=False)):
+        binding = bound(f"{name} {place}", value, partial(put, place))
+        st.selectbox(label, [*options], format_func=options.__getitem__, width=170, **binding)

@@ -1,0 +1,184 @@
+"""The Data page's controls: roles, preparation, rows to leave out, and a second table."""
+
+from functools import partial
+from typing import get_args
+
+import streamlit as st
+
+from pca_explorer.analysis.result import Result
+from pca_explorer.notices import count
+from pca_explorer.sections import data
+from pca_explorer.tables.table import Role
+from pca_explorer.ui import controls, show
+from pca_explorer.ui.controls import bound, choice
+from pca_explorer.ui.sidebar import uploader
+from pca_explorer.ui.workspace import workspace
+
+_ROLES = get_args(Role)
+_ABOUT_ROLES = (
+    "A variable is analysed. A group colours the points. A label names the rows. "
+    "Ignored columns take no part, but can be compared with the components."
+)
+_LISTED_COLUMNS = 200
+_LISTED_VALUES = 2000
+_SCALINGS = {"standard": "Standardize", "none": "Centre only", "pareto": "Pareto"}
+_MISSING = {
+    "auto": "Automatic",
+    "drop": "Leave those rows out",
+    "mean": "Fill in the mean",
+    "estimate": "Estimate from the rest",
+}
+_LOGS = {"none": "None", "skewed": "Of skewed variables", "all": "Of all variables"}
+
+
+def roles(result: Result) -> None:
+    space = workspace()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        query = st.text_input(
+            "Find columns",
+            key=f"columns {space.tables_seen}",
+            placeholder="Part of a name",
+            width=240,
+        )
+        names = [
+            name for name in result.labels.roles if query.strip().casefold() in name.casefold()
+        ]
+        if names:
+            _in_bulk(names)
+    listed = names[:_LISTED_COLUMNS]
+    key = f"roles {st.session_state.get('role edits', 0)} {space.tables_seen} {query}"
+
+    def edited() -> None:
+        rows = st.session_state[key]["edited_rows"]
+        space.change({"roles": {listed[row]: cells["Role"] for row, cells in rows.items()}})
+        st.session_state["role edits"] = (
+            st.session_state.get("role edits", 0) + 1
+        )  # forget the edit
+
+    st.data_editor(
+        data.columns(result, listed),
+        key=key,
+        on_change=edited,
+        hide_index=True,
+        disabled=["Column", "Distribution", "Gaps", "Holds"],
+        column_config={
+            "Role": st.column_config.SelectboxColumn(
+                options=_ROLES, required=True, help=_ABOUT_ROLES
+            ),
+            "Distribution": st.column_config.BarChartColumn(y_min=0),
+        },
+    )
+    more = (
+        f" The first {len(listed)} of {len(names):,} columns are listed."
+        if len(listed) < len(names)
+        else ""
+    )
+    show.note(f"Double-click a role to change it. {_ABOUT_ROLES}{more}")
+
+
+def _in_bulk(names: list[str]) -> None:
+    panel = st.popover("Change several roles", key="bulk", on_change="rerun")
+    if not panel.open:
+        return
+    with panel:
+        first = st.selectbox("From column", names)
+        last = st.selectbox("To column", names, len(names) - 1)
+        role = st.selectbox("Role", _ROLES, help=_ABOUT_ROLES)
+        start, end = sorted([names.index(first), names.index(last)])
+        chosen = dict.fromkeys(names[start : end + 1], role)
+        st.button(
+            f"Apply to {count(len(chosen), 'column')}",
+            type="primary",
+            on_click=partial(workspace().change, {"roles": chosen}),
+        )
+
+
+def preparation(result: Result) -> None:
+    settings = result.project.settings
+    with st.container(horizontal=True):
+        st.selectbox(
+            "Scaling",
+            [*_SCALINGS],
+            format_func=_SCALINGS.__getitem__,
+            help="Pareto divides by the square root of the standard deviation: halfway between "
+            "the others.",
+            width=220,
+            **bound(
+                "any scaling", settings.scaling, lambda new: workspace().change({"scaling": new})
+            ),
+        )
+        about_log = "Evens out variables with a few very large values. Zeros are safe."
+        controls.select("Logarithms", "log", settings.log, _LOGS, help=about_log, width=220)
+        st.number_input(
+            "Keep the most variable",
+            min_value=2,
+            value=None,
+            placeholder="All variables",
+            help="Analyse only this many variables: those with the largest variance.",
+            width=220,
+            **choice("most_variable", settings.most_variable),
+        )
+
+
+def gaps(result: Result) -> None:
+    settings = result.project.settings
+    with st.container(horizontal=True):
+        about = (
+            "Automatic leaves out incomplete rows if they are at most a tenth of all, and "
+            "otherwise estimates the gaps."
+        )
+        controls.select(
+            "Rows with gaps", "missing", settings.missing, _MISSING, help=about, width=240
+        )
+        if result.data.filled is not None and settings.missing != "mean":
+            st.number_input(
+                "Rank for estimating",
+                min_value=1,
+                value=None,
+                placeholder="Automatic",
+                help="How many components the estimates come from. This is not k.",
+                width=220,
+                **choice("estimate_rank", settings.estimate_rank),
+            )
+
+
+def exclusions(result: Result) -> None:
+    space, labels, settings = workspace(), result.labels, result.project.settings
+
+    def leave_out(column: str, values: list[str]) -> None:
+        space.change({"excluded_groups": {column: tuple(values) or None}})
+
+    columns = [
+        *dict.fromkeys([*labels.groups, *labels.with_role("label"), *settings.excluded_groups])
+    ]
+    columns = [name for name in columns if name in labels.roles]
+    if columns:
+        with st.container(horizontal=True):
+            column = st.selectbox("Leave out rows by", columns, width=220)
+            values, chosen = labels.text(column).values, [*settings.excluded_groups.get(column, ())]
+            many = len(values) > _LISTED_VALUES
+            st.multiselect(
+                "With these values",
+                [*dict.fromkeys([*(() if many else values), *chosen])],
+                accept_new_options=many,
+                select_all=False,
+                placeholder="Type a value" if many else "Choose values",
+                **bound(f"excluded {column}", chosen, partial(leave_out, column)),
+            )
+    show.note("Single rows can also be left out from the plots on the Explore and Outliers pages.")
+
+
+def second_file(field: str, label: str, about: str) -> None:
+    """An upload box for the joined table or the new rows; once given, a way to remove it."""
+    space = workspace()
+    if source := getattr(space.result.project, field):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(f"{label}: {source.name}")
+            st.button(
+                "Remove", key=f"remove {field}", on_click=partial(space.change, {field: None})
+            )
+    else:
+        uploader(
+            label, f"{field} {space.tables_seen}", lambda source: space.change({field: source})
+        )
+        show.note(about)

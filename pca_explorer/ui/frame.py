@@ -1,0 +1,64 @@
+"""What happens around every page: the workspace is brought up to date, then the page is drawn."""
+
+import gc
+from functools import cache
+
+import streamlit as st
+
+from pca_explorer.notices import interface
+from pca_explorer.tables.table import ReadOptions
+from pca_explorer.ui import links, show, sidebar, waiting
+from pca_explorer.ui.chart import asset
+from pca_explorer.ui.reading import read_options
+from pca_explorer.ui.workspace import Rejection, Workspace, workspace
+
+_STYLE = f"<style>{asset('ui/style.css')}</style>"
+
+
+def run(page: st.Page) -> None:
+    title = f"{page.title} · PCA Explorer"
+    st.set_page_config(title, "📐", layout="wide", initial_sidebar_state="auto")
+    st.html(_STYLE)
+    if "workspace" not in st.session_state:
+        _freeze_libraries()
+        st.session_state["workspace"] = links.workspace_from(st.query_params.to_dict())
+    space, top = workspace(), st.container()
+    with st.sidebar:
+        sidebar.own_data()
+    with top:
+        _refresh(space)
+        if space.rejection:
+            _rejected(space, space.rejection)
+    with st.sidebar:
+        sidebar.choices(space.result)
+    page.run()
+    if space.bad_link_values:
+        with top:
+            show.notice(interface.bad_link(space.bad_link_values))
+    links.publish(space)
+
+
+@cache
+def _freeze_libraries() -> None:
+    """Streamlit collects garbage after each run. Skipping the libraries halves a click's time."""
+    gc.freeze()
+
+
+def _refresh(space: Workspace) -> None:
+    first = space.shown is None
+    if not space.up_to_date:
+        with waiting.progress("Reading and analysing…", space.stop) as report:
+            space.refresh(report)
+    if first:
+        links.check_against_data(space)
+
+
+def _rejected(space: Workspace, rejection: Rejection) -> None:
+    project, shown = rejection.project, space.result.project
+    if project is None or project.source is shown.source:
+        show.notice(rejection.notice, apply=space.retry)
+        return
+    show.notice(interface.rejected(project.source.name, rejection.notice), apply=space.retry)
+    with st.expander("Read it another way", type="compact"):
+        read_options("retry", project.options, ReadOptions(), (), space.retry)
+    show.note(f"Still showing {shown.source.name}.")

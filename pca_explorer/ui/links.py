@@ -1,0 +1,104 @@
+"""The page's address holds the settings of a view on example or generated data, and no other."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any
+
+import msgspec
+import streamlit as st
+
+from pca_explorer.analysis.choices import Project, Settings, Style, View
+from pca_explorer.notices import InputError
+from pca_explorer.tables.generators import Recipe
+from pca_explorer.ui.samples import FIRST, SAMPLES, Sample, sample_project, usual_project
+from pca_explorer.ui.workspace import PageState, Rejection, Workspace
+
+_LONGEST_ADDRESS = 6000  # servers refuse much longer ones
+
+
+def workspace_from(address: Mapping[str, str]) -> Workspace:
+    rest, bad = dict(address), list[str]()
+    key = rest.pop("data", FIRST)
+    if key not in SAMPLES:
+        key, bad = FIRST, ["data"]
+    recipe, rejection = Recipe(**_take(Recipe, rest, bad)), None
+    try:
+        project = sample_project(key, recipe)
+    except InputError as error:
+        project, rejection = sample_project(), Rejection(error.notice)
+    for part in (Settings, View, Style):
+        project = project.changed(_take(part, rest, bad))
+    return Workspace(
+        project,
+        rejection=rejection,
+        bad_link_values=bad,
+        from_link=set(rest),
+        page=PageState(choices=rest),
+    )
+
+
+def _take(part: type, address: dict[str, str], bad: list[str]) -> dict[str, Any]:
+    """Move the values of one dataclass's fields out of the address, checking each."""
+    found = {}
+    for name in [each.name for each in fields(part) if each.name in address]:
+        text = address.pop(name)
+        for spelling in (msgspec.json.encode(text), text.encode(errors="replace")):
+            try:
+                document = b'{"%s":%s}' % (name.encode(), spelling)
+                found[name] = getattr(msgspec.json.decode(document, type=part), name)
+                break
+            except (msgspec.DecodeError, RecursionError):
+                continue
+        else:
+            bad.append(name)
+    return found
+
+
+def check_against_data(space: Workspace) -> None:
+    """Report the link's values that are well formed, but name what these data do not have."""
+    result = space.result
+    view, settings, columns = result.view, result.project.settings, result.table.roles.keys()
+    usable = {
+        "k": view.k in (None, result.k),
+        "colour": view.colour in (None, result.colour),
+        "shape": view.shape == result.shape,
+        "axes": view.axes in (View().axes, result.axes),
+        "component": view.component == result.component,
+        "shown_variables": set(view.shown_variables) <= set(result.variables),
+        "roles": settings.roles.keys() <= columns,
+        "excluded_groups": settings.excluded_groups.keys() <= columns,
+        "excluded_rows": max(settings.excluded_rows, default=0) < result.table.rows,
+        "row": (view.row or 0) < result.table.rows,
+    }
+    space.bad_link_values += [name for name, fine in usable.items() if not fine]
+
+
+def address_of(project: Project, page_choices: Mapping[str, str]) -> dict[str, str]:
+    sample = project.source
+    if not isinstance(sample, Sample):
+        return {}
+    if project.joined or project.new_rows:  # their column names and values are the user's own
+        project, page_choices = usual_project(sample), {}
+    usual = usual_project(sample)
+    pairs: list[tuple[Any, Any]] = [
+        (sample.recipe, Recipe()),
+        (project.settings, usual.settings),
+        (project.view, usual.view),
+        (project.style, usual.style),
+    ]
+    address = {"data": sample.key}
+    for part, default in pairs:
+        for name in (each.name for each in fields(part)):
+            if (value := getattr(part, name)) != getattr(default, name):
+                address[name] = (
+                    value if isinstance(value, str) else msgspec.json.encode(value).decode()
+                )
+    address |= page_choices
+    too_long = sum(map(len, address.values())) > _LONGEST_ADDRESS / 3  # escapes triple a comma
+    return {"data": sample.key} if too_long else address
+
+
+def publish(space: Workspace) -> None:
+    address = address_of(space.result.project, space.page.choices)
+    if address != st.query_params.to_dict():
+        st.query_params.from_dict(address)

@@ -1,0 +1,158 @@
+"""The controls that sit with the plots."""
+
+import numpy as np
+import streamlit as st
+
+from pca_explorer.analysis.result import Result
+from pca_explorer.notices import interface
+from pca_explorer.ui import controls, show
+from pca_explorer.ui.controls import bound, choice
+from pca_explorer.ui.workspace import workspace
+
+_AXES = ("Across", "Up", "Depth")
+_OUTLINES = {
+    "none": "None",
+    "new-row": "Ellipse: 95% of rows",
+    "mean": "Ellipse: group mean",
+    "hull": "Convex hull",
+}
+_LISTED_ROWS = 2000
+
+
+def _components(result: Result) -> dict[int, str]:
+    return dict(enumerate(result.component_names()))
+
+
+def score_axes(result: Result, allow_3d: bool = True) -> None:
+    if result.components < 2:
+        return
+    axes = result.axes
+    controls.pick_several(_AXES if allow_3d else _AXES[:2], "axes", axes, _components(result))
+    if allow_3d and result.components > 2:
+        third = next(index for index in range(3) if index not in axes[:2])
+        st.toggle(
+            "3D",
+            **choice("axes", len(axes) == 3, lambda on: (*axes[:2], third) if on else axes[:2]),
+        )
+
+
+def score_options(result: Result) -> None:
+    view = result.view
+    with st.popover("Show more"):
+        st.toggle("Label the points", **choice("point_labels", view.point_labels))
+        controls.select(
+            "Outline the groups", "outline", view.outline, _OUTLINES, disabled=len(result.axes) != 2
+        )
+        if groups := result.labels.groups:
+            controls.select(
+                "Shape by",
+                "shape",
+                result.shape,
+                {"": "Same as colour"} | {name: name for name in groups},
+            )
+        st.slider("Most arrows", 0, 50, **choice("arrows", view.arrows))
+
+
+def find_row(result: Result) -> None:
+    space = workspace()
+    key = f"find {space.tables_seen}"
+
+    def find() -> None:
+        query = st.session_state[key].strip()
+        space.select(result.labels.find(query) if query else np.empty(0, np.intp))
+
+    query = st.text_input(
+        "Find a row", key=key, on_change=find, placeholder="Label or number", width=170
+    )
+    if query.strip() and not len(result.points_of(result.labels.find(query))):
+        show.note(interface.nothing_found(query).message)
+
+
+def keep_share(result: Result) -> None:
+    def keep() -> None:
+        if target := st.session_state["keep share"]:
+            workspace().change({"k": result.model.k_for_share(target / 100)})
+
+    target = st.session_state.get("keep share")
+    if target and result.model.k_for_share(target / 100) != result.k:
+        st.session_state["keep share"] = None  # k has since been chosen another way
+    st.number_input(
+        "Or choose k to keep (%)",
+        1,
+        100,
+        None,
+        5,
+        key="keep share",
+        on_change=keep,
+        placeholder="such as 90",
+        width=220,
+    )
+
+
+def shown_variables(result: Result, allow_3d: bool = True) -> None:
+    if len(result.variables) < 3:
+        return
+    shown = [result.variables[index] for index in result.shown_variables]
+    options = {name: name for name in result.variables}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        labels = [f"Variable {axis.lower()}" for axis in (_AXES if allow_3d else _AXES[:2])]
+        controls.pick_several(labels, "shown_variables", shown, options)
+        if allow_3d:
+            third = next(name for name in result.variables if name not in shown[:2])
+            st.toggle(
+                "Three variables",
+                **choice(
+                    "shown_variables",
+                    len(shown) == 3,
+                    lambda on: (*shown[:2], third) if on else tuple(shown[:2]),
+                ),
+            )
+
+
+def component(result: Result, editable: bool = False) -> None:
+    index, space = result.component, workspace()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        controls.select("Component", "component", index, _components(result), width=220)
+        if editable:
+            st.text_input(
+                "Name it",
+                max_chars=40,
+                placeholder="such as Size",
+                width=220,
+                **bound(
+                    f"name {index}",
+                    result.view.names.get(index, ""),
+                    lambda name: space.change({"names": {index: name.strip() or None}}),
+                ),
+            )
+            st.toggle(
+                "Flip",
+                help="A component's sign is arbitrary. Flipping mirrors it everywhere, and "
+                "changes nothing else.",
+                **choice(
+                    "flips",
+                    index in result.flips,
+                    lambda _: tuple(sorted({*result.flips} ^ {index})),
+                ),
+            )
+
+
+def row(result: Result) -> None:
+    current = int(result.data.rows[result.point])
+    if result.rows > _LISTED_ROWS:
+        st.number_input(
+            "Row number",
+            1,
+            result.table.rows,
+            width=220,
+            **choice("row", current + 1, lambda number: number - 1),
+        )
+    else:
+        rows = result.data.rows
+        controls.select(
+            "Row",
+            "row",
+            current,
+            dict(zip(rows.tolist(), result.labels.of(rows), strict=True)),
+            width=300,
+        )

@@ -1,0 +1,27 @@
+"""Projects on example and generated data: the only kind that an address may describe."""
+
+from dataclasses import dataclass
+
+from pca_explorer.analysis.choices import Project
+from pca_explorer.tables.examples import EXAMPLES, Example, example_source
+from pca_explorer.tables.generators import GENERATORS, Generator, Recipe, generate
+from pca_explorer.tables.table import Source
+
+FIRST = "iris"
+SAMPLES: dict[str, Example | Generator] = {**EXAMPLES, **GENERATORS}
+
+
+@dataclass(frozen=True, eq=False)
+class Sample(Source):
+    key: str
+    recipe: Recipe
+
+
+def sample_project(key: str = FIRST, recipe: Recipe | None = None) -> Project:
+    recipe = recipe or Recipe()
+    source = example_source(key) if key in EXAMPLES else generate(key, recipe)
+    return usual_project(Sample(source.name, source.data, key, recipe))
+
+
+def usual_project(sample: Sample) -> Project:
+    return Project(sample).changed(SAMPLES[sample.key].choices)

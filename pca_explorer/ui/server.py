@@ -1,0 +1,55 @@
+"""What the web server needs beyond Streamlit's own: Plotly's script, and a guard at the door."""
+
+from importlib.resources import files
+from typing import Any
+
+import streamlit as st
+from starlette.datastructures import URL, Headers
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import Request
+from starlette.responses import FileResponse, PlainTextResponse
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from pca_explorer.notices import interface
+
+_THIS_MACHINE = ["localhost", "127.0.0.1", "[::1]"]
+
+
+def _plotly_script(_: Request) -> FileResponse:
+    # Naming an encoding skips gzip, which would take longer than sending the file.
+    headers = {"Cache-Control": "max-age=31536000, immutable", "Content-Encoding": "identity"}
+    return FileResponse(str(files("plotly") / "package_data" / "plotly.min.js"), headers=headers)
+
+
+def _known_hosts_only(app: ASGIApp) -> ASGIApp:
+    """A web page elsewhere must not reach a private server by pointing its own name here."""
+    address = st.get_option("server.address") or ""
+    private = address.startswith("127.") or address in ("localhost", "::1")
+    named = st.get_option("server.allowedHosts") or ([address] if private else ["*"])
+    return TrustedHostMiddleware(app, [*named, *_THIS_MACHINE], www_redirect=False)
+
+
+def _own_pages_only(app: ASGIApp) -> ASGIApp:
+    """Streamlit would ask the internet for this machine's address before refusing these."""
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope) if scope["type"] == "websocket" else Headers()
+        foreign = "origin" in headers and URL(headers["origin"]).netloc != headers.get("host")
+        answer = PlainTextResponse("Foreign origin", 403) if foreign else app
+        await answer(scope, receive, send)
+
+    return guarded
+
+
+def _apologise(_: Exception) -> bool:
+    st.error(interface.UNEXPECTED)
+    return True
+
+
+PLUMBING: dict[str, Any] = {
+    "routes": [Route("/{base:path}pca-plotly.js", _plotly_script)],
+    "middleware": [Middleware(_known_hosts_only), Middleware(_own_pages_only)],
+    "on_script_error": _apologise,
+}

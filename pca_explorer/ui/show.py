@@ -1,0 +1,122 @@
+"""Sections, notices and tables on the page. Text goes out as escaped HTML, never as Markdown."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from pca_explorer.analysis.cloud import Focus
+from pca_explorer.notices import Notice, count
+from pca_explorer.sections.glossary import explained
+from pca_explorer.sections.section import Chart, Listing, Section
+from pca_explorer.ui.chart import show_chart
+from pca_explorer.ui.workspace import workspace
+
+_SHARES = ("Share", "Cumulative", "Share kept", "Share lost")
+_MOST_CELLS = 500_000
+_OPEN_WARNINGS = 2
+
+
+def literal(text: str) -> str:
+    """For the few places that only take Markdown, such as a button's label."""
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
+
+
+def answer(sentence: str, details: Sequence[str] = (), question: str = "") -> None:
+    """With a question this is the page's heading, else the heading of a part of it."""
+    heading = "h1" if question else "h2"
+    asked = f'<p class="pca-question">{explained(question)}</p>' if question else ""
+    lines = "".join(f"<p>{explained(line)}</p>" for line in details)
+    st.html(
+        f'<div class="pca-text">{asked}<{heading}>{explained(sentence)}</{heading}>{lines}</div>'
+    )
+
+
+def note(text: str) -> None:
+    st.html(f'<div class="pca-text"><p class="pca-note">{explained(text)}</p></div>')
+
+
+def notice(
+    one: Notice, key: str = "", apply: Callable[[Mapping[str, Any]], None] | None = None
+) -> None:
+    space, key = workspace(), f"notice-{one.severity}-{one.code}-{key}"
+    with st.container(key=key, horizontal=True, vertical_alignment="center"):
+        role = "alert" if one.severity == "error" else "status"
+        st.html(f'<div class="pca-text" role="{role}">{explained(one.message)}</div>')
+        if one.code == "rows-excluded" and space.page.undo:
+            st.button("Undo", key=f"undo {key}", on_click=space.undo)
+        for index, remedy in enumerate(one.remedies):
+            action = partial(apply or space.change, remedy.changes)
+            st.button(literal(remedy.label), key=f"remedy {index} {key}", on_click=action)
+
+
+def notices(several: Sequence[Notice], key: str = "") -> None:
+    # One container however many there are: what follows keeps its place, and so its zoom.
+    with st.container(gap="xsmall"):
+        for index, one in enumerate(several):
+            notice(one, f"{key}{index}")
+
+
+def data_notices(most_open: int = _OPEN_WARNINGS) -> None:
+    """What was done to the data. The latest warnings show; the rest fold into one line."""
+    everything = workspace().result.notices
+    warnings = [each for each in reversed(everything) if each.severity != "routine"]
+    warnings.sort(key=lambda each: (each.code != "rows-excluded", each.code == "log-suggested"))
+    folded = warnings[most_open:] + [each for each in everything if each.severity == "routine"]
+    with st.container(gap="xsmall"):
+        notices(warnings[:most_open], "open")
+        if folded:
+            label = f"{count(len(folded), 'note')} on how the data were read and prepared"
+            fold = st.expander(label, key="data notes", type="compact", on_change="rerun")
+            if fold.open:
+                with fold:
+                    notices(folded, "folded")
+
+
+def table(frame: pd.DataFrame, **more: Any) -> Any:
+    most = _MOST_CELLS // max(1, frame.shape[1])
+    if len(frame) > most:
+        note(f"The first {most:,} of {len(frame):,} rows are shown. The Export page has them all.")
+    formats = {
+        name: st.column_config.NumberColumn(format="percent")
+        for name in _SHARES
+        if name in frame.columns and frame.index.name in ("Component", "Rule", "Variable")
+    }
+    return st.dataframe(frame.head(most), column_config=formats, placeholder="", **more)
+
+
+def listings(several: Sequence[Listing], key: str = "") -> None:
+    for one in several:
+        fold = st.expander(one.title, key=f"listing {key} {one.title}", on_change="rerun")
+        if fold.open:
+            with fold:
+                table(one.frame())
+
+
+def heading(part: Section, question: str = "") -> None:
+    answer(part.answer, part.details, question)
+    if question:
+        data_notices(most_open=1)
+    notices(part.notices, part.charts[0].key if part.charts else "")
+
+
+def body(part: Section, rebuild: Callable[[Focus], Section] | None = None, **events: Any) -> None:
+    places = st.columns(len(part.charts)) if len(part.charts) > 1 else [st.container()]
+    for index, (place, chart) in enumerate(zip(places, part.charts, strict=False)):
+        with place:
+            show_chart(chart, partial(_rebuilt, rebuild, index) if rebuild else None, **events)
+    listings(part.listings, part.charts[0].key if part.charts else "")
+
+
+def _rebuilt(rebuild: Callable[[Focus], Section], index: int, focus: Focus) -> Chart:
+    return rebuild(focus).charts[index]
+
+
+def section(part: Section | Callable[[Focus], Section], question: str = "") -> None:
+    """A section of scatter plots comes as a function, so that it can follow the zoom."""
+    built = part if isinstance(part, Section) else part(workspace().page.focus)
+    heading(built, question)
+    body(built, None if isinstance(part, Section) else part)

@@ -1,0 +1,143 @@
+"""The sidebar: the data, Standardize, k and colour. Nothing else."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from pca_explorer import limits
+from pca_explorer.analysis.choices import Project
+from pca_explorer.analysis.result import Result
+from pca_explorer.notices import InputError, shorten
+from pca_explorer.tables.examples import Example
+from pca_explorer.tables.generators import GENERATORS, Generator
+from pca_explorer.tables.table import Source
+from pca_explorer.ui import controls, show
+from pca_explorer.ui.controls import bound, choice
+from pca_explorer.ui.samples import SAMPLES, Sample, sample_project
+from pca_explorer.ui.workspace import Rejection, workspace
+
+_OWN = "own"
+_KNOBS: dict[str, tuple[Callable[..., Any], str, dict[str, Any]]] = {
+    "size": (st.number_input, "Rows", {"min_value": 3, "max_value": 1_000_000, "step": 100}),
+    "noise": (st.slider, "Noise", {"min_value": 0.0, "max_value": 2.0, "step": 0.05}),
+    "spread": (st.slider, "Spread", {"min_value": 1.0, "max_value": 10.0, "step": 0.5}),
+    "angle": (st.slider, "Angle", {"min_value": 0, "max_value": 180, "format": "%d°"}),
+    "clusters": (st.slider, "Clusters", {"min_value": 2, "max_value": 10}),
+    "factors": (st.slider, "Hidden factors", {"min_value": 1, "max_value": 10}),
+    "variables": (st.number_input, "Variables", {"min_value": 2, "max_value": 20_000}),
+    "seed": (st.number_input, "Random seed", {"min_value": 0, "max_value": 999_999}),
+}
+
+
+def uploader(label: str, key: str, receive: Callable[[Source], None], **more: Any) -> None:
+    def received() -> None:
+        if upload := st.session_state[key]:
+            receive(Source(upload.name, upload.getvalue()))
+
+    st.file_uploader(
+        label, key=key, on_change=received, max_upload_size=limits.FILE_MB.value, **more
+    )
+
+
+def _open(make: Callable[[], Project]) -> None:
+    try:
+        workspace().open(make())
+    except InputError as error:
+        workspace().rejection = Rejection(error.notice)
+
+
+def own_data() -> None:
+    st.html('<div class="pca-name">PCA Explorer</div>')
+    uploader(
+        "Drop your spreadsheet here",
+        "upload",
+        lambda source: _open(lambda: Project(source)),
+        help="CSV, text, Excel, OpenDocument, Parquet, or a saved .pca project. "
+        "It stays on the computer that runs this app.",
+    )
+    paste = st.expander("Or paste cells", type="compact", key="paste", on_change="rerun")
+    if paste.open:
+        with paste:
+            st.text_area("Copy them from your spreadsheet, with the names", key="pasted")
+            st.button("Analyse these cells", on_click=_open_pasted)
+
+
+def _open_pasted() -> None:
+    workspace().open(
+        Project(Source("Pasted cells", st.session_state["pasted"].encode(errors="replace")))
+    )
+
+
+def choices(result: Result) -> None:
+    _data(result.project.source)
+    scaling = result.project.settings.scaling
+    st.toggle(
+        "Standardize",
+        help="Give every variable the same weight, whatever its unit. Switch it off only when all "
+        "variables share one unit and their differences in spread matter.",
+        **choice("scaling", scaling == "standard", lambda on: "standard" if on else "none"),
+    )
+    if scaling == "pareto":
+        show.note("Pareto scaling is chosen on the Data page.")
+    if result.components > 1:
+        about_k = (
+            "How many of the new axes to keep. More keep more of the variation, and simplify less."
+        )
+        st.slider(
+            "Components kept (k)", 1, result.components, help=about_k, **choice("k", result.k)
+        )
+    else:
+        show.note("These data have only one component.")
+    columns = dict.fromkeys([*result.labels.groups, *result.labels.roles])
+    controls.select(
+        "Colour by", "colour", result.colour, {"": "No colour"} | {name: name for name in columns}
+    )
+
+
+def _data(source: Source) -> None:
+    space = workspace()
+    titles = {_OWN: f"Yours: {shorten(space.own.source.name)}"} if space.own else {}
+    titles |= {
+        key: f"Generate: {each.title}" if key in GENERATORS else each.title
+        for key, each in SAMPLES.items()
+    }
+
+    def pick(key: str) -> None:
+        _open(lambda: space.own if key == _OWN and space.own else sample_project(key))
+
+    current = source.key if isinstance(source, Sample) else _OWN
+    label = "Data shown" if space.own else "Or try an example"
+    st.selectbox(label, [*titles], format_func=titles.__getitem__, **bound("data", current, pick))
+    with st.container():
+        if isinstance(source, Sample):
+            about = SAMPLES[source.key]
+            show.note(
+                about.look_for + (f" Data: {about.credit}." if isinstance(about, Example) else "")
+            )
+            if isinstance(about, Generator):
+                _recipe(source, about)
+
+
+def _recipe(sample: Sample, generator: Generator) -> None:
+    def regenerate(name: str, value: Any) -> Project:
+        project = workspace().project
+        source = sample_project(sample.key, replace(sample.recipe, **{name: value})).source
+        return replace(project, source=source).changed({"excluded_rows": (), "row": None})
+
+    def turn(name: str, value: Any) -> None:
+        _open(partial(regenerate, name, value))
+
+    with st.expander("Shape the data", expanded=True):
+        for name in (*generator.knobs, "noise", "size", "seed"):
+            widget, label, bounds = _KNOBS[name]
+            widget(
+                label,
+                **bounds,
+                **bound(f"recipe {name}", getattr(sample.recipe, name), partial(turn, name)),
+            )
+        st.download_button(
+            "Download as CSV", lambda: sample.data, sample.name, "text/csv", on_click="ignore"
+        )

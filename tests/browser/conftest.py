@@ -1,0 +1,40 @@
+import os
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.driver import App, browser_path, launch, serving
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if browser_path() is None:
+        reason = "no Chromium on PATH: install it, or set CHROMIUM to its path"
+        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)(reason)
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture(scope="session")
+def address(browser):
+    with serving() as found:
+        yield found
+
+
+@pytest.fixture
+def visit(browser, address):
+    """Makes a visitor, each in a browser profile of their own."""
+    contexts = []
+
+    def visitor(at=address, width=1400, **options):
+        contexts.append(browser.new_context(viewport={"width": width, "height": 900}, **options))
+        return App(contexts[-1].new_page(), at)
+
+    yield visitor
+    for context in contexts:
+        context.close()
+
+
+@pytest.fixture
+def app(visit):
+    return visit()
