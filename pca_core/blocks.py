@@ -91,6 +91,20 @@ def centred_product(X: Reals, centre: Floats, matrix: Floats) -> Floats:
     return product.T
 
 
+def over_columns(work: Callable[[slice], Outcome], matrix: Floats) -> list[Outcome]:
+    """Each core's outcome of `work` on its own stretch of the columns."""
+    return share_out(
+        lambda run: work(slice(run[0].start, run[-1].stop)), row_blocks(matrix.T), matrix.size
+    )
+
+
+def left_product(rows: Floats, matrix: Floats) -> Floats:
+    """rows @ matrix, on every core."""
+    product = np.empty((len(rows), matrix.shape[1]))
+    over_columns(lambda part: np.matmul(rows, matrix[:, part], out=product[:, part]), matrix)
+    return product
+
+
 def _centred_blocks(X: Rows, centre: Floats, run: Sequence[slice]) -> Blocks:
     block = np.empty((0, 0))
     for rows in run:

@@ -49,7 +49,7 @@ def signs(columns: Floats) -> Floats:
     high, low = columns.max(axis=0), -columns.min(axis=0)
     bar = np.maximum(high, low) * TIE
     result = np.where(high >= bar, 1.0, -1.0)
-    for tied in np.flatnonzero(np.minimum(high, low) >= bar):
+    for tied in (np.minimum(high, low) >= bar).nonzero()[0]:
         column = columns[:, tied]
         result[tied] = np.copysign(1, column[np.argmax(np.abs(column) >= bar[tied])])
     return result

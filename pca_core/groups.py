@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core.base import DataError, Floats, Reals, as_table, divide
-from pca_core.blocks import row_blocks
+from pca_core.blocks import Blocks, over_blocks
 from pca_core.columns import constant_columns
 from pca_core.model import Model
 from pca_core.outlines import Outline, OutlineKind, outline
@@ -77,10 +77,14 @@ def contrast(X: ArrayLike, model: Model, rows: ArrayLike) -> Contrast:
         inside[np.asarray(rows)] = True
     if inside.all() or not inside.any():
         raise DataError("A comparison needs some rows inside the selection and some outside.")
-    sums = np.zeros((2, table.shape[1]))
-    for block in row_blocks(table):
-        sides = np.array([inside[block], ~inside[block]], dtype=np.float64)
-        sums += sides @ (table[block] - model.mean)
+
+    def add_up(blocks: Blocks) -> Floats:
+        sums = np.zeros((2, table.shape[1]))
+        for part, block in blocks:
+            sums += np.dot(np.array([inside[part], ~inside[part]], dtype=np.float64), block)
+        return sums
+
+    sums = np.sum(over_blocks(add_up, table, model.mean), axis=0)
     near, far = sums[0] / np.count_nonzero(inside), sums[1] / np.count_nonzero(~inside)
     return Contrast(model.mean + near, model.mean + far, divide(near - far, model.deviations))
 

@@ -7,12 +7,15 @@ from pca_core.blocks import Rows, block_sum, row_blocks, spaced_sample
 from pca_core.columns import find_constants
 
 SMALLEST_VARIANCE, LARGEST_VARIANCE = 1e-280, 1e280
-# Blocks of fewer rows spend their time adding up matrices, not multiplying.
-PRODUCT_ROWS = 512
 
 
 class RangeError(DataError):
     """A variable's squares do not fit in a float."""
+
+
+def product_rows(variables: int) -> int:
+    """A block of fewer rows spends its time moving a square matrix, not multiplying by it."""
+    return min(3 * variables, 2560)
 
 
 def varying_columns(X: Rows) -> Mask:
@@ -49,6 +52,7 @@ def check_variances(X: Rows, variances: Floats, varying: Mask) -> None:
 def _moments(X: Rows, varying: Mask, crossed: bool) -> tuple[Floats, Floats]:
     """Sums about a guess at the mean, corrected afterwards; a poor guess gets a second pass."""
     n, p = X.shape
+    least = product_rows(p) if crossed else 64
 
     def sums_below_squares(block: Floats) -> Floats:
         # np.dot lets other threads run however small its result is; @ does not.
@@ -64,7 +68,7 @@ def _moments(X: Rows, varying: Mask, crossed: bool) -> tuple[Floats, Floats]:
         sample = spaced_sample(X, 32)
         mean = np.where(varying, sample.sum(axis=0, dtype=np.float64) / len(sample), sample[0])
         for _ in range(2):
-            both = block_sum(sums_below_squares, X, mean, max(PRODUCT_ROWS, p) if crossed else 64)
+            both = block_sum(sums_below_squares, X, mean, least)
             miss = both[-1] / n
             mean = mean + miss
             spread = both[:-1] if crossed else both[0]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core.base import DataError, Floats, Reals, as_table, check_confidence
-from pca_core.blocks import Rows, row_blocks
+from pca_core.blocks import Blocks, Rows, over_blocks
 from pca_core.folds import held_out
 from pca_core.model import Model
 from pca_core.quantiles import beta_quantile, chi2_quantile, f_quantile
@@ -105,12 +105,20 @@ def _kept(model: Model, k: int) -> Model:
 
 def _distances(kept: Model, X: Rows) -> tuple[Floats, Floats]:
     t2, q = np.empty((2, len(X)))
-    for block in row_blocks(X):
-        prepared = kept.prepare(X[block]).T
-        scores = kept.weights.T @ prepared
-        prepared -= kept.weights @ scores
-        t2[block] = (1 / kept.eigenvalues) @ (scores * scores)
-        q[block] = np.einsum("ji,ji->i", prepared, prepared)
+    directions = (kept.weights / kept.scale[:, None]).T
+    patterns, units = kept.weights * kept.scale[:, None], 1 / kept.scale[:, None]
+
+    def measure(blocks: Blocks) -> None:
+        for rows, block in blocks:
+            scores = directions @ block.T
+            residual = np.empty_like(block).T
+            np.matmul(patterns, scores, out=residual)
+            residual -= block.T
+            residual *= units
+            np.einsum("ji,ji->i", residual, residual, out=q[rows])
+            np.dot(1 / kept.eigenvalues, np.square(scores, out=scores), out=t2[rows])
+
+    over_blocks(measure, X, kept.mean)
     return t2, q
 
 

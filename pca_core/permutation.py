@@ -1,11 +1,16 @@
 """The eigenvalues that a table would have if its variables were unrelated."""
 
+from collections.abc import Sequence
+from functools import partial
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from pca_core.base import Floats, Progress, Reals, steps
+from pca_core.base import Floats, Indices, Progress, Reals, steps
 from pca_core.blocks import row_blocks
+from pca_core.eigen import eigenvalues_of
 from pca_core.model import Model
+from pca_core.threads import share_out
 
 ROWS_PER_REUSE = 10
 
@@ -30,16 +35,20 @@ def permuted_eigenvalues(
     columns /= model.scale[:, None]
     windows, each = sliding_window_view(ring, width, axis=1), np.arange(variables)
 
+    def product(offsets: Indices, starts: Sequence[int]) -> Floats:
+        total = np.zeros((min(X.shape), min(X.shape)))
+        for start in starts:
+            block = windows[each, (offsets + start) % rows][:, : rows - start]
+            total += np.dot(block.T, block) if wide else np.dot(block, block.T)
+        return total
+
     eigenvalues = np.empty((permutations, len(model.eigenvalues)))
     for draw in steps(permutations, progress):
         if draw % max(1, rows // ROWS_PER_REUSE) == 0:
             random.permuted(columns, axis=1, out=columns)
             ring[:, rows:] = columns[:, :width]
-        offsets = random.integers(rows, size=variables)
-        products = np.zeros((min(X.shape), min(X.shape)))
-        for start in range(0, rows, width):
-            block = windows[each, (offsets + start) % rows][:, : rows - start]
-            products += block.T @ block if wide else block @ block.T
-        eigenvalues[draw] = np.linalg.eigvalsh(products)[::-1][: eigenvalues.shape[1]]
+        turned = partial(product, random.integers(rows, size=variables))
+        matrix = np.sum(share_out(turned, range(0, rows, width), X.size), axis=0)
+        eigenvalues[draw] = eigenvalues_of(matrix)[: eigenvalues.shape[1]]
     eigenvalues /= rows - 1
     return np.maximum(eigenvalues, 0)

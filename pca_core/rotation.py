@@ -8,7 +8,7 @@ from pca_core.base import DataError, Floats, divide
 from pca_core.fitting import signs
 from pca_core.model import Model
 
-MAX_STEPS, PATIENCE = 1000, 100
+MAX_STEPS, PATIENCE = 1000, 50
 TOLERANCE = 1e-10
 LEAST_GAIN = 1e-14
 
@@ -46,7 +46,7 @@ def rotated_scores(model: Model, rotation: Rotation, scores: Floats) -> Floats:
 def _simplest_turn(loadings: Floats) -> Floats:
     """The usual SVD iteration, helped along by plane rotations.
 
-    Alone it stands still on perfectly symmetric loadings, and swings for ever on some others.
+    Alone it stands still on perfectly symmetric loadings, and swings or crawls on some others.
     """
     matrix = np.eye(loadings.shape[1])
     for step in range(1, MAX_STEPS + 1):
@@ -55,7 +55,7 @@ def _simplest_turn(loadings: Floats) -> Floats:
         left, _, right = np.linalg.svd(loadings.T @ (turned * (squared - squared.mean(axis=0))))
         previous, matrix = matrix, left @ right
         settled = np.abs(matrix - previous).max() < TOLERANCE
-        if settled or step % PATIENCE == 0:
+        if settled or step > PATIENCE:
             plane = _best_plane_turn(loadings @ matrix)
             if plane is None:
                 break

@@ -1,12 +1,13 @@
 """How many components to keep."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core.base import DataError, Floats, Mask, Progress, as_table
-from pca_core.blocks import row_blocks
+from pca_core.blocks import block_sum
 from pca_core.folds import held_out
 from pca_core.model import Model
 from pca_core.permutation import permuted_eigenvalues
@@ -64,16 +65,10 @@ def cross_validation(
     most = min(MOST_VALIDATED, len(model.eigenvalues), model.varying_count - 1)
     if most < 1:
         raise DataError("Cross-validation needs at least two variables that vary.")
-    by_fold = []
-    for trained, rows in held_out(table, model, most, seed, progress):
-        squares = np.zeros(len(trained.eigenvalues) + 1)
-        units = (trained.scale / model.scale) ** 2
-        for block in row_blocks(rows):
-            prepared = np.ascontiguousarray(trained.prepare(rows[block]))
-            for k in range(len(squares)):
-                misses = leave_one_out_errors(trained, prepared, k)
-                squares[k] += np.einsum("ij,ij->j", misses, misses) @ units
-        by_fold.append(squares)
+    by_fold = [
+        block_sum(partial(_squared_errors, trained, model.scale), rows, trained.mean)
+        for trained, rows in held_out(table, model, most, seed, progress)
+    ]
     shared = min(map(len, by_fold))
     errors = np.array([squares[:shared] for squares in by_fold])
     totals = errors.sum(axis=0)
@@ -107,6 +102,16 @@ def resampling_seconds(rows: int, variables: int, repeats: int) -> float:
     """Roughly how long `repeats` fits take on two cores: overhead, memory, product, eigenvalues."""
     cells, side = rows * variables, min(rows, variables)
     return repeats * (2e-4 + 4e-9 * cells + 2e-11 * cells * side + 1e-10 * side**3)
+
+
+def _squared_errors(trained: Model, scale: Floats, centred: Floats) -> Floats:
+    """(components + 1,): the sum over held-out cells, in units of `scale`, at k = 0, 1, ..."""
+    prepared, units = np.ascontiguousarray(centred / trained.scale), (trained.scale / scale) ** 2
+    squares = np.empty(len(trained.eigenvalues) + 1)
+    for k in range(len(squares)):
+        misses = leave_one_out_errors(trained, prepared, k)
+        squares[k] = np.einsum("ij,ij->j", misses, misses) @ units
+    return squares
 
 
 def _leading_run(passes: Mask) -> int:

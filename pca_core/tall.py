@@ -5,16 +5,10 @@ import numpy as np
 from pca_core.base import Floats, Mask, Scaling
 from pca_core.blocks import Blocks, Rows, block_sum, over_blocks
 from pca_core.columns import scale_for
-from pca_core.eigen import (
-    Eigenpairs,
-    eigenpairs,
-    few_of_many,
-    leading_eigenpairs,
-    resolved,
-    suffices,
-)
+from pca_core.eigen import Eigenpairs, eigenpairs, resolved, suffices
+from pca_core.lanczos import few_of_many, leading_eigenpairs
 from pca_core.model import Model
-from pca_core.moments import PRODUCT_ROWS, covariance, mean_and_variances
+from pca_core.moments import covariance, mean_and_variances, product_rows
 from pca_core.singular import NOISE, rescaled, standardized_eigenpairs, storage_noise
 
 
@@ -23,7 +17,7 @@ def fit_tall(X: Rows, varying: Mask, scaling: Scaling, count: int) -> Model:
     size = int(np.count_nonzero(varying))
     if few_of_many(count, size):
         model = _fit_leading(X, varying, scaling, count)
-        if suffices(model.eigenvalues, model.total_variance, complete=False):
+        if suffices(model.eigenvalues, model.total_variance):
             return model
 
     mean, matrix = covariance(X, varying)
@@ -67,11 +61,13 @@ def _fit_leading(X: Rows, varying: Mask, scaling: Scaling, count: int) -> Model:
         images = block_sum(lambda block: (directions @ block.T) @ block, X, mean, least=256)
         return (images / (scale * (len(X) - 1)))[:, varying]
 
-    values, vectors = leading_eigenpairs(
-        times, lambda: _scaled(covariance(X, varying)[1], scale, varying), int(varying.sum()), count
-    )
+    def form() -> Floats:
+        return _scaled(covariance(X, varying)[1], scale, varying)
+
+    variances /= scale**2
+    values, vectors = leading_eigenpairs(times, form, int(varying.sum()), variances.sum(), count)
     weights = with_constants(vectors, varying)
-    return Model(mean, scale, values, weights, len(X), variances / scale**2, False, scaling)
+    return Model(mean, scale, values, weights, len(X), variances, False, scaling)
 
 
 def _settle(
@@ -85,7 +81,8 @@ def _settle(
     noise = storage_noise(mean, deviations)[varying]
     # Most often a column repeats or adds up others, and the data has nothing along the rest.
     rest = with_constants(vectors[:, sure:], varying) / deviations[:, None]
-    squares = block_sum(lambda block: (np.dot(block, rest) ** 2).sum(axis=0), X, mean, PRODUCT_ROWS)
+    least = product_rows(rest.shape[1])
+    squares = block_sum(lambda block: (np.dot(block, rest) ** 2).sum(axis=0), X, mean, least)
     if (squares / (len(X) - 1) <= NOISE * values[0] + noise @ vectors[:, sure:] ** 2).all():
         return values[:sure], vectors[:, :sure]
     root = _triangle(X, mean, varying) / (deviations[varying] * np.sqrt(len(X) - 1))
@@ -97,11 +94,15 @@ def _triangle(X: Rows, mean: Floats, varying: Mask) -> Floats:
     size = int(varying.sum())
 
     def fold_in(blocks: Blocks) -> Floats:
-        triangle = np.empty((0, size + 1))
+        triangle: Floats = np.empty((0, size + 1))
         for _, block in blocks:
             # A first column of ones takes up the rounding of the mean.
             with_ones = np.column_stack([np.ones(len(block)), block[:, varying]])
-            triangle = np.linalg.qr(np.vstack([triangle, with_ones]), mode="r")
+            triangle = _merged([triangle, with_ones])
         return triangle
 
-    return np.linalg.qr(np.vstack(over_blocks(fold_in, X, mean, 4 * size)), mode="r")[1:, 1:]
+    return _merged(over_blocks(fold_in, X, mean, 4 * size))[1:, 1:]
+
+
+def _merged(parts: list[Floats]) -> Floats:
+    return np.asarray(np.linalg.qr(np.vstack(parts), mode="r"))

@@ -53,7 +53,9 @@ class _Cores:
                     self._limit.restore_original_limits()
 
 
-_CORES = _Cores()
+# BLAS's own threads wait for each other by spinning, which on a busy machine can cost far more
+# than small work does.
+without_blas_threads = _Cores().borrowed
 
 
 def share_out(
@@ -62,7 +64,7 @@ def share_out(
     """`work` done on consecutive runs of the items, in order: a run a core if `cells` are many."""
     if cells < THREADED_CELLS or len(items) < 2:
         return [work(items)]
-    with _CORES.borrowed() as cores:
+    with without_blas_threads() as cores:
         count = min(cores, len(items))
         runs = [
             items[i * len(items) // count : (i + 1) * len(items) // count] for i in range(count)

@@ -1,13 +1,14 @@
 """The fit of a table with no more rows than variables, through the Gram matrix of its rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from pca_core.base import Floats, Mask, Reals, Scaling, divide
-from pca_core.blocks import Rows, row_blocks
+from pca_core.blocks import Rows, left_product, over_columns, row_blocks
 from pca_core.columns import scale_for
-from pca_core.eigen import eigenpairs, few_of_many, leading_eigenpairs, resolved, suffices
+from pca_core.eigen import eigenpairs, resolved, suffices
+from pca_core.lanczos import few_of_many, leading_eigenpairs
 from pca_core.model import Model
 from pca_core.moments import check_variances
 from pca_core.singular import NOISE, rescaled, standardized_eigenpairs, storage_noise
@@ -20,23 +21,25 @@ def fit_wide(X: Rows, varying: Mask, scaling: Scaling, count: int) -> Model:
     n = len(X)
     root, mean, scale, variances = _prepare(X[:], varying, scaling)
 
-    def model(values: Floats, weights: Floats) -> Model:
-        kept = values[:count].copy()
-        return Model(mean, scale, kept, weights, n, variances, len(values) <= count, scaling)
+    def model(values: Floats, weights: Floats, more: bool = False) -> Model:
+        complete = not more and len(values) <= count
+        return Model(mean, scale, values[:count].copy(), weights, n, variances, complete, scaling)
 
     def weights_for(values: Floats, vectors: Floats) -> Floats:
-        return ((vectors[:, :count] / np.sqrt(values[:count])).T @ root).T
+        return left_product((vectors[:, :count] / np.sqrt(values[:count])).T, root).T
+
+    def gram() -> Floats:
+        return _times_root(lambda part: part, root)
+
+    def times(rows: Floats) -> Floats:
+        return _times_root(lambda part: rows @ part, root)
 
     if few_of_many(count, n):
-        values, vectors = leading_eigenpairs(
-            lambda rows: _times_gram(rows, root), lambda: _gram(root), n, count
-        )
-        if suffices(values, variances.sum(), complete=False):
-            return Model(
-                mean, scale, values, weights_for(values, vectors), n, variances, False, scaling
-            )
+        values, vectors = leading_eigenpairs(times, gram, n, variances.sum(), count)
+        if suffices(values, variances.sum()):
+            return model(values, weights_for(values, vectors), more=True)
 
-    values, vectors = eigenpairs(_gram(root))
+    values, vectors = eigenpairs(gram())
     sure = resolved(values)
     deviations = np.sqrt(variances)
     noise = storage_noise(mean / scale, deviations)
@@ -59,31 +62,26 @@ def _prepare(X: Reals, varying: Mask, scaling: Scaling) -> tuple[Floats, Floats,
         for columns in run:
             # Taking off the first row first keeps the digits that a huge offset would cost.
             first = X[0, columns].astype(np.float64)
-            block = np.subtract(X[:, columns], first, out=root[:, columns])
+            block = X[:, columns] - first
             rest = np.einsum("ij->j", block) / n
             block -= rest
             mean[columns] = first + rest
             variances[columns] = np.einsum("ij,ij->j", block, block) / (n - 1)
             scale[columns] = scale_for(variances[columns] * varying[columns], scaling)
             block *= varying[columns] / (scale[columns] * np.sqrt(n - 1))
+            root[:, columns] = block
 
     with np.errstate(all="ignore"):
-        share_out(prepare, row_blocks(X.T, least=512), X.size)
+        share_out(prepare, row_blocks(X.T, least=256), X.size)
     check_variances(X, variances, varying)
     return root, mean, scale, variances * varying / scale**2
 
 
-def _gram(root: Floats) -> Floats:
-    def product(run: Sequence[slice]) -> Floats:
-        part = root[:, run[0].start : run[-1].stop]
-        return part @ part.T
-
-    gram: Floats = np.sum(share_out(product, row_blocks(root.T), root.size), axis=0)
-    return gram
-
-
-def _times_gram(rows: Floats, root: Floats) -> Floats:
-    return (rows @ root) @ root.T
+def _times_root(left: Callable[[Floats], Floats], root: Floats) -> Floats:
+    """left(root) @ rootᵀ, summed over stretches of the variables."""
+    parts = over_columns(lambda part: left(root[:, part]) @ root[:, part].T, root)
+    product: Floats = np.sum(parts, axis=0)
+    return product
 
 
 def _is_rounding(remainder: Floats, variances: Floats, noise: Floats) -> bool:

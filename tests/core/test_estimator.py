@@ -1,15 +1,26 @@
+import os
+import subprocess
+import sys
+
 import pytest
 from numpy.testing import assert_allclose
 from sklearn import decomposition
 from sklearn.datasets import load_iris
-from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from pca_core.estimator import PCA
 
 
-@parametrize_with_checks([PCA(), PCA(2, "none")])
-def test_scikit_learn_checks(estimator, check):
-    check(estimator)
+def test_every_scikit_learn_check_passes():
+    """In a new process, since one check runs only if SciPy is imported with this variable set."""
+    code = """
+from sklearn.utils.estimator_checks import check_estimator
+from pca_core.estimator import PCA
+for estimator in PCA(), PCA(2, "none"):
+    assert {result["status"] for result in check_estimator(estimator)} == {"passed"}
+"""
+    subprocess.run(
+        [sys.executable, "-c", code], env=os.environ | {"SCIPY_ARRAY_API": "1"}, check=True
+    )
 
 
 def test_stands_in_for_scikit_learn():

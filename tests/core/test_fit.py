@@ -210,6 +210,12 @@ def test_leading_components_with_equal_eigenvalues_and_a_constant(random, shape)
     assert not model.weights[0].any()
 
 
+def test_leading_components_among_noise_in_a_large_table(factor_table):
+    X = factor_table(1300, 1250, factors=2)
+    expected = np.linalg.eigvalsh(np.corrcoef(X.T))[:-7:-1]
+    assert_allclose(fit(X, max_components=6).eigenvalues, expected, rtol=1e-9)
+
+
 @tall_and_wide
 @pytest.mark.parametrize("most", [1, 3, 4, 8, 9, 500])
 def test_max_components(factor_table, shape, most):
