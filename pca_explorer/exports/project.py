@@ -1,0 +1,116 @@
+"""The project file: a zip of the original files and a JSON of every choice. See docs/exports.md."""
+
+import io
+import zipfile
+import zlib
+from typing import Annotated, Literal
+
+import msgspec
+
+from pca_core import Progress
+from pca_explorer import limits
+from pca_explorer.analysis.choices import Count, Project, Settings, Style, View
+from pca_explorer.notices import InputError
+from pca_explorer.notices import exports as notices
+from pca_explorer.tables.table import ReadOptions, Source
+
+VERSION = 1
+
+_CHOICES = "project.json"
+_FIRST_NAME_AT = 30  # in a zip, after the first member's header
+_JSON_SWELLING = 20  # a list of numbers takes this many times its text in memory
+_CHUNK = 4 * limits.MEGABYTE
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError)
+
+_Name = Annotated[str, msgspec.Meta(max_length=1000)]
+
+
+class _Header(msgspec.Struct):
+    """The part that every version has."""
+
+    format: Literal["pca-explorer"]
+    version: Count
+
+
+class _Document(_Header, forbid_unknown_fields=True):
+    files: dict[Literal["source", "joined", "new_rows"], _Name]  # member -> the file's own name
+    options: ReadOptions = ReadOptions()
+    settings: Settings = Settings()
+    view: View = View()
+    style: Style = Style()
+
+
+def project_bytes(project: Project, progress: Progress | None = None) -> bytes:
+    given = {"source": project.source, "joined": project.joined, "new_rows": project.new_rows}
+    files = {member: source for member, source in given.items() if source}
+    document = {
+        **{"format": "pca-explorer", "version": VERSION},
+        "files": {member: source.name for member, source in files.items()},
+        **{part: getattr(project, part) for part in ("options", "settings", "view", "style")},
+    }
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(_CHOICES, msgspec.json.format(msgspec.json.encode(document)))
+        for member, source in files.items():
+            with archive.open(member, "w", force_zip64=len(source.data) > 2**30) as packed:
+                for start in range(0, len(source.data), _CHUNK):
+                    packed.write(source.data[start : start + _CHUNK])
+                    if progress:
+                        progress(start / len(source.data))
+    return buffer.getvalue()
+
+
+def project_from(source: Source) -> Project:
+    """The project that this file holds, or else a new one on it. Raises only InputError."""
+    if not _is_project(source.data):
+        return Project(source)
+    try:
+        return _open(zipfile.ZipFile(io.BytesIO(source.data)))
+    except InputError:
+        raise
+    except msgspec.ValidationError as error:
+        raise notices.damaged_project(f"a saved choice cannot be used ({error})") from error
+    except (msgspec.DecodeError, *_ZIP_FAULTS) as error:
+        raise notices.damaged_project("it is cut short or was changed") from error
+
+
+def _is_project(data: bytes) -> bool:
+    if not data.startswith(b"PK\x03\x04"):
+        return False
+    # A file cut short still has its start; one zipped again by hand lists its members at the end.
+    name = _CHOICES.encode()
+    return data.startswith(name, _FIRST_NAME_AT) or name in data[-4096:].partition(b"PK\x01\x02")[2]
+
+
+def _open(archive: zipfile.ZipFile) -> Project:
+    size = _JSON_SWELLING * _member(archive, _CHOICES).file_size
+    size += sum(member.file_size for member in archive.infolist())
+    limits.UNPACKED_MB.check(size / limits.MEGABYTE, "This project")
+    text = _read(archive, _CHOICES)
+    if (version := msgspec.json.decode(text, type=_Header).version) > VERSION:
+        raise notices.newer_project(version, VERSION)
+    saved = msgspec.json.decode(text, type=_Document)
+    if "source" not in saved.files:
+        raise notices.damaged_project("it names no data file")
+    files = {member: Source(name, _read(archive, member)) for member, name in saved.files.items()}
+    return Project(
+        *(files["source"], saved.options, saved.settings, saved.view, saved.style),
+        joined=files.get("joined"),
+        new_rows=files.get("new_rows"),
+    )
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> zipfile.ZipInfo:
+    if name not in archive.namelist():
+        raise notices.damaged_project(f"its part “{name}” is missing")
+    return archive.getinfo(name)
+
+
+def _read(archive: zipfile.ZipFile, name: str) -> bytes:
+    member = _member(archive, name)
+    limits.FILE_MB.check(member.file_size / limits.MEGABYTE, "A file in this project")
+    # The stated size may be false. Only with these methods, and a length, is no more unpacked.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise notices.damaged_project("it is packed in an unknown way")
+    with archive.open(member) as packed:
+        return packed.read(member.file_size + 1)
