@@ -257,11 +257,16 @@ def nothing_to_turn() -> InputError:
 # The file and its layout
 
 
-def encoding(name: str) -> Notice:
+def encoding(name: str, garbled: bool) -> Notice:
     western = name == "cp1252"
     message = f"The text was read as {_ENCODINGS.get(name, name.upper())}."
     message += " If letters look wrong, choose another encoding." * western
-    return Notice("encoding", "routine", message, _other_encodings(name)[:4] if western else ())
+    return Notice(
+        "encoding",
+        _severity(western and garbled),
+        message,
+        _other_encodings(name)[:4] if western else (),
+    )
 
 
 def delimiter(chosen: str) -> Notice:
@@ -461,7 +466,7 @@ def gap_lookalikes(values: Sequence[str], names: Sequence[str], codes: Sequence[
     return Notice(
         "gap-lookalikes",
         "routine",
-        f"In {listing(names)}, text that may mean “missing” was kept as a group: {_quoted(values)}.",
+        f"In {listing(names)}, {_quoted(values)} was kept as a group, though it may mean a gap.",
         (Remedy("Treat it as missing", {"missing_codes": (*codes, *values)}),),
     )
 
@@ -471,8 +476,8 @@ def merged_spellings(merged: Mapping[str, Sequence[tuple[str, str]]]) -> Notice:
     return Notice(
         "merged-spellings",
         "routine",
-        f"In {listing(list(merged))}, values that differ only by capitals, spaces or the way a "
-        f"letter is stored were made one group, such as {_quote(odd)} and {_quote(usual)}.",
+        f"In {listing(list(merged))}, values that differ only by capitals, spaces, a full stop or "
+        f"the way a letter is stored were made one group, such as {_quote(odd)} and {_quote(usual)}.",
         (Remedy("Keep them apart", {"merge_spellings": False}),),
     )
 

@@ -6,9 +6,12 @@ its own block, and the numbers are never held twice.
 
 import csv
 import io
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
@@ -19,7 +22,11 @@ from pca_explorer.tables.grid import Block, Shortcut
 from pca_explorer.tables.records import BLOCK_BYTES, cut, records
 
 _BYTES_PER_COLUMN = 2000  # each block has a cost for every column, which wide files must spread
+_BLOCKS_AHEAD = 2
 _HIDDEN_POINT = "\x1f"
+
+Task = TypeVar("Task")
+Done = TypeVar("Done")
 
 
 def _count(data: bytes, byte: str, start: int = 0) -> int:
@@ -31,6 +38,18 @@ def _count(data: bytes, byte: str, start: int = 0) -> int:
 
 def _lines(data: bytes, start: int) -> int:
     return _count(data, "\n", start) + (not data.endswith(b"\n"))
+
+
+def _ahead(work: Callable[[Task], Done], tasks: Iterable[Task]) -> Iterator[Done]:
+    """As map, but working on the next results while the caller uses this one."""
+    with ThreadPoolExecutor(_BLOCKS_AHEAD) as pool:
+        pending: deque[Future[Done]] = deque()
+        for task in tasks:
+            pending.append(pool.submit(work, task))
+            if len(pending) > _BLOCKS_AHEAD:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
 
 
 @dataclass(frozen=True)
@@ -47,10 +66,14 @@ class Body:
     def blocks(self, shortcut: Shortcut) -> Iterator[Block]:
         row = self.first_row
         size = max(BLOCK_BYTES, self.width * _BYTES_PER_COLUMN)
-        for start, end in cut(self.data, self.start, size):
+
+        def parse(ends: tuple[int, int]) -> tuple[bytes, Block | None]:
             # An empty first line keeps Polars from taking text such as "x^2" for a compressed file.
-            piece = b"\n" + memoryview(self.data)[start:end]
-            block = self._parse_quickly(piece, shortcut) or self._parse_forgivingly(piece, row)
+            piece = b"\n" + memoryview(self.data)[slice(*ends)]
+            return piece, self._parse_quickly(piece, shortcut)
+
+        for piece, parsed in _ahead(parse, cut(self.data, self.start, size)):
+            block = parsed or self._parse_forgivingly(piece, row)
             row += len(block.frame)
             yield block
 

@@ -35,7 +35,7 @@ def numeric_columns(sample: Sample) -> NDArray[np.bool_]:
     numeric = mostly_numbers(numbers, words) & ((numbers > 0) | ~sample.words.any(axis=0))
     digits = sample.matches(r"^[0-9]+$").sum(axis=0) == numbers
     if not (digits & (numbers > 0)).any():
-        return numeric
+        return np.asarray(numeric)
     codes = sample.matches(ZERO_PADDED).any(axis=0) | (
         sample.matches(VERY_LONG).sum(axis=0) > numbers / 2
     )
@@ -87,9 +87,10 @@ def read_columns(grid: Grid, numeric: NDArray[np.bool_], mark: Mark) -> Columns:
     pieces, row = [], 0
     for block in grid.blocks(shortcut):
         frame, rows = block.frame, slice(row, row + len(block.frame))
-        unread = np.array([dtype == pl.String for dtype in frame.dtypes])[at]
-        for places in _batches(~unread, len(frame)):
-            columns.numbers[rows, places] = frame[:, at[places]].to_numpy()
+        unread = np.array([type(dtype) is pl.String for dtype in frame.dtypes])[at]
+        if not unread.all():
+            parsed = frame if (~unread).sum() == frame.width else frame[:, at[~unread]]
+            columns.numbers[rows, ~unread] = parsed.to_numpy()
         for places in _batches(unread, len(frame)):
             cells = read_cells(stack(frame[:, at[places]]), mark, grid.options.missing_codes)
             columns.numbers[rows, places] = _values(cells, len(places)).T

@@ -47,7 +47,8 @@ def guess_delimiter(head: bytes) -> str:
 
     from clevercsv import Detector
 
-    dialect = Detector().detect(lines[:5000].decode(errors="ignore"), delimiters=tied)
+    sample = lines[:5000].replace(b"\0", b"").decode(errors="ignore")
+    dialect = Detector().detect(sample, delimiters=tied)
     return str(dialect.delimiter) if dialect and dialect.delimiter in tied else tied[0]
 
 

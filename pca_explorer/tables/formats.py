@@ -4,7 +4,7 @@ import codecs
 import re
 from typing import Literal
 
-from pca_explorer.notices import reading
+from pca_explorer.notices import Notice, reading
 
 _OTHER_FORMATS = {
     "a PDF document": rb"%PDF-",
@@ -15,6 +15,7 @@ _OTHER_FORMATS = {
     "a web page or XML": rb"(?i)\s*<(?:!doctype|html|\?xml|table|meta|head|body|div)[\s>]",
     "JSON": rb"\s*(?:\[\s*)?(?:\{\s*\"[^\"]*\"\s*:|\[\s*\[)",
 }
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1e]")
 
 
@@ -30,27 +31,29 @@ def recognize(data: bytes) -> Literal["workbook", "parquet", "text"]:
     return "text"
 
 
-def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text as UTF-8, and the encoding it had. UTF-8 itself is not copied."""
-    if encoding is None:
-        encoding = "utf-8" if data.isascii() else _detect(data)
-        text = data if encoding == "utf-8" else _recode(data, encoding)
-    else:
-        text = _recode(data, encoding)
+def to_utf8(data: bytes, chosen: str | None) -> tuple[bytes, str, list[Notice]]:
+    """The text as UTF-8, and the encoding it had. UTF-8 is passed on without a copy."""
+    encoding, notices = (
+        (chosen, []) if chosen else ("utf-8", []) if data.isascii() else _detect(data)
+    )
+    text = data if encoding == "utf-8" and not chosen else _recode(data, encoding)
     start = text[:4096]
     if len(_CONTROL.findall(start)) > max(2, len(start) / 50):
         raise reading.unknown_encoding()
-    return text, encoding
+    return text, encoding, notices
 
 
-def _detect(data: bytes) -> str:
+def _detect(data: bytes) -> tuple[str, list[Notice]]:
     from charset_normalizer import from_bytes
 
-    # Left to choose among every encoding, the library garbles short tables.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
+    # The library's taste is for prose, and a table full of € or − signs offends it. So it only
+    # says which of these encodings fit, and the strictest of them wins.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100)
+    if not matches:
         raise reading.unknown_encoding()
-    return codecs.lookup(match.encoding).name
+    match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding))
+    name = codecs.lookup(match.encoding).name
+    return name, [] if name == "utf-8" else [reading.encoding(name, garbled=match.chaos > 0.5)]
 
 
 def _recode(data: bytes, encoding: str) -> bytes:

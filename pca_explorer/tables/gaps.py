@@ -40,7 +40,7 @@ def extent(numbers: NDArray[np.float64]) -> Extent:
 
 def blank_out(
     numbers: NDArray[np.float64],
-    names: Sequence[str],
+    names: list[str],
     codes: Sequence[str],
     mark: Mark,
     places: Places,

@@ -41,7 +41,7 @@ class Block:
 
 @dataclass(frozen=True)
 class Grid:
-    names: Sequence[str]  # as written: perhaps empty or repeated
+    names: list[str]  # as written: perhaps empty or repeated
     sample: Sample
     decimal: Decimal
     places: Places  # one for each row that `blocks` can give

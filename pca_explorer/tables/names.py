@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Container, Sequence
-from itertools import accumulate
 
 from pca_explorer.notices import Notice, reading
 
@@ -22,7 +21,10 @@ def combine(header: list[str], above: list[str] | None, below: list[str] | None)
 
 def _spread(row: list[str]) -> list[str]:
     """A merged cell's text stands only in its first column, but holds for them all."""
-    return list(accumulate(row, lambda left, cell: cell or left))
+    spread: list[str] = []
+    for cell in row:
+        spread.append(cell or (spread[-1] if spread else ""))
+    return spread
 
 
 def _join(upper: list[str], lower: list[str], header: list[str], uses: Counter[str]) -> list[str]:

@@ -55,11 +55,9 @@ def _open(data: bytes, options: ReadOptions) -> Grid:
             from pca_explorer.tables.parquet import parquet_grid
 
             return parquet_grid(data, options)
-    text, encoding = formats.to_utf8(data, options.encoding)
+    text, encoding, notices = formats.to_utf8(data, options.encoding)
     grid = text_grid(text, replace(options, encoding=encoding))
-    if options.encoding or encoding == "utf-8":
-        return grid
-    return replace(grid, notices=[reading.encoding(encoding), *grid.notices])
+    return replace(grid, notices=[*notices, *grid.notices])
 
 
 def _read(grid: Grid) -> Table:

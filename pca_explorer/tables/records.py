@@ -9,7 +9,7 @@ import polars as pl
 
 from pca_explorer import limits
 
-BLOCK_BYTES = 8 * limits.MEGABYTE
+BLOCK_BYTES = 4 * limits.MEGABYTE
 
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
 

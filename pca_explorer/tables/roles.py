@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from pca_explorer.tables.rows import TOTAL
@@ -14,35 +15,31 @@ from pca_explorer.tables.texts import MOST_GROUPS, counts
 Reason = Literal["identifier", "counter", "date", "class", "sparse", "empty", "total"]
 
 _FEW = 30  # distinct values that numeric codes for groups may have
-_TOP = 200  # rows that rule out most columns before a whole column is looked at
+_TOP = 30  # rows that rule out most columns before a whole column is looked at
 _LONGEST_LABEL = 100
 
 # Names are matched as lower-case words parted by single spaces.
 _THING = (
     "row|case|sample|subject|participant|patient|respondent|record|serial|student|customer"
-    "|observation|obs|animal|specimen|individual|person|entry|order|item|run|s|sl|sr"
+    "|observation|obs|animal|specimen|individual|person|entry|order|item|run|sl|sr"
 )
 _IDENTIFIER = re.compile(
-    r"(?!.* (count|score|index)$)(.* )?(id|uid|code|zip|zipcode|postcode|phone|fips|ssn|isbn)"
-    rf"|id .*|identifier|({_THING}|user|phone|account) ?(id|no|nr|num|number|#)"
+    r"(.* )?(id|uid|code|zip|zipcode|postcode|phone|fips|ssn|isbn)"
+    rf"|id .*|identifier|({_THING}|s|user|phone|account) ?(id|no|nr|num|number|#)"
     r"|subject|participant|patient|respondent|seqn|unnamed \d+|index level \d+|row ?names?"
 )
-_IDENTIFIER_IF_DISTINCT = re.compile(rf"(?!s$)({_THING})|#|n°|no|nr|num|number|index|idx|key|name")
+_IDENTIFIER_IF_DISTINCT = re.compile(rf"({_THING})|#|n°|no|nr|num|number|index|idx|key|name")
 _CLASS = re.compile(
     r"(.* )?(class|label|group|cluster|category|type|species|sex|gender|batch|cultivar|variety)"
     r"|classe|klasse|groupe|gruppe|grupo|target|outcome|diagnosis|treatment|condition|region"
     r"|site|block|replicate|rep|cohort|origin|channel|status|race|ethnicity|survived|country"
 )
-_YEAR = re.compile(r"(?!.*\bper\b)(.* )?(year|yr|jahr|année|annee|año|ano|anno|jaar)( .*)?")
+_YEAR = re.compile(r"(.* )?(year|yr|jahr|année|annee|año|ano|anno|jaar)( .*)?")
 _CALENDAR = re.compile(r"(model )?(year|yr)|month|mnth|day|weekday|week|quarter|season|hour")
 _DATE = re.compile(r"(.* )?(date|datum|fecha|timestamp|datetime)|date .*")
 _TIME = re.compile(r"time( (s|ms|sec|min|h))?")
-_ANY_NAME = re.compile(
-    "|".join(
-        each.pattern
-        for each in (_IDENTIFIER, _IDENTIFIER_IF_DISTINCT, _CLASS, _YEAR, _CALENDAR, _DATE, _TIME)
-    )
-)
+_NAMES = (_IDENTIFIER, _IDENTIFIER_IF_DISTINCT, _CLASS, _YEAR, _CALENDAR, _DATE, _TIME)
+_ANY_NAME = f"^(?:{'|'.join(each.pattern for each in _NAMES)})$"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _WRITTEN_DATE = (
     r"(?i)^(?:\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|\d\d?:\d\d|\d{4}[-/]\d\d$"
@@ -67,23 +64,26 @@ def numeric_roles(
         for column in np.flatnonzero(2 * filled < len(numbers))
     }
     top = numbers[:_TOP]
-    whole = ~(np.abs(top - np.rint(top)) > 0).any(axis=0)
+    whole = np.asarray(~(np.abs(top - np.rint(top)) > 0).any(axis=0))
     shaped = whole & (
         (np.diff(top, axis=0) == 1).all(axis=0)
         | _within(top, 1900, 2035)
         | _within(top, 19000101, 21001231)
     )
+    shaped[:1] |= whole[:1] & edges[0]
+    shaped[-1:] |= whole[-1:] & edges[1]
+    words = _words(pl.Series(names, dtype=pl.String))
+    named = words.str.contains(_ANY_NAME).to_numpy()
+    totals = words.str.contains(TOTAL).to_numpy() & transposed
     by_shape: dict[int, tuple[Role, Reason]] = {}
-    for column, name in enumerate(map(_words, names)):
-        if column in found:
-            continue
-        values = numbers[:, column]
+    for column in sorted(set(np.flatnonzero(named | shaped | totals).tolist()) - set(found)):
+        name, values = words[column], numbers[:, column]
         first, last = edges[0] and column == 0, edges[1] and column == len(names) - 1
-        if transposed and re.match(TOTAL, name):
+        if totals[column]:
             found[column] = "ignored", "total"
-        elif _ANY_NAME.fullmatch(name) and (reason := _by_name(name, _known(values))):
+        elif named[column] and (reason := _by_name(name, _known(values))):
             found[column] = _role(reason, values), reason
-        elif shaped[column] or (whole[column] and (first or last)):
+        elif shaped[column]:
             # Beside other whole numbers, as in a survey, a few small codes are one more answer.
             edge = (first or last) and whole.mean() <= 0.75
             if reason := _by_shape(name, _known(values), first, edge):
@@ -97,10 +97,10 @@ def numeric_roles(
     }
 
 
-def _words(name: str) -> str:
-    if name.isascii() and not name.islower():
-        name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
-    return " ".join(re.findall(r"[^\W_]+°?|#", name.lower())) or name
+def _words(names: pl.Series) -> pl.Series:
+    """Both "PassengerId" and "passenger_id" as "passenger id"."""
+    parted = names.str.replace_all(r"(\p{Ll})(\p{Lu})", "$1 $2").str.to_lowercase()
+    return parted.str.replace_all(r"[^\pL\pN°#]+", " ").str.strip_chars()
 
 
 def _known(values: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -125,7 +125,9 @@ def _by_name(name: str, values: NDArray[np.float64]) -> Reason | None:
     listed = (np.diff(values) > 0).all() or values.min() >= 10_000 or np.ptp(values) < 2 * distinct
     if _IDENTIFIER_IF_DISTINCT.fullmatch(name) and distinct == len(values) and listed:
         return "identifier"
-    if _CALENDAR.fullmatch(name) or (_YEAR.fullmatch(name) and _within(values, 1000, 2200)):
+    if " per " in name:  # "deaths per year", "students per class"
+        return None
+    if _CALENDAR.fullmatch(name) or (_YEAR.fullmatch(name) and _within(values, 1500, 2200)):
         return "date"
     return "class" if _CLASS.fullmatch(name) and distinct <= _FEW else None
 

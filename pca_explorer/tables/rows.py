@@ -109,7 +109,7 @@ def _notes(columns: Columns, rows: NDArray[np.intp], bare: NDArray[np.intp]) -> 
         note |= at_foot & (filled == 2)
     if columns.lengths is not None:
         note |= at_foot & (columns.lengths[rows] < columns.lengths.max())
-    return rows[note]
+    return np.asarray(rows[note])
 
 
 def _detached(columns: Columns, kept: NDArray[np.bool_]) -> NDArray[np.intp]:
@@ -163,7 +163,10 @@ def _is_sum(columns: Columns, row: int, rows: NDArray[np.intp]) -> bool:
     misses = 0
     for column in tried:
         numbers = columns.numbers[:, column]
-        others = np.nansum(numbers if len(rows) == len(numbers) else numbers[rows]) - values[column]
+        numbers = numbers if len(rows) == len(numbers) else numbers[rows]
+        others = (np.nansum(numbers) if np.isnan(total := numbers.sum()) else total) - values[
+            column
+        ]
         misses += not np.isclose(others, values[column], rtol=1e-3, atol=0)
         if misses > len(tried) / 4:  # a column of rates may have an average here instead
             return False

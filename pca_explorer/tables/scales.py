@@ -14,7 +14,7 @@ Scale = dict[str, int]
 _MOST_ANSWERS = 15
 _NO_ANSWER = re.compile(
     r"(i )?(don't|do not) know|not (sure|applicable)|unsure|unknown|no (answer|opinion)"
-    r"|prefer not to \w+|refused|n/?a|[-?.]"
+    r"|prefer not to \w+|refused|n/?a|[-?]?"
 )
 _NUMBERED = re.compile(
     r"\(?(\d\d?)(?:\)|\s?[-–=:.]|\s)\s*\(?[^\W\d].*|[^\W\d].*\((\d\d?)\)|(\d\d?)"

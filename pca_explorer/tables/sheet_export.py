@@ -52,7 +52,9 @@ def export(data: bytes, wanted: str | None) -> Export:
         raise reading.empty_sheet(wanted, names)
     limits.COLUMNS.check(sheet.end[1] + 1, "This sheet")
     limits.CELLS.check((sheet.end[0] + 1) * (sheet.end[1] + 1), "This sheet")
-    rivals = [name for name, size in sizes.items() if size[0] >= 6 and name != sheet.name]
+    rivals = [
+        name for name, size in sizes.items() if size[0] > max(5, size[1] / 3) and name != sheet.name
+    ]
     typed = [cell for row in _top(sheet) for cell in row if isinstance(cell, str) and cell]
     return Export(names, sheet.name, rivals, typed, _write(sheet))
 

@@ -46,8 +46,8 @@ def counts(text: Text) -> NDArray[np.intp]:
 
 
 def fold(value: str) -> str:
-    """The same for spellings that differ only by case, spaces or Unicode form."""
-    return " ".join(unicodedata.normalize("NFKC", value).casefold().split())
+    """The same for spellings that differ only by case, spaces, a full stop or Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", value).casefold().split()).removesuffix(".")
 
 
 def as_groups(text: Text, merge: bool) -> tuple[Text, list[tuple[str, str]]]:

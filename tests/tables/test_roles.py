@@ -1,0 +1,139 @@
+"""What each column is taken for, and how text is kept."""
+
+import numpy as np
+import pytest
+
+from pca_explorer.tables.table import Strings
+
+ROWS = 24
+RNG = np.random.default_rng(0)
+WHOLE = RNG.permutation(400)[:ROWS] + 20
+RATINGS = RNG.integers(1, 6, ROWS)
+MEASURED = RNG.normal(size=(2, ROWS)).round(3)
+
+
+def table_with(name, values, header=True):
+    rows = zip(np.resize(values, ROWS), *MEASURED, strict=True)
+    return f"{name},a,b\n" * header + "\n".join(",".join(map(str, row)) for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "role"),
+    [
+        ("id", WHOLE, "label"),
+        ("PassengerId", WHOLE, "label"),
+        ("Sample code number", WHOLE, "label"),
+        ("subject", RATINGS, "group"),
+        ("anything", range(1, ROWS + 1), "label"),
+        ("", np.sort(WHOLE), "label"),
+        ("Year", [2007, 2008, 2009], "group"),
+        ("year_built", WHOLE + 1600, "ignored"),
+        ("when", 20240101 + np.arange(ROWS) * 7 % 25, "ignored"),
+        ("Timestamp", WHOLE + 1_700_000_000, "ignored"),
+        ("month", RATINGS, "group"),
+        ("class", RATINGS, "group"),
+        ("Wine", np.repeat([1, 2, 3], 8), "group"),
+        ("sparse", [1.5, "", ""], "ignored"),
+        ("empty", [""], "ignored"),
+        ("quality", RATINGS, "variable"),
+        ("weight", WHOLE, "variable"),
+        ("acid", WHOLE, "variable"),
+        ("NO", WHOLE, "variable"),
+        ("number of rooms", RATINGS, "variable"),
+        ("years of school", WHOLE % 20, "variable"),
+        ("deaths per year", WHOLE + 1600, "variable"),
+        ("time", WHOLE / 10, "variable"),
+        ("smoker", [0, 1, 1], "variable"),
+        ("constant", [7], "variable"),
+    ],
+)
+def test_numeric_columns(read, name, values, role):
+    table = read(table_with(name, values))
+    assert list(table.roles.values()) == [role, "variable", "variable"]
+    assert table.numbers.shape == (ROWS, 3)
+
+
+@pytest.mark.parametrize(
+    ("values", "role"), [(WHOLE * 9973, "label"), ([0, 1, 1], "group"), (WHOLE, "variable")]
+)
+def test_a_first_column_without_a_header(read, values, role):
+    assert read(table_with("", values, header=False)).roles["Column 1"] == role
+
+
+def test_counting_up_beside_one_variable_is_a_measurement(read):
+    assert set(read("x,y\n1,2.5\n2,1\n3,7\n4,4\n").roles.values()) == {"variable"}
+
+
+@pytest.mark.parametrize(
+    ("values", "role"),
+    [
+        ([f"s{at}" for at in range(ROWS)], "label"),
+        (["x", "y", "z"], "group"),
+        (["same"], "ignored"),
+        (["note", "other", "", "", ""], "ignored"),
+        (["2024-01-05", "2024-01-06"], "ignored"),
+        (["10 mg", "20 mg"], "group"),
+        (["1st", "2nd", "3rd"], "group"),
+        (["18-24", "25-34", "65+"], "group"),
+    ],
+)
+def test_text_columns(read, values, role):
+    assert read(table_with("text", values)).roles["text"] == role
+
+
+@pytest.mark.parametrize("pattern", ["{:05}", "90071992547409{:05}"])
+def test_codes_that_a_float_would_spoil_stay_text(read, pattern):
+    written = [pattern.format(value) for value in WHOLE]
+    table = read(table_with("key", written))
+    assert table.text("key").at(np.arange(ROWS)) == written
+    assert table.can_be_variable("key")
+
+
+def test_spellings_of_a_group_merge_in_natural_order(read, notice):
+    content = table_with(
+        "site", ["Plot 10", "plot  10 ", "Plot 10", "Plot 2", "Café", "Café", "Cafe\u0301", "Café."]
+    )
+    table = read(content)
+    assert table.texts["site"].values == ["Café", "Plot 2", "Plot 10"]
+    apart = read(content, **notice(table, "merged-spellings").remedies[0].changes)
+    assert len(apart.texts["site"].values) == 6
+
+
+def test_labels_that_differ_by_case_stay_different(read):
+    written = [f"{name}{at}" for at in range(ROWS // 2) for name in ("ab", "AB")]
+    assert read(table_with("name", written)).texts["name"].at(np.arange(ROWS)) == written
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        {"Strongly disagree": 1, "Disagree": 2, "Neutral": 3, "agree": 4, "Don’t know": np.nan},
+        {"Disagree": 2, "Somewhat agree": 5, "Strongly Agree": 7},
+        {"Yes": 1, "No": 0},
+        {"TRUE": 1, "FALSE": 0},
+        {"Never": 1, "Often": 4},
+        {"1 - Hate it": 1, "2": 2, "5 - Love it": 5},
+    ],
+)
+def test_answer_scales_are_offered_as_numbers(read, notice, answers):
+    table = read(table_with("q", list(answers)))
+    assert table.roles["q"] == "group"
+    assert notice(table, "answer-scales").remedies[0].changes == {"roles": {"q": "variable"}}
+    np.testing.assert_array_equal(table.column("q")[: len(answers)], list(answers.values()))
+
+
+def test_questions_share_their_scale(read):
+    table = read("p,q\nAgree,Agree\nDisagree,Somewhat agree\nAgree,Disagree\nAgree,Agree\n")
+    assert table.column("p")[0] == table.column("q")[0] == 6
+
+
+def test_many_labels_stay_packed_and_can_be_searched(read):
+    table = read(
+        "name,a,b\n" + "".join(f"Row {at},{at % 7}.5,{at % 5}\n" for at in range(1500)) + ",1,2"
+    )
+    text = table.texts["name"]
+    assert isinstance(text.values, Strings)
+    assert text.values[text.codes[7]] == "Row 7"
+    assert text.at(np.array([1499, 1500])) == ["Row 1499", ""]
+    assert text.find("ROW 149").tolist() == [149, *range(1490, 1500)]
+    assert np.flatnonzero(text.rows_of(["Row 3", "row 4"])).tolist() == [3]
