@@ -103,8 +103,8 @@ def _other_peers() -> Iterator[Result]:
             print(f"Skipped, as prince is not installed: {work}")
         else:
             import pandas as pd
-            import prince
 
+            prince = importlib.import_module("prince")
             peer = partial(prince.PCA(n_components=count).fit, pd.DataFrame(X))
             yield Result(work, "prince", *race(partial(fit, X), peer, budget=2.0))
         theirs = r_seconds("FactoMineR", f"PCA(X, ncp = {count}, graph = FALSE)", X)

@@ -56,7 +56,7 @@ def spaced_sample(X: Rows, rows: int = SAMPLE_ROWS) -> Reals:
 def over_blocks(
     work: Callable[[Blocks], Outcome], X: Rows, centre: Floats, least: int = 64
 ) -> list[Outcome]:
-    """Each core's outcome of `work` on its (rows, X[rows] − centre) pairs.
+    """The outcomes of `work` on runs of (rows, X[rows] − centre) pairs.
 
     A block is contiguous float64, and may be changed; the next one overwrites it.
     """
@@ -92,7 +92,7 @@ def centred_product(X: Reals, centre: Floats, matrix: Floats) -> Floats:
 
 
 def over_columns(work: Callable[[slice], Outcome], matrix: Floats) -> list[Outcome]:
-    """Each core's outcome of `work` on its own stretch of the columns."""
+    """The outcomes of `work` on stretches of the columns."""
     return share_out(
         lambda run: work(slice(run[0].start, run[-1].stop)), row_blocks(matrix.T), matrix.size
     )

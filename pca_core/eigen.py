@@ -23,7 +23,7 @@ def eigenpairs(matrix: Floats) -> Eigenpairs:
 
 def eigenvalues_of(matrix: Floats) -> Floats:
     with _cores_for(matrix):
-        return np.linalg.eigvalsh(matrix)[::-1]
+        return np.asarray(np.linalg.eigvalsh(matrix)[::-1], np.float64)
 
 
 def _cores_for(matrix: Floats) -> AbstractContextManager[object]:

@@ -10,6 +10,7 @@ from pca_core.base import Floats, Indices, Progress, Reals, steps
 from pca_core.blocks import row_blocks
 from pca_core.eigen import eigenvalues_of
 from pca_core.model import Model
+from pca_core.moments import product_rows
 from pca_core.threads import share_out
 
 ROWS_PER_REUSE = 10
@@ -27,7 +28,12 @@ def permuted_eigenvalues(
     random = np.random.default_rng(seed)
     rows, variables = X.shape
     wide = rows <= variables
-    width = rows if wide else row_blocks(X, least=4 * variables)[0].stop
+    # A piece is some of the variables of a wide table, or a first row and those after it.
+    if wide:
+        width, pieces = rows, [(part, 0) for part in row_blocks(X.T, least=product_rows(rows))]
+    else:
+        parts = row_blocks(X, least=product_rows(variables))
+        width, pieces = parts[0].stop, [(slice(None), part.start) for part in parts]
     # Each column is followed by its own start, so that any turned block is one slice.
     ring = np.empty((variables, rows + width))
     columns = ring[:, :rows]
@@ -35,10 +41,10 @@ def permuted_eigenvalues(
     columns /= model.scale[:, None]
     windows, each = sliding_window_view(ring, width, axis=1), np.arange(variables)
 
-    def product(offsets: Indices, starts: Sequence[int]) -> Floats:
+    def product(offsets: Indices, run: Sequence[tuple[slice, int]]) -> Floats:
         total = np.zeros((min(X.shape), min(X.shape)))
-        for start in starts:
-            block = windows[each, (offsets + start) % rows][:, : rows - start]
+        for part, start in run:
+            block = windows[each[part], (offsets[part] + start) % rows][:, : rows - start]
             total += np.dot(block.T, block) if wide else np.dot(block, block.T)
         return total
 
@@ -47,8 +53,9 @@ def permuted_eigenvalues(
         if draw % max(1, rows // ROWS_PER_REUSE) == 0:
             random.permuted(columns, axis=1, out=columns)
             ring[:, rows:] = columns[:, :width]
-        turned = partial(product, random.integers(rows, size=variables))
-        matrix = np.sum(share_out(turned, range(0, rows, width), X.size), axis=0)
+        offsets = np.asarray(random.integers(rows, size=variables))
+        turned = partial(product, offsets)
+        matrix = np.sum(share_out(turned, pieces, X.size), axis=0)
         eigenvalues[draw] = eigenvalues_of(matrix)[: eigenvalues.shape[1]]
     eigenvalues /= rows - 1
     return np.maximum(eigenvalues, 0)

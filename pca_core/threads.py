@@ -6,14 +6,17 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
 from functools import cache
+from itertools import pairwise
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
-MOST_THREADS = 8
+MOST_THREADS, RUNS_PER_CORE = 8, 4
 # Starting a thread costs about as much as working through this many cells.
 THREADED_CELLS = 500_000
+# BLAS starts no threads of its own for fewer.
+SMALL_CELLS = 5_000
 
 
 @cache
@@ -61,15 +64,19 @@ without_blas_threads = _Cores().borrowed
 def share_out(
     work: Callable[[Sequence[Item]], Outcome], items: Sequence[Item], cells: int
 ) -> list[Outcome]:
-    """`work` done on consecutive runs of the items, in order: a run a core if `cells` are many."""
-    if cells < THREADED_CELLS or len(items) < 2:
+    """`work` done on consecutive runs of the items, in order; on every core if `cells` are many.
+
+    Large work that is all one item is left for BLAS to share out.
+    """
+    if cells < SMALL_CELLS or (len(items) < 2 and cells >= THREADED_CELLS):
         return [work(items)]
     with without_blas_threads() as cores:
-        count = min(cores, len(items))
-        runs = [
-            items[i * len(items) // count : (i + 1) * len(items) // count] for i in range(count)
-        ]
-        with ThreadPoolExecutor(count) as pool:
+        if cells < THREADED_CELLS or cores == 1:
+            return [work(items)]
+        # With several runs each, a core that is busy elsewhere does not hold up the others.
+        count = min(len(items), cores * min(RUNS_PER_CORE, 1 + len(items) // (16 * cores)))
+        edges = [run * len(items) // count for run in range(count + 1)]
+        with ThreadPoolExecutor(cores) as pool:
             # The context carries NumPy's error settings.
-            others = [pool.submit(copy_context().run, work, run) for run in runs[1:]]
-            return [work(runs[0]), *(other.result() for other in others)]
+            runs = [pool.submit(copy_context().run, work, items[a:b]) for a, b in pairwise(edges)]
+            return [run.result() for run in runs]

@@ -22,7 +22,7 @@ def model_with(eigenvalues, copies=1):
 
 
 @pytest.mark.parametrize("method", [parallel_analysis, cross_validation])
-@pytest.mark.parametrize("shape", [(300, 20), (40, 500), (12_001, 15)])
+@pytest.mark.parametrize("shape", [(300, 20), (40, 2_600), (12_001, 15)])
 @pytest.mark.parametrize("factors", [0, 3])
 def test_the_hidden_factors_are_counted(factor_table, method, shape, factors):
     X = factor_table(*shape, factors, noise=1)
