@@ -1,1 +1,13 @@
-"""."""
+"""What does PCA do when I move the points?"""
+
+from pca_explorer.ui.lessons import page, playground
+
+LESSONS = {
+    "Drag the points": playground.drag_points,
+    "Turn a line": playground.turn_line,
+    "Change a unit": playground.change_unit,
+}
+
+with page.lessons("playground", [*LESSONS]) as lesson:
+    LESSONS[lesson]()
+playground.choose_shape()

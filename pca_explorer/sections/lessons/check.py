@@ -1,0 +1,122 @@
+"""Does scikit-learn agree, and why do other tools print other numbers?"""
+
+import numpy as np
+
+from pca_core import fit
+from pca_explorer.analysis.components import Job
+from pca_explorer.analysis.result import Result
+from pca_explorer.lessons import check
+from pca_explorer.lessons.check import Comparison, Fits, Pair
+from pca_explorer.notices import listing
+from pca_explorer.sections import findings
+from pca_explorer.sections.lessons.paper import Grid, Paper, Working, written
+from pca_explorer.sections.lessons.step_paper import row_names, variable_names
+from pca_explorer.sections.section import Section
+
+_SHOWN = 4
+_TOOLS = {
+    "prcomp": ("This app, and R's prcomp", "Divides by n − 1, and lists weights."),
+    "divisor n": ("A book that divides by n", "Every eigenvalue is smaller by (n − 1) / n."),
+    "FactoMineR": ("FactoMineR, prince", "Standardizes with n, and lists loadings."),
+    "psych": ("psych's principal", "Standardizes, gives scores variance 1, and lists loadings."),
+    "StandardScaler": (
+        "StandardScaler, then scikit-learn",
+        "Standardizes with n, but divides the covariance by n − 1.",
+    ),
+}
+
+
+def job(result: Result) -> Job[Fits]:
+    values, model = result.data.values, result.fitted.model
+    return Job(
+        "Run scikit-learn",
+        check.checking_seconds(*values.shape),
+        result.fitted.resampled,
+        "scikit-learn",
+        lambda _: check.fit_both(values, model),
+    )
+
+
+def against_scikit_learn(result: Result, fits: Fits) -> tuple[Section, Paper]:
+    found = check.compare(fits, result.k, result.flips)
+    whole, compared = fits.values.shape == result.data.values.shape, len(found.scores.ours)
+    details = [
+        f"This well-known library has just analysed the same data ({findings.scaling(result)}) "
+        "with its own code."
+    ]
+    if not whole:
+        rows, variables = fits.values.shape
+        details.append(
+            f"The whole table would take too long, so both fitted {rows:,} evenly spaced rows of "
+            f"the first {variables:,} variables. Their numbers differ from the earlier steps'."
+        )
+    if compared < len(fits.values):
+        details.append(f"Scores and rebuilt values are compared on the first {compared:,} rows.")
+    names = row_names(result) if whole else [f"Row {i + 1} of the part" for i in range(_SHOWN)]
+    variables_shown = variable_names(result)
+    paper: Paper = [
+        _side_by_side("Eigenvalues", found.eigenvalues, result.component_names(_SHOWN)),
+        _side_by_side("Weights of PC1", found.weights, variables_shown),
+        _side_by_side("Scores on PC1", found.scores, names),
+        _side_by_side(f"Rebuilt {variables_shown[0]}", found.rebuilt, names),
+        _signs(result, found),
+    ]
+    return Section(_verdict(found), details), paper
+
+
+def _verdict(found: Comparison) -> str:
+    if found.agrees:
+        return "scikit-learn gives the same answer, to within rounding."
+    if found.eigenvalues.agrees:
+        return (
+            "scikit-learn gives the same eigenvalues but other directions, as happens when "
+            "eigenvalues are equal or nearly zero."
+        )
+    return "scikit-learn gives other eigenvalues: treat both with care."
+
+
+def _side_by_side(title: str, pair: Pair, names: list[str]) -> Grid:
+    both = np.column_stack(
+        [each.reshape(len(each), -1)[:_SHOWN, 0] for each in (pair.ours, pair.theirs)]
+    )
+    rows = [
+        [name, *(f"{value:.8g}".replace("-", "−") for value in row)]
+        for name, row in zip(names, both, strict=False)
+    ]
+    largest = f"{pair.difference:.0e}".replace("-", "−") if pair.difference else "0"
+    return Grid(
+        title,
+        [["", "This app", "scikit-learn"], *rows],
+        note=f"Largest difference of all: {largest}",
+    )
+
+
+def _signs(result: Result, found: Comparison) -> Working:
+    names = listing([result.component_name(index) for index in found.flipped])
+    here = (
+        f"Here scikit-learn points {names} the other way; that is undone above."
+        if names
+        else "Here the signs happen to agree."
+    )
+    why = (
+        "An axis is the same axis whichever way its arrow points, so a tool may flip the signs of "
+        "a component's weights and scores together."
+    )
+    return Working("Why signs may differ", [f"{why} {here}"])
+
+
+def other_tools(result: Result) -> tuple[Section, Paper]:
+    values, standardized = result.data.values, result.model
+    if standardized.scaling != "standard":
+        standardized = result.fitted.short_results.get(
+            "standardized PC1", lambda: fit(values, "standard", 1)
+        )
+    row, variable = row_names(result)[0], variable_names(result)[0]
+    cells = [["", "First eigenvalue", f"{row} on PC1", f"{variable} in PC1", "Why"]]
+    for tool, numbers in check.conventions(values[0], result.model, standardized).items():
+        name, why = _TOOLS[tool]
+        cells.append([name, *map(written, numbers), why])
+    detail = "Tools differ in their conventions. Here is the same PC1, converted to each."
+    if result.model.scaling != "standard":
+        detail += " The last three standardize by default, which changes the result itself."
+    return Section("Why does my textbook print other numbers?", [detail]), [Grid("", cells)]

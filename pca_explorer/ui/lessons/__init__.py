@@ -1,0 +1,1 @@
+"""The controls and state of the Learn pages."""

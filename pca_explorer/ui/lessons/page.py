@@ -1,0 +1,63 @@
+"""What the three Learn pages share."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from html import escape
+
+import streamlit as st
+
+from pca_explorer.sections.glossary import explained
+from pca_explorer.sections.lessons.paper import Grid, Paper, Working
+from pca_explorer.sections.section import Section
+from pca_explorer.ui import controls, show
+from pca_explorer.ui.chart import asset
+from pca_explorer.ui.workspace import workspace
+
+_STYLE = f"<style>{asset('ui/lessons/style.css')}</style>"
+
+
+def begin(place: str) -> None:
+    """A new table clears the page choices, but the one named, the place in a lesson, lives on."""
+    st.html(_STYLE)
+    choices, key = workspace().page.choices, f"last {place}"
+    if last := choices.get(place, st.session_state.get(key)):
+        choices[place] = st.session_state[key] = last
+
+
+@contextmanager
+def lessons(name: str, labels: Sequence[str]) -> Iterator[str]:
+    begin(name)
+    with controls.tabs(name, labels) as label:
+        yield label
+
+
+def heading(part: Section, question: str) -> None:
+    """As `show.heading`, for a lesson that is not about the table in the sidebar."""
+    show.answer(part.answer, part.details, question)
+    if part.notices:
+        show.notices(part.notices, "lesson")
+
+
+def paper(parts: Paper) -> None:
+    blocks = (_grid(part) if isinstance(part, Grid) else _working(part) for part in parts)
+    st.html(f'<div class="pca-text pca-paper">{"".join(blocks)}</div>')
+
+
+def _working(part: Working) -> str:
+    lines = "".join(f"<p>{escape(line)}</p>" for line in part.lines)
+    return f'<section class="working"><h3>{explained(part.title)}</h3>{lines}</section>'
+
+
+def _grid(part: Grid) -> str:
+    def cell(row: int, column: int, text: str) -> str:
+        tag = "td" if row and column else "th"
+        marked = ' class="marked"' if 0 < column <= part.marked else ""
+        return f"<{tag}{marked}>{explained(text)}</{tag}>"
+
+    rows = "".join(
+        f"<tr>{''.join(cell(row, column, text) for column, text in enumerate(texts))}</tr>"
+        for row, texts in enumerate(part.cells)
+    )
+    title = f"<h3>{explained(part.title)}</h3>" if part.title else ""
+    note = f'<p class="pca-note">{escape(part.note)}</p>' if part.note else ""
+    return f"<section>{title}<table>{rows}</table>{note}</section>"

@@ -1,0 +1,80 @@
+"""The compression lesson: the sample photo or the visitor's own, fitted once."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
+
+import streamlit as st
+
+from pca_explorer.figures.lessons.pictures import jpeg
+from pca_explorer.lessons.compression import Tiled, compress, fit_tiles
+from pca_explorer.lessons.photo import SAMPLE_CREDIT, Photo, read_photo, sample_photo
+from pca_explorer.notices import InputError
+from pca_explorer.sections.lessons import applications
+from pca_explorer.ui import controls, show, sidebar, waiting
+from pca_explorer.ui.lessons import page
+
+
+@dataclass(frozen=True, eq=False)
+class _Shown:
+    tiled: Tiled
+    original: bytes
+
+    @classmethod
+    def of(cls, photo: Photo) -> Self:
+        return cls(fit_tiles(photo), jpeg(photo.pixels))
+
+
+@cache
+def _sample() -> _Shown:
+    return _Shown.of(sample_photo())
+
+
+def compression() -> None:
+    state = st.session_state
+    with st.container():
+        _open_upload()
+    shown: _Shown = state.get("photo") or _sample()
+    most = shown.tiled.scores.shape[1]
+    binding = controls.page_choice("photo_k", range(1, most + 1), min(6, most))
+    k = state[binding["key"]]
+    small = compress(shown.tiled, k)
+    with st.container():
+        page.heading(
+            applications.compression(shown.tiled, small, k), "How small can a picture get?"
+        )
+    with st.container():
+        if most > 1:
+            st.slider("Components kept for each tile (k)", 1, most, **binding)
+    captions = applications.photo_captions(shown.tiled, small)
+    places = st.container(key="photos").columns(2)
+    for place, image, caption in zip(
+        places, (shown.original, jpeg(small.pixels)), captions, strict=True
+    ):
+        with place:
+            st.image(image, width="stretch", output_format="JPEG", alt=caption)
+            show.note(caption)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        sidebar.uploader(
+            "Try a photo of your own",
+            "photo upload",
+            lambda source: state.update({"photo to open": source}),
+            help="JPEG, PNG, WebP, GIF, BMP or TIFF. It stays on the computer that runs this app.",
+        )
+        if "photo" in state:
+            st.button("Back to the sample photo", on_click=lambda: state.pop("photo", None))
+        else:
+            show.note(SAMPLE_CREDIT)
+    with st.spinner("Loading the digits…"):
+        components = applications.digit_components()
+    show.section(components)
+
+
+def _open_upload() -> None:
+    """After a bad file, the photo on screen stays."""
+    if source := st.session_state.pop("photo to open", None):
+        try:
+            with waiting.progress("Reading the picture…"):
+                st.session_state["photo"] = _Shown.of(read_photo(source))
+        except InputError as error:
+            show.notice(error.notice)
