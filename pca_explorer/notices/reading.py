@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pca_explorer.notices import InputError, Notice, Remedy, Severity, count, listing, shorten
 
 Positions = Sequence[int] | NDArray[np.intp]
-Remark = Literal["units", "codes", "numbers", "dates", "constant", "unused"]
+Remark = Literal["units", "doses", "strays", "codes", "numbers", "dates", "constant", "unused"]
 
 TURN = "samples-in-columns"
 
@@ -325,7 +325,7 @@ def samples_may_be_in_columns(likely: bool) -> Notice:
 def turned(samples: int, left_out: Sequence[str]) -> Notice:
     message = f"Each of {count(samples, 'column')} was taken as a sample, and each row as a column."
     if left_out:
-        message += f" Left out, as text that describes the variables: {listing(left_out)}."
+        message += f" Left out, as columns without numbers: {listing(left_out)}."
     return Notice(
         "turned", "routine", message, (Remedy("Samples are in rows", {"samples_in": "rows"}),)
     )
@@ -336,8 +336,8 @@ def empty_rows(rows: str) -> Notice:
 
 
 def note_rows(rows: str, example: str, inside: bool) -> Notice:
-    message = f"Left out {rows}, with a note or a name in place of data: {_quote(example)}."
-    message += " If a second table starts there, move it to a file of its own." * inside
+    message = f"Left out {rows}, with text in place of data, such as {_quote(example)}."
+    message += " If a second table starts among the data, move it to a file of its own." * inside
     return Notice("note-rows", _severity(inside), message, (_KEEP_ROWS,))
 
 
@@ -504,14 +504,16 @@ def not_measurements(reason: str, names: Sequence[str]) -> Notice:
 def text_columns(remark: Remark, names: Sequence[str]) -> Notice:
     message = {
         "units": "The unit after each number was dropped in",
-        "codes": "Kept as text, because leading zeros or many digits suggest a code:",
+        "doses": "Kept as groups, as a few amounts with a unit:",
+        "strays": "Text among the numbers was read as gaps in",
+        "codes": "Kept as text, because zeros, commas or many digits suggest codes:",
         "numbers": "Not analysed, because numbers are mixed with text, which would become gaps:",
         "dates": "Ignored, as dates or times:",
         "constant": "Ignored, as the same text in every row:",
         "unused": "Ignored, as text that is mostly empty, very long, or of too many kinds:",
     }[remark]
-    remedies = (_as_variables(names),) if remark in ("codes", "numbers") else ()
-    severity = _severity(remark == "numbers")
+    remedies = (_as_variables(names),) if remark in ("doses", "codes", "numbers") else ()
+    severity = _severity(remark in ("numbers", "strays"))
     return Notice(f"text-{remark}", severity, f"{message} {listing(names)}.", remedies)
 
 

@@ -19,7 +19,7 @@ import polars as pl
 from pca_explorer.notices import reading
 from pca_explorer.tables.cells import Kind, read_cells
 from pca_explorer.tables.grid import Block, Shortcut
-from pca_explorer.tables.records import BLOCK_BYTES, cut, records
+from pca_explorer.tables.records import BLOCK_BYTES, cut, occurrences, records
 
 _BYTES_PER_COLUMN = 2000  # each block has a cost for every column, which wide files must spread
 _BLOCKS_AHEAD = 2
@@ -29,15 +29,8 @@ Task = TypeVar("Task")
 Done = TypeVar("Done")
 
 
-def _count(data: bytes, byte: str, start: int = 0) -> int:
-    """As bytes.count, but several times quicker."""
-    array, step = np.frombuffer(data, np.uint8), 2**18
-    pieces = (array[at : at + step] for at in range(start, len(data), step))
-    return sum(int(np.count_nonzero(piece == ord(byte))) for piece in pieces)
-
-
 def _lines(data: bytes, start: int) -> int:
-    return _count(data, "\n", start) + (not data.endswith(b"\n"))
+    return occurrences(data, "\n", start) + (not data.endswith(b"\n"))
 
 
 def _ahead(work: Callable[[Task], Done], tasks: Iterable[Task]) -> Iterator[Done]:
@@ -80,10 +73,10 @@ class Body:
     def _parse_quickly(self, piece: bytes, shortcut: Shortcut) -> Block | None:
         """Regular rows, each on its own line."""
         quoted = b'"' in piece
-        if quoted and f'{self.delimiter} "'.encode() in piece:
+        if quoted and (occurrences(piece, '"') % 2 or f'{self.delimiter} "'.encode() in piece):
             return None
         for attempt in (shortcut, Shortcut(np.zeros(self.width, bool))):
-            with suppress(pl.exceptions.PolarsError):
+            with suppress(pl.exceptions.PolarsError, pl.exceptions.PanicException):
                 frame = self._polars(piece, attempt)
                 if quoted and len(frame) != _lines(piece, 1):
                     return None

@@ -37,10 +37,10 @@ _CURRENCY = (
     r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|kr\.?|zł|Kč|円|元)"
 )
 _DRESSED = (
-    rf"^(?:'|=\")?(?<before>[-+(]? ?(?:{_CURRENCY} ?)?[-+(]?)"
+    rf"^'?(?<before>[-+(]? ?(?:{_CURRENCY} ?)?[-+(]?)"
     r"(?<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?[.,]?)(?<exponent>[eE][-+]?[0-9]+|[dD][-+][0-9]+)?"
     rf"(?<after>[-)]? ?(?:{_CURRENCY}|%|‰)?[-)]?)"
-    r"(?:\*+| [bdefnprsu]{1,3}|\")?$"  # footnote stars and statistical offices' flags
+    r"(?:\*+| [bdefnprsu]{1,3})?$"  # footnote stars and statistical offices' flags
 )
 _LOOKALIKES = (
     {chr(ord(plain) + 0xFEE0): plain for plain in "0123456789.,+-%()"}  # full width

@@ -18,9 +18,10 @@ from pca_explorer.tables.cells import (
 from pca_explorer.tables.grid import Grid, Shortcut
 from pca_explorer.tables.table import Mark
 
-# Codes that a float would spoil.
-ZERO_PADDED = r"^0[0-9]+$"
-VERY_LONG = r"^[0-9]{16,}$"
+# What a float would spoil: leading zeros, a survey's list of choices, and too many digits.
+_SURE_CODE = r"^(?:0[0-9]+|[0-9]{1,2}(?:,[0-9]{1,2}){2,})$"
+_VERY_LONG = r"^[0-9]{16,}$"
+CODE = f"{_SURE_CODE}|{_VERY_LONG}"
 
 _NOTED = {"row": pl.Int64, "column": pl.Int64, "kind": pl.Int8, "text": pl.String}
 _CELLS_AT_ONCE = 1_000_000
@@ -33,11 +34,11 @@ def numeric_columns(sample: Sample) -> NDArray[np.bool_]:
     rows = per_row > 0 if per_row.max(initial=0) > 1 else np.ones(len(per_row), bool)
     numbers, words = sample.numbers.sum(axis=0), sample.words[rows].sum(axis=0)
     numeric = mostly_numbers(numbers, words) & ((numbers > 0) | ~sample.words.any(axis=0))
-    digits = sample.matches(r"^[0-9]+$").sum(axis=0) == numbers
+    digits = sample.matches(r"^[0-9]+(?:,[0-9]{1,2})*$").sum(axis=0) >= numbers
     if not (digits & (numbers > 0)).any():
         return np.asarray(numeric)
-    codes = sample.matches(ZERO_PADDED).any(axis=0) | (
-        sample.matches(VERY_LONG).sum(axis=0) > numbers / 2
+    codes = sample.matches(_SURE_CODE).any(axis=0) | (
+        sample.matches(_VERY_LONG).sum(axis=0) > numbers / 2
     )
     return np.asarray(numeric & ~(digits & codes))
 

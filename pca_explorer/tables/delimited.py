@@ -162,7 +162,10 @@ def _header(head: _Head, sample: Sample, layout: Layout) -> tuple[list[str], boo
 
 def _has_row_names(column: Sample) -> bool:
     filled = column.text.filter(column.kinds.ravel() != Kind.EMPTY)
-    return filled.is_unique().all() and not (column.values % 1 > 0).any()
+    return bool(
+        column.words.mean() > 0.5
+        or (filled.is_unique().all() and not (column.values % 1 > 0).any())
+    )
 
 
 def _describe(layout: Layout, sample: Sample, skipped: int, options: ReadOptions) -> list[Notice]:
@@ -170,7 +173,7 @@ def _describe(layout: Layout, sample: Sample, skipped: int, options: ReadOptions
     top = layout.first if layout.header is None else layout.header
     if skipped + top:
         lost_numbers = sample.numbers[:top].sum(axis=1).max(initial=0) > max(
-            1, sample.numbers.sum(axis=1).max() / 2
+            1, 0.7 * sample.numbers.sum(axis=1).max()
         )
         notices.append(reading.rows_above(skipped + top, worrying=bool(lost_numbers)))
     if options.header_row is None:

@@ -2,8 +2,10 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import compress
 
 import polars as pl
 
@@ -23,6 +25,7 @@ class _Trial:
 
     regularity: float = 0.0  # the share of rows with the usual number of cells
     numbers: float = 0.0  # the share of cells that come out as numbers
+    leftovers: str = ""  # the other cells of the last such row
 
     @property
     def score(self) -> float:
@@ -33,13 +36,19 @@ def guess_delimiter(head: bytes) -> str:
     """The delimiter that leaves regular rows of numbers. CleverCSV settles what they cannot."""
     lines = _typical_lines(head)
     trials = {each: _try(lines, each) for each in DELIMITERS}
-    best = max(trials.values(), key=lambda trial: trial.score)
+    likeliest, best = max(trials.items(), key=lambda item: item[1].score)
     if SPACES.encode() in lines or best.regularity < 1:
-        spaced = max(_try_spaces(lines).values(), key=lambda trial: trial.score)
-        tabs = trials["\t"]
-        # Spaces also split at tabs, and find a number in a label such as "Plot 7".
-        beats_tabs = not tabs.numbers or (spaced.regularity == 1 and tabs.regularity < 1)
-        if spaced.numbers and spaced.score > best.score and beats_tabs:
+        spaced = max(
+            (_try(spaces_to_tabs(lines, inside), "\t") for inside in (False, True)),
+            key=lambda trial: trial.score,
+        )
+        # Spaces find a number in any label such as "Plot 7", so they must explain more than that.
+        if likeliest == "\t":
+            explains_more = spaced.regularity == 1 > best.regularity
+        else:
+            unquoted = spaces_to_tabs(re.sub(rb'"[^"]*"', b"text", lines), False)
+            explains_more = likeliest not in _try(unquoted, "\t").leftovers
+        if spaced.numbers and spaced.score > best.score and (explains_more or not best.numbers):
             return SPACES
     tied = [each for each, trial in trials.items() if trial.score == best.score]
     if len(tied) == 1 or not best.score:
@@ -54,8 +63,13 @@ def guess_delimiter(head: bytes) -> str:
 
 def has_spaces_in_cells(head: bytes) -> bool:
     """Whether it takes two spaces to end a cell, as around "New York" in aligned columns."""
-    trials = _try_spaces(_typical_lines(head))
-    return trials[True].regularity > trials[False].regularity and trials[True].numbers > 0
+    lines = b"".join(head.splitlines(keepends=True)[: 4 * _LINES])
+
+    def regular_lines(inside: bool) -> int:
+        widths = Counter(line.count(b"\t") for line in spaces_to_tabs(lines, inside).splitlines())
+        return max((uses for tabs, uses in widths.items() if tabs), default=0)
+
+    return regular_lines(inside=True) > regular_lines(inside=False)
 
 
 def _typical_lines(head: bytes) -> bytes:
@@ -66,10 +80,6 @@ def _typical_lines(head: bytes) -> bytes:
     while first and sum(line.count(b'"') for line in lines[:first]) % 2:
         first -= 1
     return b"".join(lines[first : first + _LINES])
-
-
-def _try_spaces(lines: bytes) -> dict[bool, _Trial]:
-    return {inside: _try(spaces_to_tabs(lines, inside), "\t") for inside in (False, True)}
 
 
 def _try(lines: bytes, delimiter: str) -> _Trial:
@@ -88,4 +98,6 @@ def _try(lines: bytes, delimiter: str) -> _Trial:
     cells = [cell for row in rows if len(row) == width for cell in row[:_CELLS]]
     kinds = read_cells(pl.Series(cells, dtype=pl.String), ".").kinds
     numbers = (kinds >= Kind.PLAIN).sum() / max(1, (kinds >= Kind.WORD).sum())
-    return _Trial(widths[width] / len(rows), float(numbers))
+    last = slice(-min(width, _CELLS), None)
+    leftovers = "".join(compress(cells[last], kinds[last] == Kind.WORD))
+    return _Trial(widths[width] / len(rows), float(numbers), leftovers)

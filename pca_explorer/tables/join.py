@@ -1,5 +1,6 @@
 """Groups from a second table, matched to the rows by their labels."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import product
@@ -13,6 +14,7 @@ from pca_explorer.tables.names import unused
 from pca_explorer.tables.table import Role, Table, Text
 from pca_explorer.tables.texts import MOST_GROUPS, as_groups, fold
 
+_UNNAMED = re.compile(r"(Column|Unnamed:) \d+")
 _MOST_KEYS = 6  # columns of each table that are tried as the label
 
 
@@ -57,7 +59,7 @@ def _best_match(table: Table, other: Table) -> tuple[str, str, NDArray[np.int32]
             continue
         matches = _match(labels.packed, other_labels.packed)
         share = float(np.mean(np.append(matches, -1)[labels.codes] >= 0))
-        same_name = fold(key) == fold(other_key)
+        same_name = fold(key) == fold(other_key) and not _UNNAMED.fullmatch(key)
         worded = key in table.texts and other_key in other.texts
         # Two row counters always agree, which would be joining by position.
         if share and (worded or same_name or not _counts_rows(other, other_key)):

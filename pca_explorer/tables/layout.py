@@ -38,9 +38,10 @@ class _Rows:
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
         self.filled = np.count_nonzero(sample.kinds, axis=1)
-        # Weighted by cells, so that many short lines of settings do not outvote the table.
-        ranked = np.sort(self.filled)
-        self.usual = ranked[np.searchsorted(ranked.cumsum(), ranked.sum() / 2)]
+        # Many short lines of settings must not outvote the table under them.
+        ranked, last = np.sort(self.filled), self.filled[sample.numbers.any(axis=1)][-3:]
+        by_cells = ranked[np.searchsorted(ranked.cumsum(), ranked.sum() / 2)]
+        self.usual = max(by_cells, min(last, default=0))
         self.full = self.filled > self.usual / 2
         counted = np.flatnonzero(self.full & sample.numbers.any(axis=1))
         lower = counted[len(counted) // 2 :]
@@ -67,7 +68,9 @@ class _Rows:
         first = int(solid[0])
         header = self.best_header(above=first)
         if header is not None and self.names_every_column(header):
-            return self.headed(header)
+            return self.headed(
+                header, sure=self.words[header] != self.numbers[header] or not self.words[header]
+            )
         if evidence := self.names_in_numbers(first):
             return self.headed(first, sure=evidence > 1)
         if header is not None:
@@ -91,7 +94,7 @@ class _Rows:
     def data_below(self, header: int) -> int:
         first = header + 1
         for row in range(header + 1, len(self.filled)):
-            if self.words[row] > self.numbers[row]:
+            if self.words[row] > 3 * self.numbers[row]:
                 first = row + 1
             elif self.filled[row]:
                 break
@@ -103,6 +106,8 @@ class _Rows:
         rows = [row for row in rows if not self.is_comment(row)] or rows
         if not rows:
             return None
+        reach = {row: np.flatnonzero(self.sample.kinds[row])[-1] for row in rows}
+        rows = [row for row in rows if reach[row] >= 0.8 * max(reach.values())]
         names = {
             row: len(set(np.array(self.sample.row(row), object)[self.numeric]) - {""})
             for row in rows
@@ -111,7 +116,9 @@ class _Rows:
         enough = 0.8 * max(names.values())
         tied = [row for row in rows if names[row] >= enough]
         adjacent = [row for row in tied if self.filled[row : tied[-1]].all()]
-        return int(adjacent[0] if len(adjacent) <= _MOST_HEADER_ROWS else adjacent[-1])
+        return int(
+            adjacent[0] if len(adjacent) <= min(_MOST_HEADER_ROWS, self.usual) else adjacent[-1]
+        )
 
     def is_comment(self, row: int) -> bool:
         cell = self.sample.row(row)[0]
@@ -143,6 +150,7 @@ class _Rows:
         return int(
             (stands_out and (len(names) >= 6 or (even and (names[0] == 0 or len(names) >= 4))))
             or (marked and ordered)
+            or (stands_out and len(names) > 2 and _whole(names) > 0.7 and _whole(below) < 0.3)
             or self.words[row] > 1
             or (len(below) >= 4 and _outside(names, below).mean() > 0.7)
         )
@@ -150,6 +158,11 @@ class _Rows:
 
 def _are_years(values: NDArray[np.float64]) -> NDArray[np.bool_]:
     return np.isin(values, np.arange(1800, 2101))
+
+
+def _whole(values: NDArray[np.float64]) -> float:
+    """The share of whole numbers."""
+    return float(np.mean(values[np.isfinite(values)] % 1 == 0))
 
 
 def _ordered(values: NDArray[np.float64]) -> NDArray[np.bool_]:

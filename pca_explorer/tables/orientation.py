@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from pca_explorer import limits
 from pca_explorer.notices import Notice, reading
-from pca_explorer.tables.columns import numeric_columns
 from pca_explorer.tables.grid import Block, Grid, sample_of
 
 _VARIABLES = re.compile(
@@ -62,8 +61,7 @@ def _sample_columns(grid: Grid) -> NDArray[np.bool_]:
     sample = grid.sample
     rows = sample.numbers.sum(axis=1) >= sample.numbers.sum(axis=1).max() / 2
     numbers, words = sample.numbers[rows].sum(axis=0), sample.words[rows].sum(axis=0)
-    named = np.array([bool(name) for name in grid.names])
-    return np.asarray((numbers > words) | (numeric_columns(sample) & named))
+    return np.asarray((numbers >= words) & (numbers > 0))
 
 
 def _is_axis(name: str, values: NDArray[np.float64], grid: Grid) -> bool:

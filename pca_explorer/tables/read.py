@@ -74,7 +74,7 @@ def _read(grid: Grid) -> Table:
         kept, notices = data_rows(columns, grid.places, grid.options.keep_rows)
     if not kept.any():
         raise reading.no_rows(grid.options.header_row or 1)
-    all_notices: list[Notice] = [*grid.notices, *notices, *short_rows(columns, kept, grid.places)]
+    all_notices: list[Notice] = [*grid.notices, *notices, *short_rows(columns, kept, grid)]
     options = replace(grid.options, decimal=decimal.mark)
     return assemble(
         replace(grid, decimal=decimal, options=options, notices=all_notices), columns, kept

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 
+import numpy as np
 import polars as pl
 
 from pca_explorer import limits
@@ -33,6 +34,13 @@ def records(stream: io.BytesIO, delimiter: str, strict: bool = False) -> Iterato
     return csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
+def occurrences(data: bytes, character: str, start: int = 0, end: int | None = None) -> int:
+    """As bytes.count, but several times quicker."""
+    array, step = np.frombuffer(data, np.uint8)[start:end], 2**18
+    pieces = (array[at : at + step] for at in range(0, len(array), step))
+    return sum(int(np.count_nonzero(piece == ord(character))) for piece in pieces)
+
+
 def cut(data: bytes, start: int, size: int) -> Iterator[tuple[int, int]]:
     """The ends of pieces of about `size` bytes, which stop at line ends outside quotes."""
 
@@ -41,7 +49,7 @@ def cut(data: bytes, start: int, size: int) -> Iterator[tuple[int, int]]:
 
     while start < len(data):
         end = line_end(start + size)
-        quotes = data.count(b'"', start, end) if data.find(b'"', start, end) >= 0 else 0
+        quotes = occurrences(data, '"', start, end) if data.find(b'"', start, end) >= 0 else 0
         while quotes % 2 and (closing := data.find(b'"', end, start + 2 * size)) >= 0:
             end = line_end(closing)
             quotes += data.count(b'"', closing, end)

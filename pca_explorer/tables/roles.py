@@ -25,10 +25,10 @@ _THING = (
 )
 _IDENTIFIER = re.compile(
     r"(.* )?(id|uid|code|zip|zipcode|postcode|phone|fips|ssn|isbn)"
-    rf"|id .*|identifier|({_THING}|s|user|phone|account) ?(id|no|nr|num|number|#)"
+    rf"|id .*|#|identifier|.*code (no|number)|({_THING}|s|user|phone|account) ?(id|no|nr|num|number|#)"
     r"|subject|participant|patient|respondent|seqn|unnamed \d+|index level \d+|row ?names?"
 )
-_IDENTIFIER_IF_DISTINCT = re.compile(rf"({_THING})|#|n°|no|nr|num|number|index|idx|key|name")
+_IDENTIFIER_IF_DISTINCT = re.compile(rf"({_THING})|n°|no|nr|num|number|index|idx|key|name")
 _CLASS = re.compile(
     r"(.* )?(class|label|group|cluster|category|type|species|sex|gender|batch|cultivar|variety)"
     r"|classe|klasse|groupe|gruppe|grupo|target|outcome|diagnosis|treatment|condition|region"

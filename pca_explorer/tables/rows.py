@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from pca_explorer.notices import Notice, reading
 from pca_explorer.notices.reading import Places
 from pca_explorer.tables.columns import Columns
+from pca_explorer.tables.grid import Grid
 
 TOTAL = (
     r"(?i)^\W*(?:(?:grand |sub-?)?total[se]?|total général|sum|summe|gesamt(?:summe|ergebnis)?"
@@ -37,7 +38,8 @@ def data_rows(
         notes = np.union1d(_notes(columns, bare[filled > 0], bare), _detached(columns, kept))
         if len(notes):
             kept[notes] = False
-            inside = bool(kept[notes[0] :].any())
+            headings = notes[_words(columns, notes) > 1]
+            inside = bool(len(headings) and kept[headings[0] :].any())
             notices.append(
                 reading.note_rows(places.of(notes), _text(columns, notes[:1])[0], inside)
             )
@@ -50,15 +52,16 @@ def data_rows(
     return kept, notices
 
 
-def short_rows(columns: Columns, kept: NDArray[np.bool_], places: Places) -> list[Notice]:
-    """Rows with fewer cells than most have, whose values may have slipped to the left."""
+def short_rows(columns: Columns, kept: NDArray[np.bool_], grid: Grid) -> list[Notice]:
+    """Rows with fewer cells than there are columns, whose values may have slipped to the left."""
     if columns.lengths is None or not kept.any():
         return []
     used = columns.numeric[~np.isnan(np.fmax.reduce(columns.numbers))].tolist() + list(
         columns.texts
     )
+    used += [column for column, name in enumerate(grid.names) if name]
     short = np.flatnonzero(kept & (columns.lengths <= max(used, default=0)))
-    return [reading.short_rows(places.of(short))] if len(short) else []
+    return [reading.short_rows(grid.places.of(short))] if len(short) else []
 
 
 def _without_numbers(numbers: NDArray[np.float64]) -> NDArray[np.intp]:

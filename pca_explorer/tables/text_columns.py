@@ -8,10 +8,13 @@ import numpy as np
 
 from pca_explorer.notices import Notice, reading
 from pca_explorer.tables.cells import GAP_PATTERN, mostly_numbers
+from pca_explorer.tables.columns import CODE
 from pca_explorer.tables.roles import is_date, text_role
 from pca_explorer.tables.scales import answer_scales
 from pca_explorer.tables.table import ReadOptions, Role, Text
 from pca_explorer.tables.texts import MOST_GROUPS, as_groups, counts, numbers_in
+
+_MOST_DOSES = 10
 
 
 def type_texts(
@@ -59,10 +62,12 @@ def _reconsider(text: Text, role: Role, unit: str | None) -> tuple[Role, reading
         is_gap = text.packed.str.contains(GAP_PATTERN).to_numpy()
         numbers, words = int(uses[is_number].sum()), int(uses[~is_number & ~is_gap].sum())
         if mostly_numbers(numbers, words) and 2 * numbers >= len(text.codes):
-            if unit:  # a few whole doses such as "10 mg" are groups
-                doses = role == "group" and len(text.values) <= 5
-                return (role, "numbers") if doses else ("variable", "units")
-            return role, "codes" if not words else "numbers"
+            if unit:  # a few doses such as "10 mg" are groups
+                doses = role == "group" and len(text.values) <= _MOST_DOSES
+                return (role, "doses") if doses else ("variable", "units")
+            if text.packed.str.contains(CODE).any():
+                return role, "codes"
+            return "variable", "strays"  # the words came first, and made it look like text
         if 3 * numbers >= words and is_number.sum() > 1:
             return role, "numbers"
     if role != "ignored":

@@ -123,6 +123,10 @@ def test_many_words_make_text_that_can_still_be_a_variable(read, notice):
     np.testing.assert_array_equal(table.column("x")[:3], [1.5, np.nan, 2.5])
 
 
+def test_lists_of_choices_are_not_decimals(read):
+    assert "x" in read(column("1,2", "2", "1,2,3", "1,3", "2", "3")).texts
+
+
 def test_text_that_looks_missing_stays_text(read, notice):
     content = column("NA", "FR", "NA", "FR", "None", "FR")
     table = read(content)

@@ -27,6 +27,11 @@ SAME_TABLE = {
     "indented": "  " + PLAIN.replace(",", " ").replace("\n", " \n  "),
     "spaces and decimal commas": PLAIN.replace(",", " ").replace(".", ","),
     "spaces in aligned names": PLAIN.replace(",", "   ").replace("p ", "New York "),
+    "numbers in aligned names": PLAIN.replace(",", "   ").replace("\n", "\nPlot 7")[:-6],
+    "numbers in last labels": "a,b,c,name\n"
+    + "".join(f"{a},{b},{c},St. {b}\n" for a, b, c in ROWS),
+    "unnamed class column": "a,b,c\n" + BODY.replace("q", "p"),
+    "settings nearly as wide": "Sample,x,y\nOperator,Bo,Cy\n" + PLAIN,
     "numbers in tabbed labels": PLAIN.replace(",", "\t").replace("\n", "\nPlot 7")[:-6],
     "doubled tab": PLAIN.replace(",", "\t").replace("q\t", "q\t\t"),
     "space after comma": PLAIN.replace(",", ", "),
@@ -115,6 +120,7 @@ def test_no_header_keeps_the_first_row(read, notice, content):
     [
         "country,2019,2020",
         ",0,1,2",
+        "strain,0,0.1,1,10",
         "nm,400,402,404",
         "400.5,402.1,403.8,405.4,407,408.7,410.3,412",
         "id,age,1,2,3,4",
@@ -201,6 +207,14 @@ def test_a_row_of_gaps_keeps_its_groups(read):
     assert table.texts["kind"].at(np.arange(4)) == list("xxyy")
 
 
+def test_a_first_row_below_the_detection_limit_is_data(read):
+    assert read(HEADER + "o,<0.1,<0.1,2\n" + BODY).rows == 5
+
+
+def test_more_names_than_cells_is_reported(read):
+    assert "short-rows" in codes(read("name,a,b,c,d\n" + BODY))
+
+
 def test_a_short_row_is_reported(read, notice):
     assert "row 3" in notice(read(PLAIN.replace("4.5,", "")), "short-rows").message
     assert "short-rows" not in codes(read(PLAIN.replace("6.75", "").replace("p,", '"p,p",')))
@@ -261,6 +275,11 @@ def test_an_unrecognized_encoding_can_be_chosen(read, notice):
     assert found.severity == "warning"
     assert {"encoding": "cp1251"} in [remedy.changes for remedy in found.remedies]
     assert list(read(content, encoding="cp1251").roles) == ["Имя", "вес", "рост"]
+
+
+def test_a_file_cut_off_at_a_quote(read, capfd):
+    assert np.isnan(read(PLAIN + 't,1.5,2,"').numbers[-1, -1])
+    assert capfd.readouterr().err == ""
 
 
 def test_a_null_byte_where_delimiters_tie(read):
