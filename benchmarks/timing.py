@@ -20,6 +20,15 @@ class Result:
     def ratio(self) -> float:
         return self.theirs / self.ours
 
+    def __str__(self) -> str:
+        met = self.goal is not None and self.ratio >= self.goal
+        goal = "" if self.goal is None else f"{self.goal:.2g}, {'met' if met else '**missed**'}"
+        amounts = [
+            f"{each:,.0f}" if each >= 100 else f"{each:.3g}" for each in (self.ours, self.theirs)
+        ]
+        cells = [self.work, self.peer, *(f"{each} {self.unit}" for each in amounts)]
+        return f"| {' | '.join(cells)} | {self.ratio:.2f} | {goal} |"
+
 
 def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()

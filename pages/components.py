@@ -48,4 +48,4 @@ with controls.tabs(
     elif validation:
         show.section(components.validation(validation))
     else:
-        show.note("Press Cross-validate above to compute this.")
+        show.note("Cross-validation has not been run. See beside the scree plot.")

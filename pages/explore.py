@@ -34,11 +34,10 @@ with left:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         plot_controls.score_axes(result)
         plot_controls.score_options(result)
+        plot_controls.find_row(result)
 with right:
     show_chart(variance)
-    with st.container(horizontal=True):
-        plot_controls.keep_share(result)
-        plot_controls.find_row(result)
+    plot_controls.keep_share(result)
 with st.container():
     selected_rows(result)
 show.listings(overview.listings)

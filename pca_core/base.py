@@ -49,6 +49,12 @@ def divide(top: Reals, bottom: Reals | float) -> Floats:
     return quotient
 
 
+def safe_units(X: Reals) -> Floats:
+    """(variables,): powers of two, so exact divisors, that bring each column near 1."""
+    units: Floats = np.ldexp(0.5, np.frexp(np.fmax.reduce(np.abs(X, dtype=float), axis=0))[1])
+    return units
+
+
 def steps(count: int, progress: Progress | None) -> Iterator[int]:
     """range(count), reporting the fraction done before each step and after the last."""
     for step in range(count + 1):

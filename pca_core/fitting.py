@@ -6,7 +6,7 @@ from typing import get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core.base import DataError, Floats, Scaling, as_table
+from pca_core.base import DataError, Floats, Scaling, as_table, safe_units
 from pca_core.blocks import Rows
 from pca_core.model import Model
 from pca_core.moments import RangeError, varying_columns
@@ -36,7 +36,7 @@ def fit_rows(X: Rows, scaling: Scaling, max_components: int | None) -> Model:
         if scaling != "standard":
             raise
         # Standardizing removes the units, so ones that can be squared give the same answer.
-        units = np.ldexp(0.5, np.frexp(np.abs(X[:]).max(axis=0))[1])
+        units = safe_units(X[:])
         model = route(X[:] / units, varying, scaling, count)
         scale = np.where(varying, model.scale * units, 1)
         model = replace(model, mean=model.mean * units, scale=scale)

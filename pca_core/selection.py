@@ -104,6 +104,13 @@ def resampling_seconds(rows: int, variables: int, repeats: int) -> float:
     return repeats * (2e-4 + 4e-9 * cells + 2e-11 * cells * side + 1e-10 * side**3)
 
 
+def validation_seconds(model: Model) -> float:
+    """Roughly how long `cross_validation` takes: ten fits, and one pass for each k."""
+    rows, variables = model.rows, len(model.mean)
+    passes = min(MOST_VALIDATED, len(model.eigenvalues))
+    return resampling_seconds(rows, variables, 10) + 4e-9 * rows * variables * passes
+
+
 def _squared_errors(trained: Model, scale: Floats, centred: Floats) -> Floats:
     """(components + 1,): the sum over held-out cells, in units of `scale`, at k = 0, 1, ..."""
     prepared, units = np.ascontiguousarray(centred / trained.scale), (trained.scale / scale) ** 2

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core.base import Floats, as_table, divide
+from pca_core.base import Floats, as_table, divide, safe_units
 from pca_core.columns import constant_columns, present_moments
 from pca_core.model import Model
 from pca_core.moments import covariance
@@ -64,6 +64,7 @@ def variances(X: ArrayLike) -> Floats:
 def skewness(X: ArrayLike) -> Floats:
     """(variables,): the third standardized moment of the cells that are not NaN; 0 if constant."""
     table = as_table(X)
+    table = table / safe_units(table)  # cubes overflow long before the values do
     _, counts, sums = present_moments(table, 3)
     mean, squares, cubes = divide(sums, counts)
     variance = np.where(constant_columns(table), 0, np.maximum(squares - mean**2, 0))

@@ -14,6 +14,7 @@ from pca_explorer.analysis.thinning import Density, thin
 SCREEN_POINTS = 3000
 VECTOR_POINTS = 20_000
 _MARKED = 300
+_MOST_STRETCH = 12
 
 Window = tuple[tuple[float, float], tuple[float, float]]
 
@@ -149,6 +150,17 @@ def score_space(result: Result, components: Sequence[int]) -> Space:
 def variable_space(result: Result, variables: Sequence[int]) -> Space:
     columns = [result.data.values[:, index] for index in variables]
     return Space(f"variables {variables}", columns, [*map(result.variable_title, variables)])
+
+
+def fitted_units(result: Result, variables: Sequence[int]) -> Floats | None:
+    """What to draw equally long on each axis, for right angles to look right.
+
+    None where that cannot be had: some variable is not shown, or the plot would flatten to a line.
+    """
+    spreads = np.sqrt(result.model.variances)
+    if len(variables) < len(spreads) or spreads.max() > _MOST_STRETCH * spreads.min():
+        return None
+    return result.model.scale[list(variables)]
 
 
 def original_space(result: Result, variables: Sequence[int]) -> Space:

@@ -15,6 +15,7 @@ from pca_core.selection import (
     cross_validation,
     parallel_analysis,
     resampling_seconds,
+    validation_seconds,
 )
 from pca_explorer.analysis.arrays import Floats
 from pca_explorer.analysis.grouping import codes_of, values_of
@@ -75,7 +76,7 @@ def validation_job(result: Result) -> Job[CrossValidation]:
     values, model = result.data.values, result.fitted.model
     return Job(
         "Cross-validate",
-        resampling_seconds(result.rows, len(result.variables), 100),
+        validation_seconds(model),
         result.fitted.resampled,
         "validation",
         lambda progress: cross_validation(values, model, progress=progress),

@@ -8,6 +8,7 @@ import numpy as np
 from pca_core.reconstruction import VariableErrors, error_by_variable
 from pca_explorer.analysis.arrays import Floats, Indices
 from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.variables import positions_in_spectrum
 
 _PIXEL = re.compile(r"pixel_(\d{1,2})_(\d{1,2})")
 _BLOCK_CELLS = 200_000
@@ -25,6 +26,24 @@ def rebuild(result: Result, points: Indices | slice) -> Rebuilt:
     return Rebuilt(
         undo(values), undo(result.model.reconstruct(result.model.project(values, result.k)))
     )
+
+
+def in_mixed_units(result: Result) -> bool:
+    """Whether one axis in original units would hide what happens in the smaller variables."""
+    deviations = _deviations(result)
+    unlike = deviations.max() > 10 * deviations.min() or result.data.logarithm.applied.any()
+    return bool(unlike) and positions_in_spectrum(result) is None
+
+
+def in_deviations(result: Result, points: Indices) -> Rebuilt:
+    model, values = result.model, result.data.values[points]
+    both = values, model.reconstruct(model.project(values, result.k))
+    return Rebuilt(*((each - model.mean) / _deviations(result) for each in both))
+
+
+def _deviations(result: Result) -> Floats:
+    deviations: Floats = np.sqrt(result.model.variances) * result.model.scale
+    return np.where(deviations > 0, deviations, 1.0)
 
 
 def variable_errors(result: Result) -> VariableErrors:

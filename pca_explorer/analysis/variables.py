@@ -56,7 +56,7 @@ def suitability(result: Result) -> Adequacy | Notice:
             name = None if error.variable is None else result.variables[error.variable]
             return notices.singular(name, result.rows, len(result.variables))
         except DataError as error:
-            return notices.undefined("KMO and Bartlett's test", str(error))
+            return notices.undefined(f"KMO and Bartlett's test cannot be computed. {error}")
 
     return result.fitted.short_results.get("suitability", compute)
 

@@ -110,11 +110,14 @@ def profile(
     shared = {
         "x": np.arange(len(names)) if positions is None else positions,
         "hovertext": plains(names, 80),
-        "hovertemplate": "%{hovertext}: %{y:.5~g}<extra></extra>",
+        "hovertemplate": "%{hovertext}: %{customdata:.5~g}<extra></extra>",
     }
     x_axis = named_axis(names) if positions is None else axis("Variable", zeroline=False)
     return theme.figure(
-        [each | shared for each in lines], xaxis=x_axis, yaxis=axis(title), dragmode="zoom"
+        [{"customdata": each["y"]} | each | shared for each in lines],
+        xaxis=x_axis,
+        yaxis=axis(title),
+        dragmode="zoom",
     )
 
 

@@ -38,7 +38,6 @@ def scatter(
         for letter, title, its_range in zip("xyz", cloud.titles, ranges, strict=False)
     }
     layout: dict[str, Any] = {
-        "uirevision": cloud.space,  # zoom and camera stay for as long as the axes mean the same
         "meta": {"space": cloud.space, "thinned": cloud.thinned and len(ranges) == 2},
     }
     if len(ranges) == 3:

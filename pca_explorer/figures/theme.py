@@ -70,6 +70,7 @@ def axis(title: str = "", **more: Any) -> dict[str, Any]:
         "gridcolor": GRID,
         "zerolinecolor": FAINT,
         "automargin": True,
+        "ticklabelstandoff": 4,
         "exponentformat": "e",
         **more,
     }

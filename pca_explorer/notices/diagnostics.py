@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pca_explorer.notices import Notice, Remedy, count, listing, shorten
 
 
-def undefined(what: str, cause: str) -> Notice:
-    return Notice("undefined", "warning", f"{what} cannot be computed. {cause}")
+def undefined(cause: str) -> Notice:
+    return Notice("undefined", "warning", cause)
 
 
 def singular(redundant: str | None, rows: int, variables: int) -> Notice:

@@ -7,7 +7,15 @@ import numpy as np
 from pca_core.outlines import Outline
 from pca_core.variables import arrows
 from pca_explorer.analysis import frames
-from pca_explorer.analysis.cloud import Cloud, Focus, cloud, outlines, score_space, variable_space
+from pca_explorer.analysis.cloud import (
+    Cloud,
+    Focus,
+    cloud,
+    fitted_units,
+    outlines,
+    score_space,
+    variable_space,
+)
 from pca_explorer.analysis.outliers import screen_new
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import strongest
@@ -19,7 +27,6 @@ from pca_explorer.sections import captions, findings
 from pca_explorer.sections.section import Chart, Listing, Section
 
 _ARROW_DEVIATIONS = 2
-_MOST_STRETCH = 12  # beyond this ratio of spreads, equal scales would flatten the plot to a line
 _OUTLINES = {
     "new-row": "Ellipses hold 95% of a group's new rows.",
     "mean": "Ellipses are 95% confidence regions for each group's mean.",
@@ -114,20 +121,17 @@ def original(result: Result, focus: Focus) -> Section:
     rows = cloud(result, variable_space(result, shown), focus)
     count = min(result.components, max(len(shown), min(result.k, 4)))
     tips = model.mean[shown] + arrows(model, _ARROW_DEVIATIONS)[shown, :count].T
-    spreads = np.sqrt(model.variances[shown])
-    equal = spreads.max() <= _MOST_STRETCH * spreads.min()
-    units = model.scale[shown] if equal else np.ptp(rows.bounds, axis=1)
+    units = fitted_units(result, shown)
+    sides = np.ptp(rows.bounds, axis=1) if units is None else units
     drawn = marks.arrows(
-        model.mean[shown], tips, result.component_names(count), theme.INK, 2.5, units
+        model.mean[shown], tips, result.component_names(count), theme.INK, 2.5, sides
     )
-    figure = scatter(
-        rows, result.project.style, drawn, units if equal else None, result.view.point_labels
-    )
+    figure = scatter(rows, result.project.style, drawn, units, result.view.point_labels)
     caption = captions.join(
         captions.points(rows),
         f"Arrows are the eigenvectors, drawn from the mean and {_ARROW_DEVIATIONS} standard "
         "deviations of their component long.",
-        _about_angles(result, equal),
+        _about_angles(result, units is not None),
     )
     return Section(
         "The components are directions through the original data.",

@@ -5,13 +5,21 @@ import pandas as pd
 
 from pca_core.reconstruction import error_by_k
 from pca_explorer.analysis import frames
-from pca_explorer.analysis.arrays import largest, spread_out
-from pca_explorer.analysis.cloud import Focus, cloud, original_space
-from pca_explorer.analysis.reconstruction import pictures, rebuild, variable_errors
+from pca_explorer.analysis.arrays import Indices, largest, spread_out
+from pca_explorer.analysis.cloud import Focus, cloud, fitted_units, original_space
+from pca_explorer.analysis.reconstruction import (
+    Rebuilt,
+    in_deviations,
+    in_mixed_units,
+    pictures,
+    rebuild,
+    variable_errors,
+)
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import positions_in_spectrum
 from pca_explorer.figures import charts, images, marks, theme
 from pca_explorer.figures.scatter import scatter
+from pca_explorer.figures.theme import Figure
 from pca_explorer.notices import shorten
 from pca_explorer.sections import captions, findings
 from pca_explorer.sections.section import Chart, Listing, Section
@@ -37,10 +45,7 @@ def overlay(result: Result, focus: Focus) -> Section:
             "hovertemplate": "%{text}, rebuilt<br>%{x:.4~g}, %{y:.4~g}<extra></extra>",
         },
     ]
-    # With every variable shown in its fitted units, residuals are at right angles, and look so.
-    exact = len(result.variables) == 2 and not result.data.logarithm.applied.any()
-    spreads = np.sqrt(result.model.variances[shown])
-    units = result.model.scale[shown] if exact and spreads.max() < 12 * spreads.min() else None
+    units = None if result.data.logarithm.applied.any() else fitted_units(result, shown)
     caption = captions.join(
         captions.points(rows),
         f"Crosses are the same rows rebuilt from {findings.components(result.k)}, in the original "
@@ -86,25 +91,8 @@ def one_row(result: Result) -> Section:
         )
         caption = f"{name} as a picture, and rebuilt from {source}."
     else:
-        shown = spread_out(len(result.variables), _MOST_IN_PROFILE)
-        positions = positions_in_spectrum(result)
-        lines = [
-            charts.line("Original", None, row.original[0, shown], theme.ACCENT),
-            charts.line("Rebuilt", None, row.rebuilt[0, shown], theme.CONTRAST, "dash"),
-        ]
-        names = [result.variables[index] for index in shown]
-        figure = charts.profile(
-            names,
-            None if positions is None else positions[shown],
-            lines,
-            "Value, in original units",
-        )
-        which = (
-            "every variable"
-            if len(shown) == len(result.variables)
-            else f"a sample of {len(shown):,} variables"
-        )
-        caption = f"{name} in {which}, and rebuilt from {source}."
+        figure, scale = _profile(result, points, row)
+        caption = f"{name}, and the same row rebuilt from {source}. {scale}".strip()
     both = np.column_stack([row.original[0], row.rebuilt[0]])
     return Section(
         f"{name}, before and after.",
@@ -116,6 +104,39 @@ def one_row(result: Result) -> Section:
             )
         ],
     )
+
+
+def _profile(result: Result, points: Indices, row: Rebuilt) -> tuple[Figure, str]:
+    shown = spread_out(len(result.variables), _MOST_IN_PROFILE)
+    drawn, title, remarks = row, "Value, in original units", []
+    if in_mixed_units(result):  # or the largest numbers would flatten all others
+        drawn, title = in_deviations(result, points), "Standard deviations from the mean"
+        remarks.append(
+            "The variables differ in size, so they share a scale here; hover for the original "
+            "units."
+        )
+    if len(shown) < len(result.variables):
+        remarks.append(f"A sample of {len(shown):,} variables is drawn.")
+    lines = [
+        charts.line(
+            "Original",
+            None,
+            drawn.original[0, shown],
+            theme.ACCENT,
+            customdata=row.original[0, shown],
+        ),
+        charts.line(
+            "Rebuilt",
+            None,
+            drawn.rebuilt[0, shown],
+            theme.CONTRAST,
+            "dash",
+            customdata=row.rebuilt[0, shown],
+        ),
+    ]
+    names, positions = [result.variables[index] for index in shown], positions_in_spectrum(result)
+    figure = charts.profile(names, None if positions is None else positions[shown], lines, title)
+    return figure, captions.join(*remarks)
 
 
 def errors(result: Result) -> Section:

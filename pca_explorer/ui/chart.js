@@ -21,34 +21,43 @@ function listen(plot, send) {
     setTimeout(() => Plotly.update(plot, { selectedpoints: null }, { selections: [] }));
   });
   plot.on("plotly_relayout", (change) => {
-    if (!Object.keys(change).some((key) => /^(.axis\.(auto)?range|scene\.camera)/.test(key))) return;
-    plot.zoomed = true;
-    plot.parentElement.classList.add("zoomed");
+    const keys = Object.keys(change).join();
     const { meta, xaxis, yaxis } = plot.layout;
-    if (meta?.thinned) send({ kind: "zoom", space: meta.space, window: [xaxis.range, yaxis.range] });
+    if (keys.includes("scene.camera")) keepView(plot, { camera: change["scene.camera"] });
+    if (!/axis\.range\[/.test(keys)) return;
+    keepView(plot, { ranges: [[...xaxis.range], [...yaxis.range]] });
+    if (meta?.thinned) send({ kind: "zoom", space: meta.space, window: plot.view.ranges });
   });
-  plot.on("plotly_doubleclick", () => reset(plot, send));
+  plot.on("plotly_doubleclick", () => setTimeout(() => reset(plot, send)));
   new ResizeObserver(() => {
     const resized = plot.clientWidth && plot._fullLayout && plot.clientWidth !== plot._fullLayout.width;
     if (resized) Plotly.Plots.resize(plot);
   }).observe(plot);
 }
 
-async function reset(plot, send) {
-  const { meta } = plot.layout;
-  plot.resets = (plot.resets ?? 0) + 1;
-  await render(plot);
-  if (meta?.thinned) send({ kind: "zoom", space: meta.space, window: null });
+function keepView(plot, view) {
+  plot.view = view;
+  plot.zoomed = Boolean(view);
+  plot.parentElement.classList.toggle("zoomed", plot.zoomed);
 }
 
+function reset(plot, send) {
+  const { meta } = plot.layout;
+  if (plot.view && meta?.thinned) send({ kind: "zoom", space: meta.space, window: null });
+  keepView(plot, null);
+  render(plot);
+}
+
+// Plotly's `uirevision` loses the view when the axes have equal scales, so it is kept here,
+// for as long as the axes mean the same.
 function render(plot) {
   const figure = JSON.parse(plot.themed);
-  const layout = figure.layout;
-  layout.uirevision = layout.uirevision && `${layout.uirevision} ${plot.options.revision} ${plot.resets}`;
-  if (!layout.uirevision || layout.uirevision !== plot.layout?.uirevision) {
-    plot.zoomed = false;
-    plot.parentElement.classList.remove("zoomed");
-  }
+  const { layout } = figure;
+  const subject = layout.meta ? `${layout.meta.space} ${plot.options.revision}` : plot.themed;
+  if (subject !== plot.subject) keepView(plot, null);
+  plot.subject = subject;
+  if (plot.view?.camera) layout.scene.camera = plot.view.camera;
+  if (plot.view?.ranges) [layout.xaxis.range, layout.yaxis.range] = structuredClone(plot.view.ranges);
   if (layout.dragmode === "zoom") layout.dragmode = plot.tool;
   return pcaFigures.draw(plot, figure, plot.paperColour);
 }
@@ -88,12 +97,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const themed = data.figure
     .replaceAll(`"${data.ink}"`, JSON.stringify(colour("--st-text-color")))
     .replaceAll(`"${data.paper}"`, JSON.stringify(plot.paperColour));
-  const changed = themed !== plot.themed;
   plot.themed = themed;
   // One drawing at a time, and only the newest: a dragged slider sends many.
   plot.queue = (plot.queue ?? loadPlotly(data.version))
     .then(async () => {
-      if (changed && themed === plot.themed) {
+      if (themed === plot.themed && themed !== plot.drawn) {
         const first = !plot.on;
         await render(plot);
         if (first) listen(plot, send);

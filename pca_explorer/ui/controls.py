@@ -59,7 +59,11 @@ def tabs(name: str, labels: Sequence[str]) -> Iterator[str]:
 
 
 def pick_several(
-    labels: Sequence[str], name: str, current: Sequence[Value], options: Mapping[Value, str]
+    labels: Sequence[str],
+    name: str,
+    current: Sequence[Value],
+    options: Mapping[Value, str],
+    width: int,
 ) -> None:
     """One drop-down for each axis. Choosing what another axis has swaps the two."""
 
@@ -70,4 +74,4 @@ def pick_several(
 
     for place, (label, value) in enumerate(zip(labels, current, strict=False)):
         binding = bound(f"{name} {place}", value, partial(put, place))
-        st.selectbox(label, [*options], format_func=options.__getitem__, width=170, **binding)
+        st.selectbox(label, [*options], format_func=options.__getitem__, width=width, **binding)

@@ -70,7 +70,11 @@ def check_against_data(space: Workspace) -> None:
         "excluded_rows": max(settings.excluded_rows, default=0) < result.table.rows,
         "row": (view.row or 0) < result.table.rows,
     }
-    space.bad_link_values += [name for name, fine in usable.items() if not fine]
+    if bad := [name for name, fine in usable.items() if not fine]:
+        usual = {name: getattr(View(), name) for name in bad if hasattr(view, name)}
+        space.project = result.project.changed(usual)
+        space.bad_link_values += bad
+        space.refresh()
 
 
 def address_of(project: Project, page_choices: Mapping[str, str]) -> dict[str, str]:

@@ -27,7 +27,13 @@ def score_axes(result: Result, allow_3d: bool = True) -> None:
     if result.components < 2:
         return
     axes = result.axes
-    controls.pick_several(_AXES if allow_3d else _AXES[:2], "axes", axes, _components(result))
+    controls.pick_several(
+        _AXES if allow_3d else _AXES[:2],
+        "axes",
+        axes,
+        _components(result),
+        150 if result.view.names else 100,
+    )
     if allow_3d and result.components > 2:
         third = next(index for index in range(3) if index not in axes[:2])
         st.toggle(
@@ -62,7 +68,7 @@ def find_row(result: Result) -> None:
         space.select(result.labels.find(query) if query else np.empty(0, np.intp))
 
     query = st.text_input(
-        "Find a row", key=key, on_change=find, placeholder="Label or number", width=170
+        "Find a row", key=key, on_change=find, placeholder="Label or number", width=140
     )
     if query.strip() and not len(result.points_of(result.labels.find(query))):
         show.note(interface.nothing_found(query).message)
@@ -96,7 +102,7 @@ def shown_variables(result: Result, allow_3d: bool = True) -> None:
     options = {name: name for name in result.variables}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         labels = [f"Variable {axis.lower()}" for axis in (_AXES if allow_3d else _AXES[:2])]
-        controls.pick_several(labels, "shown_variables", shown, options)
+        controls.pick_several(labels, "shown_variables", shown, options, 240)
         if allow_3d:
             third = next(name for name in result.variables if name not in shown[:2])
             st.toggle(

@@ -10,6 +10,7 @@ import streamlit as st
 from pca_explorer import limits
 from pca_explorer.analysis.choices import Project
 from pca_explorer.analysis.result import Result
+from pca_explorer.exports.project import project_from
 from pca_explorer.notices import InputError, shorten
 from pca_explorer.tables.examples import Example
 from pca_explorer.tables.generators import GENERATORS, Generator
@@ -54,7 +55,7 @@ def own_data() -> None:
     uploader(
         "Drop your spreadsheet here",
         "upload",
-        lambda source: _open(lambda: Project(source)),
+        lambda source: _open(lambda: project_from(source)),
         help="CSV, text, Excel, OpenDocument, Parquet, or a saved .pca project. "
         "It stays on the computer that runs this app.",
     )

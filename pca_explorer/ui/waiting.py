@@ -8,8 +8,10 @@ from typing import TypeVar
 
 import streamlit as st
 
-from pca_core import Progress
+from pca_core import DataError, Progress
 from pca_explorer.analysis.components import Job
+from pca_explorer.notices import diagnostics
+from pca_explorer.ui import show
 
 Found = TypeVar("Found")
 
@@ -47,8 +49,12 @@ def on_request(job: Job[Found]) -> Found | None:
         if not job.ready and not button.button(label, key=job.label, type="primary"):
             return None
         button.empty()
-        with progress(f"{job.label}…") as report:
-            return job.run(report)
+        try:
+            with progress(f"{job.label}…") as report:
+                return job.run(report)
+        except DataError as error:
+            show.notice(diagnostics.undefined(str(error)), job.label)
+            return None
 
 
 def _duration(seconds: float) -> str:

@@ -1,6 +1,7 @@
 """A real server and a real browser, driven as a user would."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -44,7 +45,9 @@ def free_port():
 @contextmanager
 def running(command, port, environment=None):
     """Run a server until the block ends. Gives its process."""
-    process = subprocess.Popen(command, cwd=ROOT, env=os.environ | (environment or {}), stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        command, cwd=ROOT, env=os.environ | (environment or {}), stdout=subprocess.DEVNULL
+    )
     try:
         while True:
             assert process.poll() is None, "the server stopped"
@@ -73,7 +76,7 @@ def serving(**environment):
 class App:
     def __init__(self, page, address):
         self.page, self.address = page, address
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(30_000)
 
     def settle(self):
         self.page.evaluate("window.calmSince = null")
@@ -85,6 +88,10 @@ class App:
         self.settle()
 
     def go(self, title):
+        self.follow(title)
+        self.settle()
+
+    def follow(self, title):
         """Follow the menu, opening whichever part of it holds the page."""
         link = self.page.get_by_role("link", name=title, exact=True).filter(visible=True)
         for menu in self.page.get_by_test_id("stTopNavSection").filter(visible=True).all():
@@ -92,7 +99,6 @@ class App:
                 menu.click()
                 self.page.wait_for_timeout(300)
         link.first.click()
-        self.settle()
 
     def upload(self, path, label="Drop your spreadsheet here"):
         box = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
@@ -109,11 +115,18 @@ class App:
         self.settle()
 
     def choose(self, label, option):
-        box = self.page.get_by_role("combobox", name=label).first
-        box.click()
-        box.fill(option)
-        self.page.get_by_role("option", name=option).first.click()
+        self.pick(label, option)
         self.settle()
+
+    def pick(self, label, option):
+        box = self.page.get_by_role(
+            "combobox", name=re.compile(rf"(^|\. ){re.escape(label)}$")
+        ).first
+        box.scroll_into_view_if_needed()  # scrolling would close the list again
+        box.click()
+        box.fill("")
+        box.press_sequentially(option)
+        self.page.get_by_role("option", name=option).first.click()
 
     def type(self, label, text):
         box = self.page.get_by_label(label, exact=True).first
@@ -124,7 +137,9 @@ class App:
     def step(self, label, steps):
         """Move a slider with the arrow keys."""
         for _ in range(abs(steps)):
-            self.page.get_by_role("slider", name=label).press("ArrowRight" if steps > 0 else "ArrowLeft")
+            self.page.get_by_role("slider", name=label).press(
+                "ArrowRight" if steps > 0 else "ArrowLeft"
+            )
             self.settle()
 
     def download(self, button):
@@ -149,7 +164,8 @@ class App:
         return plot.evaluate(
             """(plot, [x, y]) => {
               const { xaxis, yaxis } = plot._fullLayout, box = plot.getBoundingClientRect();
-              return [box.left + xaxis._offset + xaxis.l2p(x), box.top + yaxis._offset + yaxis.l2p(y)];
+              const along = (axis, value) => axis._offset + axis.l2p(value);
+              return [box.left + along(xaxis, x), box.top + along(yaxis, y)];
             }""",
             [x, y],
         )
@@ -162,3 +178,7 @@ class App:
             self.page.mouse.move(*corner, steps=4)
         self.page.mouse.up()
         self.settle()
+
+
+def upload_of(frame, name="table.csv"):
+    return {"name": name, "mimeType": "text/csv", "buffer": frame.to_csv(index=False).encode()}
