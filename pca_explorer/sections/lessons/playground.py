@@ -40,12 +40,9 @@ def dragging(model: Model) -> tuple[Section, Drawing]:
         "direction": model.weights[:, 0].tolist(),
         "arrows": (model.mean + arrows(model).T).tolist(),
         "bars": _bars(model, {f"PC{i + 1} eigenvalue": each for i, each in enumerate(eigenvalues)}),
-        "caption": (
-f"PC1 has the weights ({listed(model.weights[:, 0].round(4))}). The points are not "
-"standardized. Arrows are 2 "
-)
-        "standard deviations long. Each point is projected onto PC1, and the thin line is its "
-        "residual.",
+        "caption": f"PC1 has the weights ({listed(model.weights[:, 0].round(4))}). The points are "
+        "not standardized. Arrows are 2 standard deviations long. Each point is projected onto "
+        "PC1, and the thin line is its residual.",
     }
 
 
@@ -96,7 +93,7 @@ def units(points: Floats, unit: str) -> Section:
         caption = (
             f"PC1 has the weights ({listed(model.weights[:, 0].round(4))}) and holds "
             f"{findings.percent(model.shares[0])} of the variation. The dashed line is PC1 with x "
-"in centimetres."
+            "in centimetres."
         )
         figure = with_first_component(measured, model.mean, tip, old_tip, titles, corner)
         charts.append(Chart(f"unit-{scaling}", title, figure, caption))
