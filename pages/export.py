@@ -1,1 +1,53 @@
-"""."""
+"""How do I take the results away?"""
+
+import streamlit as st
+
+from pca_explorer.exports import methods
+from pca_explorer.exports.catalogue import exports
+from pca_explorer.exports.command import command
+from pca_explorer.exports.scripts import script
+from pca_explorer.exports.workbook import size_notices
+from pca_explorer.notices import count
+from pca_explorer.sections import findings
+from pca_explorer.ui import controls, show
+from pca_explorer.ui.export_controls import card, copyable, download, figure
+from pca_explorer.ui.workspace import workspace
+
+result = workspace().result
+files = exports(result)
+
+show.answer(
+    f"Save {count(result.rows, 'row')} on {findings.components(result.k)}, as you see them here.",
+    question="How do I take the results away?",
+)
+with st.container(horizontal=True):
+    card(files["scores.csv"], "Scores (CSV)", "Each row's scores, with its label and groups.")
+    card(files["results.xlsx"], "Excel workbook", "Your rows with their scores, and every table.")
+    card(files["report.html"], "Report", "Findings, figures and methods, to send or print.")
+    card(files["analysis.pca"], "Project", "Your data and choices. Upload it later to carry on.")
+too_large = size_notices(result)
+show.notices(too_large)
+with st.container(horizontal=True):
+    if too_large:
+        download(files["tables.zip"], "CSV tables (zip)")
+    if result.new:
+        download(files["new-rows.csv"], "New rows' scores (CSV)")
+
+with controls.tabs("export_tab", ["Figures", "Methods text", "Command and scripts"]) as tab:
+    if tab == "Figures":
+        figure(result)
+    elif tab == "Methods text":
+        show.note("A paragraph for your paper, to copy:")
+        copyable(methods.paragraph(result))
+    else:
+        line = command(result)
+        show.note(
+            "Each of these gives the same numbers. Unpack the zip, and run them in its folder."
+        )
+        download(files["reproduce.zip"], "Scripts with their data (zip)")
+        copyable(line.text, "bash")
+        show.notices(line.notices, "command")
+        with st.expander("Python, with scikit-learn"):
+            copyable(script(result, "pca.py"), "python")
+        with st.expander("R, with prcomp"):
+            copyable(script(result, "pca.R"), "r")

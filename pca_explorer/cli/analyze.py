@@ -1,6 +1,7 @@
 """`pca-explorer analyze`: options to a project, and the project to a result."""
 
 import json
+import os
 import sys
 from argparse import Namespace
 from pathlib import Path
@@ -13,22 +14,25 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.run import analyse, read, run
 from pca_explorer.cli import printing
 from pca_explorer.cli.hints import with_hints
+from pca_explorer.exports.options import AS_TYPED, DELIMITER_WORDS, ROLE_OPTIONS
+from pca_explorer.exports.project import project_from
 from pca_explorer.notices import analysis as notices
 from pca_explorer.notices import commands
 from pca_explorer.tables.table import Source, Table
 
-_AS_TYPED = (
-    *("sheet", "decimal", "header_row", "encoding", "samples_in"),
-    *("k", "scaling", "missing", "estimate_rank", "log", "most_variable", "max_components"),
-    "confidence",
-)
-_DELIMITER_WORDS = {"tab": "\t", "\\t": "\t", "space": " "}
-_ROLES = {"variable": "variable", "group": "group", "label": "label", "ignore": "ignored"}
+_DELIMITERS = {word: mark for mark, word in DELIMITER_WORDS.items()} | {"\\t": "\t"}
 
 
 def analyze(options: Namespace) -> None:
+    _restore_dashes(options)
     result = _result(options)
-    for notice in printing.notices(result, options.diagnostics):
+    told = printing.notices(result, options.diagnostics)
+    if options.out is not None:
+        from pca_explorer.exports.folder import write_folder  # only this needs pandas and Jinja
+
+        inputs = filter(None, [options.file, options.join, options.new_rows])
+        told += write_folder(result, Path(options.out), [*map(Path, inputs)])
+    for notice in told:
         print(with_hints(notice), file=sys.stderr)
     if options.json:
         print(json.dumps(printing.document(result, options.diagnostics), allow_nan=False))
@@ -36,8 +40,15 @@ def analyze(options: Namespace) -> None:
         print(printing.summary(result, options.diagnostics))
 
 
+def _restore_dashes(options: Namespace) -> None:
+    """Before Python 3.13, argparse reads the value of `--missing-code=--` as an empty list."""
+    for name, value in vars(options).items():
+        if isinstance(value, list) and name != "allow_host":
+            setattr(options, name, ["--" if each == [] else each for each in value] or "--")
+
+
 def _result(options: Namespace) -> Result:
-    project = Project(_source(options.file)).changed(_plain_changes(options))
+    project = project_from(_source(options.file)).changed(_plain_changes(options))
     table = read(project)
     project = project.changed(_roles(options, table))
     project = project.changed(_exclusions(options, project, table))
@@ -54,7 +65,7 @@ def _source(name: str) -> Source:
     path = Path(name)
     try:
         limits.FILE_MB.check(path.stat().st_size / limits.MEGABYTE, "This file")
-        return Source(path.name, path.read_bytes())
+        return Source(os.fsencode(path.name).decode(errors="replace"), path.read_bytes())
     except OSError as error:
         raise commands.cannot_open(name, error.strerror) from error
 
@@ -64,8 +75,8 @@ def _plain_changes(options: Namespace) -> dict[str, Any]:
         raise commands.out_of_range("--confidence", "from 0.5 to 0.9999")
     if options.most_variable == 1:
         raise commands.out_of_range("--most-variable", "2 or more")
-    changes = {name: getattr(options, name) for name in _AS_TYPED} | {
-        "delimiter": _DELIMITER_WORDS.get(options.delimiter, options.delimiter),
+    changes = {name: getattr(options, name) for name in AS_TYPED} | {
+        "delimiter": _DELIMITERS.get(options.delimiter, options.delimiter),
         "missing_codes": options.missing_code and tuple(options.missing_code),
         "flips": options.flip and tuple(number - 1 for number in options.flip),
         "joined": options.join and _source(options.join),
@@ -87,7 +98,7 @@ def _column(typed: str, table: Table) -> str:
 def _roles(options: Namespace, table: Table) -> dict[str, Any]:
     roles = {
         _column(typed, table): role
-        for option, role in _ROLES.items()
+        for role, option in ROLE_OPTIONS.items()
         for typed in getattr(options, option) or []
     }
     return {"roles": roles}

@@ -10,6 +10,7 @@ import msgspec
 from pca_core import Progress
 from pca_explorer import limits
 from pca_explorer.analysis.choices import Count, Project, Settings, Style, View
+from pca_explorer.exports.archive import zip_bytes
 from pca_explorer.notices import InputError
 from pca_explorer.notices import exports as notices
 from pca_explorer.tables.table import ReadOptions, Source
@@ -19,7 +20,6 @@ VERSION = 1
 _CHOICES = "project.json"
 _FIRST_NAME_AT = 30  # in a zip, after the first member's header
 _JSON_SWELLING = 20  # a list of numbers takes this many times its text in memory
-_CHUNK = 4 * limits.MEGABYTE
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError)
 
 _Name = Annotated[str, msgspec.Meta(max_length=1000)]
@@ -48,16 +48,9 @@ def project_bytes(project: Project, progress: Progress | None = None) -> bytes:
         "files": {member: source.name for member, source in files.items()},
         **{part: getattr(project, part) for part in ("options", "settings", "view", "style")},
     }
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(_CHOICES, msgspec.json.format(msgspec.json.encode(document)))
-        for member, source in files.items():
-            with archive.open(member, "w", force_zip64=len(source.data) > 2**30) as packed:
-                for start in range(0, len(source.data), _CHUNK):
-                    packed.write(source.data[start : start + _CHUNK])
-                    if progress:
-                        progress(start / len(source.data))
-    return buffer.getvalue()
+    choices = msgspec.json.format(msgspec.json.encode(document))
+    contents = {member: source.data for member, source in files.items()}
+    return zip_bytes({_CHOICES: choices, **contents}, progress)
 
 
 def project_from(source: Source) -> Project:

@@ -1,21 +1,57 @@
-"""Rows and their scores as CSV."""
+"""Rows and their scores, as columns and as CSV."""
 
-from dataclasses import replace
+import numpy as np
 
 from pca_explorer.analysis.arrays import Indices
+from pca_explorer.analysis.labels import Labels
+from pca_explorer.analysis.outliers import Screening, screen, screen_new
 from pca_explorer.analysis.result import Result
-from pca_explorer.tables.table import Table
-from pca_explorer.tables.writing import Cells, csv_bytes
+from pca_explorer.tables.table import Text
+from pca_explorer.tables.writing import Column, cells_of, csv_bytes
+
+_FLAGS = ("no", "T2", "Q", "T2 and Q")
 
 
-def cells(table: Table, column: str, rows: Indices) -> Cells:
-    if text := table.texts.get(column):
-        return replace(text, codes=text.codes[rows])
-    return table.column(column)[rows]
+def scores_csv(result: Result) -> bytes:
+    return csv_bytes(score_columns(result))
+
+
+def new_rows_csv(result: Result) -> bytes:
+    new = screen_new(result)
+    assert new is not None
+    return csv_bytes([*identity(new.labels, new.rows), *measures(result, new), *marks(new)])
 
 
 def rows_csv(result: Result, rows: Indices) -> bytes:
     """Some analysed rows as they were read, with their scores."""
     scores = result.model.project(result.data.values[result.points_of(rows)], result.k)
-    columns = [(name, cells(result.table, name, rows)) for name in result.table.roles]
+    columns = [(name, cells_of(result.table, name, rows)) for name in result.table.roles]
     return csv_bytes([*columns, *zip(result.component_names(result.k), scores.T, strict=True)])
+
+
+def score_columns(result: Result) -> list[Column]:
+    return [*identity(result.labels, result.data.rows), *measures(result, screen(result))]
+
+
+def identity(labels: Labels, rows: Indices) -> list[Column]:
+    """The rows' labels, or else their numbers, and their groups."""
+    names = labels.with_role("label")
+    columns = [(name, cells_of(labels.table, name, rows)) for name in names + labels.groups]
+    return columns if names else [("Row", rows + 1), *columns]
+
+
+def measures(result: Result, screening: Screening) -> list[Column]:
+    """The scores, T² and Q. Q is empty when the kept components leave nothing."""
+    scores, q = result.model.project(screening.values, result.k), screening.distances.q
+    return [
+        *zip(result.component_names(result.k), scores.T, strict=True),
+        ("T2", screening.distances.t2),
+        ("Q", np.full(len(scores), np.nan) if q is None else q),
+    ]
+
+
+def marks(screening: Screening) -> list[Column]:
+    t2, q = (excess > 1 for excess in screening.excess)
+    flags = t2 + 2 * q if screening.tests else np.full(len(t2), -1)
+    filled = np.zeros(len(t2)) if screening.filled is None else screening.filled.sum(axis=1)
+    return [("Past limit", Text(flags.astype(np.int32), _FLAGS)), ("Estimated cells", filled)]

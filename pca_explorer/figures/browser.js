@@ -7,6 +7,8 @@ const pcaFigures = (() => {
     displayModeBar: false,
     doubleClick: "reset",
   };
+  const SAVED_FONT = "Arial, Helvetica, sans-serif"; // the page's own font exists only in the page
+  const CSS_PIXELS_PER_METRE = 96 / 0.0254;
   const STEPS = [[0, 0], [0, -1], [0, 1], [1, 0], [-1, 0], [1, 1], [-1, 1], [1, -1], [-1, -1], [0, -2], [0, 2]];
 
   const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
@@ -40,10 +42,10 @@ const pcaFigures = (() => {
     });
   }
 
-  async function draw(plot, figure, paper = "#ffffff") {
+  async function draw(plot, figure, paper = "#ffffff", config = {}) {
     const first = !plot.on;
     plot.paper = paper;
-    await Plotly.react(plot, figure.data, figure.layout, CONFIG);
+    await Plotly.react(plot, figure.data, figure.layout, { ...CONFIG, ...config });
     if (first) {
       plot.on("plotly_afterplot", () => untangle(plot, plot.paper));
       untangle(plot, paper);
@@ -54,6 +56,7 @@ const pcaFigures = (() => {
   async function save(figure, page, shown) {
     const layout = { ...figure.layout, width: page.width, height: page.height };
     layout.paper_bgcolor = layout.plot_bgcolor = "#ffffff";
+    layout.font = { ...layout.font, family: SAVED_FONT };
     if (layout.scene) layout.scene = { ...layout.scene, camera: shown.layout.scene.camera };
     for (const axis of ["xaxis", "yaxis"]) {
       if (shown.zoomed && layout[axis]) layout[axis] = { ...layout[axis], range: shown.layout[axis].range };
@@ -61,8 +64,12 @@ const pcaFigures = (() => {
     const plot = document.body.appendChild(document.createElement("div"));
     plot.style.cssText = "position: fixed; left: -20000px; top: 0";
     try {
-      await draw(plot, { data: figure.data, layout });
-      const svg = new Blob([Plotly.Snapshot.toSVG(plot, "svg", page.scale)], { type: "image/svg+xml" });
+      // Some programs paint a label's halo over its letters, so an SVG has none.
+      const halo = page.format === "svg" ? "none" : "#ffffff";
+      await draw(plot, { data: figure.data, layout }, halo, { plotGlPixelRatio: Math.min(Math.max(page.scale, 2), 4) });
+      // Plotly keeps lines as thin at any scale, which would make hairlines of them at 300 dpi.
+      for (const line of plot.querySelectorAll("path")) line.style.vectorEffect = "";
+      const svg = new Blob([Plotly.Snapshot.toSVG(plot, "svg", 1)], { type: "image/svg+xml" });
       const link = document.createElement("a");
       link.href = URL.createObjectURL(page.format === "svg" ? svg : await toPng(svg, page));
       link.download = `${page.name}.${page.format}`;
@@ -81,7 +88,28 @@ const pcaFigures = (() => {
     const canvas = new OffscreenCanvas(Math.round(width * scale), Math.round(height * scale));
     canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
     URL.revokeObjectURL(image.src);
-    return canvas.convertToBlob({ type: "image/png" });
+    return withResolution(await canvas.convertToBlob({ type: "image/png" }), scale * CSS_PIXELS_PER_METRE);
+  }
+
+  // A canvas records no resolution, so the chunk that does is put in after the PNG's header.
+  function withResolution(png, pixelsPerMetre) {
+    const bytes = new Uint8Array(21);
+    const chunk = new DataView(bytes.buffer);
+    chunk.setUint32(0, 9);
+    bytes.set(new TextEncoder().encode("pHYs"), 4);
+    for (const at of [8, 12]) chunk.setUint32(at, Math.round(pixelsPerMetre));
+    chunk.setUint8(16, 1);
+    chunk.setUint32(17, crc32(bytes.subarray(4, 17)));
+    return new Blob([png.slice(0, 33), bytes, png.slice(33)], { type: png.type });
+  }
+
+  function crc32(bytes) {
+    let crc = ~0;
+    for (const byte of bytes) {
+      crc ^= byte;
+      for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
+    }
+    return ~crc;
   }
 
   return { draw, save };

@@ -2,17 +2,19 @@
 
 import io
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pca_explorer.tables.table import Text
+from pca_explorer.tables.table import Table, Text
 
 Cells = NDArray[np.float64] | NDArray[np.intp] | Text
+Column = tuple[str, Cells]
 
 
-def csv_bytes(columns: Sequence[tuple[str, Cells]]) -> bytes:
+def csv_bytes(columns: Sequence[Column]) -> bytes:
     """UTF-8 with the mark that Excel needs to see accents. Gaps are empty cells."""
     names = _defused(pl.Series([name for name, _ in columns], dtype=pl.String))
     series = map(_series, (cells for _, cells in columns))
@@ -34,16 +36,28 @@ def distinct(names: Iterable[str]) -> list[str]:
     return list(reversed(taken))
 
 
+def cells_of(table: Table, column: str, rows: NDArray[np.intp] | slice) -> Cells:
+    if text := table.texts.get(column):
+        return replace(text, codes=text.codes[rows])
+    return table.column(column)[rows]
+
+
+def text_cells(texts: Sequence[str]) -> Text:
+    return Text(np.arange(len(texts), dtype=np.int32), texts)
+
+
 def _series(cells: Cells) -> pl.Series:
-    if not isinstance(cells, Text):
-        return pl.Series(cells, nan_to_null=True)
-    values = _defused(pl.Series(list(cells.values), dtype=pl.String))
-    return values.extend_constant(None, 1).gather(cells.codes)
+    if isinstance(cells, Text):
+        return _defused(cells.packed).extend_constant(None, 1).gather(cells.codes)
+    series = pl.Series(cells, nan_to_null=True)
+    # A year or a row's number should not gain a ".0". The first cells settle most columns.
+    return series.cast(pl.Int64) if _whole(cells[:20]) and _whole(cells) else series
+
+
+def _whole(numbers: NDArray[np.float64] | NDArray[np.intp]) -> bool:
+    return bool((((numbers == np.rint(numbers)) & (abs(numbers) < 1e15)) | np.isnan(numbers)).all())
 
 
 def _defused(texts: pl.Series) -> pl.Series:
-    text = pl.col("text")
-    formula = text.str.contains(r"^\s*[=+\-@]") & text.cast(pl.Float64, strict=False).is_null()
-    return (
-        texts.to_frame("text").select(pl.when(formula).then("'" + text).otherwise(text)).to_series()
-    )
+    number = texts.cast(pl.Float64, strict=False).is_finite().fill_null(False)
+    return ("'" + texts).zip_with(texts.str.contains(r"^\s*[=+\-@]") & ~number, texts)

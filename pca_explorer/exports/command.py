@@ -1,0 +1,93 @@
+"""The `pca-explorer analyze` command that repeats an analysis."""
+
+import re
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from pca_explorer.analysis.choices import Settings, Style, View
+from pca_explorer.analysis.result import Result
+from pca_explorer.exports.options import options
+from pca_explorer.notices import Notice
+from pca_explorer.notices import exports as notices
+from pca_explorer.tables.table import ReadOptions, Source
+from pca_explorer.tables.writing import distinct
+
+PROJECT_FILE = "analysis.pca"
+OWN_FILES = ("command.txt", "prepared.csv", "pca.py", "pca.R", "results")
+
+_LONGEST = 4000  # characters; Windows takes about twice as many
+_WITHOUT_OPTION = {
+    "keep_rows": "keeping rows that look like notes",
+    "merge_spellings": "keeping a group's spellings apart",
+}
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+    files: Mapping[str, Source]  # under the names that it reads; none if it opens the project
+    notices: tuple[Notice, ...] = ()
+
+
+def command(result: Result) -> Command:
+    project, changes = result.project, _changes(result)
+    given = {"": project.source, "--join=": project.joined, "--new-rows=": project.new_rows}
+    sources = {option: source for option, source in given.items() if source}
+    # `distinct` lets the last keep its name, and that should be the data before the other two.
+    names = distinct([*map(_file_name, reversed(sources.values())), *OWN_FILES])
+    names = names[len(sources) - 1 :: -1]
+    words = [*map(str.__add__, sources, names), *options(changes)]
+    if obstacles := _obstacles(changes, words):
+        return Command(_line([PROJECT_FILE]), {}, (notices.not_in_command(obstacles),))
+    numbers_only = View(result.view.k, flips=result.view.flips, confidence=result.view.confidence)
+    plain = project.style == Style() and replace(result.view, row=None) == numbers_only
+    files = dict(zip(names, sources.values(), strict=True))
+    return Command(_line(words), files, () if plain else (notices.LOOKS_NOT_IN_COMMAND,))
+
+
+def _line(words: list[str]) -> str:
+    return shlex.join(["pca-explorer", "analyze", *words, "--out=results"])
+
+
+def _file_name(source: Source) -> str:
+    """A name that any system can store, and that does not look like an option."""
+    return re.sub(r'^[-.]|[\x00-\x1f/\\:*?"<>|]', "_", source.name[-120:]) or "data"
+
+
+def _changes(result: Result) -> dict[str, Any]:
+    """What differs from the defaults, without choices about things that the table lacks."""
+    labels, chosen = result.labels, result.project.settings
+    groups = {
+        column: tuple(each for each in values if labels.text(column).rows_of([each]).any())
+        for column, values in chosen.excluded_groups.items()
+        if column in labels.roles
+    }
+    settings = replace(
+        chosen,
+        roles={
+            name: role for name, role in labels.roles.items() if role != labels.table.roles[name]
+        },
+        excluded_rows=tuple(row for row in chosen.excluded_rows if row < result.table.rows),
+        excluded_groups=groups,
+    )
+    view = View(result.k, flips=result.flips, confidence=result.view.confidence)
+    parts = [(result.project.options, ReadOptions()), (settings, Settings()), (view, View())]
+    return {
+        each.name: getattr(part, each.name)
+        for part, usual in parts
+        for each in fields(usual)  # type: ignore[arg-type]
+        if getattr(part, each.name) != getattr(usual, each.name)
+    }
+
+
+def _obstacles(changes: Mapping[str, Any], words: list[str]) -> list[str]:
+    groups = changes.get("excluded_groups", {})
+    texts = [text for column, values in groups.items() for text in (column, *values)]
+    found = {wording: name in changes for name, wording in _WITHOUT_OPTION.items()} | {
+        "this many choices": sum(map(len, words)) > _LONGEST,
+        "text with invisible characters": not all(map(str.isprintable, words)),
+        "a left-out group that starts with a dash": any(text.startswith("-") for text in texts),
+    }
+    return [wording for wording, applies in found.items() if applies]

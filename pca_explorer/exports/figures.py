@@ -1,0 +1,26 @@
+"""What a figure needs once it leaves the page: a size, and a caption that stands alone."""
+
+from pca_explorer.analysis.choices import Style
+from pca_explorer.sections.section import Chart
+
+CSS_PIXELS_PER_INCH = 96
+CM_PER_INCH = 2.54
+
+
+def page(chart: Chart, style: Style) -> dict[str, str | float]:
+    """As `pcaFigures.save` takes it."""
+    return {
+        "name": chart.key,
+        "width": css_pixels(style.width_cm),
+        "height": css_pixels(style.height_cm),
+        "scale": style.dpi / CSS_PIXELS_PER_INCH,
+    }
+
+
+def css_pixels(cm: float) -> int:
+    return round(cm / CM_PER_INCH * CSS_PIXELS_PER_INCH)
+
+
+def caption(chart: Chart) -> str:
+    """Only the app can fetch more rows for a zoomed plot."""
+    return chart.caption.replace(" Zoom in for more.", "")

@@ -1,0 +1,126 @@
+"""How the analysis was done: a paragraph for a paper, and a list of the settings."""
+
+import platform
+from importlib.metadata import version
+
+from pca_explorer.analysis.components import parallel_job
+from pca_explorer.analysis.outliers import screen
+from pca_explorer.analysis.result import Result
+from pca_explorer.notices import count, listing
+from pca_explorer.sections import captions, findings
+
+_SCALINGS = {
+    "standard": "centred and divided by their standard deviations",
+    "none": "centred but not scaled",
+    "pareto": "centred and divided by the square roots of their standard deviations (Pareto)",
+}
+_LEFT_OUT = {"missing values": "left out for missing values"}
+_NAMED = 20
+
+
+def software() -> str:
+    return (
+        f"PCA Explorer {version('pca-explorer')} (Python {platform.python_version()}, "
+        f"NumPy {version('numpy')}, SciPy {version('scipy')})"
+    )
+
+
+def paragraph(result: Result) -> str:
+    shares = [f"{share:.1%}" for share in result.model.shares[: result.k]]
+    each = f" ({listing(shares)})" if 1 < result.k <= 5 else ""
+    parallel, flipped = parallel_job(result).if_ready(), _flipped(result)
+    return captions.join(
+        f"Principal component analysis was performed on {count(result.rows, 'observation')} of "
+        f"{count(len(result.variables), 'variable')} with {software()}.",
+        *_preparation(result),
+        f"Variables were {_SCALINGS[result.project.settings.scaling]}; variances use the divisor "
+        "n − 1.",
+        f"We kept {findings.components(result.k)}, with {result.kept_share:.1%} of the total "
+        f"variance{each}.",
+        f"Parallel analysis (permuted columns, 95th percentile) suggested "
+        f"{findings.components(parallel.k)}."
+        if parallel
+        else "",
+        "Each component's sign makes its largest weight positive"
+        + (f", except for {flipped}." if flipped else "."),
+        _screening(result),
+    )
+
+
+def _preparation(result: Result) -> list[str]:
+    data, settings = result.data, result.project.settings
+    lost = [
+        f"{len(rows):,} {_were(len(rows))} {_LEFT_OUT.get(reason, reason)}"
+        for reason, rows in data.left_out
+    ]
+    told = [f"Of {result.table.rows:,} observations, {' and '.join(lost)}."] if lost else []
+    if logged := data.names(data.logarithm.applied):
+        shifted = data.names(data.logarithm.offsets > 0)
+        offset = f", after adding the smallest positive value to {listing(shifted)}"
+        told.append(f"Base-10 logarithms were taken of {listing(logged)}{offset * bool(shifted)}.")
+    if len(result.variables) < (given := len(result.labels.with_role("variable"))):
+        rule = "had the largest variances" if settings.most_variable else "were not constant"
+        told.append(f"The variables were those of {given:,} that {rule}.")
+    if data.filled is not None and (cells := int(data.filled.sum())):
+        how = (
+            "replaced by the variable's mean"
+            if settings.missing == "mean"
+            else "estimated by regularized iterative PCA"
+        )
+        share = findings.percent(cells / data.filled.size)
+        told.append(f"{count(cells, 'missing value')} ({share}) {_were(cells)} {how}.")
+    return told
+
+
+def _were(number: int) -> str:
+    return "was" if number == 1 else "were"
+
+
+def _flipped(result: Result) -> str:
+    return listing([result.component_name(index) for index in result.flips], _NAMED)
+
+
+def _screening(result: Result) -> str:
+    limits = screen(result).limits
+    tests = {
+        "Hotelling's T² (beta distribution)": limits.t2,
+        "the squared residual Q (scaled χ² distribution)": limits.q,
+    }
+    used = " and ".join(test for test, limit in tests.items() if limit)
+    level = f"{100 * result.view.confidence:g}%"
+    return used and f"Observations were screened at the {level} level with {used}."
+
+
+def settings(result: Result) -> dict[str, str]:
+    """Every setting that has a value, with the reader's guesses filled in."""
+    project, read, limits = result.project, result.table.options, screen(result).limits
+    labels, chosen = result.labels, project.settings
+    found = {
+        "File": project.source.name,
+        "Sheet": read.sheet,
+        "Encoding": read.encoding,
+        "Delimiter": not read.sheet and read.delimiter and repr(read.delimiter),
+        "Decimal mark": read.decimal and repr(read.decimal),
+        "Header row": "none" if read.header_row == 0 else read.header_row,
+        "Samples are in": read.samples_in,
+        "Codes for missing values": ", ".join(read.missing_codes),
+        "Groups joined from": project.joined and project.joined.name,
+        "New rows from": project.new_rows and project.new_rows.name,
+        "Rows analysed": f"{result.rows:,} of {result.table.rows:,}",
+        "Variables": listing(result.variables, _NAMED),
+        "Groups": listing(labels.groups, _NAMED),
+        "Labels": listing(labels.with_role("label"), _NAMED),
+        "Ignored": listing(labels.with_role("ignored"), _NAMED),
+        "Scaling": findings.scaling(result),
+        "Missing values": chosen.missing,
+        "Rank for estimating": chosen.estimate_rank,
+        "Logarithms": chosen.log,
+        "Most variable kept": chosen.most_variable,
+        "Components kept (k)": result.k,
+        "Flipped": _flipped(result),
+        "Confidence of the limits": f"{100 * result.view.confidence:g}%",
+        "T² limit": limits.t2 and findings.number(limits.t2),
+        "Q limit": limits.q and findings.number(limits.q),
+        "Software": software(),
+    }
+    return {name: str(value) for name, value in found.items() if value}

@@ -1,0 +1,96 @@
+"""The report: every section of the pages in one HTML file that needs no network."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from importlib.resources import files
+
+import pandas as pd
+
+from pca_core import Progress
+from pca_explorer.analysis.cloud import Focus
+from pca_explorer.analysis.outliers import screen, screen_new
+from pca_explorer.analysis.result import Result
+from pca_explorer.exports import figures, methods
+from pca_explorer.exports.command import command
+from pca_explorer.exports.templating import render
+from pca_explorer.figures import theme
+from pca_explorer.sections import data, findings, outliers
+from pca_explorer.sections.catalogue import TOPICS
+from pca_explorer.sections.glossary import explained
+from pca_explorer.sections.section import Chart, Listing, Section
+
+_MOST_ROWS = 30
+_MOST_COLUMNS = 7  # as many as fit across a printed page
+_MOST_NAMED = 10  # in a table of the data's own rows
+_SHARES = ("Share", "Cumulative", "Share lost")
+_SCREENINGS = {"Outliers": screen, "New rows": screen_new}
+
+
+@dataclass(frozen=True)
+class _Table:
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    shape: tuple[int, int]  # of the whole, of which the start is shown
+
+
+def report_bytes(result: Result, progress: Progress | None = None) -> bytes:
+    style = result.project.style
+
+    def drawing(chart: Chart) -> str:
+        styled = theme.styled(chart.figure, style, style.titles.get(chart.key, ""))
+        return theme.to_json({"figure": styled, "page": figures.page(chart, style)})
+
+    return render(
+        "report.html",
+        name=result.project.source.name,
+        today=date.today().isoformat(),
+        summary=data.summary(result),
+        sections=dict(_sections(result, progress)),
+        notices=result.notices,
+        methods=methods.paragraph(result),
+        settings=methods.settings(result),
+        command=command(result),
+        scripts=[
+            (files("plotly") / "package_data/plotly.min.js").read_text("utf-8"),
+            (files("pca_explorer") / "figures/browser.js").read_text("utf-8"),
+        ],
+        **{"explained": explained, "drawing": drawing, "caption": figures.caption, "table": _table},
+    ).encode()
+
+
+def _sections(result: Result, progress: Progress | None) -> Iterator[tuple[str, Section]]:
+    listed: set[str] = set()
+    for done, (topic, build) in enumerate(TOPICS.items()):
+        if progress:
+            progress(done / len(TOPICS))
+        section = build(result, Focus())
+        if section and section.charts:  # without one, a section only says why it has nothing
+            listings = [each for each in section.listings if each.title not in listed]
+            listed |= {each.title for each in listings}
+            yield topic, replace(section, listings=[*listings, *_unusual(result, topic)])
+
+
+def _unusual(result: Result, topic: str) -> list[Listing]:
+    screening = _SCREENINGS[topic](result) if topic in _SCREENINGS else None
+    if screening is None:
+        return []
+    ranking = outliers.ranked(result, screening)[1].head(_MOST_NAMED)
+    return [Listing("The most unusual rows", lambda: ranking)]
+
+
+def _table(listing: Listing) -> _Table:
+    whole: pd.DataFrame = listing.frame()
+    shown = whole.iloc[: _MOST_NAMED if whole.index.name == "Row" else _MOST_ROWS, :_MOST_COLUMNS]
+    rows = [
+        [str(name), *map(_cell, shown.columns, cells)]
+        for name, *cells in shown.itertuples(name=None)
+    ]
+    return _Table(listing.title, [shown.index.name, *shown.columns], rows, whole.shape)
+
+
+def _cell(column: str, value: object) -> str:
+    if not isinstance(value, float):
+        return str(value)
+    return f"{value:.2%}" if column in _SHARES else findings.number(value)

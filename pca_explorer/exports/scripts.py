@@ -1,0 +1,49 @@
+"""Python and R scripts that give the same numbers, and a zip with all that they need."""
+
+import json
+from functools import partial
+from typing import Literal
+
+from pca_core import Progress
+from pca_core.fitting import TIE
+from pca_explorer.analysis.result import Result
+from pca_explorer.exports.archive import zip_bytes
+from pca_explorer.exports.command import PROJECT_FILE, command
+from pca_explorer.exports.project import project_bytes
+from pca_explorer.exports.scores import identity
+from pca_explorer.exports.templating import render
+from pca_explorer.tables.writing import csv_bytes
+
+
+def script(result: Result, name: Literal["pca.py", "pca.R"]) -> str:
+    """Columns are taken by position, so the only text of the user's here is component names."""
+    # A JSON string is a string in both languages.
+    names = [json.dumps(each, ensure_ascii=False) for each in result.component_names(result.k)]
+    return render(
+        name,
+        names=", ".join(names),
+        flips=", ".join("-1" if index in result.flips else "1" for index in range(result.k)),
+        scaling=result.project.settings.scaling,
+        tie=TIE,
+    )
+
+
+def prepared_csv(result: Result) -> bytes:
+    titles = map(result.variable_title, range(len(result.variables)))
+    label = identity(result.labels, result.data.rows)[0]
+    return csv_bytes([label, *zip(titles, result.data.values.T, strict=True)])
+
+
+def scripts_zip(result: Result, progress: Progress | None = None) -> bytes:
+    line = command(result)
+    inputs = {name: source.data for name, source in line.files.items()}
+    return zip_bytes(
+        {
+            "prepared.csv": partial(prepared_csv, result),
+            **(inputs or {PROJECT_FILE: project_bytes(result.project, progress)}),
+            "pca.py": script(result, "pca.py").encode(),
+            "pca.R": script(result, "pca.R").encode(),
+            "command.txt": f"{line.text}\n".encode(),
+        },
+        progress,
+    )

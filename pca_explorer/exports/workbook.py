@@ -1,0 +1,190 @@
+"""Every table of results: as one Excel workbook, or as a zip of CSV files of any size."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from pca_core import Progress
+from pca_core.variables import contributions
+from pca_explorer.analysis import frames
+from pca_explorer.analysis.arrays import Floats, Indices
+from pca_explorer.analysis.outliers import Screening, screen, screen_new
+from pca_explorer.analysis.reconstruction import rebuild
+from pca_explorer.analysis.result import Result
+from pca_explorer.exports import methods, scores
+from pca_explorer.exports.archive import zip_bytes
+from pca_explorer.notices import Notice
+from pca_explorer.notices import exports as notices
+from pca_explorer.tables import writing_xlsx as xlsx
+from pca_explorer.tables.table import Text
+from pca_explorer.tables.writing import Cells, cells_of, csv_bytes, text_cells
+from pca_explorer.tables.writing_xlsx import Sheet
+
+_ADDED_COLUMNS = 6  # beside the scores: the row's number, T², Q and three of marks
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A sheet's greatest size, which is known without building it."""
+
+    name: str
+    rows: int
+    columns: int
+    build: Callable[[], Sheet]
+
+    @property
+    def fits(self) -> bool:
+        return self.rows <= xlsx.MOST_ROWS and self.columns <= xlsx.MOST_COLUMNS
+
+
+def plans(result: Result) -> list[Plan]:
+    table, model, k, variables = result.table, result.model, result.k, len(result.variables)
+    naming = 1 + len(result.labels.with_role("label")) + len(result.labels.groups)
+
+    def by_variable(name: str, values: Callable[[], Floats]) -> Plan:
+        return Plan(name, variables, k + 1, lambda: _frame(frames.by_variable(result, values())))
+
+    width = len(table.roles) + k + _ADDED_COLUMNS
+    found = [Plan("Rows", table.rows, width, partial(_fitted_rows, result))]
+    if width > xlsx.MOST_COLUMNS:
+        found.append(
+            Plan("Scores", result.rows, naming + k + 2, lambda: Sheet(scores.score_columns(result)))
+        )
+    if new := result.new:
+        width = len(new.labels.roles) + k + _ADDED_COLUMNS
+        found.append(Plan("New rows", new.labels.table.rows, width, partial(_new_rows, result)))
+    return [
+        *found,
+        Plan("Eigenvalues", result.components, 4, partial(_eigenvalues, result)),
+        by_variable("Weights", lambda: model.weights),
+        by_variable("Loadings", lambda: model.loadings),
+        by_variable("Contributions (%)", lambda: contributions(model)),
+        Plan("Reconstructed", result.rows, naming + variables, partial(_reconstructed, result)),
+        Plan("Settings", 30, 2, partial(_settings, result)),
+        Plan("Notices", 30, 2, partial(_notices, result)),
+    ]
+
+
+def size_notices(result: Result) -> list[Notice]:
+    return [_too_large(plan) for plan in plans(result) if not plan.fits]
+
+
+def workbook_bytes(result: Result, progress: Progress | None = None) -> bytes:
+    sheets = {
+        plan.name: plan.build() if plan.fits else _texts({"Not here": [_too_large(plan).message]})
+        for plan in plans(result)
+    }
+    return xlsx.xlsx_bytes(sheets, progress)
+
+
+def tables_zip(result: Result, progress: Progress | None = None) -> bytes:
+    return zip_bytes(
+        {f"{plan.name}.csv": partial(_csv, plan) for plan in plans(result)}, progress=progress
+    )
+
+
+def _csv(plan: Plan) -> bytes:
+    return csv_bytes(plan.build().columns)
+
+
+def _too_large(plan: Plan) -> Notice:
+    return notices.too_large_for_excel(plan.name, plan.rows > xlsx.MOST_ROWS)
+
+
+def _fitted_rows(result: Result) -> Sheet:
+    return _rows(result, screen(result), result.data.left_out)
+
+
+def _new_rows(result: Result) -> Sheet:
+    new = screen_new(result)
+    assert new is not None
+    empty = np.setdiff1d(np.arange(new.labels.table.rows), new.rows)
+    return _rows(result, new, (("missing values", empty),))
+
+
+def _rows(result: Result, found: Screening, left_out: tuple[tuple[str, Indices], ...]) -> Sheet:
+    """A whole table as it was read, with what was found beside the rows that were analysed."""
+    table = found.labels.table
+    reasons = np.full(table.rows, -1, np.int32)
+    for code, (_, rows) in enumerate(left_out):
+        reasons[rows] = code
+    spread = partial(_spread, found.rows, table.rows)
+    own = [(name, cells_of(table, name, slice(None))) for name in table.roles]
+    added = [*scores.measures(result, found), *scores.marks(found)]
+    columns = [
+        *([] if found.labels.label_column else [("Row", np.arange(1, table.rows + 1))]),
+        *own,
+        *((name, spread(cells)) for name, cells in added),
+        ("Left out", Text(reasons, [reason for reason, _ in left_out])),
+    ]
+    estimates = {}
+    if found.filled is not None:
+        first = len(columns) - len(own) - len(added) - 1
+        places = {name: first + place for place, name in enumerate(table.roles)}
+        values = np.where(found.filled, result.data.logarithm.undo(found.values), np.nan)
+        names = result.variables if table is result.table else _matched(result)
+        for index in np.flatnonzero(found.filled.any(axis=0)).tolist():
+            estimates[places[names[index]]] = _spread_numbers(
+                found.rows, table.rows, values[:, index]
+            )
+    return Sheet(columns, estimates)
+
+
+def _matched(result: Result) -> list[str]:
+    """The new rows' own spelling of each variable."""
+    assert result.new is not None
+    roles = result.new.labels.roles
+    spellings = {tuple(name.casefold().split()): name for name in roles}
+    return [v if v in roles else spellings[tuple(v.casefold().split())] for v in result.variables]
+
+
+def _spread(rows: Indices, total: int, cells: Cells) -> Cells:
+    if not isinstance(cells, Text):
+        return _spread_numbers(rows, total, cells)
+    codes = np.full(total, -1, np.int32)
+    codes[rows] = cells.codes
+    return replace(cells, codes=codes)
+
+
+def _spread_numbers(rows: Indices, total: int, numbers: Floats | Indices) -> Floats:
+    spread = np.full(total, np.nan)
+    spread[rows] = numbers
+    return spread
+
+
+def _frame(frame: pd.DataFrame) -> Sheet:
+    names = (frame.index.name, text_cells(frame.index.tolist()))
+    return Sheet([names, *zip(frame.columns, frame.to_numpy().T, strict=True)])
+
+
+def _eigenvalues(result: Result) -> Sheet:
+    return replace(_frame(frames.eigenvalues(result)), percent=("Share", "Cumulative"))
+
+
+def _reconstructed(result: Result) -> Sheet:
+    rebuilt = zip(result.variables, rebuild(result, slice(None)).rebuilt.T, strict=True)
+    return Sheet([*scores.identity(result.labels, result.data.rows), *rebuilt])
+
+
+def _texts(columns: dict[str, list[str]]) -> Sheet:
+    return Sheet([(name, text_cells(texts)) for name, texts in columns.items()])
+
+
+def _settings(result: Result) -> Sheet:
+    settings = methods.settings(result) | {"Methods": methods.paragraph(result)}
+    return _texts({"Setting": [*settings], "Value": [*settings.values()]})
+
+
+def _notices(result: Result) -> Sheet:
+    found = [*result.notices, *size_notices(result)]
+    if any(
+        each and each.filled is not None and each.filled.any()
+        for each in (screen(result), screen_new(result))
+    ):
+        found.append(notices.ESTIMATES_MARKED)
+    return _texts(
+        {"Kind": [each.severity for each in found], "Notice": [each.message for each in found]}
+    )

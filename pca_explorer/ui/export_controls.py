@@ -1,0 +1,145 @@
+"""The Export page's downloads, and its figure with the controls for how figures look."""
+
+import mimetypes
+from dataclasses import replace
+from functools import partial
+from weakref import WeakKeyDictionary
+
+import streamlit as st
+
+from pca_explorer.analysis.choices import Style
+from pca_explorer.analysis.cloud import VECTOR_POINTS, Focus
+from pca_explorer.analysis.components import Job
+from pca_explorer.analysis.grouping import grouping, is_continuous
+from pca_explorer.analysis.memo import Memo
+from pca_explorer.analysis.result import Result
+from pca_explorer.exports import figures
+from pca_explorer.exports.catalogue import Export
+from pca_explorer.figures import theme
+from pca_explorer.notices import shorten
+from pca_explorer.sections.catalogue import TOPICS
+from pca_explorer.sections.section import Chart
+from pca_explorer.ui import controls, show, waiting
+from pca_explorer.ui.chart import show_chart
+from pca_explorer.ui.controls import bound, choice
+from pca_explorer.ui.workspace import workspace
+
+_PALETTES = {"clear": "Clear", "muted": "Muted", "bright": "Bright", "grey": "Greys"}
+_KEPT_FILES = 3
+
+
+def download(export: Export, label: str) -> None:
+    """A quick file is built by the click that saves it. A slow one is prepared first."""
+    # Prepared files are dropped with the result that they describe.
+    by_result = st.session_state.setdefault("prepared files", WeakKeyDictionary())
+    prepared: Memo = by_result.setdefault(workspace().result, Memo(_KEPT_FILES))
+    job = Job(f"Prepare {export.name}", export.seconds, prepared, export.name, export.build)
+    quick = job.ready and export.name not in prepared
+    if quick or waiting.on_request(job) is not None:
+        st.download_button(
+            label,
+            partial(export.build, None) if quick else job.run,
+            export.name,
+            mimetypes.guess_type(export.name)[0],
+            icon=":material/download:",
+            on_click="ignore",
+        )
+
+
+def card(export: Export, title: str, about: str) -> None:
+    with st.container(border=True, height="stretch", gap="xsmall"):
+        download(export, title)
+        show.note(about)
+
+
+def figure(result: Result) -> None:
+    """One figure at the size at which it is saved, with its controls and its caption."""
+    style, focus = result.project.style, workspace().page.focus
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        topics = [topic for topic in TOPICS if topic != "New rows" or result.new]
+        topic = st.selectbox(
+            "Topic", topics, width=230, **controls.page_choice("topic", topics, topics[0])
+        )
+        section = TOPICS[topic](result, focus)
+        assert section is not None
+        titles = [chart.title for chart in section.charts]
+        place = 0
+        if len(titles) > 1:
+            binding = controls.page_choice("figure", range(len(titles)), 0)
+            place = st.selectbox(
+                "Figure", range(len(titles)), format_func=titles.__getitem__, width=290, **binding
+            )
+    if not titles:
+        show.answer(section.answer, section.details)
+        return
+
+    def rebuild(focus: Focus) -> Chart:
+        rebuilt = TOPICS[topic](result, focus)
+        assert rebuilt is not None
+        return rebuilt.charts[place]
+
+    chart = section.charts[place]
+    layout = chart.figure["layout"] | {"height": figures.css_pixels(style.height_cm)}
+    preview, options = st.columns([2, 1], gap="medium")
+    with preview, st.container(width=figures.css_pixels(style.width_cm)):
+        show_chart(replace(chart, figure=chart.figure | {"layout": layout}, caption=""), rebuild)
+        if layout.get("meta", {}).get("thinned"):  # the saved figure has more points
+            chart = rebuild(replace(focus, most_points=VECTOR_POINTS))
+        show.note("A caption to copy:")
+        copyable(f"{style.titles.get(chart.key, chart.title)}. {figures.caption(chart)}")
+    with options:
+        _look(result, chart)
+        _size(style)
+
+
+def copyable(text: str, language: str | None = None) -> None:
+    st.code(text, language, wrap_lines=True)
+
+
+def _look(result: Result, chart: Chart) -> None:
+    space, style = workspace(), result.project.style
+    st.text_input(
+        "Title",
+        max_chars=120,
+        placeholder="No title",
+        **bound(
+            f"title {chart.key}",
+            style.titles.get(chart.key, ""),
+            lambda title: space.change({"titles": {chart.key: title.strip() or None}}),
+        ),
+    )
+    with st.container(horizontal=True):
+        st.number_input("Font size", 8, 28, **choice("font_size", style.font_size))
+        st.number_input("Point size", 2, 20, **choice("point_size", style.point_size))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        controls.select("Palette", "palette", style.palette, _PALETTES)
+        if result.colour and not is_continuous(result, result.colour):
+            popover = st.popover("Group colours", key="group colours", on_change="rerun")
+            if popover.open:  # a picker that is made while hidden would open showing black
+                with popover:
+                    _group_colours(result)
+
+
+def _group_colours(result: Result) -> None:
+    space, style, groups = workspace(), result.project.style, grouping(result, result.colour)
+
+    def paint(name: str, colour: str) -> None:
+        space.change({"group_colours": {name: colour}})
+
+    with st.container(horizontal=True):
+        for place, (name, slot) in enumerate(zip(groups.names, groups.slots, strict=True)):
+            colour = theme.colour_of(name, slot, style)
+            binding = bound(f"group colour {place}", colour, partial(paint, name))
+            st.color_picker(show.literal(shorten(name, 24)), width=110, **binding)
+    if style.group_colours:
+        reset = {"group_colours": dict.fromkeys(style.group_colours)}
+        st.button("Use the palette's colours", on_click=partial(space.change, reset))
+
+
+def _size(style: Style) -> None:
+    with st.container(horizontal=True):
+        st.number_input("Width (cm)", 8, 40, **choice("width_cm", style.width_cm))
+        st.number_input("Height (cm)", 6, 40, **choice("height_cm", style.height_cm))
+    about = "Dots per inch of a PNG. Journals usually ask for 300 or 600."
+    st.number_input("Resolution (dpi)", 72, 600, step=50, help=about, **choice("dpi", style.dpi))
+    show.note("Save with ↓ SVG or ↓ PNG above the figure. Colours and sizes apply to all figures.")
