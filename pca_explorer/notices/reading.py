@@ -1,16 +1,20 @@
 """What the reader says about a file: its guesses, its repairs, and why it gave up."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import isnan
-from typing import Literal
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Literal
 
 from pca_explorer.notices import InputError, Notice, Remedy, Severity, count, listing, shorten
 
-Positions = Sequence[int] | NDArray[np.intp]
+if TYPE_CHECKING:  # the workbook process imports this module, and has no memory to spare for NumPy
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Positions = Sequence[int] | NDArray[np.intp]
+
 Remark = Literal["units", "doses", "strays", "codes", "numbers", "dates", "constant", "unused"]
 
 TURN = "samples-in-columns"
@@ -33,7 +37,7 @@ class Places:
     """Where the user finds each row in the file. In a turned table, rows were columns."""
 
     noun: str
-    numbers: Positions
+    numbers: range | NDArray[np.intp]
 
     def of(self, rows: Positions) -> str:
         """'row 7', or 'rows 7, 9 and 12 more'."""
@@ -43,11 +47,10 @@ class Places:
     def title(self, row: int) -> str:
         return self.of([row]).capitalize()
 
-    def only(self, rows: NDArray[np.intp]) -> "Places":
-        all_ = self.numbers
-        if isinstance(all_, range):
-            return Places(self.noun, all_.start + rows)
-        return Places(self.noun, np.asarray(all_)[rows])
+    def only(self, rows: NDArray[np.intp]) -> Places:
+        if isinstance(self.numbers, range):
+            return Places(self.noun, self.numbers.start + rows)
+        return Places(self.noun, self.numbers[rows])
 
 
 @dataclass(frozen=True)
@@ -335,10 +338,10 @@ def empty_rows(rows: str) -> Notice:
     return Notice("empty-rows", "routine", f"Left out {rows}, with no values.")
 
 
-def note_rows(rows: str, example: str, inside: bool) -> Notice:
+def note_rows(rows: str, example: str, inside: bool, many: bool) -> Notice:
     message = f"Left out {rows}, with text in place of data, such as {_quote(example)}."
     message += " If a second table starts among the data, move it to a file of its own." * inside
-    return Notice("note-rows", _severity(inside), message, (_KEEP_ROWS,))
+    return Notice("note-rows", _severity(inside or many), message, (_KEEP_ROWS,))
 
 
 def total_rows(rows: str, labels: Sequence[str]) -> Notice:
@@ -352,12 +355,12 @@ def possible_totals(rows: str) -> Notice:
     return Notice("possible-totals", "warning", message + "Leave it out if it sums up other rows.")
 
 
-def short_rows(rows: str) -> Notice:
+def uneven_rows(rows: str) -> Notice:
     return Notice(
-        "short-rows",
+        "uneven-rows",
         "warning",
-        f"There are too few cells in {rows}, so the last columns were left as gaps. If a cell is "
-        "missing further left, the values after it are in the wrong columns: correct the file.",
+        f"There is not one cell for each column in {rows}, so the last columns were left as gaps. "
+        "Values there may be in the wrong columns: check the file.",
     )
 
 
@@ -476,8 +479,8 @@ def merged_spellings(merged: Mapping[str, Sequence[tuple[str, str]]]) -> Notice:
     return Notice(
         "merged-spellings",
         "routine",
-        f"In {listing(list(merged))}, values that differ only by capitals, spaces, a full stop or "
-        f"the way a letter is stored were made one group, such as {_quote(odd)} and {_quote(usual)}.",
+        f"In {listing(list(merged))}, values that differ only by capitals, spaces or the like "
+        f"were made one group, such as {_quote(odd)} and {_quote(usual)}.",
         (Remedy("Keep them apart", {"merge_spellings": False}),),
     )
 

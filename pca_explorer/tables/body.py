@@ -6,6 +6,7 @@ its own block, and the numbers are never held twice.
 
 import csv
 import io
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -17,13 +18,14 @@ import numpy as np
 import polars as pl
 
 from pca_explorer.notices import reading
-from pca_explorer.tables.cells import Kind, read_cells
 from pca_explorer.tables.grid import Block, Shortcut
 from pca_explorer.tables.records import BLOCK_BYTES, cut, occurrences, records
 
 _BYTES_PER_COLUMN = 2000  # each block has a cost for every column, which wide files must spread
 _BLOCKS_AHEAD = 2
 _HIDDEN_POINT = "\x1f"
+_REMARK = re.compile(r"[#*]\D|\w+: ")
+_FIGURES = re.compile(r"\W*\d[\d\W]*")
 
 Task = TypeVar("Task")
 Done = TypeVar("Done")
@@ -126,8 +128,9 @@ class Body:
                 if self._swallowed_rows(piece[start : stream.tell()]):
                     raise csv.Error
                 start = stream.tell()
-                lengths.append(len(row))
-                rows.append(self._fit(row, first_row + len(rows)))
+                cells, length = self._fit(row, first_row + len(rows))
+                rows.append(cells)
+                lengths.append(length)
         except csv.Error as error:
             raise reading.open_quote(first_row + len(rows)) from error
         schema = {str(column): pl.String for column in range(self.width)}
@@ -141,10 +144,10 @@ class Body:
         list(records(io.BytesIO(record), self.delimiter, strict=True))
         return all(line.count(self.delimiter.encode()) == self.width - 1 for line in lines)
 
-    def _fit(self, row: list[str], number: int) -> list[str]:
+    def _fit(self, row: list[str], number: int) -> tuple[list[str], int]:
+        """The row with one cell for each column, and how many cells it really had."""
         if not "".join(row[self.width :]).strip():
-            return row[: self.width] + [""] * (self.width - len(row))
-        numbers = (read_cells(pl.Series(row), ".").kinds >= Kind.PLAIN).sum()
-        if row[0].startswith("#") or numbers < min(2, self.width - 2):  # prose with commas in it
-            return [self.delimiter.join(row)] + [""] * (self.width - 1)
+            return row[: self.width] + [""] * (self.width - len(row)), min(len(row), self.width)
+        if _REMARK.match(row[0]) or not any(map(_FIGURES.fullmatch, row)):  # prose, with commas
+            return [self.delimiter.join(row)] + [""] * (self.width - 1), len(row)
         raise reading.long_row(number, len(row), self.width, self.delimiter)

@@ -17,15 +17,16 @@ from pca_explorer.tables.body import Body
 from pca_explorer.tables.cells import Kind, Sample, pad, read_cells
 from pca_explorer.tables.decimal_mark import Decimal, guess_decimal
 from pca_explorer.tables.delimiter import SPACES, guess_delimiter, has_spaces_in_cells
-from pca_explorer.tables.grid import FEWEST_SAMPLE_ROWS, SAMPLE_ROWS, Grid
+from pca_explorer.tables.grid import FEWEST_SAMPLE_ROWS, SAMPLE_CELLS, SAMPLE_ROWS, Grid
 from pca_explorer.tables.layout import Layout, find_layout
 from pca_explorer.tables.records import records, spaces_to_tabs, unify_line_ends
 from pca_explorer.tables.table import ReadOptions
 
 _SAMPLE_BYTES = limits.MEGABYTE
 _DECLARATION = re.compile(rb'(?:\xef\xbb\xbf)?"?sep=([ -~\t])"?[,;\t]*\r?\n', re.IGNORECASE)
-_BLANK_LINES = re.compile(rb"(?:[ \t,;|\r]*+\n)*+")
-_COMMENT_LINE = re.compile(rb'"?(?:[#!%@]|//)(?![0-9,;\t|"]|N/A)[^\n]*\n')
+_BLANK = b" \t,;|\r\n"
+_COMMENT = rb'"?(?:[#!%@]|//)(?![0-9,;\t|"]|N/A)[^\n]*\n'
+_PREAMBLE = re.compile(rb"(?:[%b]*\n|%b)*+" % (_BLANK, _COMMENT))
 
 
 def text_grid(data: bytes, options: ReadOptions) -> Grid:
@@ -33,9 +34,7 @@ def text_grid(data: bytes, options: ReadOptions) -> Grid:
     data = unify_line_ends(data)
     declared = _DECLARATION.match(data)
     start, _ = _preamble(data)
-    head = data[start : start + _SAMPLE_BYTES]
-    if start + len(head) < len(data):
-        head = head.rpartition(b"\n")[0] or head.decode(errors="ignore").encode()
+    head = _first_lines(data, start)
     delimiter = options.delimiter or (declared[1].decode() if declared else guess_delimiter(head))
     if len(delimiter.encode()) != 1 or delimiter in '"\r\n\0':
         raise reading.bad_delimiter(delimiter)
@@ -91,19 +90,24 @@ class _Head:
     ends: list[int]  # where each row starts, and where the last one ends
 
 
+def _first_lines(data: bytes, start: int) -> bytes:
+    stream = io.BytesIO(data[start : start + _SAMPLE_BYTES])
+    lines = list(islice(stream, SAMPLE_ROWS))
+    if stream.tell() == _SAMPLE_BYTES:  # the last line was cut, perhaps inside a character
+        return b"".join(lines[:-1]) or lines[0].decode(errors="ignore").encode()
+    return b"".join(lines)
+
+
 def _preamble(data: bytes) -> tuple[int, int]:
     """Where the leading blank and comment lines end, and where the last comment starts."""
     declared = _DECLARATION.match(data)
     first = declared.end() if declared else len(codecs.BOM_UTF8) * data.startswith(codecs.BOM_UTF8)
-    end, last_comment = first, None
-    while blank := _BLANK_LINES.match(data, end):
-        end = blank.end()
-        if not (comment := _COMMENT_LINE.match(data, end)):
-            break
-        last_comment, end = comment.span()
-    if end == len(data):  # nothing but comments, so they are the table
+    preamble = _PREAMBLE.match(data, first)
+    end = preamble.end() if preamble else first
+    comments = data[first:end].rstrip(_BLANK)
+    if comments and end == len(data):  # nothing but comments, so they are the table
         return first, first
-    return end, end if last_comment is None else last_comment
+    return end, first + comments.rfind(b"\n") + 1 if comments else end
 
 
 def _read_head(data: bytes, delimiter: str, header_row: int | None) -> _Head:
@@ -124,10 +128,13 @@ def _read_head(data: bytes, delimiter: str, header_row: int | None) -> _Head:
         for _ in islice(reader, max(0, min((header_row or 0) - 2 - skipped, len(data)))):
             skipped += 1
         ends = [stream.tell()]
+        width = cells = 0
         for row in islice(reader, SAMPLE_ROWS):
             rows.append(row)
             ends.append(stream.tell())
-            if len(rows) >= FEWEST_SAMPLE_ROWS and ends[-1] - ends[0] > _SAMPLE_BYTES:
+            width = max(width, len(row))
+            cells += min(width, SAMPLE_CELLS // FEWEST_SAMPLE_ROWS)
+            if cells >= SAMPLE_CELLS:
                 break
     except csv.Error as error:
         raise reading.open_quote(skipped + len(rows) + 1) from error

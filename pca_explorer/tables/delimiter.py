@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import compress
+from itertools import accumulate, compress
 
 import polars as pl
 
@@ -77,7 +77,8 @@ def _typical_lines(head: bytes) -> bytes:
     lines = [line for line in head.splitlines(keepends=True) if line.strip()]
     first = len(lines) // 2 if len(lines) > 2 * _LINES else max(0, len(lines) - _LINES)
     # Starting inside a quoted cell would turn every quote inside out.
-    while first and sum(line.count(b'"') for line in lines[:first]) % 2:
+    quotes = list(accumulate((line.count(b'"') for line in lines[:first]), initial=0))
+    while quotes[first] % 2:
         first -= 1
     return b"".join(lines[first : first + _LINES])
 

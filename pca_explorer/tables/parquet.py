@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import polars as pl
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from pca_explorer import limits
@@ -14,7 +15,8 @@ from pca_explorer.tables.decimal_mark import guess_decimal
 from pca_explorer.tables.grid import SAMPLE_ROWS, Block, Grid, Shortcut, sample_of
 from pca_explorer.tables.table import ReadOptions
 
-_BLOCK_CELLS = 5_000_000
+_BLOCK_CELLS = 2_000_000
+_TEXT = (pa.string(), pa.large_string())
 
 
 def parquet_grid(data: bytes, options: ReadOptions) -> Grid:
@@ -24,14 +26,18 @@ def parquet_grid(data: bytes, options: ReadOptions) -> Grid:
         fields = list(metadata.schema.to_arrow_schema())
         flat = [field for field in fields if _is_flat(field.type)]
         # As a dictionary, a long text that a million rows repeat is held once.
-        texts = [field.name for field in flat if field.type in (pa.string(), pa.large_string())]
+        texts = [field.name for field in flat if field.type in _TEXT]
         file = pq.ParquetFile(pa.BufferReader(data), metadata=metadata, read_dictionary=texts)
     if rows <= 0 or not flat:
         raise reading.empty_file()
 
     def frames(size: int) -> Iterator[pl.DataFrame]:
+        text_bytes = 0
         with _as_input_error():
             for batch in file.iter_batches(size, columns=list(dict.fromkeys(f.name for f in flat))):
+                batch.validate(full=True)
+                text_bytes += sum(map(_spelled_out_size, batch.columns))
+                limits.UNPACKED_MB.check(text_bytes / limits.MEGABYTE, "This file")
                 yield _numbers_or_text(batch)
 
     def blocks(shortcut: Shortcut) -> Iterator[Block]:
@@ -85,8 +91,14 @@ def _is_flat(kind: pa.DataType) -> bool:
     return not isinstance(kind, pa.BaseExtensionType) and not any(test(kind) for test in opaque)
 
 
+def _spelled_out_size(column: pa.Array) -> int:
+    """The declared size counts a repeated text once, but reading it counts every row."""
+    if not pa.types.is_dictionary(column.type) or column.type.value_type not in _TEXT:
+        return 0
+    return pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0
+
+
 def _numbers_or_text(batch: pa.RecordBatch) -> pl.DataFrame:
-    batch.validate(full=True)
     frame = pl.DataFrame(batch.rename_columns([str(at) for at in range(batch.num_columns)]))
     # Whole numbers stay as they are, since a float would spoil a long identifier.
     return frame.with_columns(

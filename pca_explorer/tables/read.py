@@ -16,7 +16,7 @@ from pca_explorer.tables.decimal_mark import Decimal, vote
 from pca_explorer.tables.delimited import text_grid
 from pca_explorer.tables.grid import Grid
 from pca_explorer.tables.orientation import turn
-from pca_explorer.tables.rows import data_rows, short_rows
+from pca_explorer.tables.rows import data_rows, uneven_rows
 from pca_explorer.tables.table import ReadOptions, Source, Table
 
 GUESS_EVERYTHING = ReadOptions()
@@ -74,7 +74,7 @@ def _read(grid: Grid) -> Table:
         kept, notices = data_rows(columns, grid.places, grid.options.keep_rows)
     if not kept.any():
         raise reading.no_rows(grid.options.header_row or 1)
-    all_notices: list[Notice] = [*grid.notices, *notices, *short_rows(columns, kept, grid)]
+    all_notices: list[Notice] = [*grid.notices, *notices, *uneven_rows(columns, kept, grid)]
     options = replace(grid.options, decimal=decimal.mark)
     return assemble(
         replace(grid, decimal=decimal, options=options, notices=all_notices), columns, kept

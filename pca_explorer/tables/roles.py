@@ -25,7 +25,8 @@ _THING = (
 )
 _IDENTIFIER = re.compile(
     r"(.* )?(id|uid|code|zip|zipcode|postcode|phone|fips|ssn|isbn)"
-    rf"|id .*|#|identifier|.*code (no|number)|({_THING}|s|user|phone|account) ?(id|no|nr|num|number|#)"
+    r"|id .*|#|identifier|.*code (no|number)"
+    rf"|({_THING}|s|user|phone|account) ?(id|no|nr|num|number|#)"
     r"|subject|participant|patient|respondent|seqn|unnamed \d+|index level \d+|row ?names?"
 )
 _IDENTIFIER_IF_DISTINCT = re.compile(rf"({_THING})|n°|no|nr|num|number|index|idx|key|name")

@@ -40,9 +40,8 @@ def data_rows(
             kept[notes] = False
             headings = notes[_words(columns, notes) > 1]
             inside = bool(len(headings) and kept[headings[0] :].any())
-            notices.append(
-                reading.note_rows(places.of(notes), _text(columns, notes[:1])[0], inside)
-            )
+            example, many = _text(columns, notes[:1])[0], len(notes) > _FOOT
+            notices.append(reading.note_rows(places.of(notes), example, inside, many))
         totals, doubted = _totals(columns, np.flatnonzero(kept))
         if len(totals):
             kept[totals] = False
@@ -52,16 +51,17 @@ def data_rows(
     return kept, notices
 
 
-def short_rows(columns: Columns, kept: NDArray[np.bool_], grid: Grid) -> list[Notice]:
-    """Rows with fewer cells than there are columns, whose values may have slipped to the left."""
+def uneven_rows(columns: Columns, kept: NDArray[np.bool_], grid: Grid) -> list[Notice]:
+    """Rows with too few or too many cells, whose values may have slipped sideways."""
     if columns.lengths is None or not kept.any():
         return []
     used = columns.numeric[~np.isnan(np.fmax.reduce(columns.numbers))].tolist() + list(
         columns.texts
     )
     used += [column for column, name in enumerate(grid.names) if name]
-    short = np.flatnonzero(kept & (columns.lengths <= max(used, default=0)))
-    return [reading.short_rows(grid.places.of(short))] if len(short) else []
+    uneven = (columns.lengths <= max(used, default=0)) | (columns.lengths > len(grid.names))
+    rows = np.flatnonzero(kept & uneven)
+    return [reading.uneven_rows(grid.places.of(rows))] if len(rows) else []
 
 
 def _without_numbers(numbers: NDArray[np.float64]) -> NDArray[np.intp]:
@@ -111,7 +111,7 @@ def _notes(columns: Columns, rows: NDArray[np.intp], bare: NDArray[np.intp]) -> 
         note |= _words(columns, rows) > numeric / 2
         note |= at_foot & (filled == 2)
     if columns.lengths is not None:
-        note |= at_foot & (columns.lengths[rows] < columns.lengths.max())
+        note |= at_foot & (columns.lengths[rows] < np.median(columns.lengths))
     return np.asarray(rows[note])
 
 

@@ -40,14 +40,16 @@ def zipped(**members):
 def ods(rows):
     def cell(value):
         if isinstance(value, str):
-            return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p></table:table-cell>'
+            text = f"<text:p>{value}</text:p>"
+            return f'<table:table-cell office:value-type="string">{text}</table:table-cell>'
         return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
 
     lines = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    table = f'<table:table table:name="Data">{lines}</table:table>'
     members = {
         "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
         "META-INF/manifest.xml": "<manifest:manifest/>",
-        "content.xml": f'<office:document-content><table:table table:name="Data">{lines}</table:table></office:document-content>',
+        "content.xml": f"<office:document-content>{table}</office:document-content>",
     }
     return zipped(**members)
 
@@ -198,14 +200,22 @@ def test_the_limit_on_unpacked_size(refusal, monkeypatch, kind):
     assert "once unpacked" in refusal(FILES[kind]).message
 
 
+def test_text_that_parquet_stores_once_counts_for_every_row(refusal, monkeypatch):
+    monkeypatch.setenv("PCA_EXPLORER_MAX_UNPACKED_MB", "1")
+    content = parquet(note=pl.Series(["x" * 1000, "y"] * 2000, dtype=pl.Categorical))
+    assert "once unpacked" in refusal(content).message
+
+
+def modules_loaded_by(program):
+    command = [sys.executable, "-c", f"import sys; {program}; print(*sys.modules)"]
+    return set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
+
+
 def test_a_small_csv_file_loads_no_heavy_library():
-    program = (
-        "import sys; from pca_explorer.tables.read import *;"
-        f"read_table(Source('t', {CSV.encode()!r})); print(*sys.modules)"
-    )
-    loaded = subprocess.run(
-        [sys.executable, "-c", program], capture_output=True, text=True, check=True
-    )
-    assert not {"pandas", "scipy", "pyarrow", "python_calamine", "clevercsv"} & set(
-        loaded.stdout.split()
-    )
+    program = f"from pca_explorer.tables.read import *; read_table(Source('t', {CSV.encode()!r}))"
+    heavy = {"pandas", "scipy", "pyarrow", "python_calamine", "clevercsv"}
+    assert not heavy & modules_loaded_by(program)
+
+
+def test_the_workbook_process_starts_no_threads_that_would_use_up_its_memory():
+    assert not {"numpy", "polars"} & modules_loaded_by("import pca_explorer.tables.sheet_export")

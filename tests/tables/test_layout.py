@@ -211,13 +211,23 @@ def test_a_first_row_below_the_detection_limit_is_data(read):
     assert read(HEADER + "o,<0.1,<0.1,2\n" + BODY).rows == 5
 
 
+def test_a_long_row_of_text_is_reported(read, notice):
+    assert (
+        "row 3" in notice(read("name,kind,site\np,x,n\nQ, Ltd,x,n\nr,y,s\n"), "uneven-rows").message
+    )
+
+
+def test_a_stray_quote_far_below_the_header(refusal):
+    assert "row 42" in refusal(HEADER + BODY * 10 + '"' + BODY * 20_000).message
+
+
 def test_more_names_than_cells_is_reported(read):
-    assert "short-rows" in codes(read("name,a,b,c,d\n" + BODY))
+    assert "uneven-rows" in codes(read("name,a,b,c,d\n" + BODY))
 
 
 def test_a_short_row_is_reported(read, notice):
-    assert "row 3" in notice(read(PLAIN.replace("4.5,", "")), "short-rows").message
-    assert "short-rows" not in codes(read(PLAIN.replace("6.75", "").replace("p,", '"p,p",')))
+    assert "row 3" in notice(read(PLAIN.replace("4.5,", "")), "uneven-rows").message
+    assert "uneven-rows" not in codes(read(PLAIN.replace("6.75", "").replace("p,", '"p,p",')))
 
 
 @pytest.mark.parametrize(
@@ -228,6 +238,7 @@ def test_a_short_row_is_reported(read, notice):
         (HEADER, "no-rows", "row 1"),
         ("Dear all\nhere is nothing\n", "not-a-table", "one column"),
         (PLAIN.replace("q,", "Q, Ltd,"), "long-row", "Row 3 has 5 cells"),
+        (PLAIN.replace("q,4.5,10", "Q, Ltd,NA,NA"), "long-row", "Row 3"),
         (PLAIN.replace(".", ","), "long-row", "Row 2"),
         (PLAIN.replace("q,", '"q,'), "open-quote", "row 3"),
         (PLAIN.replace("q,", '",').replace("r,", '",'), "open-quote", "row 3"),
