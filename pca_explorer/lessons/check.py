@@ -60,7 +60,7 @@ def checked_shape(rows: int, variables: int) -> tuple[int, int]:
 
 def checking_seconds(rows: int, variables: int) -> float:
     rows, variables = checked_shape(rows, variables)
-    return rows * variables * (1e-7 + 6e-10 * min(rows, variables))
+    return rows * variables * (1e-7 + 2e-9 * min(rows, variables))
 
 
 def fit_both(values: Floats, model: Model) -> Fits:

@@ -66,6 +66,7 @@ def task(
 class Entry:
     accuracy: float
     seconds: float  # for all folds, with any fitting of and projecting on components
+    fitting: float = 0.0  # the part of that spent on fitting the PCA
 
 
 @dataclass(frozen=True)
@@ -98,8 +99,8 @@ def contest(task: Task, progress: Progress | None = None) -> Contest:
             folds.append(_fold(task, values, train, test, report))
 
     def entry(k: int | None) -> Entry:
-        right, seconds = np.sum([fold[k] for fold in folds], axis=0).tolist()
-        return Entry(right / len(values), seconds)
+        right, seconds, fitting = np.sum([fold[k] for fold in folds], axis=0).tolist()
+        return Entry(right / len(values), seconds + fitting, fitting)
 
     ks = [k for k in folds[0] if k and all(k in fold for fold in folds)]
     guessing = float(np.bincount(task.classes).max() / len(values))
@@ -108,8 +109,8 @@ def contest(task: Task, progress: Progress | None = None) -> Contest:
 
 def _fold(
     task: Task, values: Floats, train: Indices, test: Indices, progress: Progress | None
-) -> dict[int | None, tuple[int, float]]:
-    """Right answers and seconds, for each k and for no PCA."""
+) -> dict[int | None, tuple[int, float, float]]:
+    """For each k and for no PCA: right answers, seconds to answer, and seconds to fit the PCA."""
     from sklearn.neighbors import KNeighborsClassifier
 
     from pca_core.estimator import PCA
@@ -131,7 +132,7 @@ def _fold(
     found = {}
     for step in steps(len(ks), progress):
         right, seconds = _timed(partial(answers, ks[step]))
-        found[ks[step]] = right, seconds + (fitting if ks[step] else 0)
+        found[ks[step]] = right, seconds, fitting if ks[step] else 0
     return found
 
 

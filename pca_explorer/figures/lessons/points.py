@@ -10,6 +10,8 @@ from pca_explorer.analysis.choices import Style
 from pca_explorer.figures import charts, marks, theme
 from pca_explorer.figures.theme import Figure, Trace, axis
 
+_CAMERA = {"eye": {"x": 1.3, "y": -1.9, "z": 1.1}, "center": {"x": 0, "y": 0, "z": -0.2}}
+
 
 def dots(places: Floats, name: str, colour: str, symbol: str = "circle", size: float = 7) -> Trace:
     marker = {"color": colour, "symbol": symbol, "size": size}
@@ -62,17 +64,20 @@ def digit_map(
         f"{xyz}axis": axis(each) for xyz, each in zip("xyz", titles, strict=False)
     }
     if dimensions == 1:
-        places = np.column_stack([places, shaken(labels.astype(float))])
+        places = np.column_stack([places, shaken(labels.astype(float), seed=1)])
         centres = np.column_stack([centres, np.arange(len(centres))])
         axes["yaxis"] = theme.named_axis(names, "Digit")
     elif dimensions == 2:
         axes["yaxis"] |= {"scaleanchor": "x"}
     else:
         scene = {
-            name: {"title": {"text": each["title"]["text"]}, "gridcolor": theme.FAINT}
-            for name, each in axes.items()
+            name: {"title": {"text": title}, "gridcolor": theme.FAINT, "nticks": 5}
+            for name, title in zip(axes, titles, strict=True)
         }
-        axes = {"scene": {**scene, "aspectmode": "data"}, "dragmode": "turntable"}
+        axes = {
+            "scene": {**scene, "aspectmode": "data", "camera": _CAMERA},
+            "dragmode": "turntable",
+        }
     symbols, size = (theme.SYMBOLS_3D, 3) if dimensions == 3 else (theme.SYMBOLS, 5)
     traces = [
         dots(
@@ -94,9 +99,9 @@ def digit_map(
     return theme.figure(traces, 460, showlegend=False, **axes)
 
 
-def shaken(whole_numbers: Floats) -> Floats:
+def shaken(whole_numbers: Floats, seed: int = 0) -> Floats:
     """Spread a little, so that equal values do not hide each other."""
-    return whole_numbers + np.random.default_rng(0).uniform(-0.35, 0.35, whole_numbers.shape)
+    return whole_numbers + np.random.default_rng(seed).uniform(-0.35, 0.35, whole_numbers.shape)
 
 
 def lowest(x: float, y: float, text: str) -> list[Trace]:

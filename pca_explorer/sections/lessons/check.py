@@ -116,7 +116,10 @@ def other_tools(result: Result) -> tuple[Section, Paper]:
     for tool, numbers in check.conventions(values[0], result.model, standardized).items():
         name, why = _TOOLS[tool]
         cells.append([name, *map(written, numbers), why])
-    detail = "Tools differ in their conventions. Here is the same PC1, converted to each."
+    detail = (
+        "Tools differ in what they divide by, and in listing weights or loadings. Here is PC1 in "
+        "the conventions of each."
+    )
     if result.model.scaling != "standard":
         detail += " The last three standardize by default, which changes the result itself."
     return Section("Why does my textbook print other numbers?", [detail]), [Grid("", cells)]

@@ -42,6 +42,13 @@ def job(result: Result, column: str) -> tuple[Task, Job[Contest]]:
 
 def outcome(task: Task, contest: Contest, k: int) -> Section:
     ours, theirs = contest.with_pca[k], contest.without
+    times = _curve(contest, k, lambda entry: 1000 * entry.seconds, "Milliseconds")
+    searching = np.array(
+        [1000 * (each.seconds - each.fitting) for each in contest.with_pca.values()]
+    )
+    times["data"].insert(
+        1, charts.line("Once fitted", [*contest.with_pca], searching, theme.GREY, "dot")
+    )
     credit = f" {DIGITS_CREDIT}" if task.values is digits().values else ""
     return Section(
         _verdict(contest, k),
@@ -70,7 +77,7 @@ def outcome(task: Task, contest: Contest, k: int) -> Section:
             Chart(
                 "classify-time",
                 "Time against k",
-                _curve(contest, k, lambda entry: 1000 * entry.seconds, "Milliseconds"),
+                times,
                 "Measured on one core of this computer, for all folds. The time with PCA includes "
                 "fitting it, which pays off when there are many rows and many variables.",
             ),

@@ -42,7 +42,7 @@ def dragging(model: Model) -> tuple[Section, Drawing]:
         "bars": _bars(model, {f"PC{i + 1} eigenvalue": each for i, each in enumerate(eigenvalues)}),
         "caption": f"PC1 has the weights ({listed(model.weights[:, 0].round(4))}). The points are "
         "not standardized. Arrows are 2 standard deviations long. Each point is projected onto "
-        "PC1, and the thin line is its residual.",
+        "PC1, and the thin line is its residual." + _if_round(model),
     }
 
 
@@ -73,6 +73,12 @@ def turning(model: Model, sweep: Sweep, angle: int) -> tuple[Section, Drawing]:
     }
 
 
+def _if_round(model: Model) -> str:
+    return " No direction stands out here, so PC1 could lie anywhere." * bool(
+        model.shares[0] < 0.51
+    )
+
+
 def _bars(model: Model, variances: dict[str, float]) -> list[tuple[str, str, float]]:
     return [
         (name, f"{variance:.4f}", round(float(variance / model.total_variance), 4))
@@ -93,7 +99,7 @@ def units(points: Floats, unit: str) -> Section:
         caption = (
             f"PC1 has the weights ({listed(model.weights[:, 0].round(4))}) and holds "
             f"{findings.percent(model.shares[0])} of the variation. The dashed line is PC1 with x "
-            "in centimetres."
+            "in centimetres." + _if_round(model)
         )
         figure = with_first_component(measured, model.mean, tip, old_tip, titles, corner)
         charts.append(Chart(f"unit-{scaling}", title, figure, caption))
@@ -101,7 +107,8 @@ def units(points: Floats, unit: str) -> Section:
     return Section(
         f"In {unit}, x makes up {parts[0]} of PC1. Standardized, it is {parts[1]} in any unit.",
         [
-            "The points never move; only the numbers on the x axis change. Unless the data are "
+            "The points never move; only the numbers change, and the x axis is stretched to "
+            "match. Unless the data are "
             "standardized, PC1 turns towards the variable with the larger numbers."
         ],
         charts=charts,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pca_explorer.analysis.arrays import Floats
 from pca_explorer.analysis.cloud import Cloud, Focus, Space, cloud, score_space, variable_space
 from pca_explorer.analysis.result import Result
 from pca_explorer.figures import charts, marks, theme
@@ -15,7 +16,7 @@ from pca_explorer.lessons.steps import prepared_columns
 from pca_explorer.notices import count
 from pca_explorer.sections import captions, findings, reconstruction
 from pca_explorer.sections.lessons import step_paper
-from pca_explorer.sections.lessons.paper import COLUMNS, Paper, written
+from pca_explorer.sections.lessons.paper import Paper, written
 from pca_explorer.sections.section import Chart, Section
 
 _ARROW_DEVIATIONS = 2
@@ -43,9 +44,8 @@ def _data(result: Result, focus: Focus) -> Section:
     shown = _shown(result)
     rows = cloud(result, variable_space(result, shown), focus)
     caption = captions.join(captions.points(rows), _which(result))
-    figure = scatter(
-        rows, result.project.style, [points.mean(result.model.mean[shown])], _units(rows)
-    )
+    units = _units(rows) if len(result.variables) == 2 else None
+    figure = scatter(rows, result.project.style, [points.mean(result.model.mean[shown])], units)
     return Section(
         f"Start with a table of {count(result.rows, 'row')} and "
         f"{count(len(result.variables), 'variable')}.",
@@ -85,11 +85,12 @@ def _centre(result: Result, focus: Focus) -> Section:
 def _covariance(result: Result, _: Focus) -> Section:
     values = step_paper.covariance_matrix(result)
     names = step_paper.variable_names(result)[: len(values)]
+    standardized = result.model.scaling == "standard"
     figure = charts.heatmap(
-        values, names, names, "Covariance", digits=".3~g" if len(values) > 4 else ".4~g"
+        values, names, names, "Covariance", digits=".2~f" if standardized else ".3~g"
     )
     figure["layout"]["height"] = 440
-    if len(values) <= COLUMNS:
+    if len(values) == 2:
         figure["data"][0]["textfont"]["size"] = 18
     caption = captions.join(
         "Orange pairs rise together. In blue pairs, one falls as the other rises.",
@@ -98,8 +99,7 @@ def _covariance(result: Result, _: Focus) -> Section:
     detail = captions.join(
         "The diagonal holds the variances, which add up to "
         f"{written(result.model.total_variance)}.",
-        "For standardized variables a covariance is a correlation."
-        * (result.model.scaling == "standard"),
+        "For standardized variables a covariance is a correlation." * standardized,
     )
     return Section(
         "The covariance says how each pair of variables moves together.",
@@ -183,7 +183,7 @@ def _prepared(result: Result, focus: Focus) -> Cloud:
     return cloud(result, Space(name, [*columns.T], titles), focus)
 
 
-def _units(rows: Cloud) -> np.ndarray | None:
+def _units(rows: Cloud) -> Floats | None:
     """Equal scales, unless one variable would shrink to nothing beside the other."""
     spans = np.ptp(rows.bounds, axis=1)
     return np.ones(2) if spans.max() / _MOST_STRETCH <= spans.min() else None

@@ -52,7 +52,8 @@ def _grid(part: Grid) -> str:
     def cell(row: int, column: int, text: str) -> str:
         tag = "td" if row and column else "th"
         marked = ' class="marked"' if 0 < column <= part.marked else ""
-        return f"<{tag}{marked}>{explained(text)}</{tag}>"
+        # No tooltips here: a variable called "weight" is not a component's.
+        return f"<{tag}{marked}>{escape(text).replace('_', '_<wbr>')}</{tag}>"
 
     rows = "".join(
         f"<tr>{''.join(cell(row, column, text) for column, text in enumerate(texts))}</tr>"

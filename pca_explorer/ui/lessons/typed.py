@@ -33,12 +33,14 @@ def editor() -> None:
             "Click a cell and type. The last line adds a row, and empty columns are skipped. "
             "Most textbook exercises want Standardize off."
         )
-        with st.container(horizontal=True):
-            if st.button("Use this table", type="primary"):
-                _use(cells)
-            if before := state.get("before typing"):
-                label = show.literal(f"Back to {shorten(before.source.name)}")
-                st.button(label, on_click=partial(workspace().open, before))
+        in_use = workspace().result.project.source.name == typed.NAME
+        # Once the table is in use, the steps follow each edit.
+        edited = in_use and cells != state.get("typed used")
+        if edited or (not in_use and st.button("Use this table", type="primary")):
+            _use(cells)
+        if before := state.get("before typing"):
+            label = show.literal(f"Back to {shorten(before.source.name)}")
+            st.button(label, on_click=partial(workspace().open, before))
 
 
 def _use(cells: dict[str, list[str]]) -> None:
@@ -52,4 +54,5 @@ def _use(cells: dict[str, list[str]]) -> None:
         st.session_state["before typing"] = space.own
     settings = Settings(space.project.settings.scaling, dict.fromkeys(names, "variable"))
     space.open(Project(source, typed.OPTIONS, settings))
+    st.session_state["typed used"] = cells
     st.rerun()

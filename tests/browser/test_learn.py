@@ -1,0 +1,82 @@
+import numpy as np
+from playwright.sync_api import expect
+
+FOUR = [[4, 11], [8, 4], [13, 5], [7, 14]]
+
+
+def pixel(app, x, y):
+    """Where on the screen the board shows these coordinates, going by its grid lines."""
+    lines = app.page.locator(".board .grid").evaluate(
+        "grid => [...grid.querySelectorAll('line')].map((line) => line.getBoundingClientRect())"
+    )
+    left, bottom = lines[0]["x"], lines[-9]["y"]
+    return left + x * (lines[1]["x"] - left) / 2, bottom + y * (lines[-8]["y"] - bottom) / 2
+
+
+def expect_bars(app, values):
+    expect(app.page.locator(".playground .bar b")).to_have_text([f"{each:.4f}" for each in values])
+
+
+def expect_eigenvalues(app, points):
+    expect_bars(app, np.linalg.eigvalsh(np.cov(np.transpose(points)))[::-1])
+
+
+def test_dragging_adding_and_removing_points(app):
+    mouse = app.page.mouse
+    app.open("playground")
+    app.click("Four points")
+    expect_bars(app, [30.38486432, 6.61513568])
+
+    mouse.move(*pixel(app, 13, 5))
+    mouse.down()
+    mouse.move(*pixel(app, 15, 9), steps=8)
+    expect_eigenvalues(app, [*FOUR[:2], [15, 9], FOUR[3]])  # before letting go
+    mouse.move(*pixel(app, 18, 12), steps=8)
+    mouse.up()
+    points = [*FOUR[:2], [18, 12], FOUR[3]]
+    expect_eigenvalues(app, points)
+
+    mouse.click(*pixel(app, 2, 2))
+    expect_eigenvalues(app, [*points, [2, 2]])
+    mouse.dblclick(*pixel(app, 4, 11))
+    expect_eigenvalues(app, [*points[1:], [2, 2]])
+    app.page.get_by_label("Point at 2, 2").press("ArrowUp")
+    points = [*points[1:], [2, 2.5]]
+    expect_eigenvalues(app, points)
+
+    app.settle()
+    app.page.reload()
+    expect_eigenvalues(app, points)
+
+
+def test_turning_the_line(app):
+    app.open("playground?playground=Turn+a+line&points=4-11_8-4_13-5_7-14")
+    app.page.mouse.move(*pixel(app, 16, 8.5))
+    app.page.mouse.down()
+    expect_bars(app, [14, 23])
+    app.page.mouse.move(*pixel(app, 8, 15), steps=8)
+    app.page.mouse.up()
+    app.settle()
+    expect_bars(app, [23, 14])
+    assert "This line keeps 62%" in app.text()
+    app.click("Go to PC1")
+    expect_bars(app, [30.38486432, 6.61513568])
+
+
+def test_typing_into_the_grid(app):
+    def type_first_x(text):
+        grid, cell = app.page.get_by_test_id("stDataFrame"), {"x": 90, "y": 50}
+        grid.hover(position=cell)
+        grid.dblclick(position=cell, delay=80)
+        app.page.locator("#portal textarea").fill(text)
+
+    app.open("step_by_step?data=four-points&step=2")
+    app.toggle("Type a small table")
+    type_first_x("12")
+    app.click("Use this table")  # with the cell still open
+    expect(app.page.get_by_text("mean of x = (12 + 8 + 13 + 7) / 4 = 10")).to_be_visible()
+    assert "?" not in app.page.url
+    type_first_x("four")
+    app.page.keyboard.press("Enter")
+    expect(app.page.get_by_text("Row 1 of column x holds “four”")).to_be_visible()
+    assert "(12 + 8 + 13 + 7)" in app.text()

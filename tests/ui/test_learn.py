@@ -1,0 +1,191 @@
+import io
+import re
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import pytest
+from msgspec import json
+from PIL import Image
+
+import pca_core.fitting
+from tests.data import animals, csv
+from tests.ui.pages import Pages
+
+WORKED = {
+    "four-points": {
+        2: ["(4 + 8 + 13 + 7) / 4 = 8", "(11 + 4 + 5 + 14) / 4 = 8.5"],
+        3: ["/ 3 = 14", "/ 3 = −11", "/ 3 = 23"],
+        4: [
+            "λ² − 37λ + 201 = 0",
+            "λ₁ = 30.3849 and λ₂ = 6.6151",
+            "(−11, 16.3849)",
+            "(−0.5574, 0.8303)",
+            "variance is 10.02",
+        ],
+        5: ["= 4.3052", "= −3.7361", "= −5.6928", "= 5.1238"],
+        6: ["= 5.6003", "= 12.0744"],
+        7: ["the same answer", "30.38486430.384864", "−0.55738997−0.55738997"],
+    },
+    "cloud": {
+        3: ["0.6822", "0.2309", "0.0988"],
+        4: ["λ₁ = 0.7625 and λ₂ = 0.0185", "(0.9445, 0.3286)"],
+        5: ["−0.6768", "1.0712", "−0.7279", "−2.3096", "−0.6301"],
+        6: ["−0.6057", "−0.2265", "1.0452", "0.3479"],
+        7: ["the same answer", "0.7625315"],
+    },
+}
+
+
+def noise(rows, variables):
+    values = np.random.default_rng(rows).normal(size=(rows, variables))
+    return pd.DataFrame(values).add_prefix("v")
+
+
+AWKWARD = {
+    "two by two": noise(2, 2),
+    "wide": noise(4, 17),
+    "one component": noise(9, 1).assign(v1=lambda each: 2 * each["v0"]),
+    "huge and tiny": noise(9, 2) * [1e100, 1e-100],
+    "tiny": noise(9, 2) * 1e-140,
+    "500 groups": animals(1000).assign(kind=[f"g{row // 2}" for row in range(1000)]),
+    "thinned": noise(3500, 12),
+}
+
+
+def choose(pages, **choices):
+    pages.space.page.choices.update({name: str(value) for name, value in choices.items()})
+    return pages.run()
+
+
+def picture(pixels):
+    buffer = io.BytesIO()
+    Image.fromarray(pixels).save(buffer, "PNG")
+    return buffer.getvalue()
+
+
+def upload_photo(pages, content):
+    pages.app.file_uploader(key="photo upload").set_value(("mine.png", content, "image/png"))
+    return pages.run()
+
+
+def validate_figures(pages):
+    for chart in pages.charts:
+        if "figure" in chart:
+            go.Figure(json.decode(chart["figure"]))
+
+
+@pytest.mark.parametrize("example", WORKED)
+def test_the_worked_examples_are_on_the_page(example):
+    pages = Pages("step_by_step").click({"cloud": "200 points"}.get(example, "Four points"))
+    for step in range(2, 8):
+        text = pages.click("Next").text
+        assert f"Step {step} of 7" in text
+        assert [each for each in WORKED[example].get(step, []) if each not in text] == []
+        validate_figures(pages)
+    assert "Step 6 of 7" in pages.click("Back").text
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_awkward_tables(name):
+    pages = Pages("step_by_step").upload(csv(AWKWARD[name]))
+    for standardize in (True, False):
+        pages.set("scaling", standardize)
+        assert pages.space.rejection is None
+        for step in range(1, 8):
+            assert not re.search(r"\b(nan|inf)\b", choose(pages, step=step).text)
+        assert "the same answer" in pages.text
+    assert "PC1 holds" in pages.go("playground").click("The data in the sidebar").text
+
+
+def test_names_stay_text():
+    name = "<i>$x$</i> **b**"
+    pages = Pages("step_by_step").upload(csv(noise(5, 2).rename(columns={"v0": name})))
+    for step in (1, 2, 3, 4, 6, 7):
+        assert name in choose(pages, step=step).text
+        assert not any("**b**" in each.value for each in [*pages.app.latex, *pages.app.markdown])
+
+
+def test_a_typed_table_loses_nothing():
+    def type_in(y):
+        pages.set("typing", False)
+        pages.app.session_state["typed cells"] = {"x": ["1", "2", "3"], "y": y}
+        return pages.set("typing", True).click("Use this table").text
+
+    pages = choose(Pages("step_by_step").upload(csv(animals())).set("scaling", False), step=3)
+    assert "Row 2 of column y holds “two”" in type_in(["1", "two", "3"])
+    assert pages.result.rows == 60
+    assert pages.app.session_state["typed cells"]["y"] == ["1", "two", "3"]
+    assert "cov(x, y) = ((−1) × (−3) + 0 × 1 + 1 × 2) / 2 = 2.5" in type_in(["1", "5", "6"])
+    assert not pages.app.query_params
+    assert pages.click("Back to table.csv").result.rows == 60
+
+
+def test_the_line_goes_to_pc1():
+    pages = Pages("playground", playground="Turn a line", line="0").click("Four points")
+    assert "This line keeps 38%" in pages.text  # 14 of 37
+    assert "This is PC1: it keeps 82%" in pages.click("Go to PC1").text
+
+
+def test_a_unit_changes_only_the_unstandardized_pc1():
+    pages = Pages("playground", playground="Change a unit").click("Four points")
+    for unit, factor in [("centimetres", 1), ("millimetres", 10)]:
+        covariance = [[14 * factor**2, -11 * factor], [-11 * factor, 23]]
+        weight = abs(np.linalg.eigh(covariance)[1][0, -1])
+        plain, standardized = pages.set("page unit", unit).charts
+        assert f"{weight:.4f}" in plain["caption"]
+        assert "(0.7071, −0.7071)" in standardized["caption"]
+    validate_figures(pages)
+
+
+@pytest.mark.parametrize("tab", ["Drag the points", "Turn a line", "Change a unit"])
+def test_too_few_points(tab):
+    assert "needs two points" in Pages("playground", playground=tab, points="1-1").text
+
+
+@pytest.mark.parametrize(
+    ("page", "name"),
+    [("playground", "points"), ("step_by_step", "step"), ("applications", "photo_k")],
+)
+def test_a_bad_link_falls_back(page, name):
+    assert f"a value for {name} that cannot be used" in Pages(page, **{name: "99"}).text
+
+
+def test_points_from_a_file_never_reach_an_address():
+    pages = Pages("playground").upload(csv(animals())).click("The data in the sidebar")
+    assert not pages.app.query_params
+    assert "points" not in pages.set("data", "wine").app.query_params
+
+
+def test_a_bad_photo_leaves_the_last_one():
+    pixels = np.random.default_rng(0).integers(0, 256, (40, 48), np.uint8)
+    pages = upload_photo(Pages("applications", photo_k="3"), picture(pixels))
+    stored = f"Rebuilt: {30 * 3 + 64 * 3 + 64} numbers"
+    assert stored in pages.text
+    assert "mine.png is not a picture" in upload_photo(pages, b"words").text
+    assert stored in pages.text
+    assert "640 × 427" in pages.click("Back to the sample photo").text
+
+
+@pytest.mark.parametrize(
+    ("tab", "slider", "k", "expected"),
+    [
+        ("Compression", "photo_k", 2, "With two components"),
+        ("Noise reduction", "noise_k", 64, "keeps all of the noise"),
+        ("Faster machine learning", "classify_k", 1, "PCA does not help: less accurate"),
+        ("Visualization", "view_k", 3, "Three components sort"),
+    ],
+)
+def test_moving_k_fits_nothing(tab, slider, k, expected, monkeypatch):
+    pages = Pages("applications", application=tab)
+    monkeypatch.setattr(pca_core.fitting, "fit_rows", None)
+    assert expected in pages.set(f"page {slider}", k).text
+    validate_figures(pages)
+
+
+def test_classifying_the_users_groups():
+    pages = Pages("applications", application="Faster machine learning").upload(csv(animals()))
+    assert "Each of 60 rows" in pages.set("page target", "kind").text
+    pages.upload(csv(animals(6)))
+    pages.space.change({"roles": {"kind": "group"}})
+    assert "kind has too few rows" in pages.run().set("page target", "kind").text
