@@ -92,7 +92,7 @@ def contest(task: Task, progress: Progress | None = None) -> Contest:
 
     values, folds = task.values[task.rows], []
     splits = [*StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(values, task.classes)]
-    # One core for both sides: threads would time the machine's other work instead.
+    # Both searches get one core: threads would time the machine's other work instead.
     with without_blas_threads(), threadpool_limits(1, "openmp"):
         for index, (train, test) in enumerate(splits):
             report = stage(progress, index / FOLDS, (index + 1) / FOLDS)

@@ -78,8 +78,8 @@ def outcome(task: Task, contest: Contest, k: int) -> Section:
                 "classify-time",
                 "Time against k",
                 times,
-                "Measured on one core of this computer, for all folds. The time with PCA includes "
-                "fitting it, which pays off when there are many rows and many variables.",
+                "Measured on this computer, so it varies from run to run. With PCA includes "
+                "fitting it, which pays off with many rows and many variables.",
             ),
         ],
     )

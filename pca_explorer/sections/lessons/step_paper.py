@@ -22,7 +22,7 @@ from pca_explorer.sections.lessons.paper import (
     written,
 )
 
-MOST_IN_COVARIANCE = 10
+MOST_IN_COVARIANCE = 8
 _SLIP = "A common slip: eigenvectors are columns, not rows"
 
 

@@ -205,8 +205,13 @@ STEPS = (
         _centre,
         step_paper.centre,
     ),
-    Step("Covariance", r"C = \frac{Z^\top Z}{n - 1}", _covariance, step_paper.covariance),
+    Step("Covariance", r"C = \frac{Z^{\mathsf{T}} Z}{n - 1}", _covariance, step_paper.covariance),
     Step("Eigenvectors", r"C\,v = \lambda\,v", _eigenvectors, step_paper.eigenvectors),
     Step("Project", r"T = Z\,V_k", _project, step_paper.project),
-    Step("Rebuild", r"\hat{X} = (T\,V_k^\top) \cdot s + \bar{x}", _rebuild, step_paper.rebuild),
+    Step(
+        "Rebuild",
+        r"\hat{X} = (T\,V_k^{\mathsf{T}}) \cdot s + \bar{x}",
+        _rebuild,
+        step_paper.rebuild,
+    ),
 )
