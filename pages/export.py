@@ -20,9 +20,11 @@ show.answer(
     f"Save {count(result.rows, 'row')} on {findings.components(result.k)}, as you see them here.",
     question="How do I take the results away?",
 )
-with st.container(horizontal=True):
+left, right = st.columns(2)
+with left, st.container(horizontal=True, height="stretch"):
     card(files["scores.csv"], "Scores (CSV)", "Each row's scores, with its label and groups.")
     card(files["results.xlsx"], "Excel workbook", "Your rows with their scores, and every table.")
+with right, st.container(horizontal=True, height="stretch"):
     card(files["report.html"], "Report", "Findings, figures and methods, to send or print.")
     card(files["analysis.pca"], "Project", "Your data and choices. Upload it later to carry on.")
 too_large = size_notices(result)

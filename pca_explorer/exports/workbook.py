@@ -170,7 +170,7 @@ def _reconstructed(result: Result) -> Sheet:
 
 
 def _texts(columns: dict[str, list[str]]) -> Sheet:
-    return Sheet([(name, text_cells(texts)) for name, texts in columns.items()])
+    return Sheet([(name, text_cells(texts)) for name, texts in columns.items()], prose=True)
 
 
 def _settings(result: Result) -> Sheet:

@@ -27,11 +27,15 @@ _CUT = " … [too long for Excel: the CSV tables have all of it]"
 _BLOCK_CELLS = 400_000
 _ZIP64_CELLS = 35_000_000  # from here a sheet may pass 2 GB, which a plain zip cannot hold
 _WIDEST = 90
+_LINE_POINTS = 15
+_HEADER = {"bold": True, "bottom": 1, "bg_color": "#e8eef4"}
 _FORMATS = {
-    "header": {"bold": True, "bottom": 1, "bg_color": "#e8eef4"},
+    "text header": _HEADER,
+    "number header": _HEADER | {"align": "right"},
+    "rounded": {"num_format": "0.0000"},
     "estimate": {"italic": True, "bg_color": "#ffe9b3"},
     "percent": {"num_format": "0.00%"},
-    "text": {"text_wrap": True, "valign": "top"},
+    "prose": {"text_wrap": True, "valign": "top"},
 }
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {
     chr(code): f"_x{code:04X}_" for code in (*range(9), *range(11, 32), 0xFFFE, 0xFFFF)
@@ -45,6 +49,7 @@ class Sheet:
     columns: Sequence[Column]
     estimates: Mapping[int, NDArray[np.float64]] = field(default_factory=dict)
     percent: Collection[str] = ()
+    prose: bool = False  # the last column holds sentences, which wrap
 
     @property
     def rows(self) -> int:
@@ -102,14 +107,17 @@ def _filled(
     corner = xl_rowcol_to_cell(sheet.rows, len(sheet.columns) - 1)
     before, after = empty.replace('ref="A1"', f'ref="A1:{corner}"', 1).split("<sheetData/>")
     names = pl.Series(distinct(name for name, _ in sheet.columns))
-    yield f'{before}<sheetData><row r="1">{"".join(_texts(names, styles["header"]))}</row>'
+    header = _texts(names, styles["text header"]).zip_with(
+        pl.Series([isinstance(cells, Text) for _, cells in sheet.columns]),
+        _texts(names, styles["number header"]),
+    )
+    yield f'{before}<sheetData><row r="1">{"".join(header)}</row>'
     step = max(200, _BLOCK_CELLS // len(sheet.columns))
     for start in range(0, sheet.rows, step):
         block = slice(start, min(start + step, sheet.rows))
         cells = [_cells(sheet, place, block, styles) for place in range(len(sheet.columns))]
-        numbers = pl.int_range(block.start + 2, block.stop + 2)
         frame = pl.DataFrame({str(place): each for place, each in enumerate(cells)})
-        rows = frame.select(pl.format('<row r="{}">', numbers).alias("row"), pl.all())
+        rows = frame.select(_row_starts(sheet, block).alias("row"), pl.all())
         yield rows.write_csv(
             include_header=False,
             separator=" ",
@@ -121,17 +129,37 @@ def _filled(
     yield f"</sheetData>{after}"
 
 
+def _row_starts(sheet: Sheet, block: slice) -> pl.Expr:
+    numbers, (_, last) = pl.int_range(block.start + 2, block.stop + 2), sheet.columns[-1]
+    if not (sheet.prose and isinstance(last, Text)):
+        return pl.format('<row r="{}">', numbers)
+    # Not every spreadsheet program makes a row tall enough by itself.
+    lines = last.packed.gather(last.codes[block]).str.len_chars() // _WIDEST + 1
+    return pl.format(
+        '<row r="{}" ht="{}" customHeight="1">', numbers, lines.clip(1, 27) * _LINE_POINTS
+    )
+
+
 def _cells(sheet: Sheet, place: int, block: slice, styles: Mapping[str, int]) -> pl.Series:
     name, cells = sheet.columns[place]
     if isinstance(cells, Text):
         texts = cells.packed.gather(pl.Series(cells.codes[block]).replace(-1, None))
-        xml = _texts(texts, styles["text"] if _width(name, cells) == _WIDEST else 0)
+        xml = _texts(texts, styles["prose"] if sheet.prose else 0)
     else:
-        xml = _numbers(cells[block], styles["percent"] if name in sheet.percent else 0)
+        xml = _numbers(
+            cells[block], styles.get("percent" if name in sheet.percent else _look(cells), 0)
+        )
     if place in sheet.estimates:
         marked = _numbers(sheet.estimates[place][block], styles["estimate"])
         return marked.zip_with(marked.is_not_null(), xml)
     return xml
+
+
+def _look(numbers: NDArray[np.float64] | NDArray[np.intp]) -> str:
+    """Computed numbers show four decimals, unless they are tiny or huge. All digits are kept."""
+    sizes = np.abs(numbers[:100])
+    ordinary = 0.01 <= np.fmax.reduce(sizes) < 1e6
+    return "rounded" if ordinary and (np.abs(sizes - sizes.round(6)) > 0).any() else "plain"
 
 
 def _numbers(numbers: NDArray[np.float64] | NDArray[np.intp], style: int) -> pl.Series:

@@ -62,13 +62,10 @@ def figure(result: Result) -> None:
         )
         section = TOPICS[topic](result, focus)
         assert section is not None
-        titles = [chart.title for chart in section.charts]
-        place = 0
+        titles, place = [chart.title for chart in section.charts], 0
         if len(titles) > 1:
-            binding = controls.page_choice("figure", range(len(titles)), 0)
-            place = st.selectbox(
-                "Figure", range(len(titles)), format_func=titles.__getitem__, width=290, **binding
-            )
+            binding = controls.page_choice("figure", titles, titles[0])
+            place = titles.index(st.selectbox("Figure", titles, width=290, **binding))
     if not titles:
         show.answer(section.answer, section.details)
         return
