@@ -10,14 +10,14 @@ from playwright.sync_api import Page
 
 # From the user's last key, click or file, to the frame after the one in which `done` holds.
 STOPWATCH = """() => {
-  window.acted = null;
+  window.acted = window.stopwatch = null;
   for (const kind of ['keydown', 'pointerup', 'change'])
     addEventListener(kind, (event) => { window.acted = event.timeStamp; }, { capture: true });
   const frame = () => new Promise(requestAnimationFrame);
-  window.stopwatch = (async () => {
+  (async () => {
     while (window.acted === null || !(%s)) await frame();
     await frame();
-    return (performance.now() - window.acted) / 1000;
+    window.stopwatch = (performance.now() - window.acted) / 1000;
   })();
 }"""
 
@@ -37,7 +37,7 @@ def table(rows: int, variables: int, gaps: float = 0.0, seed: int = 0) -> pl.Dat
 def timed(page: Page, act: Callable[[], object], done: str) -> float:
     page.evaluate(STOPWATCH % done)
     act()
-    return page.evaluate("window.stopwatch")
+    return page.wait_for_function("window.stopwatch", polling=100).json_value()
 
 
 def redrawn(page: Page, key: str) -> str:

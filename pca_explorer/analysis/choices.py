@@ -46,7 +46,7 @@ class View:
     shown_variables: Annotated[tuple[str, ...], Meta(max_length=3)] = ()
     arrows: Annotated[int, Meta(ge=0, le=50)] = 10
     outline: Outline = "none"
-    point_labels: bool = False
+    point_labels: bool | None = None  # None: when the rows have names and are few
     component: Position = 0
     row: Position | None = None
     names: Mapping[Position, str] = field(default_factory=dict)

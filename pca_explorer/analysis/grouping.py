@@ -8,6 +8,7 @@ from pca_explorer.analysis.arrays import Floats, Indices, largest
 from pca_explorer.analysis.result import Result
 
 MOST_GROUPS = 24
+_LARGEST_OF_MANY = 9
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +55,7 @@ def _grouping(result: Result, column: str) -> Grouping:
     present = np.flatnonzero(sizes[1:])
     shown = present
     if len(present) > MOST_GROUPS:
-        shown = np.sort(largest(sizes[1:], MOST_GROUPS - 1))
+        shown = np.sort(largest(sizes[1:], _LARGEST_OF_MANY))
     names = [values[code] for code in shown.tolist()]
     slots: list[int | None] = [
         *(shown.tolist() if len(values) <= MOST_GROUPS else range(len(names)))

@@ -16,6 +16,7 @@ from pca_explorer.tables.table import Table
 class NewRows:
     labels: Labels
     rows: Indices  # in their own table
+    columns: tuple[str, ...]  # their own spelling of each variable
     values: Floats  # in the fitted variables, after any log transform, gaps still open
     notices: tuple[Notice, ...]
 
@@ -39,7 +40,7 @@ def match_rows(table: Table, fitted: Fitted) -> NewRows:
         told.append(notices.about_new_rows(notices.rows_dropped(labels.of(empty[:5]), len(empty))))
     if len(gappy := rows[gaps[rows].any(axis=1)]):
         told.append(notices.new_rows_estimated(labels.of(gappy[:5]), len(gappy)))
-    return NewRows(labels, rows, values[rows], tuple(told))
+    return NewRows(labels, rows, tuple(found.values()), values[rows], tuple(told))
 
 
 def _about_cells(notice: Notice) -> bool:

@@ -15,6 +15,8 @@ from pca_explorer.analysis.prepare import Prepared
 from pca_explorer.notices import Notice
 from pca_explorer.tables.table import Table
 
+_FEW_ROWS = 50
+
 
 @dataclass(frozen=True, eq=False)
 class Result:
@@ -99,6 +101,12 @@ class Result:
     @property
     def shape(self) -> str:
         return self.view.shape if self.view.shape in self.labels.groups else ""
+
+    @property
+    def point_labels(self) -> bool:
+        if self.view.point_labels is None:
+            return self.rows <= _FEW_ROWS and self.labels.label_column in self.table.texts
+        return self.view.point_labels
 
     @cached_property
     def shown_variables(self) -> tuple[int, ...]:

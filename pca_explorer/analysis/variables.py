@@ -12,7 +12,7 @@ from pca_explorer.notices import Notice
 from pca_explorer.notices import diagnostics as notices
 
 
-def drivers(loadings: Floats, most: int = 4) -> Indices:
+def drivers(loadings: Floats, most: int) -> Indices:
     """The variables that matter to one component, strongest first."""
     size = np.abs(loadings)
     top = largest(size, most)

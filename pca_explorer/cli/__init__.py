@@ -69,6 +69,8 @@ def _add_reading(group: argparse._ArgumentGroup) -> None:
     add("--encoding", metavar="NAME", help="such as utf-8, cp1251 or shift_jis")
     add("--samples-in", choices=["rows", "columns"], help="where the samples are (rows)")
     add("--missing-code", action="append", metavar="X", help="... a value that means missing")
+    add("--keep-rows", action="store_true", help="keep rows that look like units, notes or totals")
+    add("--keep-spellings", action="store_true", help="keep groups apart that differ by case")
     add("--join", metavar="FILE", help="a table of groups, matched by row label")
 
 

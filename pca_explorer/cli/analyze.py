@@ -78,6 +78,8 @@ def _plain_changes(options: Namespace) -> dict[str, Any]:
     changes = {name: getattr(options, name) for name in AS_TYPED} | {
         "delimiter": _DELIMITERS.get(options.delimiter, options.delimiter),
         "missing_codes": options.missing_code and tuple(options.missing_code),
+        "keep_rows": options.keep_rows or None,
+        "merge_spellings": False if options.keep_spellings else None,
         "flips": options.flip and tuple(number - 1 for number in options.flip),
         "joined": options.join and _source(options.join),
         "new_rows": options.new_rows and _source(options.new_rows),

@@ -18,10 +18,6 @@ PROJECT_FILE = "analysis.pca"
 OWN_FILES = ("command.txt", "prepared.csv", "pca.py", "pca.R", "results")
 
 _LONGEST = 4000  # characters; Windows takes about twice as many
-_WITHOUT_OPTION = {
-    "keep_rows": "keeping rows that look like notes",
-    "merge_spellings": "keeping a group's spellings apart",
-}
 
 
 @dataclass(frozen=True)
@@ -85,7 +81,7 @@ def _changes(result: Result) -> dict[str, Any]:
 def _obstacles(changes: Mapping[str, Any], words: list[str]) -> list[str]:
     groups = changes.get("excluded_groups", {})
     texts = [text for column, values in groups.items() for text in (column, *values)]
-    found = {wording: name in changes for name, wording in _WITHOUT_OPTION.items()} | {
+    found = {
         "this many choices": sum(map(len, words)) > _LONGEST,
         "text with invisible characters": not all(map(str.isprintable, words)),
         "a left-out group that starts with a dash": any(text.startswith("-") for text in texts),

@@ -1,4 +1,4 @@
-"""What a figure needs once it leaves the page: a size, and a caption that stands alone."""
+"""What a figure needs once it leaves the page: its size on paper."""
 
 from pca_explorer.analysis.choices import Style
 from pca_explorer.sections.section import Chart
@@ -19,8 +19,3 @@ def page(chart: Chart, style: Style) -> dict[str, str | float]:
 
 def css_pixels(cm: float) -> int:
     return round(cm / CM_PER_INCH * CSS_PIXELS_PER_INCH)
-
-
-def caption(chart: Chart) -> str:
-    """Only the app can fetch more rows for a zoomed plot."""
-    return chart.caption.replace(" Zoom in for more.", "")

@@ -32,6 +32,10 @@ def _words(name: str, value: Any) -> list[str]:
         case "excluded_groups":
             pairs = [(column, group) for column, groups in value.items() for group in groups or ()]
             return [word for pair in pairs for word in ("--exclude-group", *pair)]
+        case "keep_rows":
+            return ["--keep-rows"] * value
+        case "merge_spellings":
+            return ["--keep-spellings"] * (not value)
         case "flips":
             return [f"--flip={component + 1}" for component in value]
     return [f"--{name.replace('_', '-')}={value}"] if name in AS_TYPED else []

@@ -56,7 +56,7 @@ def report_bytes(result: Result, progress: Progress | None = None) -> bytes:
             (files("plotly") / "package_data/plotly.min.js").read_text("utf-8"),
             (files("pca_explorer") / "figures/browser.js").read_text("utf-8"),
         ],
-        **{"explained": explained, "drawing": drawing, "caption": figures.caption, "table": _table},
+        **{"explained": explained, "drawing": drawing, "table": _table},
     ).encode()
 
 

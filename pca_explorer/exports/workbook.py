@@ -125,20 +125,12 @@ def _rows(result: Result, found: Screening, left_out: tuple[tuple[str, Indices],
         first = len(columns) - len(own) - len(added) - 1
         places = {name: first + place for place, name in enumerate(table.roles)}
         values = np.where(found.filled, result.data.logarithm.undo(found.values), np.nan)
-        names = result.variables if table is result.table else _matched(result)
+        names = result.new.columns if result.new and table is not result.table else result.variables
         for index in np.flatnonzero(found.filled.any(axis=0)).tolist():
             estimates[places[names[index]]] = _spread_numbers(
                 found.rows, table.rows, values[:, index]
             )
     return Sheet(columns, estimates)
-
-
-def _matched(result: Result) -> list[str]:
-    """The new rows' own spelling of each variable."""
-    assert result.new is not None
-    roles = result.new.labels.roles
-    spellings = {tuple(name.casefold().split()): name for name in roles}
-    return [v if v in roles else spellings[tuple(v.casefold().split())] for v in result.variables]
 
 
 def _spread(rows: Indices, total: int, cells: Cells) -> Cells:

@@ -68,7 +68,7 @@ def variance_bars(shares: Floats, k: int, height: int = 400) -> Figure:
         traces,
         height,
         barmode="overlay",
-        xaxis=whole_axis("Component", len(shares)),
+        xaxis=whole_axis("Component", len(shares), range=[0.4, len(shares) + 0.6]),
         yaxis=axis("Share of the variation", tickformat=".0%", hoverformat=".2%", range=[0, 1.04]),
     )
 
@@ -179,6 +179,7 @@ def grid(panels: Sequence[Figure], per_row: int = 3) -> Figure:
         ]
         layout[f"xaxis{x[1:]}"] = panel["layout"]["xaxis"]
         layout[f"yaxis{y[1:]}"] = panel["layout"]["yaxis"] | {"scaleanchor": x}
+    layout["meta"] = panels[0]["layout"]["meta"]
     rows = -(-len(panels) // per_row)
     shape = {"rows": rows, "columns": min(per_row, len(panels)), "pattern": "independent"}
     return theme.figure(

@@ -76,6 +76,7 @@ def pictures(
         traces,
         height,
         annotations=notes,
+        margin={"l": 10, "r": 10, "t": 24, "b": 10},
         coloraxis={"colorscale": scale, "cmin": shades[0], "cmax": shades[1], "showscale": False},
         xaxis={"visible": False},
         yaxis={"visible": False, "autorange": "reversed", "scaleanchor": "x"},

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pca_explorer.analysis.arrays import Floats
-from pca_explorer.figures.theme import FAINT, INK, LABELS, Trace, plains
+from pca_explorer.figures.theme import FAINT, INK, LABELS, Trace, plain, plain_3d, plains
 
 
 def trace(coordinates: Floats, **more: Any) -> Trace:
@@ -37,7 +37,7 @@ def labels(
     return trace(
         places,
         mode="text",
-        text=plains(names, 24),
+        text=[(plain if places.shape[1] == 2 else plain_3d)(name, 24) for name in names],
         textposition=sides,
         textfont={"color": colour},
         hoverinfo="skip",

@@ -33,15 +33,15 @@ def scatter(
     if labelled:
         traces.append(_row_labels(cloud))
     ranges = _ranges(cloud.bounds, extras)
-    axes = {
-        f"{letter}axis": theme.axis(title, range=its_range, visible=bool(title))
-        for letter, title, its_range in zip("xyz", cloud.titles, ranges, strict=False)
-    }
     layout: dict[str, Any] = {
         "meta": {"space": cloud.space, "thinned": cloud.thinned and len(ranges) == 2},
     }
     if len(ranges) == 3:
-        return theme.figure(traces, height + 60, **layout, **_scene(axes, ranges, units))
+        return theme.figure(traces, height + 60, **layout, **_scene(cloud.titles, ranges, units))
+    axes = {
+        f"{letter}axis": theme.axis(title, range=its_range, visible=bool(title))
+        for letter, title, its_range in zip("xy", cloud.titles, ranges, strict=True)
+    }
     if units is not None:
         axes["yaxis"] |= {"scaleanchor": "x", "scaleratio": units[0] / units[1]}
     if cloud.density is not None:
@@ -107,6 +107,8 @@ def _points(cloud: Cloud, style: Style) -> Iterator[Trace]:
         members = np.flatnonzero(groups.codes == code) if groups else np.arange(len(hover))
         marker: dict[str, Any] = {"color": colour, "size": _size(cloud, style), "opacity": 0.85}
         marker["symbol"] = _symbol(cloud, groups.slots[code] if groups else 0)
+        if "triangle" in marker["symbol"] and not shapes:
+            marker["size"] *= 1.3  # or they look half as large as the other shapes
         if shapes:
             marker["symbol"] = [_symbol(cloud, shapes.slots[c]) for c in shapes.codes[members]]
         if cloud.values is not None:
@@ -166,7 +168,8 @@ def _row_labels(cloud: Cloud) -> Trace:
     outer = largest((offsets**2).sum(axis=1), _MOST_LABELS if len(spans) == 2 else 20)
     if len(cloud.selected) <= _MOST_NAMED_SELECTED:
         outer = outer[~np.isin(outer, cloud.selected)]
-    return marks.labels(cloud.coordinates[outer], [cloud.names[index] for index in outer])
+    names = marks.labels(cloud.coordinates[outer], [cloud.names[index] for index in outer])
+    return names | {"opacity": 0.75}  # quieter than the arrows' labels
 
 
 def _ranges(bounds: Floats, extras: Sequence[Trace]) -> Floats:
@@ -174,12 +177,16 @@ def _ranges(bounds: Floats, extras: Sequence[Trace]) -> Floats:
     for letter, ends in zip("xyz", bounds, strict=False):
         reach = np.concatenate([ends, *(extra[letter] for extra in extras)])
         low, high = np.nanmin(reach), np.nanmax(reach)
-        margin = 0.08 * (high - low) or 1.0
+        if letter == "x" and len(bounds) == 2:  # names need room beside their places
+            for places in (extra["x"] for extra in extras if extra.get("meta") == theme.LABELS):
+                room = 0.16 * (high - low)
+                low, high = np.min(places - room, initial=low), np.max(places + room, initial=high)
+        margin = 0.07 * (high - low) or 1.0
         ranges.append([low - margin, high + margin])
     return np.array(ranges)
 
 
-def _scene(axes: dict[str, dict[str, Any]], ranges: Floats, units: Floats | None) -> dict[str, Any]:
+def _scene(titles: Sequence[str], ranges: Floats, units: Floats | None) -> dict[str, Any]:
     sides = np.ones(3)
     if units is not None:
         # Equal scales, in a box no flatter than a third so that its axes stay readable.
@@ -188,9 +195,9 @@ def _scene(axes: dict[str, dict[str, Any]], ranges: Floats, units: Floats | None
         halves = sides * spans.max() * units / 2
         ranges = ranges.mean(axis=1, keepdims=True) + np.outer(halves, [-1, 1])
     scene = {
-        name: {"title": {"text": each["title"]["text"]}, "range": its_range, "nticks": 5}
+        f"{letter}axis": {"title": {"text": theme.plain_3d(title)}, "range": its_range, "nticks": 5}
         | {"gridcolor": theme.FAINT, "zerolinecolor": theme.FAINT, "showspikes": False}
-        for (name, each), its_range in zip(axes.items(), ranges, strict=True)
+        for letter, title, its_range in zip("xyz", titles, ranges, strict=True)
     }
     box = {"aspectmode": "manual", "aspectratio": dict(zip("xyz", 1.4 * sides, strict=True))}
     camera = {"eye": {"x": 1.0, "y": -1.9, "z": 0.9}, "center": {"x": 0, "y": 0, "z": -0.15}}

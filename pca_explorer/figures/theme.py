@@ -51,6 +51,11 @@ def plain(text: str, most: int = 40) -> str:
     return html.escape(shorten(text, most), quote=False).replace("%", "&#37;").replace("$", "&#36;")
 
 
+def plain_3d(text: str, most: int = 40) -> str:
+    """The same for text inside a 3D scene, which knows tags but no entities."""
+    return shorten(text, most).replace("<", "<\N{ZERO WIDTH SPACE}")
+
+
 def plains(texts: Iterable[str], most: int = 40) -> list[str]:
     return [plain(text, most) for text in texts]
 

@@ -6,7 +6,7 @@ from pca_explorer.analysis.outliers import Screening
 from pca_explorer.notices import shorten
 
 
-def points(cloud: Cloud, zoomable: bool = True) -> str:
+def points(cloud: Cloud) -> str:
     coloured = f", coloured by {shorten(cloud.colour)}" if cloud.colour else ""
     shaped = f", shaped by {shorten(cloud.shapes.column)}" if cloud.shapes else ""
     text = f"Each point is a row{coloured}{shaped}."
@@ -18,8 +18,7 @@ def points(cloud: Cloud, zoomable: bool = True) -> str:
         return f"{text} {drawn}: {chosen}."
     if cloud.density is None:
         return f"{text} Every row in the zoomed area is drawn."
-    hint = "Zoom in for more." if zoomable else ""
-    return join(text, f"Shading is the density of all rows; {drawn}: {chosen}.", hint)
+    return join(text, f"Shading is the density of all rows; {drawn}: {chosen}.")
 
 
 def join(*sentences: str) -> str:

@@ -155,7 +155,7 @@ def pairs(result: Result, focus: Focus) -> Section:
         cloud(result, score_space(result, pair), unzoomed) for pair in combinations(range(count), 2)
     ]
     figure = charts.grid([scatter(each, result.project.style, units=np.ones(2)) for each in clouds])
-    chart = Chart("score-grid", "Score plots", figure, captions.points(clouds[0], zoomable=False))
+    chart = Chart("score-grid", "Score plots", figure, captions.points(clouds[0]))
     return Section(f"Every pair of the first {findings.components(count)}.", charts=[chart])
 
 

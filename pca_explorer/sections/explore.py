@@ -53,7 +53,7 @@ def scores(result: Result, focus: Focus) -> Chart:
         style,
         [*outline_traces(rows, shapes, style), *new, *loadings],
         units=np.ones(len(space.columns)),
-        labelled=result.view.point_labels,
+        labelled=result.point_labels,
     )
     caption = captions.join(
         captions.points(rows),
@@ -70,8 +70,10 @@ def _loading_arrows(result: Result, rows: Cloud) -> tuple[list[Trace], str]:
         return [], ""
     loadings = result.model.loadings[:, result.axes]
     shown = strongest(loadings, result.view.arrows)
-    room = np.abs(rows.bounds).max(axis=1) / np.maximum(np.abs(loadings).max(axis=0), 1e-300)
-    multiplier = float(f"{0.8 * room.min():.2g}")
+    # As long as fits among the points, in the direction that each arrow takes.
+    sides = np.maximum(np.abs(rows.bounds), 0.6 * np.abs(rows.bounds).max(axis=1, keepdims=True))
+    needed = np.abs(loadings[shown]) / np.where(loadings[shown] < 0, *sides.T)
+    multiplier = float(f"{0.8 / needed.max():.2g}")
     names = [result.variables[index] for index in shown]
     which = "the" if len(shown) == len(loadings) else f"the {len(shown)} strongest"
     return (
@@ -109,7 +111,7 @@ def variance(result: Result) -> Chart:
         "Bars are each component's share of the variation; the line adds them up.",
         f"Eigenvalues: {', '.join(map(findings.number, result.model.eigenvalues[:6]))}"
         + ("." if result.components <= 6 else ", …"),
-        f"{rest:,} smaller components are not drawn." if rest else "",
+        f"(The first {len(shares)} of {result.components:,} are drawn.)" if rest else "",
     )
     return Chart(
         "variance", "Explained variance", charts.variance_bars(shares, result.k, 470), caption
@@ -126,7 +128,7 @@ def original(result: Result, focus: Focus) -> Section:
     drawn = marks.arrows(
         model.mean[shown], tips, result.component_names(count), theme.INK, 2.5, sides
     )
-    figure = scatter(rows, result.project.style, drawn, units, result.view.point_labels)
+    figure = scatter(rows, result.project.style, drawn, units, result.point_labels)
     caption = captions.join(
         captions.points(rows),
         f"Arrows are the eigenvectors, drawn from the mean and {_ARROW_DEVIATIONS} standard "

@@ -10,6 +10,7 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import drivers
 from pca_explorer.notices import Notice, count, diagnostics, listing
 
+_MOST_DRIVERS = 4
 _NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _SCALINGS = {"standard": "standardized", "none": "centred only", "pareto": "Pareto scaled"}
 _KMO_WORDS = ((0.8, "very good"), (0.7, "good"), (0.6, "fair"), (0.5, "weak"), (0.0, "too low"))
@@ -48,11 +49,12 @@ def kept(result: Result) -> str:
 
 def made_of(result: Result, loadings: Floats) -> str:
     """'rises with a and b, and falls with c'."""
-    top = drivers(loadings).tolist()
+    found = drivers(loadings, _MOST_DRIVERS + 1).tolist()
+    top, others = found[:_MOST_DRIVERS], ", among others" * (len(found) > _MOST_DRIVERS)
     rising = listing([result.variables[index] for index in top if loadings[index] > 0])
     falling = listing([result.variables[index] for index in top if loadings[index] < 0])
     parts = [rising and f"rises with {rising}", falling and f"falls with {falling}"]
-    return ", and ".join(filter(None, parts))
+    return ", and ".join(filter(None, parts)) + others
 
 
 def meaning(result: Result, component: int) -> str:

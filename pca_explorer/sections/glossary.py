@@ -1,6 +1,7 @@
 """Technical words, and text in which each of them explains itself on hover."""
 
 import re
+from collections.abc import Iterable
 from html import escape
 
 TERMS = {
@@ -67,9 +68,13 @@ _WORD = re.compile(
 )
 
 
-def explained(text: str) -> str:
+def terms_in(names: Iterable[str]) -> set[str]:
+    return {term.lower() for term in _WORD.findall(" ".join(names))}
+
+
+def explained(text: str, except_for: Iterable[str] = ()) -> str:
     """Plain text as HTML, with a tooltip on the first use of each technical word."""
-    parts, seen, done = [], set[str](), 0
+    parts, seen, done = [], set(except_for), 0
     for match in _WORD.finditer(text):
         if (term := match[1].lower()) not in seen:
             seen.add(term)

@@ -207,7 +207,7 @@ def rotated(result: Result, focus: Focus) -> Section:
     rows = cloud(
         result, Space(f"rotated {result.k} {result.flips}", list(scores.T[:2]), titles[:2]), focus
     )
-    plot = scatter(rows, result.project.style, units=np.ones(2), labelled=result.view.point_labels)
+    plot = scatter(rows, result.project.style, units=np.ones(2), labelled=result.point_labels)
     listed = np.arange(min(result.rows, _LISTED_ROWS))
     return Section(
         f"Varimax turns the {findings.components(result.k)} so that each variable belongs mostly "

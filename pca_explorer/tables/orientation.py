@@ -85,6 +85,6 @@ def suggest_turning(corner: str, variables: list[str], top: NDArray[np.float64])
     if len(variables) > 2 and (top > 0).all() and not any(name[0].isdigit() for name in variables):
         sizes = np.log(top)
         between_rows, between_columns = sizes.mean(axis=1).std(), sizes.mean(axis=0).std()
-        if between_rows > max(1, 5 * between_columns, 2 * sizes.std(axis=1).mean()):
+        if between_rows > max(0.5, 5 * between_columns, 2 * sizes.std(axis=1).mean()):
             return [reading.samples_may_be_in_columns(likely=False)]
     return []

@@ -67,7 +67,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const plot = root.querySelector(".plot");
   const send = (event) => setTriggerValue("event", event);
   const colour = (name) => getComputedStyle(root).getPropertyValue(name).trim();
-  const save = (text, format) => pcaFigures.save(JSON.parse(text), { ...data.page, format }, plot);
+  const save = (text, format) =>
+    pcaFigures.save(JSON.parse(text), { ...data.page, format }, plot).finally(() => root.classList.remove("saving"));
 
   root.querySelector(".title").textContent = data.title;
   root.querySelector("figcaption").innerHTML = data.caption; // escaped by the server
@@ -91,7 +92,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
   root.querySelector(".reset").onclick = () => reset(plot, send);
   for (const button of root.querySelectorAll("[data-format]")) {
     const { format } = button.dataset;
-    button.onclick = () => (data.thinned ? send({ kind: "save", format }) : save(data.figure, format));
+    button.onclick = () => {
+      root.classList.add("saving");
+      if (data.thinned) send({ kind: "save", format });
+      else save(data.figure, format);
+    };
   }
 
   const themed = data.figure

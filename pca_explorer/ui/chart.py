@@ -12,13 +12,10 @@ import streamlit as st
 
 from pca_explorer.analysis.arrays import Floats
 from pca_explorer.analysis.cloud import VECTOR_POINTS, Focus
+from pca_explorer.exports.figures import page
 from pca_explorer.figures import theme
-from pca_explorer.sections.glossary import explained
 from pca_explorer.sections.section import Chart
-from pca_explorer.ui.workspace import workspace
-
-_CSS_PIXELS_PER_INCH = 96
-_CM_PER_INCH = 2.54
+from pca_explorer.ui.workspace import as_html, workspace
 
 
 def asset(path: str) -> str:
@@ -65,22 +62,19 @@ def show_chart(
         whole = rebuild(replace(space.page.focus, most_points=VECTOR_POINTS))
         saving = {"id": uuid.uuid4().hex, "format": kind, "figure": encoded(whole)}
     tools = ["lasso"] * bool(on_lasso) + ["zoom", "pan"] if layout["dragmode"] == "zoom" else []
+    thinned = bool(rebuild) and layout.get("meta", {}).get("thinned", False)
+    hint = " Zoom in for more rows." if thinned and tools else ""
     data: dict[str, Any] = {
         "figure": encoded(chart),
         "title": chart.title,
-        "caption": explained(chart.caption),
+        "caption": as_html(chart.caption + hint),
         "height": layout["height"],
         "tools": tools,
         "click": bool(on_click),
-        "thinned": bool(rebuild) and layout.get("meta", {}).get("thinned", False),
+        "thinned": thinned,
         "revision": space.fits_seen,
         "saving": saving,
-        "page": {
-            "name": chart.key,
-            "width": round(style.width_cm / _CM_PER_INCH * _CSS_PIXELS_PER_INCH),
-            "height": round(style.height_cm / _CM_PER_INCH * _CSS_PIXELS_PER_INCH),
-            "scale": style.dpi / _CSS_PIXELS_PER_INCH,
-        },
+        "page": page(chart, style),
         **{"ink": theme.INK, "paper": theme.PAPER, "version": _PLOTLY_VERSION},
     }
     component = st.components.v2.component("pca_chart", isolate_styles=False, **_SOURCES)

@@ -16,23 +16,35 @@ from pca_explorer.ui.workspace import workspace
 Value = TypeVar("Value")
 
 
-def bound(key: str, value: Any, apply: Callable[[Any], None]) -> dict[str, Any]:
-    """Keyword arguments that make any widget show `value` and report a change to `apply`."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+def bound(
+    key: str, value: Any, apply: Callable[[Any], None], offer: object = None
+) -> dict[str, Any]:
+    """Keyword arguments that make any widget show `value` and report a change to `apply`.
+
+    A widget forgets its value when its range or options change, so pass those as `offer`.
+    """
+    state = st.session_state
+    if key not in state or state[key] != value or state.get(f"offer of {key}") != offer:
+        state[key], state[f"offer of {key}"] = value, offer
     return {"key": key, "on_change": lambda: apply(st.session_state[key])}
 
 
 def choice(
-    name: str, value: Any, convert: Callable[[Any], Any] = lambda value: value
+    name: str, value: Any, convert: Callable[[Any], Any] = lambda value: value, offer: object = None
 ) -> dict[str, Any]:
     """As `bound`, for the project's field of this name."""
-    return bound(name, value, lambda new: workspace().change({name: convert(new)}))
+    return bound(name, value, lambda new: workspace().change({name: convert(new)}), offer)
 
 
 def select(label: str, name: str, value: Any, options: Mapping[Any, str], **more: Any) -> None:
     """A drop-down for a field of the project. `options` gives each value its wording."""
-    st.selectbox(label, [*options], format_func=options.__getitem__, **choice(name, value), **more)
+    st.selectbox(
+        label,
+        [*options],
+        format_func=options.__getitem__,
+        **choice(name, value, offer=options),
+        **more,
+    )
 
 
 def page_choice(name: str, options: Sequence[Value], default: Value) -> dict[str, Any]:
@@ -45,7 +57,9 @@ def page_choice(name: str, options: Sequence[Value], default: Value) -> dict[str
         if name in space.from_link:
             space.bad_link_values.append(name)
     space.from_link.discard(name)
-    return bound(f"page {name}", value, lambda new: space.page.choices.update({name: str(new)}))
+    return bound(
+        f"page {name}", value, lambda new: space.page.choices.update({name: str(new)}), options
+    )
 
 
 @contextmanager
@@ -73,5 +87,5 @@ def pick_several(
         workspace().change({name: tuple(chosen)})
 
     for place, (label, value) in enumerate(zip(labels, current, strict=False)):
-        binding = bound(f"{name} {place}", value, partial(put, place))
+        binding = bound(f"{name} {place}", value, partial(put, place), options)
         st.selectbox(label, [*options], format_func=options.__getitem__, width=width, **binding)

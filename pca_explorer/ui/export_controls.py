@@ -83,7 +83,7 @@ def figure(result: Result) -> None:
         if layout.get("meta", {}).get("thinned"):  # the saved figure has more points
             chart = rebuild(replace(focus, most_points=VECTOR_POINTS))
         show.note("A caption to copy:")
-        copyable(f"{style.titles.get(chart.key, chart.title)}. {figures.caption(chart)}")
+        copyable(f"{style.titles.get(chart.key, chart.title)}. {chart.caption}")
     with options:
         _look(result, chart)
         _size(style)

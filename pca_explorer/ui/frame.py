@@ -12,6 +12,7 @@ from pca_explorer.ui.chart import asset
 from pca_explorer.ui.reading import read_options
 from pca_explorer.ui.workspace import Rejection, Workspace, workspace
 
+_WITH_THEIR_OWN_K = ("Playground", "Applications")
 _STYLE = f"<style>{asset('ui/style.css')}</style>"
 
 
@@ -30,7 +31,7 @@ def run(page: st.Page) -> None:
         if space.rejection:
             _rejected(space, space.rejection)
     with st.sidebar:
-        sidebar.choices(space.result)
+        sidebar.choices(space.result, with_view=page.title not in _WITH_THEIR_OWN_K)
     page.run()
     if space.bad_link_values:
         with top:

@@ -44,8 +44,11 @@ def score_axes(result: Result, allow_3d: bool = True) -> None:
 
 def score_options(result: Result) -> None:
     view = result.view
-    with st.popover("Show more"):
-        st.toggle("Label the points", **choice("point_labels", view.point_labels))
+    panel = st.popover("Show more", key="show more", on_change="rerun")
+    if not panel.open:  # a widget in a closed panel would miss its value
+        return
+    with panel:
+        st.toggle("Label the points", **choice("point_labels", result.point_labels))
         controls.select(
             "Outline the groups", "outline", view.outline, _OUTLINES, disabled=len(result.axes) != 2
         )

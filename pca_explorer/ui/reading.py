@@ -37,7 +37,10 @@ def read_options(
     def binding(
         name: str, value: Any, convert: Callable[[Any], Any] = lambda value: value
     ) -> dict[str, Any]:
-        return {**bound(f"{key} {name}", value, partial(change, name, convert)), "width": 200}
+        return {
+            **bound(f"{key} {name}", value, partial(change, name, convert), guessed),
+            "width": 200,
+        }
 
     def select(label: str, name: str, options: Mapping[str, str]) -> None:
         value, guess = getattr(chosen, name), getattr(guessed, name)

@@ -1,5 +1,6 @@
 """What the web server needs beyond Streamlit's own: Plotly's script, and a guard at the door."""
 
+import traceback
 from importlib.resources import files
 from typing import Any
 
@@ -43,7 +44,8 @@ def _own_pages_only(app: ASGIApp) -> ASGIApp:
     return guarded
 
 
-def _apologise(_: Exception) -> bool:
+def _apologise(error: Exception) -> bool:
+    traceback.print_exception(error)
     st.error(interface.UNEXPECTED)
     return True
 

@@ -10,10 +10,9 @@ import streamlit as st
 
 from pca_explorer.analysis.cloud import Focus
 from pca_explorer.notices import Notice, count
-from pca_explorer.sections.glossary import explained
 from pca_explorer.sections.section import Chart, Listing, Section
 from pca_explorer.ui.chart import show_chart
-from pca_explorer.ui.workspace import workspace
+from pca_explorer.ui.workspace import as_html, workspace
 
 _SHARES = ("Share", "Cumulative", "Share kept", "Share lost")
 _MOST_CELLS = 500_000
@@ -28,15 +27,13 @@ def literal(text: str) -> str:
 def answer(sentence: str, details: Sequence[str] = (), question: str = "") -> None:
     """With a question this is the page's heading, else the heading of a part of it."""
     heading = "h1" if question else "h2"
-    asked = f'<p class="pca-question">{explained(question)}</p>' if question else ""
-    lines = "".join(f"<p>{explained(line)}</p>" for line in details)
-    st.html(
-        f'<div class="pca-text">{asked}<{heading}>{explained(sentence)}</{heading}>{lines}</div>'
-    )
+    asked = f'<p class="pca-question">{as_html(question)}</p>' if question else ""
+    lines = "".join(f"<p>{as_html(line)}</p>" for line in details)
+    st.html(f'<div class="pca-text">{asked}<{heading}>{as_html(sentence)}</{heading}>{lines}</div>')
 
 
 def note(text: str) -> None:
-    st.html(f'<div class="pca-text"><p class="pca-note">{explained(text)}</p></div>')
+    st.html(f'<div class="pca-text"><p class="pca-note">{as_html(text)}</p></div>')
 
 
 def notice(
@@ -45,7 +42,7 @@ def notice(
     space, key = workspace(), f"notice-{one.severity}-{one.code}-{key}"
     with st.container(key=key, horizontal=True, vertical_alignment="center"):
         role = "alert" if one.severity == "error" else "status"
-        st.html(f'<div class="pca-text" role="{role}">{explained(one.message)}</div>')
+        st.html(f'<div class="pca-text" role="{role}">{as_html(one.message)}</div>')
         if one.code == "rows-excluded" and space.page.undo:
             st.button("Undo", key=f"undo {key}", on_click=space.undo)
         for index, remedy in enumerate(one.remedies):
@@ -80,12 +77,12 @@ def table(frame: pd.DataFrame, **more: Any) -> Any:
     most = _MOST_CELLS // max(1, frame.shape[1])
     if len(frame) > most:
         note(f"The first {most:,} of {len(frame):,} rows are shown. The Export page has them all.")
-    formats = {
-        name: st.column_config.NumberColumn(format="percent")
-        for name in _SHARES
-        if name in frame.columns and frame.index.name in ("Component", "Rule", "Variable")
-    }
-    return st.dataframe(frame.head(most), column_config=formats, placeholder="", **more)
+    frame, formats = frame.head(most), {}
+    if (names := frame.index.name) in ("Component", "Rule", "Variable"):
+        frame, more = frame.reset_index(), {"hide_index": True, **more}  # an index is drawn faint
+        formats = dict.fromkeys(_SHARES, st.column_config.NumberColumn(format="percent"))
+        formats[names] = st.column_config.TextColumn(pinned=True)
+    return st.dataframe(frame, column_config=formats, placeholder="", **more)
 
 
 def listings(several: Sequence[Listing], key: str = "") -> None:

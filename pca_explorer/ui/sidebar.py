@@ -72,7 +72,7 @@ def _open_pasted() -> None:
     )
 
 
-def choices(result: Result) -> None:
+def choices(result: Result, with_view: bool) -> None:
     _data(result.project.source)
     scaling = result.project.settings.scaling
     st.toggle(
@@ -83,12 +83,21 @@ def choices(result: Result) -> None:
     )
     if scaling == "pareto":
         show.note("Pareto scaling is chosen on the Data page.")
+    if with_view:
+        _view(result)
+
+
+def _view(result: Result) -> None:
     if result.components > 1:
         about_k = (
             "How many of the new axes to keep. More keep more of the variation, and simplify less."
         )
         st.slider(
-            "Components kept (k)", 1, result.components, help=about_k, **choice("k", result.k)
+            "Components kept (k)",
+            1,
+            result.components,
+            help=about_k,
+            **choice("k", result.k, offer=result.components),
         )
     else:
         show.note("These data have only one component.")
@@ -111,7 +120,9 @@ def _data(source: Source) -> None:
 
     current = source.key if isinstance(source, Sample) else _OWN
     label = "Data shown" if space.own else "Or try an example"
-    st.selectbox(label, [*titles], format_func=titles.__getitem__, **bound("data", current, pick))
+    st.selectbox(
+        label, [*titles], format_func=titles.__getitem__, **bound("data", current, pick, titles)
+    )
     with st.container():
         if isinstance(source, Sample):
             about = SAMPLES[source.key]

@@ -15,6 +15,7 @@ from pca_explorer.analysis.cloud import Focus, Window
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.run import run
 from pca_explorer.notices import InputError, Notice, interface
+from pca_explorer.sections.glossary import explained, terms_in
 from pca_explorer.ui.samples import Sample, sample_project
 
 _EXCLUSIONS = ("excluded_rows", "excluded_groups")
@@ -131,6 +132,13 @@ class Workspace:
         self.shown = result
         if not isinstance(source, Sample):
             self.own = result.project
+
+
+def as_html(text: str) -> str:
+    """Escaped, with tooltips; but a column called "weight" is not the technical word."""
+    result = workspace().result
+    own_words = result.fitted.short_results.get("terms", lambda: terms_in(result.table.roles))
+    return explained(text, own_words)
 
 
 def workspace() -> Workspace:

@@ -93,8 +93,9 @@ class App:
 
     def follow(self, title):
         """Follow the menu, opening whichever part of it holds the page."""
-        link = self.page.get_by_role("link", name=title, exact=True).filter(visible=True)
-        for menu in self.page.get_by_test_id("stTopNavSection").filter(visible=True).all():
+        usable = self.page.locator(":visible:not([inert], [inert] *)")
+        link = self.page.locator("a[data-testid^=stTopNav]").filter(has_text=title).and_(usable)
+        for menu in self.page.get_by_test_id("stTopNavSection").and_(usable).all():
             if not link.count():
                 menu.click()
                 self.page.wait_for_timeout(300)

@@ -97,6 +97,7 @@ def test_zoom_and_selection_survive_colour_and_k_on_a_large_table(app):
     scores = reference(frame)[1]
     app.open()
     app.upload(upload_of(frame))
+    assert app.page.get_by_role("slider").input_value() == "2"  # though its end has moved
     assert len(points(app.traces("scores"))) < 3000
     app.drag("scores", [(-1, -1), (-1, 1), (1, 1), (1, -1)])
     selected = int(re.search(r"([\d,]+) rows selected", app.text())[1].replace(",", ""))
@@ -153,3 +154,18 @@ def test_other_host_names_are_refused(address):
     assert urllib.request.urlopen(address).status == 200
     with pytest.raises(urllib.error.HTTPError, match="400"):
         urllib.request.urlopen(urllib.request.Request(address, headers={"Host": "other.example"}))
+
+
+def test_widgets_follow_when_their_wording_changes_or_they_were_hidden(app):
+    app.open()
+    app.upload(upload_of(animals(), "first.csv"))
+    app.upload(upload_of(animals(seed=1), "second.csv"))
+    app.toggle("Standardize")
+    assert app.page.get_by_role("combobox", name="Data shown").input_value() == "Yours: second.csv"
+    app.click("Show more")
+    assert app.page.get_by_role("slider", name="Most arrows").input_value() == "10"
+    app.page.keyboard.press("Escape")
+    app.go("Variables")
+    app.type("Name it", "Size")
+    app.toggle("Flip")
+    assert app.page.get_by_role("combobox", name="Component").input_value() == "PC1: Size"

@@ -45,6 +45,11 @@ CASES = {
     "quoted": quoted,
     "dashes": dashes,
     "two variables, which tie": lambda: analysed(animals()[["speed", "heat"]], k=2),
+    "spellings and totals kept": lambda: analysed(
+        animals().replace({"dog": "CAT", "animal h59": "Total"}),
+        merge_spellings=False,
+        keep_rows=True,
+    ),
     "stale choices": lambda: analysed(
         animals(),
         k=9,
@@ -87,7 +92,6 @@ def test_the_command_gives_the_same_rows_and_numbers(case, unpack, tmp_path):
 @pytest.mark.parametrize(
     "choices",
     [
-        {"merge_spellings": False},
         {"excluded_rows": tuple(range(300))},
         {"excluded_groups": {"kind": ("-ve",)}},
     ],

@@ -142,7 +142,7 @@ def test_five_hundred_groups_keep_every_row():
     frame = animals(1000).assign(kind=[f"g{row // 2}" for row in range(1000)])
     figure = explore.scores(analysed(frame, roles={"kind": "group"}), Focus()).figure
     assert len(points(figure)) == 1000
-    assert "(477 others)" in [trace.get("name") for trace in figure["data"]]
+    assert "(491 others)" in [trace.get("name") for trace in figure["data"]]
 
 
 def test_noise_is_called_noise():

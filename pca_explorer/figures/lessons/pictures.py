@@ -33,7 +33,7 @@ def digit_rows(rows: Mapping[str, Floats]) -> Figure:
 
 def digit_components(weights: Floats, shares: Floats) -> Figure:
     reach = float(np.abs(weights).max())
-    figure = images.pictures(
+    return images.pictures(
         [f"PC{index + 1}: {share:.0%}" for index, share in enumerate(shares)],
         [*weights.T.reshape(-1, SIDE, SIDE)],
         (-reach, reach),
@@ -41,5 +41,3 @@ def digit_components(weights: Floats, shares: Floats) -> Figure:
         per_row=6,
         height=340,
     )
-    figure["layout"]["margin"]["t"] = 24  # for the first row's titles
-    return figure

@@ -58,8 +58,7 @@ def classifier() -> None:
         return
     ks = [*contest.with_pca]
     binding = controls.page_choice("classify_k", ks, ks[3 * (len(ks) - 1) // 4])
-    # Set anew, or a slider whose options have changed would show the first.
-    k = st.session_state[binding["key"]] = st.session_state[binding["key"]]
+    k = st.session_state[binding["key"]]
     if len(ks) > 1:
         row.select_slider(_K, ks, **binding)
     section = classify.outcome(task, contest, k)

@@ -37,8 +37,7 @@ def compression() -> None:
     shown: _Shown = state.get("photo") or _sample()
     most = shown.tiled.scores.shape[1]
     binding = controls.page_choice("photo_k", range(1, most + 1), min(6, most))
-    # Set anew, or a slider whose end has moved would show its start.
-    k = state[binding["key"]] = state[binding["key"]]
+    k = state[binding["key"]]
     small = compress(shown.tiled, k)
     with st.container():
         page.heading(
