@@ -65,10 +65,8 @@ def beside_a_heavy_job(address: str, content: bytes) -> float:
     return max(times)
 
 
-def after_leaving(address: str, pid: int) -> float:
-    time.sleep(FORGET_AFTER + 2)
-    with Visitor(address):
-        time.sleep(2)
+def after_leaving(pid: int) -> float:
+    time.sleep(2 * FORGET_AFTER)
     return megabytes(pid)
 
 
@@ -100,7 +98,7 @@ def run() -> Iterator[Result]:
         yield Result(
             "Memory once they have left",
             "with all 30",
-            after_leaving(address, server.pid),
+            after_leaving(server.pid),
             busy,
             unit="MB",
         )
@@ -115,7 +113,7 @@ def run() -> Iterator[Result]:
         yield Result(
             "Memory once that visitor has left",
             "its peak",
-            after_leaving(address, server.pid),
+            after_leaving(server.pid),
             peak,
             unit="MB",
         )

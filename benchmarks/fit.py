@@ -93,6 +93,8 @@ def _limits() -> Iterator[Result]:
         X = table(*shape)
         times = race(partial(fit, X), partial(np.matmul, X.T, X), budget=2.0)
         yield Result(f"Standardized fit, {_size(X)}", "the product XᵀX alone", *times)
+    times = race(partial(fit, X), lambda: np.linalg.eigh(X.T @ X), budget=2.0)
+    yield Result(f"Standardized fit, {_size(X)}", "XᵀX and its eigenvectors alone", *times)
 
 
 def _other_peers() -> Iterator[Result]:

@@ -21,7 +21,7 @@ class Visitor(AbstractContextManager):
         self.http.get(f"{address}/_stcore/health")
         self.http.headers["X-Xsrftoken"] = self.http.cookies["_streamlit_xsrf"]
         self.socket = connect(f"ws{address[4:]}/_stcore/stream", max_size=None, proxy=None)
-        self.widgets, self.states, self.page, self.uploaded = {}, {}, "", None
+        self.widgets, self.states, self.page = {}, {}, ""
         self.run()
 
     def __exit__(self, *_: object) -> None:
@@ -57,8 +57,6 @@ class Visitor(AbstractContextManager):
         return self.run()
 
     def upload(self, content: bytes) -> float:
-        if self.uploaded:  # as the browser does when a file is replaced
-            self.http.delete(self.address + self.uploaded)
         asking = {
             "request_id": uuid.uuid4().hex,
             "file_names": ["t.csv"],
@@ -71,9 +69,10 @@ class Visitor(AbstractContextManager):
         self.http.put(
             self.address + urls.upload_url, files={"file": ("t.csv", content)}
         ).raise_for_status()
-        self.uploaded = urls.delete_url
         file = {"file_id": urls.file_id, "name": "t.csv", "size": len(content), "file_urls": urls}
-        return self.set("Drop your", file_uploader_state_value={"uploaded_file_info": [file]})
+        seconds = self.set("Drop your", file_uploader_state_value={"uploaded_file_info": [file]})
+        del self.states["Drop your"]  # the box is empty again
+        return seconds
 
     def _receive(self) -> ForwardMsg:
         reply = ForwardMsg.FromString(self.socket.recv(timeout=300))

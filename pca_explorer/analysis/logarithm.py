@@ -10,7 +10,7 @@ from pca_explorer.analysis.arrays import Floats, Indices, Mask, spread_out
 from pca_explorer.analysis.choices import Log
 
 _STRONG_SKEW = 2.0
-_SAMPLE_CELLS = 400_000
+_SAMPLE_CELLS = 100_000
 
 
 @dataclass(frozen=True)

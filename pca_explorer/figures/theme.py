@@ -56,7 +56,10 @@ def plain_3d(text: str, most: int = 40) -> str:
     return shorten(text, most).replace("<", "<\N{ZERO WIDTH SPACE}")
 
 
-def plains(texts: Iterable[str], most: int = 40) -> list[str]:
+def plains(texts: Sequence[str], most: int = 40) -> list[str]:
+    together = "".join(texts)  # thousands of labels rarely need any change
+    if max(map(len, texts), default=0) <= most and plain(together, len(together)) == together:
+        return list(texts)
     return [plain(text, most) for text in texts]
 
 

@@ -22,7 +22,7 @@ from pca_explorer.tables.grid import Block, Shortcut
 from pca_explorer.tables.records import BLOCK_BYTES, cut, occurrences, records
 
 _BYTES_PER_COLUMN = 2000  # each block has a cost for every column, which wide files must spread
-_BLOCKS_AHEAD = 2
+_BLOCKS_AHEAD = 4
 _HIDDEN_POINT = "\x1f"
 _REMARK = re.compile(r"[#*]\D|\w+: ")
 _FIGURES = re.compile(r"\W*\d[\d\W]*")

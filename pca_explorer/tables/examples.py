@@ -1,16 +1,15 @@
 """Well-known data to start from. Each becomes a CSV file and is read like any other."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from pca_explorer.tables.table import Source, Text
-from pca_explorer.tables.writing import Cells, csv_bytes
-
-Columns = Sequence[tuple[str, Cells]]
+from pca_explorer.tables.writing import csv_bytes
 
 
 @dataclass(frozen=True)
@@ -18,26 +17,28 @@ class Example:
     title: str
     look_for: str
     credit: str
-    columns: Callable[[], Columns]
+    csv: Callable[[], bytes]
     choices: Mapping[str, Any] = field(default_factory=dict)
 
 
-def _four_points() -> Columns:
-    return [("x", np.array([4, 8, 13, 7])), ("y", np.array([11, 4, 5, 14]))]
+def _four_points() -> bytes:
+    return b"x,y\n4,11\n8,4\n13,5\n7,14\n"
 
 
-def _cloud() -> Columns:
+def _cloud() -> bytes:
     random = np.random.RandomState(1)
     x, y = random.random_sample((2, 2)) @ random.normal(size=(2, 200))
-    return [("x", x), ("y", y)]
+    return csv_bytes([("x", x), ("y", y)])
 
 
-def _bundled(name: str, group: str) -> Columns:
+def _bundled(name: str, group: str) -> bytes:
     from sklearn import datasets  # slow to import, and an uploaded file never needs it
 
     bunch = getattr(datasets, f"load_{name}")()
     classes = Text(bunch.target.astype(np.int32), [str(each) for each in bunch.target_names])
-    return [*zip(map(str, bunch.feature_names), bunch.data.T, strict=True), (group, classes)]
+    return csv_bytes(
+        [*zip(map(str, bunch.feature_names), bunch.data.T, strict=True), (group, classes)]
+    )
 
 
 _UCI = "UCI Machine Learning Repository, through scikit-learn"
@@ -48,7 +49,8 @@ EXAMPLES = {
         "Iris flowers",
         "Petal size alone almost sorts the three species.",
         f"Fisher (1936) and Anderson; {_UCI}",
-        partial(_bundled, "iris", "species"),
+        # A copy of scikit-learn's, so that the first screen does not wait for that import.
+        Path(__file__).with_name("iris.csv").read_bytes,
     ),
     "wine": Example(
         "Wines",
@@ -88,4 +90,4 @@ EXAMPLES = {
 
 @cache
 def example_source(key: str) -> Source:
-    return Source(f"{key}.csv", csv_bytes(EXAMPLES[key].columns()))
+    return Source(f"{key}.csv", EXAMPLES[key].csv())

@@ -9,9 +9,10 @@ from msgspec import Meta
 from numpy.random import Generator as Random
 
 from pca_explorer import limits
-from pca_explorer.tables.examples import Columns
 from pca_explorer.tables.table import Source, Text
-from pca_explorer.tables.writing import csv_bytes
+from pca_explorer.tables.writing import Column, csv_bytes
+
+Columns = list[Column]
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,8 @@ function loadPlotly(version) {
   return window.pcaPlotly;
 }
 
+const pause = () => new Promise((done) => setTimeout(done, 150));
+
 function listen(plot, send) {
   plot.on("plotly_click", ({ points: [point] }) => {
     if (plot.options.click && Number.isInteger(point.customdata)) send({ kind: "click", row: point.customdata });
@@ -106,6 +108,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   // One drawing at a time, and only the newest: a dragged slider sends many.
   plot.queue = (plot.queue ?? loadPlotly(data.version))
     .then(async () => {
+      if (plot.getBoundingClientRect().top > innerHeight) await pause(); // those in view go first
       if (themed === plot.themed && themed !== plot.drawn) {
         const first = !plot.on;
         await render(plot);

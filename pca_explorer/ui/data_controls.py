@@ -11,7 +11,7 @@ from pca_explorer.sections import data
 from pca_explorer.tables.table import Role
 from pca_explorer.ui import controls, show
 from pca_explorer.ui.controls import bound, choice
-from pca_explorer.ui.sidebar import uploader
+from pca_explorer.ui.upload import uploader
 from pca_explorer.ui.workspace import workspace
 
 _ROLES = get_args(Role)
@@ -178,7 +178,5 @@ def second_file(field: str, label: str, about: str) -> None:
                 "Remove", key=f"remove {field}", on_click=partial(space.change, {field: None})
             )
     else:
-        uploader(
-            label, f"{field} {space.tables_seen}", lambda source: space.change({field: source})
-        )
+        uploader(label, field, lambda source: space.change({field: source}))
         show.note(about)

@@ -7,7 +7,6 @@ from typing import Any
 
 import streamlit as st
 
-from pca_explorer import limits
 from pca_explorer.analysis.choices import Project
 from pca_explorer.analysis.result import Result
 from pca_explorer.exports.project import project_from
@@ -18,6 +17,7 @@ from pca_explorer.tables.table import Source
 from pca_explorer.ui import controls, show
 from pca_explorer.ui.controls import bound, choice
 from pca_explorer.ui.samples import SAMPLES, Sample, sample_project
+from pca_explorer.ui.upload import uploader
 from pca_explorer.ui.workspace import Rejection, workspace
 
 _OWN = "own"
@@ -31,16 +31,6 @@ _KNOBS: dict[str, tuple[Callable[..., Any], str, dict[str, Any]]] = {
     "variables": (st.number_input, "Variables", {"min_value": 2, "max_value": 20_000}),
     "seed": (st.number_input, "Random seed", {"min_value": 0, "max_value": 999_999}),
 }
-
-
-def uploader(label: str, key: str, receive: Callable[[Source], None], **more: Any) -> None:
-    def received() -> None:
-        if upload := st.session_state[key]:
-            receive(Source(upload.name, upload.getvalue()))
-
-    st.file_uploader(
-        label, key=key, on_change=received, max_upload_size=limits.FILE_MB.value, **more
-    )
 
 
 def _open(make: Callable[[], Project]) -> None:

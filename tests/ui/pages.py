@@ -41,7 +41,7 @@ class Pages:
         return self.run()
 
     def upload(self, content, name="table.csv"):
-        self.app.file_uploader(key="upload").set_value((name, content, "text/csv"))
+        self.app.sidebar.file_uploader[0].set_value((name, content, "text/csv"))
         return self.run()
 
     def set(self, key, value):

@@ -65,7 +65,7 @@ def picture(pixels):
 
 
 def upload_photo(pages, content):
-    pages.app.file_uploader(key="photo upload").set_value(("mine.png", content, "image/png"))
+    pages.app.main.file_uploader[0].set_value(("mine.png", content, "image/png"))
     return pages.run()
 
 

@@ -11,8 +11,9 @@ from pca_explorer.lessons.compression import Tiled, compress, fit_tiles
 from pca_explorer.lessons.photo import SAMPLE_CREDIT, Photo, read_photo, sample_photo
 from pca_explorer.notices import InputError
 from pca_explorer.sections.lessons import applications
-from pca_explorer.ui import controls, show, sidebar, waiting
+from pca_explorer.ui import controls, show, waiting
 from pca_explorer.ui.lessons import page
+from pca_explorer.ui.upload import uploader
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +56,7 @@ def compression() -> None:
             st.image(image, width="stretch", output_format="JPEG", alt=caption)
             show.note(caption)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        sidebar.uploader(
+        uploader(
             "Try a photo of your own",
             "photo upload",
             lambda source: state.update({"photo to open": source}),
