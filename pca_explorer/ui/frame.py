@@ -7,7 +7,7 @@ import streamlit as st
 
 from pca_explorer.notices import interface
 from pca_explorer.tables.table import ReadOptions
-from pca_explorer.ui import links, show, sidebar, waiting
+from pca_explorer.ui import links, memory, show, sidebar, waiting
 from pca_explorer.ui.chart import asset
 from pca_explorer.ui.reading import read_options
 from pca_explorer.ui.workspace import Rejection, Workspace, workspace
@@ -37,6 +37,7 @@ def run(page: st.Page) -> None:
         with top:
             show.notice(interface.bad_link(space.bad_link_values))
     links.publish(space)
+    memory.forget_absent_widgets()
 
 
 @cache

@@ -1,7 +1,6 @@
 """What the web server needs beyond Streamlit's own: Plotly's script, and a guard at the door."""
 
 import asyncio
-import gc
 import threading
 import traceback
 from collections.abc import AsyncIterator
@@ -18,9 +17,9 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, PlainTextResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
-from streamlit.runtime import Runtime
 
 from pca_explorer.notices import interface
+from pca_explorer.ui import memory
 
 _THIS_MACHINE = ["localhost", "127.0.0.1", "[::1]"]
 
@@ -61,17 +60,9 @@ def _apologise(error: Exception) -> bool:
 async def _lifespan(_: st.App) -> AsyncIterator[None]:
     # The pages' libraries load while the browser is still starting.
     threading.Thread(target=import_module, args=["pca_explorer.ui.frame"], daemon=True).start()
-    sweeping = asyncio.create_task(_forget_departed_visitors())
+    sweeping = asyncio.create_task(memory.forget_departed_visitors())
     yield
     sweeping.cancel()
-
-
-async def _forget_departed_visitors() -> None:
-    """Streamlit keeps an expired session, with its data, until it next happens to look."""
-    while True:
-        await asyncio.sleep(max(1, st.get_option("server.disconnectedSessionTTL") / 4))
-        Runtime.instance()._session_mgr.list_sessions()
-        gc.collect()
 
 
 PLUMBING: dict[str, Any] = {

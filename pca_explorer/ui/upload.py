@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pca_explorer import limits
 from pca_explorer.tables.table import Source
+from pca_explorer.ui import memory
 
 
 def uploader(label: str, name: str, receive: Callable[[Source], None], **more: Any) -> None:
@@ -17,11 +17,9 @@ def uploader(label: str, name: str, receive: Callable[[Source], None], **more: A
     key = f"{name} {st.session_state.get(counter, 0)}"
 
     def received() -> None:
-        upload, context = st.session_state[key], get_script_run_ctx()
-        if isinstance(upload, UploadedFile) and context:
+        if isinstance(upload := st.session_state[key], UploadedFile):
             st.session_state[counter] = st.session_state.get(counter, 0) + 1
-            # Streamlit only forgets a file when the browser removes it from the box.
-            context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)  # type: ignore[attr-defined]
+            memory.forget_upload(upload.file_id)
             receive(Source(upload.name, upload.getvalue()))
 
     st.file_uploader(

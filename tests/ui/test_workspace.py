@@ -1,10 +1,13 @@
+import gc
+import weakref
+
 import numpy as np
 import pytest
 
 from pca_explorer.analysis import fitted
 from pca_explorer.analysis import run as running
 from tests.data import VARIABLES, animals, csv, reference
-from tests.ui.pages import ANALYSE, Pages
+from tests.ui.pages import ANALYSE, LEARN, Pages
 
 
 def eigenvalues(frame, standardize=True):
@@ -71,6 +74,16 @@ def test_nothing_of_an_old_file_survives(pages):
     assert eigenvalues(other) != eigenvalues(animals())
     assert (pages.result.k, pages.result.colour, pages.result.rows) == (2, "kind", 60)
     assert (len(pages.space.page.focus.selected), pages.space.page.undo) == (0, [])
+
+
+def test_an_old_file_is_released_whichever_pages_showed_it(pages):
+    pages.space.select(np.array([2]))
+    for page in ANALYSE + LEARN[:2]:
+        pages.go(page)
+    old = weakref.ref(pages.result.table), weakref.ref(pages.result.project.source)
+    pages.go("explore").upload(csv(animals(seed=1))).run()
+    gc.collect()
+    assert [each() for each in old] == [None, None]
 
 
 def test_own_data_waits_while_an_example_is_shown(pages):

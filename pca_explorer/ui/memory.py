@@ -1,0 +1,53 @@
+"""Let go of users' data where Streamlit would hold on to it.
+
+None of this has a public interface, so requirements.txt allows one minor version of Streamlit.
+"""
+
+import asyncio
+import ctypes
+import gc
+import platform
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime import Runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+
+def forget_upload(file_id: str) -> None:
+    """A file is otherwise kept until the browser removes it from its box."""
+    context: Any = get_script_run_ctx()
+    context.uploaded_file_mgr.remove_file(context.session_id, file_id)
+
+
+def forget_absent_widgets() -> None:
+    """Their callbacks are otherwise kept for good, and with them the results they refer to."""
+    context: Any = get_script_run_ctx()
+    known = context.session_state._state._new_widget_state.widget_metadata
+    for widget in known.keys() - context.shared.widget_ids_this_run.snapshot():
+        known.pop(widget, None)
+
+
+async def forget_departed_visitors() -> None:
+    """An expired session is otherwise kept until another visitor leaves."""
+    while True:
+        await asyncio.sleep(max(1, st.get_option("server.disconnectedSessionTTL") / 4))
+        if _empty_expired_sessions():
+            gc.collect()
+            _return_free_memory()
+
+
+def _empty_expired_sessions() -> bool:
+    sessions: Any = Runtime.instance()._session_mgr
+    expired = sessions._session_storage._cache.expire()
+    for _, each in expired:  # emptied, since the server's loop still refers to the last one
+        each.session.shutdown()
+        each.session.session_state.clear()
+        each.session.session_state._new_widget_state.widget_metadata.clear()
+    return bool(expired)
+
+
+def _return_free_memory() -> None:
+    """Linux's allocator keeps what is freed, unless it is asked."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
