@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_core.reconstruction import VariableErrors, error_by_variable
-from pca_explorer.analysis.arrays import Floats, Indices
+from pca_explorer.analysis.arrays import Floats, Indices, largest
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import positions_in_spectrum
 
@@ -58,6 +58,11 @@ def variable_errors(result: Result) -> VariableErrors:
         return np.asarray(np.sqrt(squares / result.rows))
 
     return VariableErrors(result.fitted.short_results.get(("rmse", result.k), measure), errors.lost)
+
+
+def worst_rebuilt(result: Result, most: int) -> Indices:
+    """The variables that add most to the loss. Unscaled, one that barely varies adds little."""
+    return largest(error_by_variable(result.model, result.k).lost * result.model.variances, most)
 
 
 def pictures(result: Result, point: int) -> Rebuilt | None:

@@ -63,7 +63,20 @@ def arrows(
     if tips.shape[1] == 3:
         starts = np.concatenate([np.broadcast_to(origin, tips.shape), *[tips] * 4])
         ends = np.concatenate([tips, *(tips + barb * units for barb in _barbs(heading))])
-        return [segments(starts, ends, colour, 2.5 * width), labels(tips, names, colour)]
+        named = _well_apart(heading)
+        return [
+            segments(starts, ends, colour, 2.5 * width),
+            trace(
+                tips,
+                mode="markers",
+                marker={"size": 2, "color": colour},
+                text=plains(names, 80),
+                hoverinfo="text",
+            ),
+            labels(
+                origin + 1.08 * (tips - origin)[named], [names[index] for index in named], colour
+            ),
+        ]
     heads = {"symbol": "arrow", "angleref": "previous", "color": colour, "opacity": 1}
     shafts = segments(origin, tips, colour, width) | {
         "mode": "lines+markers",
@@ -72,6 +85,15 @@ def arrows(
         "hoverinfo": "text",
     }
     return [shafts, labels(tips, names, colour, heading)]
+
+
+def _well_apart(heading: Floats) -> list[int]:
+    """Labels in 3D cannot be moved apart, so of tips that crowd only the first gets one."""
+    room, named = 0.45 * np.linalg.norm(heading, axis=1).max(), list[int]()
+    for index, tip in enumerate(heading):
+        if (np.linalg.norm(heading[named] - tip, axis=1) > room).all():
+            named.append(index)
+    return named
 
 
 def _barbs(heading: Floats) -> list[Floats]:

@@ -200,5 +200,5 @@ def _scene(titles: Sequence[str], ranges: Floats, units: Floats | None) -> dict[
         for letter, title, its_range in zip("xyz", titles, ranges, strict=True)
     }
     box = {"aspectmode": "manual", "aspectratio": dict(zip("xyz", 1.4 * sides, strict=True))}
-    camera = {"eye": {"x": 1.0, "y": -1.9, "z": 0.9}, "center": {"x": 0, "y": 0, "z": -0.15}}
+    camera = {"eye": {"x": 1.1, "y": -2.1, "z": 1.1}, "center": {"x": 0, "y": 0, "z": -0.25}}
     return {"scene": {**scene, **box, "camera": camera}, "dragmode": "turntable"}

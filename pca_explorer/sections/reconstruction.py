@@ -5,7 +5,7 @@ import pandas as pd
 
 from pca_core.reconstruction import error_by_k
 from pca_explorer.analysis import frames
-from pca_explorer.analysis.arrays import Indices, largest, spread_out
+from pca_explorer.analysis.arrays import Indices, spread_out
 from pca_explorer.analysis.cloud import Focus, cloud, fitted_units, original_space
 from pca_explorer.analysis.reconstruction import (
     Rebuilt,
@@ -14,6 +14,7 @@ from pca_explorer.analysis.reconstruction import (
     pictures,
     rebuild,
     variable_errors,
+    worst_rebuilt,
 )
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import positions_in_spectrum
@@ -25,6 +26,7 @@ from pca_explorer.sections import captions, findings
 from pca_explorer.sections.section import Chart, Listing, Section
 
 _MOST_BARS = 20
+_MOST_RESIDUALS = 400
 _MOST_IN_PROFILE = 2000
 
 
@@ -32,13 +34,16 @@ def overlay(result: Result, focus: Focus) -> Section:
     shown = list(result.shown_variables[:2])
     rows = cloud(result, original_space(result, shown), focus)
     rebuilt = rebuild(result, rows.points).rebuilt[:, shown]
+    joined = spread_out(len(rebuilt), _MOST_RESIDUALS)
+    crowded = len(joined) < len(rebuilt)
     crosses = {
+        "opacity": 0.4 if crowded else 1,
         "symbol": "x-thin-open",
         "color": theme.INK,
         "size": 0.8 * result.project.style.point_size,
     }
     extras = [
-        marks.segments(rows.coordinates, rebuilt) | {"name": "residuals"},
+        marks.segments(rows.coordinates[joined], rebuilt[joined]) | {"name": "residuals"},
         marks.trace(rebuilt, mode="markers", marker=crosses, name="rebuilt", showlegend=True)
         | {
             "text": theme.plains(rows.names),
@@ -50,6 +55,7 @@ def overlay(result: Result, focus: Focus) -> Section:
         captions.points(rows),
         f"Crosses are the same rows rebuilt from {findings.components(result.k)}, in the original "
         "units. Lines are the residuals: what was lost.",
+        f"To stay readable, {len(joined)} of them are drawn." if crowded else "",
     )
     chart = Chart(
         "overlay",
@@ -70,7 +76,7 @@ def _answer(result: Result) -> str:
 
 def _details(result: Result) -> list[str]:
     errors = variable_errors(result)
-    worst = int(errors.lost.argmax())
+    (worst,) = worst_rebuilt(result, 1)
     if errors.lost[worst] < 1e-12:
         return []
     return [
@@ -152,7 +158,8 @@ def errors(result: Result) -> Section:
         hoverformat=".2%",
     )
     found = variable_errors(result)
-    worst = largest(found.lost, _MOST_BARS)
+    worst = worst_rebuilt(result, _MOST_BARS)
+    worst = worst[np.argsort(-found.lost[worst])]
     by_variable = charts.ranked_bars(
         [result.variables[index] for index in worst],
         [charts.bar("Lost", found.lost[worst])],

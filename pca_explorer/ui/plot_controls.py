@@ -9,7 +9,7 @@ from pca_explorer.ui import controls, show
 from pca_explorer.ui.controls import bound, choice
 from pca_explorer.ui.workspace import workspace
 
-_AXES = ("Across", "Up", "Depth")
+_AXES = {2: ("Across", "Up"), 3: ("Across", "Depth", "Up")}
 _OUTLINES = {
     "none": "None",
     "new-row": "Ellipse: 95% of rows",
@@ -28,7 +28,7 @@ def score_axes(result: Result, allow_3d: bool = True) -> None:
         return
     axes = result.axes
     controls.pick_several(
-        _AXES if allow_3d else _AXES[:2],
+        _AXES[len(axes) if allow_3d else 2],
         "axes",
         axes,
         _components(result),
@@ -104,7 +104,7 @@ def shown_variables(result: Result, allow_3d: bool = True) -> None:
     shown = [result.variables[index] for index in result.shown_variables]
     options = {name: name for name in result.variables}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        labels = [f"Variable {axis.lower()}" for axis in (_AXES if allow_3d else _AXES[:2])]
+        labels = [f"Variable {axis.lower()}" for axis in _AXES[len(shown) if allow_3d else 2]]
         controls.pick_several(labels, "shown_variables", shown, options, 240)
         if allow_3d:
             third = next(name for name in result.variables if name not in shown[:2])

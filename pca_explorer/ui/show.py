@@ -78,10 +78,9 @@ def table(frame: pd.DataFrame, **more: Any) -> Any:
     if len(frame) > most:
         note(f"The first {most:,} of {len(frame):,} rows are shown. The Export page has them all.")
     frame, formats = frame.head(most), {}
-    if (names := frame.index.name) in ("Component", "Rule", "Variable"):
+    if frame.index.name in ("Component", "Rule", "Variable"):
         frame, more = frame.reset_index(), {"hide_index": True, **more}  # an index is drawn faint
         formats = dict.fromkeys(_SHARES, st.column_config.NumberColumn(format="percent"))
-        formats[names] = st.column_config.TextColumn(pinned=True)
     return st.dataframe(frame, column_config=formats, placeholder="", **more)
 
 

@@ -73,8 +73,12 @@ def choices(result: Result, with_view: bool) -> None:
     )
     if scaling == "pareto":
         show.note("Pareto scaling is chosen on the Data page.")
-    if with_view:
-        _view(result)
+    with st.container():
+        if with_view:
+            _view(result)
+    source = result.project.source
+    if isinstance(source, Sample) and source.key in GENERATORS:
+        _recipe(source, GENERATORS[source.key])
 
 
 def _view(result: Result) -> None:
@@ -119,8 +123,6 @@ def _data(source: Source) -> None:
             show.note(
                 about.look_for + (f" Data: {about.credit}." if isinstance(about, Example) else "")
             )
-            if isinstance(about, Generator):
-                _recipe(source, about)
 
 
 def _recipe(sample: Sample, generator: Generator) -> None:
