@@ -3,6 +3,7 @@
 import platform
 from importlib.metadata import version
 
+from pca_explorer import __version__
 from pca_explorer.analysis.components import parallel_job
 from pca_explorer.analysis.outliers import screen
 from pca_explorer.analysis.result import Result
@@ -20,7 +21,7 @@ _NAMED = 20
 
 def software() -> str:
     return (
-        f"PCA Explorer {version('pca-explorer')} (Python {platform.python_version()}, "
+        f"PCA Explorer {__version__} (Python {platform.python_version()}, "
         f"NumPy {version('numpy')}, SciPy {version('scipy')})"
     )
 
