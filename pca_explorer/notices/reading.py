@@ -15,7 +15,9 @@ if TYPE_CHECKING:  # the workbook process imports this module, and has no memory
 
     Positions = Sequence[int] | NDArray[np.intp]
 
-Remark = Literal["units", "doses", "strays", "codes", "numbers", "dates", "constant", "unused"]
+Remark = Literal[
+    "units", "doses", "strays", "codes", "numbers", "amounts", "dates", "constant", "unused"
+]
 
 TURN = "samples-in-columns"
 
@@ -495,6 +497,7 @@ def not_measurements(reason: str, names: Sequence[str]) -> Notice:
         "date": "a date, a year or a time",
         "class": "codes for groups",
         "total": "a summary of the others",
+        "survey": "a survey tool's record of the response",
         "sparse": "more than half empty",
         "empty": "empty",
     }[reason]
@@ -511,12 +514,13 @@ def text_columns(remark: Remark, names: Sequence[str]) -> Notice:
         "strays": "Text among the numbers was read as gaps in",
         "codes": "Kept as text, because zeros, commas or many digits suggest codes:",
         "numbers": "Not analysed, because numbers are mixed with text, which would become gaps:",
+        "amounts": "Not analysed, because the numbers need converting to one unit first:",
         "dates": "Ignored, as dates or times:",
         "constant": "Ignored, as the same text in every row:",
         "unused": "Ignored, as text that is mostly empty, very long, or of too many kinds:",
     }[remark]
     remedies = (_as_variables(names),) if remark in ("doses", "codes", "numbers") else ()
-    severity = _severity(remark in ("numbers", "strays"))
+    severity = _severity(remark in ("numbers", "strays", "amounts"))
     return Notice(f"text-{remark}", severity, f"{message} {listing(names)}.", remedies)
 
 

@@ -148,6 +148,9 @@ class Body:
         """The row with one cell for each column, and how many cells it really had."""
         if not "".join(row[self.width :]).strip():
             return row[: self.width] + [""] * (self.width - len(row)), min(len(row), self.width)
+        filled = [cell for cell in row if cell.strip()]
+        if self.delimiter == "\t" and len(filled) == self.width:  # tabs doubled to line things up
+            return filled, self.width
         if _REMARK.match(row[0]) or not any(map(_FIGURES.fullmatch, row)):  # prose, with commas
             return [self.delimiter.join(row)] + [""] * (self.width - 1), len(row)
         raise reading.long_row(number, len(row), self.width, self.delimiter)

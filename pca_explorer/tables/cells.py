@@ -40,7 +40,9 @@ _DRESSED = (
     rf"^'?(?<before>[-+(]? ?(?:{_CURRENCY} ?)?[-+(]?)"
     r"(?<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?[.,]?)(?<exponent>[eE][-+]?[0-9]+|[dD][-+][0-9]+)?"
     rf"(?<after>[-)]? ?(?:{_CURRENCY}|%|‰)?[-)]?)"
-    r"(?:\*+| [bdefnprsu]{1,3})?$"  # footnote stars and statistical offices' flags
+    r"(?: ?(?:±|\+/-) ?[0-9][0-9.,]*%? ?[a-zA-Z]{0,3})?"  # a mean's error and significance letters
+    r"(?:[*†‡]+|(?: ?\[\w{1,3}\])+| [bdefnprsu]{1,3})?"  # footnotes and statistical offices' flags
+    r"'?;*$"  # a spreadsheet that expected semicolons may pad each line with them
 )
 _LOOKALIKES = (
     {chr(ord(plain) + 0xFEE0): plain for plain in "0123456789.,+-%()"}  # full width

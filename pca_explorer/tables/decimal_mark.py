@@ -8,7 +8,8 @@ from pca_explorer.tables.cells import OTHER_MARK
 from pca_explorer.tables.table import Mark
 
 _DRESS = r"[^\d\pL.,]*"
-_EITHER_WAY = rf"^{_DRESS}[1-9]\d{{0,2}}[.,]\d{{3}}{_DRESS}$"
+_END = rf"{_DRESS}(?:(?:±|\+/-|\[).*)?$"  # an error or a footnote may follow
+_EITHER_WAY = rf"^{_DRESS}[1-9]\d{{0,2}}[.,]\d{{3}}{_END}"
 
 
 @dataclass(frozen=True)
@@ -46,4 +47,4 @@ def _only_with(mark: Mark) -> str:
         rf"\d{{1,3}}(?:[{other}'’\s]\d{{2,3}})+[{mark}]\d+",
         rf"\d{{1,3}}(?:[{other}]\d{{3}}){{2,}}",
     )
-    return rf"^{_DRESS}(?:{'|'.join(forms)}){_DRESS}$"
+    return rf"^{_DRESS}(?:{'|'.join(forms)}){_END}"

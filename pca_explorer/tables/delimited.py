@@ -27,11 +27,13 @@ _DECLARATION = re.compile(rb'(?:\xef\xbb\xbf)?"?sep=([ -~\t])"?[,;\t]*\r?\n', re
 _BLANK = b" \t,;|\r\n"
 _COMMENT = rb'"?(?:[#!%@]|//)(?![0-9,;\t|"]|N/A)[^\n]*\n'
 _PREAMBLE = re.compile(rb"(?:[%b]*\n|%b)*+" % (_BLANK, _COMMENT))
+_WRAPPED = re.compile(rb'(?m)^(?:\xef\xbb\xbf)?"((?:[^"\n]|"")*+)"\r?$')
+_ATTRIBUTE = re.compile(rb"""(?im)^@attribute\s+(?:['"]([^'"\n]*)['"]|([^\s{]+))""")
 
 
 def text_grid(data: bytes, options: ReadOptions) -> Grid:
     """A text file in UTF-8, whose delimiter may be unknown."""
-    data = unify_line_ends(data)
+    data = _name_attributes(_unwrap(unify_line_ends(data)))
     declared = _DECLARATION.match(data)
     start, _ = _preamble(data)
     head = _first_lines(data, start)
@@ -81,6 +83,26 @@ def delimited_grid(
         replace(options, header_row=header_row),
         notices + [reading.short_header()] * shifted,
     )
+
+
+def _unwrap(data: bytes) -> bytes:
+    """A spreadsheet that opened the table as one column saves each line as one quoted cell."""
+    lines = [line for line in _first_lines(data, 0).splitlines() if line.strip()]
+    wrapped = (_WRAPPED.fullmatch(line) and re.search(rb"[,;\t]", line) for line in lines)
+    if not (lines and all(wrapped)):
+        return data
+    return _WRAPPED.sub(lambda line: line[1].replace(b'""', b'"'), data)
+
+
+def _name_attributes(data: bytes) -> bytes:
+    """ARFF lists its columns above the table. Their names take the place of the "@data" line."""
+    comments = data[: _preamble(data)[0]]
+    names = [b'"%b"' % b"".join(name) for name in _ATTRIBUTE.findall(comments)]
+    line = re.search(rb"(?ims)^@data\b.*", comments)
+    if not (names and line):
+        return data
+    header = b",".join(names) + b"\n" * line[0].count(b"\n")
+    return data[: line.start()] + header + data[line.end() :]
 
 
 @dataclass(frozen=True)
@@ -171,6 +193,7 @@ def _has_row_names(column: Sample) -> bool:
     filled = column.text.filter(column.kinds.ravel() != Kind.EMPTY)
     return bool(
         column.words.mean() > 0.5
+        or (len(filled) > 5 and (np.diff(column.values.ravel()) > 0).all())
         or (filled.is_unique().all() and not (column.values % 1 > 0).any())
     )
 

@@ -61,7 +61,9 @@ def tell_apart(
     for place, name in enumerate(names):
         uses[name] += 1
         if not name:
-            unnamed.append(name := unused(stand_in(place), taken))
+            name = unused(stand_in(place), taken)
+            if place:  # the corner above the rows' names is usually empty
+                unnamed.append(name)
         elif uses[name] > 1:
             repeated.append(name := unused(name, taken, uses[name]))
         taken.add(name)

@@ -1,5 +1,6 @@
 """Bytes in, typed table out. docs/files.md gives the rule behind each guess."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -16,6 +17,7 @@ from pca_explorer.tables.decimal_mark import Decimal, vote
 from pca_explorer.tables.delimited import text_grid
 from pca_explorer.tables.grid import Grid
 from pca_explorer.tables.orientation import turn
+from pca_explorer.tables.roles import named_like_codes
 from pca_explorer.tables.rows import data_rows, uneven_rows
 from pca_explorer.tables.table import ReadOptions, Source, Table
 
@@ -67,11 +69,11 @@ def _read(grid: Grid) -> Table:
     decimal = _settle_decimal(grid, columns)
     if decimal.mark != grid.decimal.mark:
         columns = read_columns(grid, numeric, decimal.mark)
-    kept, notices = data_rows(columns, grid.places, grid.options.keep_rows)
-    if len(texts := _text_after_all(columns, kept)):
+    kept, notices = data_rows(columns, grid)
+    if len(texts := np.union1d(_text_after_all(columns, kept), _codes_after_all(grid, columns))):
         numeric[texts] = False
         columns = read_columns(grid, numeric, decimal.mark)
-        kept, notices = data_rows(columns, grid.places, grid.options.keep_rows)
+        kept, notices = data_rows(columns, grid)
     if not kept.any():
         raise reading.no_rows(grid.options.header_row or 1)
     all_notices: list[Notice] = [*grid.notices, *notices, *uneven_rows(columns, kept, grid)]
@@ -100,3 +102,25 @@ def _text_after_all(columns: Columns, kept: NDArray[np.bool_]) -> NDArray[np.int
     places = np.searchsorted(columns.numeric, at)
     numbers = [np.count_nonzero(~np.isnan(columns.numbers[:, place])) for place in places]
     return at[~mostly_numbers(np.array(numbers, np.intp), counts)]
+
+
+def _codes_after_all(grid: Grid, columns: Columns) -> NDArray[np.intp]:
+    """Columns of equally long codes, such as postcodes, whose leading zeros come further down."""
+    top = grid.sample.values[:, columns.numeric]
+    low, high = np.fmin.reduce(top, initial=np.inf), np.fmax.reduce(top, initial=-np.inf)
+    least = 10 ** np.floor(np.log10(high))  # the least number with that many digits
+    places = np.flatnonzero((low >= least) & (least >= 100))
+    short = {}  # the first row of each column with a number too short for it
+    named = named_like_codes([grid.names[column] for column in columns.numeric[places]])
+    for place in places[named]:  # only these, since the second look takes time
+        if len(rows := np.flatnonzero(columns.numbers[:, place] < least[place])):
+            short[int(columns.numeric[place])] = int(rows[0])
+    codes, end, blocks = [], 0, iter(grid.unparsed() if short else [])
+    # The zeros went in parsing, so those cells are looked up again.
+    for column in sorted(short, key=short.__getitem__):
+        while short[column] >= end:
+            frame = next(blocks).frame
+            end += len(frame)
+        if re.fullmatch(r"\s*0[0-9]+\s*", str(frame[short[column] - end, column])):
+            codes.append(column)
+    return np.array(codes, np.intp)

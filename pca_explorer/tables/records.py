@@ -60,7 +60,8 @@ def cut(data: bytes, start: int, size: int) -> Iterator[tuple[int, int]]:
 def spaces_to_tabs(data: bytes, spaces_in_cells: bool) -> bytes:
     """Columns aligned with spaces, as tab-separated text."""
     word = r"[^ \t\r]+"
-    cell = rf'"[^"]*"|(?:^# +)?{word}' + (f"(?: {word})*" if spaces_in_cells else "")
+    quoted = r'"[^"]*"(?:"[^"]*"|[^ \t\r])*'  # only a space ends it, so "a","b" is one cell
+    cell = rf"{quoted}|(?:^# +)?{word}" + (f"(?: {word})*" if spaces_in_cells else "")
 
     def convert(piece: bytes) -> bytes:
         lines = pl.Series(piece.decode().split("\n"))

@@ -5,7 +5,6 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pca_explorer.notices import Notice, reading
-from pca_explorer.notices.reading import Places
 from pca_explorer.tables.columns import Columns
 from pca_explorer.tables.grid import Grid
 
@@ -16,29 +15,31 @@ TOTAL = (
 )
 # These are also names and places, so they count only beside a row named as above.
 _STATISTIC = (
-    r"(?i)^(?:min(?:imum)?|max(?:imum)?|n|count|s\.?[de]\.?m?|st(?:andard|d)?\W*(?:dev.*)?)$"
+    r"(?i)^(?:min(?:imum)?|max(?:imum)?|n|count|s\.?[de]\.?m?|st(?:andard|d)?\W*(?:(?:dev|err).*)?"
+    r"|var(?:iance)?|range|mode|skew(?:ness)?|kurtosis|%? ?(?:cv|rsd))\W*$"
 )
 _BLANK = r"^[\s\-=:_\x1a\x00]*$"
 _FOOT = 30  # how many rows from the end may be totals or footnotes
 _COLUMNS_SUMMED = 6
 
 
-def data_rows(
-    columns: Columns, places: Places, keep: bool
-) -> tuple[NDArray[np.bool_], list[Notice]]:
-    """Which rows to keep. With `keep`, all but the empty ones."""
+def data_rows(columns: Columns, grid: Grid) -> tuple[NDArray[np.bool_], list[Notice]]:
+    """Which rows to keep. With the option `keep_rows`, all but the empty ones."""
+    places = grid.places
     kept = np.ones(len(columns.numbers), bool)
     notices = []
     bare = _without_numbers(columns.numbers)
     filled = _filled(columns, bare)
     if len(empty := bare[filled == 0]):
         kept[empty] = False
-        notices.append(reading.empty_rows(places.of(empty)))
-    if not keep and len(bare) < len(kept):
+        if len(inner := empty[empty < len(kept) - kept[::-1].argmax()]):  # not the last lines
+            notices.append(reading.empty_rows(places.of(inner)))
+    if not grid.options.keep_rows and len(bare) < len(kept):
         notes = np.union1d(_notes(columns, bare[filled > 0], bare), _detached(columns, kept))
-        if len(notes):
+        repeats = _repeated_header(columns, grid.names)
+        if len(notes := np.union1d(notes, repeats)):
             kept[notes] = False
-            headings = notes[_words(columns, notes) > 1]
+            headings = np.union1d(notes[_words(columns, notes) > 1], repeats)
             inside = bool(len(headings) and kept[headings[0] :].any())
             example, many = _text(columns, notes[:1])[0], len(notes) > _FOOT
             notices.append(reading.note_rows(places.of(notes), example, inside, many))
@@ -113,6 +114,17 @@ def _notes(columns: Columns, rows: NDArray[np.intp], bare: NDArray[np.intp]) -> 
     if columns.lengths is not None:
         note |= at_foot & (columns.lengths[rows] < np.median(columns.lengths))
     return np.asarray(rows[note])
+
+
+def _repeated_header(columns: Columns, names: list[str]) -> NDArray[np.intp]:
+    """Repeats of a header such as "Country, 2019, 2020", whose numbers would pass for data."""
+    numbered = len(columns.numeric) and names[columns.numeric[-1]].strip().isdecimal()
+    if not (numbered and columns.texts):
+        return np.empty(0, np.intp)
+    rows = np.flatnonzero(columns.numbers[:, -1] == float(names[columns.numeric[-1]]))
+    column, text = next(iter(columns.texts.items()))
+    same = text.gather(rows).fill_null("").str.strip_chars() == names[column]
+    return np.asarray(rows[same.to_numpy()])
 
 
 def _detached(columns: Columns, kept: NDArray[np.bool_]) -> NDArray[np.intp]:

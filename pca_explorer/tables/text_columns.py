@@ -1,20 +1,24 @@
 """What each column of text is: a label, groups, answers on a scale, or numbers in disguise."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from pca_explorer.notices import Notice, reading
 from pca_explorer.tables.cells import GAP_PATTERN, mostly_numbers
 from pca_explorer.tables.columns import CODE
-from pca_explorer.tables.roles import is_date, text_role
+from pca_explorer.tables.roles import is_date, mostly, text_role
 from pca_explorer.tables.scales import answer_scales
 from pca_explorer.tables.table import ReadOptions, Role, Text
 from pca_explorer.tables.texts import MOST_GROUPS, as_groups, counts, numbers_in
 
 _MOST_DOSES = 10
+# "1.5M", "200 g", "$3k" or the race time "4:12.3", but not a name such as "12a".
+_AMOUNT = re.compile(r"(?:[$€£]\d[\d.,]*|\d+[.,]\d+|\d+ ) ?[^\W\d]{1,4}$|\d+:\d\d[.,]\d+$")
 
 
 def type_texts(
@@ -70,6 +74,8 @@ def _reconsider(text: Text, role: Role, unit: str | None) -> tuple[Role, reading
             return "variable", "strays"  # the words came first, and made it look like text
         if 3 * numbers >= words and is_number.sum() > 1:
             return role, "numbers"
+    if role == "label" and mostly(_AMOUNT, text):
+        return "ignored", "amounts"
     if role != "ignored":
         return role, None
     return role, "dates" if is_date(text) else "constant" if len(text.values) == 1 else "unused"
@@ -77,10 +83,7 @@ def _reconsider(text: Text, role: Role, unit: str | None) -> tuple[Role, reading
 
 def _gap_lookalikes(groups: Mapping[str, Text], options: ReadOptions) -> list[Notice]:
     """In text, "NA" may be Namibia and "None" an answer, so they stay until the user says."""
-    found = {
-        name: lookalikes.to_list()
-        for name, text in groups.items()
-        if len(lookalikes := text.packed.filter(text.packed.str.contains(GAP_PATTERN)))
-    }
-    values = sorted({value for values in found.values() for value in values})
-    return [reading.gap_lookalikes(values, list(found), options.missing_codes)] if found else []
+    every = pl.Series([value for text in groups.values() for value in text.values], dtype=pl.String)
+    values = set(every.filter(every.str.contains(GAP_PATTERN)))
+    found = [name for name, text in groups.items() if not values.isdisjoint(text.values)]
+    return [reading.gap_lookalikes(sorted(values), found, options.missing_codes)] if found else []

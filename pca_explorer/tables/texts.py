@@ -18,6 +18,8 @@ _NOT_UNITS = {"st", "nd", "rd", "th", "s", "am", "pm", "AM", "PM"}
 
 
 def encode(cells: pl.Series, missing_codes: Sequence[str]) -> Text:
+    if len(cells) <= MOST_GROUPS:
+        return _encode_few(cells.to_list(), missing_codes)
     codes, values = _distinct(cells)
     tidy = values.str.strip_chars()
     gaps = tidy.is_in(["", *missing_codes])
@@ -25,6 +27,15 @@ def encode(cells: pl.Series, missing_codes: Sequence[str]) -> Text:
         recoded, values = _distinct(tidy.set(gaps, None))
         codes = _recode(codes, recoded)
     return Text(codes, values.to_list() if len(values) <= MOST_GROUPS else Strings(values))
+
+
+def _encode_few(cells: list[str | None], missing_codes: Sequence[str]) -> Text:
+    """Each call into Polars has a fixed cost, which thousands of short columns cannot afford."""
+    tidy = [(cell or "").strip() for cell in cells]
+    distinct = set(tidy) - {"", *missing_codes}
+    values = tidy if len(distinct) == len(tidy) else sorted(distinct)
+    position = {value: place for place, value in enumerate(values)}
+    return Text(np.array([position.get(cell, -1) for cell in tidy], np.int32), values)
 
 
 def _distinct(cells: pl.Series) -> tuple[NDArray[np.int32], pl.Series]:
@@ -71,6 +82,8 @@ def _natural(value: str) -> tuple[list[tuple[str, float]], str]:
 
 def numbers_in(text: Text, mark: Mark) -> tuple[NDArray[np.float64] | None, str | None]:
     """What each value counts as, if any is a number, and the unit if they all end in the same."""
+    if len(text.values) <= MOST_GROUPS and not re.search(r"\d", "".join(text.values)):
+        return None, None
     values = text.packed
     if not values.str.contains(r"^\PL{0,6}\d|^.{1,3}\s\d+\.\d").any():
         return None, None

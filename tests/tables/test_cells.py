@@ -68,6 +68,22 @@ def test_a_stray_word_is_a_reported_gap(read, notice, cell):
     assert f"“{cell}” in row 3 of x" in notice(table, "stray-words").message
 
 
+@pytest.mark.parametrize("cell", ["1.5 ± 0.2", "1.5±0.2ab", "1.5[3]", "1.5†", "'1.5'", "1.5;;"])
+def test_what_follows_a_number_is_dropped(read, notice, cell):
+    table = read(column("0.5", cell, "2.25"))
+    assert table.column("x").tolist() == [0.5, 1.5, 2.25]
+    assert cell in notice(table, "dressed-numbers").message
+
+
+def test_means_with_errors_decide_the_decimal_mark(read):
+    assert read(column("0,5 ± 0,1", "1,234 ± 0,2")).column("x").tolist() == [0.5, 1.234]
+
+
+@pytest.mark.parametrize("cells", [("1.5M", "200.5K", "$7B"), ("4:12.3", "4:09.8", "5:01.2")])
+def test_amounts_in_several_units_are_pointed_out(read, notice, cells):
+    assert notice(read(column(*cells)), "text-amounts").severity == "warning"
+
+
 @pytest.mark.parametrize("cell", ["inf", "-Infinity", "∞", "1e999"])
 def test_infinity_is_a_reported_gap(read, notice, cell):
     table = read(column("0.5", cell, "2.25"))
@@ -185,6 +201,12 @@ class TestFarDown:
     def test_numbers_that_turn_into_text(self, read):
         table = read(column(*["1.50"] * 400, *["a"] * 400))
         assert table.texts["x"].values == ["1.50", "a"]
+
+    def test_leading_zeros(self, read):
+        codes = [str(90_000 - 7 * at) for at in range(900)]
+        content = column(*codes, "02134").replace("x", "zip", 1)
+        assert read(content).text("zip").at(np.array([900])) == ["02134"]
+        assert "zip" in read(content.replace("02134", "2134")).number_names
 
     def test_text_that_starts_late(self, read):
         assert read(column(*[""] * 400, *["a", "b"] * 300)).roles["x"] == "group"

@@ -34,6 +34,15 @@ SAME_TABLE = {
     "settings nearly as wide": "Sample,x,y\nOperator,Bo,Cy\n" + PLAIN,
     "numbers in tabbed labels": PLAIN.replace(",", "\t").replace("\n", "\nPlot 7")[:-6],
     "doubled tab": PLAIN.replace(",", "\t").replace("q\t", "q\t\t"),
+    "quoted row names and spaces in cells": '"","a","b","c",'
+    + '"x","y"\n'
+    + "".join(f'"{b}",{a},{b},{c},"up and down","left"\n' for a, b, c in ROWS),
+    "each line one quoted cell": '"name;""a"";b;c"\n'
+    + "".join(f'"{line}"\n' for line in BODY.replace(",", ";").splitlines()),
+    "arff": "% notes\n@relation r\n@attribute 'the name' string\n"
+    + "".join(f"@ATTRIBUTE {name} numeric\n" for name in "abc")
+    + f"@data\n%\n{BODY}",
+    "more statistics": PLAIN + "Mean,4,32,3\nStd. Error,1,13,1\nVariance,9,690,5\nCV (%),7,8,6\n",
     "space after comma": PLAIN.replace(",", ", "),
     "space around comma": PLAIN.replace(",", " , "),
     "space before quote": PLAIN.replace(",", ", ").replace("20", '"20"'),
@@ -51,6 +60,7 @@ SAME_TABLE = {
     "many comments": "!series\tx\n" * 900 + PLAIN,
     "commented header": "# name a b c\n" + BODY.replace(",", " "),
     "titles": "Survey of things\n\nYear,2019\n\n" + PLAIN,
+    "quoted titles": '"Things, by place"\n' * 6 + PLAIN + '"From 1, 2, 3, 4, 5"\n',
     "padded titles": "Survey of things,,,\n,,,\n" + PLAIN,
     "title with other delimiter": "Things, places, and so on\n" + PLAIN.replace(",", ";"),
     "settings": "".join(f"Setting {at},{at}.5\n" for at in range(40)) + PLAIN,
@@ -89,8 +99,27 @@ def test_the_same_table_in_another_form(read, content):
     assert again.numbers.tolist() == table.numbers.tolist()
 
 
-def test_a_plain_file_needs_no_notice(read):
-    table = read(PLAIN)
+def test_a_doubled_tab_among_many_regular_rows(read):
+    content = (HEADER + BODY * 100 + BODY.replace("4.5", "4.5,")).replace(",", "\t")
+    assert read(content).numbers[-4:].tolist() == ROWS
+
+
+def test_a_repeated_header_of_years_is_not_data(read, notice):
+    header = "country,2019,2020,2021\n"
+    table = read((header + BODY) * 2)
+    assert table.numbers.tolist() == ROWS * 2
+    assert "row 6" in notice(table, "note-rows").message
+
+
+def test_rising_numbers_under_a_short_header_are_row_names(read):
+    table = read("a b\n" + "".join(f'"{1990 + at / 4}" {at % 3}.5 {at % 5}\n' for at in range(8)))
+    assert table.roles == {"Column 1": "label", "a": "variable", "b": "variable"}
+    assert table.column("a")[0] == 0.5
+
+
+@pytest.mark.parametrize("content", [PLAIN, PLAIN + "\n,,,\n", PLAIN.removeprefix("name")])
+def test_a_plain_file_needs_no_notice(read, content):
+    table = read(content)
     assert table.notices == ()
     assert (table.options.delimiter, table.options.decimal, table.options.header_row) == (
         ",",

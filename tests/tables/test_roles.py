@@ -23,9 +23,15 @@ def table_with(name, values, header=True):
         ("id", WHOLE, "label"),
         ("PassengerId", WHOLE, "label"),
         ("Sample code number", WHOLE, "label"),
+        ("Sample", RATINGS, "group"),
         ("subject", RATINGS, "group"),
         ("anything", range(1, ROWS + 1), "label"),
         ("", np.sort(WHOLE), "label"),
+        ("", WHOLE, "label"),
+        ("EmployeeNumber", WHOLE, "label"),
+        ("Rank", [1, 2, 2, *range(4, ROWS + 1)], "label"),
+        ("Period", 202001 + np.arange(ROWS) // 12 * 100 + np.arange(ROWS) % 12, "ignored"),
+        ("progress", WHOLE, "variable"),
         ("Year", [2007, 2008, 2009], "group"),
         ("year_built", WHOLE + 1600, "ignored"),
         ("when", 20240101 + np.arange(ROWS) * 7 % 25, "ignored"),
@@ -58,6 +64,25 @@ def test_numeric_columns(read, name, values, role):
 )
 def test_a_first_column_without_a_header(read, values, role):
     assert read(table_with("", values, header=False)).roles["Column 1"] == role
+
+
+def test_a_survey_tools_own_columns_are_not_answers(read):
+    header = "Progress,Duration (in seconds),Finished,Q1,Q2\n"
+    table = read(header + "100,310,1,4,2\n80,95,0,1,5\n100,122,1,3,3\n")
+    assert list(table.roles.values()) == ["ignored"] * 3 + ["variable"] * 2
+
+
+@pytest.mark.parametrize("repeats", [1, 400])
+def test_short_and_long_columns_of_text_are_read_alike(read, repeats):
+    table = read(
+        "g,a,b\n" + "y ,1.5,2\nx,2.5,1\n,3.5,7\n?,1,1\ny,2,4\n" * repeats, missing_codes=("?",)
+    )
+    assert table.texts["g"].at(np.arange(5)) == ["y", "x", "", "", "y"]
+
+
+def test_a_class_after_whole_numbers_without_a_header(read):
+    content = "".join(f"{a},{a * 7 % 11},{2 + 2 * (a % 2)}\n" for a in WHOLE)
+    assert list(read(content).roles.values()) == ["variable", "variable", "group"]
 
 
 def test_counting_up_beside_one_variable_is_a_measurement(read):
