@@ -9,11 +9,13 @@ from typing import Any
 
 from pca_explorer import limits
 from pca_explorer.analysis.choices import Project
+from pca_explorer.analysis.components import parallel_job
 from pca_explorer.analysis.labels import Labels
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.run import analyse, read, run
 from pca_explorer.cli import printing
 from pca_explorer.cli.hints import with_hints
+from pca_explorer.cli.progress import progress
 from pca_explorer.exports.options import AS_TYPED, DELIMITER_WORDS, ROLE_OPTIONS
 from pca_explorer.exports.project import project_from
 from pca_explorer.notices import analysis as notices
@@ -26,12 +28,16 @@ _DELIMITERS = {word: mark for mark, word in DELIMITER_WORDS.items()} | {"\\t": "
 def analyze(options: Namespace) -> None:
     _restore_dashes(options)
     result = _result(options)
+    if options.diagnostics:
+        with progress((job := parallel_job(result)).label) as report:
+            job.run(report)
     told = printing.notices(result, options.diagnostics)
     if options.out is not None:
         from pca_explorer.exports.folder import write_folder  # only this needs pandas and Jinja
 
         inputs = filter(None, [options.file, options.join, options.new_rows])
-        told += write_folder(result, Path(options.out), [*map(Path, inputs)])
+        with progress("Writing the files") as report:
+            told += write_folder(result, Path(options.out), [*map(Path, inputs)], report)
     for notice in told:
         print(with_hints(notice), file=sys.stderr)
     if options.json:
@@ -52,7 +58,8 @@ def _result(options: Namespace) -> Result:
     table = read(project)
     project = project.changed(_roles(options, table))
     project = project.changed(_exclusions(options, project, table))
-    result = analyse(project, table)
+    with progress("Estimating the gaps") as report:
+        result = analyse(project, table, report)
     needed = max([options.k or 1, *(options.flip or [])])
     if needed > result.components and not result.model.complete and not options.max_components:
         result = run(project.changed({"max_components": needed}), result)

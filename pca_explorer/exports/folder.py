@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from pca_core import Progress
 from pca_explorer.analysis.result import Result
 from pca_explorer.exports.catalogue import exports
 from pca_explorer.exports.workbook import size_notices
@@ -11,7 +12,9 @@ from pca_explorer.notices import Notice
 from pca_explorer.notices import exports as notices
 
 
-def write_folder(result: Result, folder: Path, inputs: Sequence[Path]) -> list[Notice]:
+def write_folder(
+    result: Result, folder: Path, inputs: Sequence[Path], progress: Progress | None = None
+) -> list[Notice]:
     """Gives what the workbook could not hold, which is then written as CSV. Raises InputError."""
     wanted, too_large = exports(result), size_notices(result)
     del wanted["reproduce.zip"]
@@ -24,7 +27,7 @@ def write_folder(result: Result, folder: Path, inputs: Sequence[Path]) -> list[N
         # Within the folder, because a rename is only instant on one disk.
         with TemporaryDirectory(prefix=".unfinished-", dir=folder) as drafts:
             for name, export in wanted.items():
-                Path(drafts, name).write_bytes(export.build(None))
+                Path(drafts, name).write_bytes(export.build(progress))
             for name in wanted:
                 Path(drafts, name).replace(folder / name)
     except OSError as error:

@@ -90,7 +90,9 @@ def read_columns(grid: Grid, numeric: NDArray[np.bool_], mark: Mark) -> Columns:
         frame, rows = block.frame, slice(row, row + len(block.frame))
         unread = np.array([type(dtype) is pl.String for dtype in frame.dtypes])[at]
         if not unread.all():
-            parsed = frame if (~unread).sum() == frame.width else frame[:, at[~unread]]
+            # In a wide file, dropping a few columns is far quicker than choosing thousands.
+            others = np.delete(np.arange(frame.width), at[~unread]).tolist()
+            parsed = frame.drop(frame[:, others].columns) if others else frame
             columns.numbers[rows, ~unread] = parsed.to_numpy()
         for places in _batches(unread, len(frame)):
             cells = read_cells(stack(frame[:, at[places]]), mark, grid.options.missing_codes)
