@@ -23,6 +23,9 @@ with controls.tabs(
         data_controls.roles(result)
     elif tab == "Table as read":
         read_options("read", result.project.options, table.options, table.sheets, space.change)
+        show.note(
+            "Changing the layout makes another table, so roles and left-out rows start afresh."
+        )
         rows, columns = np.arange(min(table.rows, PREVIEW_ROWS)), [*table.roles][:PREVIEW_COLUMNS]
         show.table(frames.as_read(table, rows, columns))
         show.note(

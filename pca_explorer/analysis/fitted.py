@@ -39,10 +39,16 @@ def fit_table(table: Table, settings: Settings, progress: Progress | None = None
         model = fit(data.values, scaling=settings.scaling, max_components=most)
     except DataError as error:
         raise notices.cannot_fit(str(error)) from error
-    found = [*table.notices, *data.notices]
+    found = [*(each for each in table.notices if not _overruled(each, labels)), *data.notices]
     if not model.complete:
         found.append(notices.leading_only(len(model.eigenvalues), min(rows - 1, variables)))
     if (dominant := dominant_variable(model)) is not None:
         share = model.variances[dominant] / model.total_variance
         found.append(notices.dominant(data.variables[dominant], share))
     return Fitted(labels, data, model, tuple(found))
+
+
+def _overruled(notice: Notice, labels: Labels) -> bool:
+    """Whether the user has already taken the other role that a notice of the reader's offers."""
+    offers = [each.changes["roles"] for each in notice.remedies if "roles" in each.changes]
+    return any(roles.items() <= labels.roles.items() for roles in offers)

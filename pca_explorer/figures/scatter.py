@@ -165,7 +165,7 @@ def _row_labels(cloud: Cloud) -> Trace:
     """The outer rows first: they have room, and are the ones that people ask about."""
     spans = np.ptp(cloud.bounds, axis=1)
     offsets = (cloud.coordinates - np.median(cloud.coordinates, axis=0)) / np.where(spans, spans, 1)
-    outer = largest((offsets**2).sum(axis=1), _MOST_LABELS if len(spans) == 2 else 20)
+    outer = largest((offsets**2).sum(axis=1), _MOST_LABELS if len(spans) == 2 else 6)
     if len(cloud.selected) <= _MOST_NAMED_SELECTED:
         outer = outer[~np.isin(outer, cloud.selected)]
     names = marks.labels(cloud.coordinates[outer], [cloud.names[index] for index in outer])
@@ -196,7 +196,7 @@ def _scene(titles: Sequence[str], ranges: Floats, units: Floats | None) -> dict[
         ranges = ranges.mean(axis=1, keepdims=True) + np.outer(halves, [-1, 1])
     scene = {
         f"{letter}axis": {"title": {"text": theme.plain_3d(title)}, "range": its_range, "nticks": 5}
-        | {"gridcolor": theme.FAINT, "zerolinecolor": theme.FAINT, "showspikes": False}
+        | {"gridcolor": theme.GRID_3D, "zerolinecolor": theme.GRID_3D, "showspikes": False}
         for letter, title, its_range in zip("xyz", titles, ranges, strict=True)
     }
     box = {"aspectmode": "manual", "aspectratio": dict(zip("xyz", 1.4 * sides, strict=True))}

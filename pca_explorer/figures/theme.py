@@ -25,6 +25,7 @@ CONTRAST = "#d95f02"
 GREY = "#8b919c"
 GRID = "rgba(128,134,146,0.18)"
 FAINT = "rgba(128,134,146,0.5)"
+GRID_3D = "#a4a9b2"  # a translucent line is invisible there, on white
 CLEAR = "rgba(0,0,0,0)"
 
 # All colour-blind safe: after Okabe and Ito, and Paul Tol's muted and bright schemes.

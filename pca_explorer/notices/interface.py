@@ -9,6 +9,12 @@ UNEXPECTED = (
     "kept: try another setting or page. The terminal that runs the app has the details."
 )
 
+NOTHING_PASTED = Notice(
+    "nothing-pasted",
+    "error",
+    "The box is empty. Copy cells in your spreadsheet, and paste them into it.",
+)
+
 
 def bad_link(names: Sequence[str]) -> Notice:
     return Notice(

@@ -71,7 +71,7 @@ def delimited_grid(
 
     first_row = head.skipped + layout.first + 1
     body = Body(data, head.ends[layout.first], first_row, delimiter, len(header))
-    places = reading.Places("row", range(first_row, first_row + body.count_lines()))
+    places = reading.Places("file row", range(first_row, first_row + body.count_lines()))
     limits.CELLS.check(len(places.numbers) * len(header), "This table")
     header_row = 0 if layout.header is None else head.skipped + layout.header + 1
     return Grid(
@@ -213,7 +213,7 @@ def _describe(layout: Layout, sample: Sample, skipped: int, options: ReadOptions
             notices.append(reading.guessed_header(skipped + top + 1, sample.row(top), layout.sure))
     extra = [row for row in range(top + 1, layout.first) if sample.kinds[row].any()]
     if extra and options.samples_in == "rows" and not options.keep_rows:
-        places = reading.Places("row", range(skipped + 1, skipped + 1 + layout.first))
+        places = reading.Places("file row", range(skipped + 1, skipped + 1 + layout.first))
         cells = [cell for cell in sample.row(extra[0]) if cell]
         notices.append(reading.extra_header_rows(places.of(extra), cells))
         if any(_names_classes(sample.row(row)) for row in extra):

@@ -83,12 +83,13 @@ def _in_bulk(names: list[str]) -> None:
     with panel:
         first = st.selectbox("From column", names)
         last = st.selectbox("To column", names, len(names) - 1)
-        role = st.selectbox("Role", _ROLES, help=_ABOUT_ROLES)
+        role = st.selectbox("Role", _ROLES, None, help=_ABOUT_ROLES)
         start, end = sorted([names.index(first), names.index(last)])
         chosen = dict.fromkeys(names[start : end + 1], role)
         st.button(
             f"Apply to {count(len(chosen), 'column')}",
             type="primary",
+            disabled=role is None,
             on_click=partial(workspace().change, {"roles": chosen}),
         )
 

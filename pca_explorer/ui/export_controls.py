@@ -33,7 +33,7 @@ def download(export: Export, label: str) -> None:
     # Prepared files are dropped with the result that they describe.
     by_result = st.session_state.setdefault("prepared files", WeakKeyDictionary())
     prepared: Memo = by_result.setdefault(workspace().result, Memo(_KEPT_FILES))
-    job = Job(f"Prepare {export.name}", export.seconds, prepared, export.name, export.build)
+    job = Job(f"Prepare: {label}", export.seconds, prepared, export.name, export.build)
     quick = job.ready and export.name not in prepared
     if quick or waiting.on_request(job) is not None:
         st.download_button(

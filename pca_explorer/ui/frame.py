@@ -13,6 +13,7 @@ from pca_explorer.ui.reading import read_options
 from pca_explorer.ui.workspace import Rejection, Workspace, workspace
 
 _WITH_THEIR_OWN_K = ("Playground", "Applications")
+_SCRIPT = asset("ui/frame.js")
 _STYLE = f"<style>{asset('ui/style.css')}</style>"
 
 
@@ -31,7 +32,12 @@ def run(page: st.Page) -> None:
         if space.rejection:
             _rejected(space, space.rejection)
     with st.sidebar:
-        sidebar.choices(space.result, with_view=page.title not in _WITH_THEIR_OWN_K)
+        sidebar.choices(
+            space.result, page.title != "Playground", page.title not in _WITH_THEIR_OWN_K
+        )
+        news = space.rejection or space.result.project.new_rows
+        script = f"<script>{{ const news = {id(news) if news else 0}; {_SCRIPT} }}</script>"
+        st.html(script, unsafe_allow_javascript=True)
     page.run()
     if space.bad_link_values:
         with top:
@@ -63,4 +69,6 @@ def _rejected(space: Workspace, rejection: Rejection) -> None:
     show.notice(interface.rejected(project.source.name, rejection.notice), apply=space.retry)
     with st.expander("Read it another way", type="compact"):
         read_options("retry", project.options, ReadOptions(), (), space.retry)
-    show.note(f"Still showing {shown.source.name}.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show.note(f"Still showing {shown.source.name}.")
+        st.button("Dismiss", on_click=space.stop)

@@ -13,7 +13,7 @@ from pca_explorer.tables.generators import Recipe
 from pca_explorer.ui.samples import FIRST, SAMPLES, Sample, sample_project, usual_project
 from pca_explorer.ui.workspace import PageState, Rejection, Workspace
 
-_LONGEST_ADDRESS = 6000  # servers refuse much longer ones
+_LONGEST_VALUE = 2000  # servers refuse very long addresses
 
 
 def workspace_from(address: Mapping[str, str]) -> Workspace:
@@ -98,8 +98,7 @@ def address_of(project: Project, page_choices: Mapping[str, str]) -> dict[str, s
                     value if isinstance(value, str) else msgspec.json.encode(value).decode()
                 )
     address |= page_choices
-    too_long = sum(map(len, address.values())) > _LONGEST_ADDRESS / 3  # escapes triple a comma
-    return {"data": sample.key} if too_long else address
+    return {name: text for name, text in address.items() if len(text) <= _LONGEST_VALUE}
 
 
 def publish(space: Workspace) -> None:

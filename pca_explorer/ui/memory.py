@@ -24,8 +24,11 @@ def forget_absent_widgets() -> None:
     """Their callbacks are otherwise kept for good, and with them the results they refer to."""
     context: Any = get_script_run_ctx()
     known = context.session_state._state._new_widget_state.widget_metadata
-    for widget in known.keys() - context.shared.widget_ids_this_run.snapshot():
-        known.pop(widget, None)
+    present = context.shared.widget_ids_this_run.snapshot()
+    for widget in known.keys() - present:
+        # A chart's events come through a hidden widget, whose id contains the chart's own.
+        if not any(each in widget for each in present):
+            known.pop(widget, None)
 
 
 async def forget_departed_visitors() -> None:

@@ -44,7 +44,6 @@ def inspect(
     with plot:
         show.body(part, build, on_click=pick)
     with table:
-        show.note("The most unusual first. Click a row or a point to see why.")
         show.table(
             ranking.reset_index(),
             key=key,
@@ -53,6 +52,7 @@ def inspect(
             hide_index=True,
             height=min(460, 38 + 35 * len(points)),
         )
+        show.note("The most unusual first. Click a row or a point, and see why below.")
 
     chosen = space.page.new_row if new else result.view.row
     clicked = np.flatnonzero(screening.rows == (-1 if chosen is None else chosen))

@@ -10,7 +10,7 @@ import streamlit as st
 from pca_explorer.analysis.choices import Project
 from pca_explorer.analysis.result import Result
 from pca_explorer.exports.project import project_from
-from pca_explorer.notices import InputError, shorten
+from pca_explorer.notices import InputError, interface, shorten
 from pca_explorer.tables.examples import Example
 from pca_explorer.tables.generators import GENERATORS, Generator
 from pca_explorer.tables.table import Source
@@ -57,14 +57,26 @@ def own_data() -> None:
 
 
 def _open_pasted() -> None:
-    workspace().open(
-        Project(Source("Pasted cells", st.session_state["pasted"].encode(errors="replace")))
-    )
+    if (cells := st.session_state["pasted"]).strip():
+        workspace().open(Project(Source("Pasted cells", cells.encode(errors="replace"))))
+    else:
+        workspace().rejection = Rejection(interface.NOTHING_PASTED)
 
 
-def choices(result: Result, with_view: bool) -> None:
-    _data(result.project.source)
-    scaling = result.project.settings.scaling
+def choices(result: Result, with_scaling: bool, with_view: bool) -> None:
+    """A lesson that has its own scaling or k leaves those controls out."""
+    source = result.project.source
+    _data(source)
+    with st.container():
+        if with_scaling:
+            _scaling(result.project.settings.scaling)
+        if with_view:
+            _view(result)
+    if isinstance(source, Sample) and source.key in GENERATORS:
+        _recipe(source, GENERATORS[source.key])
+
+
+def _scaling(scaling: str) -> None:
     st.toggle(
         "Standardize",
         help="Give every variable the same weight, whatever its unit. Switch it off only when all "
@@ -73,12 +85,6 @@ def choices(result: Result, with_view: bool) -> None:
     )
     if scaling == "pareto":
         show.note("Pareto scaling is chosen on the Data page.")
-    with st.container():
-        if with_view:
-            _view(result)
-    source = result.project.source
-    if isinstance(source, Sample) and source.key in GENERATORS:
-        _recipe(source, GENERATORS[source.key])
 
 
 def _view(result: Result) -> None:

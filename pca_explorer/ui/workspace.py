@@ -126,7 +126,9 @@ class Workspace:
                 isinstance(old, Sample) and isinstance(source, Sample) and old.key == source.key
             )
             choices = self.page.choices if old is source or same_sample else {}
-            self.page, self.tables_seen = PageState(choices=choices), self.tables_seen + 1
+            same_rows = old is source and before.project.settings == result.project.settings
+            self.page = PageState(undo=self.page.undo if same_rows else [], choices=choices)
+            self.tables_seen += 1
         if before is not None and before.fitted is not result.fitted:
             self.page.focus, self.fits_seen = Focus(self.page.focus.selected), self.fits_seen + 1
         self.shown = result

@@ -130,6 +130,13 @@ def test_a_dominant_variable_comes_with_its_fix():
     assert_fits(remedied(result, "dominant-variable"), animals()[VARIABLES])
 
 
+def test_a_notice_about_a_role_goes_once_its_remedy_is_taken():
+    result = analysed(animals().assign(year=[2001, 2002, 2005] * 20))
+    (notice,) = result.notices
+    after = remedied(result, notice.code)
+    assert (after.variables[-1], after.notices) == ("year", ())
+
+
 def test_large_tables_get_leading_components_with_true_shares(monkeypatch):
     monkeypatch.setattr(fitted, "_LARGE_SIDE", 20)
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 30))).add_prefix("v")

@@ -169,3 +169,13 @@ def test_widgets_follow_when_their_wording_changes_or_they_were_hidden(app):
     app.type("Name it", "Size")
     app.toggle("Flip")
     assert app.page.get_by_role("combobox", name="Component").input_value() == "PC1: Size"
+
+
+def test_back_goes_to_the_previous_page(app):
+    app.open("?data=wine")
+    app.go("Variables")
+    app.go("Data")
+    app.step("Components kept (k)", 1)
+    app.page.go_back()
+    app.settle()
+    assert "What does each component mean?" in app.text()

@@ -141,11 +141,11 @@ def test_a_3d_figure_is_embedded_as_pixels_and_another_can_be_chosen(app):
 def test_a_slow_file_is_prepared_on_request_and_dropped_when_it_is_out_of_date(app):
     wide = pd.DataFrame(np.random.default_rng(0).normal(size=(6, 1200))).add_prefix("v")
     open_project(app, project_bytes(analysed(wide).project))
-    assert "Excel workbook" not in app.text()
-    app.click("Prepare results.xlsx")
+    assert "Prepare: Excel workbook" in app.text()
+    app.click("Prepare: Excel workbook")
     assert len(read_sheets(save(app, "Excel workbook"))["Weights"]) == 1200
     app.toggle("Standardize")
-    assert "Excel workbook" not in app.text()
+    assert "Prepare: Excel workbook" in app.text()
 
 
 def test_the_report_draws_and_saves_its_figures_offline(visit, tmp_path):

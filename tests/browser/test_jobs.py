@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from playwright.sync_api import expect
 
 from tests.browser.driver import upload_of
 from tests.data import animals
@@ -59,7 +60,9 @@ def test_reference_and_new_batches_to_the_flagged_ones_and_the_variable_to_blame
     app.open()
     app.upload(upload_of(batches(80, "good", 1)))
     app.go("Outliers")
+    app.page.get_by_text("New rows to check").scroll_into_view_if_needed()
     app.upload(upload_of(new), "New rows to check")
+    expect(app.page.get_by_role("heading", level=1)).to_be_in_viewport()
     assert "2 of 6 new rows are past a 95% limit" in app.text()
     assert "new-4 stands out most, mainly because of pressure" in app.text()
     stars = app.traces("new-outliers")[0]

@@ -65,7 +65,7 @@ def test_spellings_of_a_gap(read, cell):
 def test_a_stray_word_is_a_reported_gap(read, notice, cell):
     table = read(column("0.5", cell, "2.25"))
     np.testing.assert_array_equal(table.column("x"), [0.5, np.nan, 2.25])
-    assert f"“{cell}” in row 3 of x" in notice(table, "stray-words").message
+    assert f"“{cell}” in file row 3 of x" in notice(table, "stray-words").message
 
 
 @pytest.mark.parametrize("cell", ["1.5 ± 0.2", "1.5±0.2ab", "1.5[3]", "1.5†", "'1.5'", "1.5;;"])

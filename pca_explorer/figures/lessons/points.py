@@ -71,7 +71,7 @@ def digit_map(
         axes["yaxis"] |= {"scaleanchor": "x"}
     else:
         scene = {
-            name: {"title": {"text": title}, "gridcolor": theme.FAINT, "nticks": 5}
+            name: {"title": {"text": title}, "gridcolor": theme.GRID_3D, "nticks": 5}
             for name, title in zip(axes, titles, strict=True)
         }
         axes = {
