@@ -63,7 +63,7 @@ def arrows(
     if tips.shape[1] == 3:
         starts = np.concatenate([np.broadcast_to(origin, tips.shape), *[tips] * 4])
         ends = np.concatenate([tips, *(tips + barb * units for barb in _barbs(heading))])
-        named = _well_apart(heading)
+        named = well_apart(heading)
         return [
             segments(starts, ends, colour, 2.5 * width),
             trace(
@@ -87,8 +87,8 @@ def arrows(
     return [shafts, labels(tips, names, colour, heading)]
 
 
-def _well_apart(heading: Floats) -> list[int]:
-    """Labels in 3D cannot be moved apart, so of tips that crowd only the first gets one."""
+def well_apart(heading: Floats) -> list[int]:
+    """Labels in 3D cannot be moved apart, so of places that crowd only the first gets one."""
     room, named = 0.45 * np.linalg.norm(heading, axis=1).max(), list[int]()
     for index, tip in enumerate(heading):
         if (np.linalg.norm(heading[named] - tip, axis=1) > room).all():

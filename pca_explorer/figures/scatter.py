@@ -165,7 +165,9 @@ def _row_labels(cloud: Cloud) -> Trace:
     """The outer rows first: they have room, and are the ones that people ask about."""
     spans = np.ptp(cloud.bounds, axis=1)
     offsets = (cloud.coordinates - np.median(cloud.coordinates, axis=0)) / np.where(spans, spans, 1)
-    outer = largest((offsets**2).sum(axis=1), _MOST_LABELS if len(spans) == 2 else 6)
+    outer = largest((offsets**2).sum(axis=1), _MOST_LABELS)
+    if len(spans) == 3:
+        outer = outer[marks.well_apart(offsets[outer])[:8]]
     if len(cloud.selected) <= _MOST_NAMED_SELECTED:
         outer = outer[~np.isin(outer, cloud.selected)]
     names = marks.labels(cloud.coordinates[outer], [cloud.names[index] for index in outer])

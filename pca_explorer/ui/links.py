@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 import streamlit as st
 
-from pca_explorer.analysis.choices import Project, Settings, Style, View
+from pca_explorer.analysis.choices import Settings, Style, View
 from pca_explorer.notices import InputError
 from pca_explorer.tables.generators import Recipe
 from pca_explorer.ui.samples import FIRST, SAMPLES, Sample, sample_project, usual_project
@@ -77,11 +77,12 @@ def check_against_data(space: Workspace) -> None:
         space.refresh()
 
 
-def address_of(project: Project, page_choices: Mapping[str, str]) -> dict[str, str]:
+def address_of(space: Workspace) -> dict[str, str]:
+    project, page_choices = space.result.project, space.page.choices
     sample = project.source
     if not isinstance(sample, Sample):
         return {}
-    if project.joined or project.new_rows:  # their column names and values are the user's own
+    if sample.key in space.joined_to:  # choices may name the user's own columns and groups
         project, page_choices = usual_project(sample), {}
     usual = usual_project(sample)
     pairs: list[tuple[Any, Any]] = [
@@ -102,6 +103,6 @@ def address_of(project: Project, page_choices: Mapping[str, str]) -> dict[str, s
 
 
 def publish(space: Workspace) -> None:
-    address = address_of(space.result.project, space.page.choices)
+    address = address_of(space)
     if address != st.query_params.to_dict():
         st.query_params.from_dict(address)

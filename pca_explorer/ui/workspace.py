@@ -45,6 +45,7 @@ class Workspace:
     project: Project  # as the user wants it; ahead of `shown` until the next run
     shown: Result | None = None
     own: Project | None = None  # the user's own data, to come back to from an example
+    joined_to: set[str] = field(default_factory=set)  # samples that a table of theirs was added to
     rejection: Rejection | None = None
     bad_link_values: list[str] = field(default_factory=list)
     from_link: set[str] = field(default_factory=set)  # page choices that are yet to be checked
@@ -134,6 +135,8 @@ class Workspace:
         self.shown = result
         if not isinstance(source, Sample):
             self.own = result.project
+        elif result.project.joined:
+            self.joined_to.add(source.key)
 
 
 def as_html(text: str) -> str:

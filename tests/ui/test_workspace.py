@@ -6,6 +6,7 @@ import pytest
 
 from pca_explorer.analysis import fitted
 from pca_explorer.analysis import run as running
+from pca_explorer.tables.table import Source
 from tests.data import VARIABLES, animals, csv, reference
 from tests.ui.pages import ANALYSE, LEARN, Pages
 
@@ -142,3 +143,13 @@ def test_a_link_obeys_the_limits():
 
 def test_uploaded_data_never_goes_into_the_address(pages):
     assert dict(pages.set("colour", "home").app.query_params) == {}
+
+
+def test_nor_does_a_table_that_was_joined_to_an_example():
+    pages = Pages(data="wine", roles='{"proline":"label"}')
+    pages.space.change(
+        {"joined": Source("mine.csv", b"proline,secret\n1065,a\n1050,a\n1185,b\n1480,b\n")}
+    )
+    assert pages.run().set("colour", "secret").result.colour == "secret"
+    pages.space.change({"joined": None})
+    assert "secret" not in str(pages.run().app.query_params)
