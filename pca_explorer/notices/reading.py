@@ -115,6 +115,14 @@ def empty_file() -> InputError:
     return InputError("empty-file", "This file is empty. Check that the table was saved into it.")
 
 
+def blank_header(row: int) -> InputError:
+    return InputError(
+        "blank-header",
+        f"Row {row} is empty, so it cannot hold the column names. Choose another header row.",
+        Remedy("Find the names", {"header_row": None}),
+    )
+
+
 def no_rows(header_row: int) -> InputError:
     return InputError(
         "no-rows",

@@ -69,6 +69,8 @@ def delimited_grid(
         raise reading.no_rows(head.skipped + (layout.header or 0) + 1)
     header, shifted = _header(head, sample, layout)
 
+    if not header:
+        raise reading.blank_header(head.skipped + (layout.header or 0) + 1)
     first_row = head.skipped + layout.first + 1
     body = Body(data, head.ends[layout.first], first_row, delimiter, len(header))
     places = reading.Places("file row", range(first_row, first_row + body.count_lines()))

@@ -146,9 +146,9 @@ def test_uploaded_data_never_goes_into_the_address(pages):
 
 
 def test_nor_does_a_table_that_was_joined_to_an_example():
-    pages = Pages(data="wine", roles='{"proline":"label"}')
+    pages = Pages(data="wine")
     pages.space.change(
-        {"joined": Source("mine.csv", b"proline,secret\n1065,a\n1050,a\n1185,b\n1480,b\n")}
+        {"joined": Source("mine.csv", b"cultivar,secret\nclass_0,a\nclass_1,a\nclass_2,b\n")}
     )
     assert pages.run().set("colour", "secret").result.colour == "secret"
     pages.space.change({"joined": None})
