@@ -4,8 +4,10 @@ import numpy as np
 import streamlit as st
 
 from pca_explorer.analysis import frames
+from pca_explorer.exports.catalogue import exports
 from pca_explorer.sections import data
 from pca_explorer.ui import controls, data_controls, show
+from pca_explorer.ui.export_controls import download
 from pca_explorer.ui.reading import read_options
 from pca_explorer.ui.workspace import workspace
 
@@ -21,6 +23,7 @@ with controls.tabs(
 ) as tab:
     if tab == "Columns":
         data_controls.roles(result)
+        download(exports(result)["scores.csv"], "Scores (CSV)")
     elif tab == "Table as read":
         read_options("read", result.project.options, table.options, table.sheets, space.change)
         show.note(

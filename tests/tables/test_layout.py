@@ -3,10 +3,6 @@
 import numpy as np
 import pytest
 
-from pca_explorer.notices import InputError
-from pca_explorer.tables.read import read_table
-from pca_explorer.tables.table import ReadOptions, Source
-
 ROWS = [[1.5, 20, 3.25], [4.5, 10, 6.75], [2.5, 70, 1.5], [8.5, 30, 2.25]]
 HEADER = "name,a,b,c\n"
 BODY = "p,1.5,20,3.25\nq,4.5,10,6.75\nr,2.5,70,1.5\ns,8.5,30,2.25\n"
@@ -361,6 +357,5 @@ def test_units_do_not_suggest_turning(read):
     )
 
 
-def test_a_blank_row_chosen_as_the_header_is_refused():
-    with pytest.raises(InputError, match="Row 1 is empty"):
-        read_table(Source("t.csv", b"\n\na;b;c\n1;2;3\n"), ReadOptions(header_row=1))
+def test_a_blank_row_chosen_as_the_header_is_refused(refusal):
+    assert "Row 1 is empty" in refusal("\n\na;b;c\n1;2;3\n", header_row=1).message
