@@ -112,7 +112,9 @@ def profile(
         "hovertext": plains(names, 80),
         "hovertemplate": "%{hovertext}: %{customdata:.5~g}<extra></extra>",
     }
-    x_axis = named_axis(names) if positions is None else axis("Variable", zeroline=False)
+    x_axis = axis("Variable", zeroline=False)
+    if positions is None:  # Plotly hides a name that reaches past the edge
+        x_axis = named_axis(names, range=[-0.5, len(names) - 0.5], ticklabeloverflow="allow")
     return theme.figure(
         [{"customdata": each["y"]} | each | shared for each in lines],
         xaxis=x_axis,
