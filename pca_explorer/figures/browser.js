@@ -65,12 +65,15 @@ const pcaFigures = (() => {
     }
   }
 
+  // The layout records the camera when the button is released, which may be before it has arrived.
+  const camera = (plot) => plot._fullLayout.scene._scene?.getCamera() ?? plot.layout.scene.camera;
+
   // `page` is { name, format, width, height, scale }, with the size in CSS pixels.
   async function save(figure, page, shown) {
     const layout = { ...figure.layout, width: page.width, height: page.height };
     layout.paper_bgcolor = layout.plot_bgcolor = "#ffffff";
     layout.font = { ...layout.font, family: SAVED_FONT };
-    if (layout.scene) layout.scene = { ...layout.scene, camera: shown.layout.scene.camera };
+    if (layout.scene) layout.scene = { ...layout.scene, camera: camera(shown) };
     for (const axis of ["xaxis", "yaxis"]) {
       if (shown.zoomed && layout[axis]) layout[axis] = { ...layout[axis], range: shown.layout[axis].range };
     }
@@ -125,5 +128,5 @@ const pcaFigures = (() => {
     return ~crc;
   }
 
-  return { draw, save };
+  return { draw, save, camera };
 })();

@@ -25,7 +25,7 @@ function listen(plot, send) {
   plot.on("plotly_relayout", (change) => {
     const keys = Object.keys(change).join();
     const { meta, xaxis, yaxis } = plot.layout;
-    if (keys.includes("scene.camera")) keepView(plot, { camera: change["scene.camera"] });
+    if (keys.includes("scene.camera")) keepView(plot, { turned: true });
     if (!/axis\.range\[/.test(keys)) return;
     keepView(plot, { ranges: [[...xaxis.range], [...yaxis.range]] });
     if (meta?.thinned) send({ kind: "zoom", space: meta.space, window: plot.view.ranges });
@@ -58,7 +58,7 @@ function render(plot) {
   const subject = layout.meta ? `${layout.meta.space} ${plot.options.revision}` : plot.themed;
   if (subject !== plot.subject) keepView(plot, null);
   plot.subject = subject;
-  if (plot.view?.camera) layout.scene.camera = plot.view.camera;
+  if (plot.view?.turned) layout.scene.camera = pcaFigures.camera(plot);
   if (plot.view?.ranges) [layout.xaxis.range, layout.yaxis.range] = structuredClone(plot.view.ranges);
   if (layout.dragmode === "zoom") layout.dragmode = plot.tool;
   return pcaFigures.draw(plot, figure, plot.paperColour);
