@@ -14,7 +14,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.driving import megabytes, redrawn, table, timed
 from benchmarks.timing import Result, race
-from tests.browser.driver import App, app_command, free_port, launch, running
+from tests.browser.driver import PROGRAM, App, app_command, free_port, launch, running
 
 USUAL_APP = os.environ.get("USUAL_APP", str(Path(__file__).with_name("usual_app.py")))
 PEER = "the usual app"
@@ -79,7 +79,7 @@ def command_line(file: Path) -> Iterator[Result]:
     def python(*arguments: str) -> None:
         subprocess.run([sys.executable, *arguments], capture_output=True, check=True)
 
-    program = partial(python, "-c", "from pca_explorer.cli import main; raise SystemExit(main())")
+    program = partial(python, *PROGRAM[1:])
     sklearn = partial(python, "-c", "import sklearn")
     yield Result(
         "`analyze`, 1,000 x 10",

@@ -1,7 +1,6 @@
 """Every page and the command line, on tables of several shapes and at ten times the size."""
 
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from functools import partial
@@ -11,7 +10,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.driving import redrawn, table, timed
 from benchmarks.timing import Result, seconds
-from tests.browser.driver import App, launch, serving
+from tests.browser.driver import PROGRAM, App, launch, serving
 
 PAGES = ("Data", "Components", "Variables", "Reconstruction", "Outliers", "Export")
 LESSONS = ("Step by step",)
@@ -35,8 +34,7 @@ def visit(app: App, file: Path) -> dict[str, float]:
     for title in (*PAGES, *LESSONS, "Explore"):
         app.settle()
         found[title] = timed(page, partial(app.follow, title), OPENED % title)
-    command = [sys.executable, "-c", "from pca_explorer.cli import main; raise SystemExit(main())"]
-    analyze = partial(subprocess.run, [*command, "analyze", file], capture_output=True, check=True)
+    analyze = partial(subprocess.run, [*PROGRAM, "analyze", file], capture_output=True, check=True)
     return found | {"`analyze`": seconds(analyze)}
 
 

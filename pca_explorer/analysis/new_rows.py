@@ -6,7 +6,7 @@ import numpy as np
 
 from pca_explorer.analysis.arrays import Floats, Indices
 from pca_explorer.analysis.fitted import Fitted
-from pca_explorer.analysis.labels import Labels
+from pca_explorer.analysis.labels import Labels, loosely
 from pca_explorer.notices import Notice
 from pca_explorer.notices import analysis as notices
 from pca_explorer.tables.table import Table
@@ -23,8 +23,8 @@ class NewRows:
 
 def match_rows(table: Table, fitted: Fitted) -> NewRows:
     variables = fitted.data.variables
-    spellings = {_plain(name): name for name in table.roles}
-    found = {v: v if v in table.roles else spellings.get(_plain(v), "") for v in variables}
+    spellings = {loosely(name): name for name in table.roles}
+    found = {v: v if v in table.roles else spellings.get(loosely(v), "") for v in variables}
     if absent := [variable for variable, name in found.items() if not name]:
         raise notices.new_rows_lack(absent)
     columns = [_numbers(table, name, fitted.labels.table, v) for v, name in found.items()]
@@ -47,17 +47,13 @@ def _about_cells(notice: Notice) -> bool:
     return not any({"roles", "samples_in"} & remedy.changes.keys() for remedy in notice.remedies)
 
 
-def _plain(text: str) -> str:
-    return " ".join(text.casefold().split())
-
-
 def _numbers(table: Table, name: str, fitted_table: Table, variable: str) -> Floats:
     scale = fitted_table.texts.get(variable)
     if scale is not None and scale.numbers is not None:
         # Answers count as they did in the fitted data, however few of them the new file uses.
-        worth = dict(zip(map(_plain, scale.values), scale.numbers.tolist(), strict=True))
+        worth = dict(zip(map(loosely, scale.values), scale.numbers.tolist(), strict=True))
         answers = table.text(name)
-        numbers = np.array([*(worth.get(_plain(each), np.nan) for each in answers.values), np.nan])
+        numbers = np.array([*(worth.get(loosely(each), np.nan) for each in answers.values), np.nan])
         known = numbers[answers.codes]
         own = table.column(name) if name in table.number_index else np.nan
         return np.where(np.isnan(known), own, known)

@@ -42,7 +42,7 @@ def in_deviations(result: Result, points: Indices) -> Rebuilt:
 
 
 def _deviations(result: Result) -> Floats:
-    deviations: Floats = np.sqrt(result.model.variances) * result.model.scale
+    deviations = result.model.deviations
     return np.where(deviations > 0, deviations, 1.0)
 
 

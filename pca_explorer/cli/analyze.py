@@ -10,7 +10,7 @@ from typing import Any
 from pca_explorer import limits
 from pca_explorer.analysis.choices import Project
 from pca_explorer.analysis.components import parallel_job
-from pca_explorer.analysis.labels import Labels
+from pca_explorer.analysis.labels import Labels, loosely
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.run import analyse, read, run
 from pca_explorer.cli import printing
@@ -98,7 +98,7 @@ def _column(typed: str, table: Table) -> str:
     """The column that was meant, forgiving letter case and stray spaces."""
     if typed in table.roles:
         return typed
-    alike = [name for name in table.roles if name.casefold().split() == typed.casefold().split()]
+    alike = [name for name in table.roles if loosely(name) == loosely(typed)]
     if len(alike) != 1:
         raise notices.unknown_column(typed, [*table.roles])
     return alike[0]

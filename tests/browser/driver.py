@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
+PROGRAM = [sys.executable, "-c", "from pca_explorer.cli import main; raise SystemExit(main())"]
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
@@ -61,8 +62,7 @@ def running(command, port, environment=None):
 
 
 def app_command(port):
-    start = "from pca_explorer.cli import main; raise SystemExit(main())"
-    return [sys.executable, "-c", start, "--port", str(port), "--no-browser"]
+    return [*PROGRAM, "--port", str(port), "--no-browser"]
 
 
 @contextmanager
