@@ -10,6 +10,7 @@ from pca_explorer.analysis.labels import Labels, loosely
 from pca_explorer.notices import Notice
 from pca_explorer.notices import analysis as notices
 from pca_explorer.tables.table import Table
+from pca_explorer.tables.texts import numbers_in
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,8 @@ def _about_cells(notice: Notice) -> bool:
 def _numbers(table: Table, name: str, fitted_table: Table, variable: str) -> Floats:
     scale = fitted_table.texts.get(variable)
     if scale is not None and scale.numbers is not None:
+        if (unit := _unit(fitted_table, variable)) and unit == _unit(table, name):
+            return table.column(name)  # "1.5 kg" is a measurement, not one of a few answers
         # Answers count as they did in the fitted data, however few of them the new file uses.
         worth = dict(zip(map(loosely, scale.values), scale.numbers.tolist(), strict=True))
         answers = table.text(name)
@@ -58,3 +61,8 @@ def _numbers(table: Table, name: str, fitted_table: Table, variable: str) -> Flo
         own = table.column(name) if name in table.number_index else np.nan
         return np.where(np.isnan(known), own, known)
     return table.column(name) if table.can_be_variable(name) else np.full(table.rows, np.nan)
+
+
+def _unit(table: Table, name: str) -> str | None:
+    text = table.texts.get(name)
+    return numbers_in(text, table.options.decimal or ".")[1] if text else None

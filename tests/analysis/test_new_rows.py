@@ -53,3 +53,16 @@ def test_answers_count_as_they_did_in_the_fitted_rows():
     new = pd.concat([animals(1).assign(happy="AGREE"), animals(1).assign(happy="Agree")])
     result = analysed(old, roles={"happy": "variable"}, new_rows=source(new))
     assert screen_new(result).values[:, -1].tolist() == [result.data.values[3, -1]] * 2
+
+
+@pytest.mark.parametrize("rows", [1, 3])
+def test_values_with_a_unit_are_read_if_it_is_the_fitted_one(rows):
+    def with_unit(frame, unit):
+        return frame.assign(length=frame["length"].astype(str) + unit)
+
+    old, new = with_unit(animals(), " cm"), animals(rows, seed=1)
+    same = analysed(old, new_rows=source(with_unit(new, " cm")))
+    assert_allclose(same.new.values, new[VARIABLES])
+    other = analysed(old, new_rows=source(with_unit(new, " mm")))
+    assert np.isnan(other.new.values[:, 0]).all()
+    assert "new-rows-estimated" in codes(other.notices)
