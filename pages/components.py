@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from pca_explorer.analysis.components import bootstrap_job, parallel_job, validation_job
+from pca_explorer.analysis.jobs import bootstrap_job, parallel_job, validation_job
 from pca_explorer.sections import components
 from pca_explorer.ui import controls, plot_controls, show, waiting
 from pca_explorer.ui.workspace import workspace

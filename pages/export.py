@@ -10,7 +10,8 @@ from pca_explorer.exports.workbook import size_notices
 from pca_explorer.notices import count
 from pca_explorer.sections import findings
 from pca_explorer.ui import controls, show
-from pca_explorer.ui.export_controls import card, copyable, download, figure
+from pca_explorer.ui.downloads import card, download
+from pca_explorer.ui.export_controls import copyable, figure
 from pca_explorer.ui.workspace import workspace
 
 result = workspace().result

@@ -98,19 +98,6 @@ def close_pairs(model: Model) -> tuple[int, ...]:
     return tuple(np.flatnonzero(-np.diff(model.eigenvalues) < sampling_error).tolist())
 
 
-def resampling_seconds(rows: int, variables: int, repeats: int) -> float:
-    """Roughly how long `repeats` fits take on two cores: overhead, memory, product, eigenvalues."""
-    cells, side = rows * variables, min(rows, variables)
-    return repeats * (2e-4 + 4e-9 * cells + 2e-11 * cells * side + 1e-10 * side**3)
-
-
-def validation_seconds(model: Model) -> float:
-    """Roughly how long `cross_validation` takes: ten fits, and one pass for each k."""
-    rows, variables = model.rows, len(model.mean)
-    passes = min(MOST_VALIDATED, len(model.eigenvalues))
-    return resampling_seconds(rows, variables, 10) + 4e-9 * rows * variables * passes
-
-
 def _squared_errors(trained: Model, scale: Floats, centred: Floats) -> Floats:
     """(components + 1,): the sum over held-out cells, in units of `scale`, at k = 0, 1, ..."""
     prepared, units = np.ascontiguousarray(centred / trained.scale), (trained.scale / scale) ** 2

@@ -4,7 +4,6 @@ import numpy as np
 
 from pca_core import DataError
 from pca_core.adequacy import Adequacy, SingularError, adequacy
-from pca_core.rotation import Rotation, rotated_scores, varimax
 from pca_core.variables import correlation_matrix
 from pca_explorer.analysis.arrays import Floats, Indices, largest
 from pca_explorer.analysis.result import Result
@@ -59,17 +58,3 @@ def suitability(result: Result) -> Adequacy | Notice:
             return notices.undefined(f"KMO and Bartlett's test cannot be computed. {error}")
 
     return result.fitted.short_results.get("suitability", compute)
-
-
-def rotation(result: Result) -> Rotation:
-    return result.fitted.short_results.get(
-        ("rotation", result.k, result.flips), lambda: varimax(result.model, result.k)
-    )
-
-
-def turned_scores(result: Result) -> Floats:
-    """(rows, k) scores on the rotated components."""
-    return result.fitted.long_results.get(
-        ("rotated scores", result.k, result.flips),
-        lambda: rotated_scores(result.model, rotation(result), result.scores()),
-    )

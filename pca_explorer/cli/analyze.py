@@ -9,7 +9,7 @@ from typing import Any
 
 from pca_explorer import limits
 from pca_explorer.analysis.choices import Project
-from pca_explorer.analysis.components import parallel_job
+from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.labels import Labels, loosely
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.run import analyse, read, run

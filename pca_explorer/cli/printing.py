@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from pca_explorer.analysis.components import parallel_job
 from pca_explorer.analysis.grouping import group_sizes
+from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.outliers import Screening, explain, screen, screen_new
 from pca_explorer.analysis.result import Result
-from pca_explorer.analysis.variables import rotation, strongest, suitability
+from pca_explorer.analysis.rotation import rotation
+from pca_explorer.analysis.variables import strongest, suitability
 from pca_explorer.notices import Notice, count, diagnostics, listing, shorten
 from pca_explorer.sections import findings
 

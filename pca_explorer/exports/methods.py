@@ -4,7 +4,7 @@ import platform
 from importlib.metadata import version
 
 from pca_explorer import __version__
-from pca_explorer.analysis.components import parallel_job
+from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.outliers import screen
 from pca_explorer.analysis.result import Result
 from pca_explorer.notices import count, listing

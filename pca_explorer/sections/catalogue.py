@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from pca_explorer.analysis.cloud import Focus
-from pca_explorer.analysis.components import parallel_job
+from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.outliers import screen_new
 from pca_explorer.analysis.result import Result
 from pca_explorer.sections import components, explore, outliers, reconstruction, variables

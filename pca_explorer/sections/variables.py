@@ -8,13 +8,12 @@ from pca_explorer.analysis.arrays import Floats, Indices, largest
 from pca_explorer.analysis.cloud import Focus, Space, cloud, score_titles
 from pca_explorer.analysis.components import associations
 from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.rotation import rotation, turned_scores
 from pca_explorer.analysis.variables import (
     correlations_among,
     positions_in_spectrum,
-    rotation,
     strongest,
     suitability,
-    turned_scores,
 )
 from pca_explorer.figures import charts, marks, theme
 from pca_explorer.figures.scatter import scatter

@@ -1,55 +1,25 @@
-"""The Export page's downloads, and its figure with the controls for how figures look."""
+"""The Export page's figure, with the controls for how figures look."""
 
-import mimetypes
 from dataclasses import replace
 from functools import partial
-from weakref import WeakKeyDictionary
 
 import streamlit as st
 
 from pca_explorer.analysis.choices import Style
 from pca_explorer.analysis.cloud import VECTOR_POINTS, Focus
-from pca_explorer.analysis.components import Job
 from pca_explorer.analysis.grouping import grouping, is_continuous
-from pca_explorer.analysis.memo import Memo
 from pca_explorer.analysis.result import Result
 from pca_explorer.exports import figures
-from pca_explorer.exports.catalogue import Export
 from pca_explorer.figures import theme
 from pca_explorer.notices import shorten
 from pca_explorer.sections.catalogue import TOPICS
 from pca_explorer.sections.section import Chart
-from pca_explorer.ui import controls, show, waiting
+from pca_explorer.ui import controls, show
 from pca_explorer.ui.chart import show_chart
 from pca_explorer.ui.controls import bound, choice
 from pca_explorer.ui.workspace import workspace
 
 _PALETTES = {"clear": "Clear", "muted": "Muted", "bright": "Bright", "grey": "Greys"}
-_KEPT_FILES = 3
-
-
-def download(export: Export, label: str) -> None:
-    """A quick file is built by the click that saves it. A slow one is prepared first."""
-    # Prepared files are dropped with the result that they describe.
-    by_result = st.session_state.setdefault("prepared files", WeakKeyDictionary())
-    prepared: Memo = by_result.setdefault(workspace().result, Memo(_KEPT_FILES))
-    job = Job(f"Prepare: {label}", export.seconds, prepared, export.name, export.build)
-    quick = job.ready and export.name not in prepared
-    if quick or waiting.on_request(job) is not None:
-        st.download_button(
-            label,
-            partial(export.build, None) if quick else job.run,
-            export.name,
-            mimetypes.guess_type(export.name)[0],
-            icon=":material/download:",
-            on_click="ignore",
-        )
-
-
-def card(export: Export, title: str, about: str) -> None:
-    with st.container(border=True, height="stretch", gap="xsmall"):
-        download(export, title)
-        show.note(about)
 
 
 def figure(result: Result) -> None:

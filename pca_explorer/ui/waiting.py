@@ -9,7 +9,7 @@ from typing import TypeVar
 import streamlit as st
 
 from pca_core import DataError, Progress
-from pca_explorer.analysis.components import Job
+from pca_explorer.analysis.jobs import Job
 from pca_explorer.notices import diagnostics
 from pca_explorer.ui import show
 

@@ -4,7 +4,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from pca_explorer.analysis.cloud import Focus, cloud, variable_space
-from pca_explorer.analysis.selection import differences, rows_inside
+from pca_explorer.analysis.lasso import rows_inside
+from pca_explorer.analysis.selection import differences
 from pca_explorer.figures.theme import to_json
 from pca_explorer.sections.catalogue import TOPICS
 from tests.data import analysed

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from pca_explorer.analysis.cloud import Focus
-from pca_explorer.analysis.components import bootstrap_job, parallel_job, validation_job
+from pca_explorer.analysis.jobs import bootstrap_job, parallel_job, validation_job
 from pca_explorer.analysis.outliers import screen
 from pca_explorer.figures.theme import plain, styled, to_json
 from pca_explorer.sections import (

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn import datasets
 
-from pca_explorer.analysis.components import parallel_job
+from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.reconstruction import pictures
 from pca_explorer.analysis.run import run
 from pca_explorer.notices import InputError

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pca_core import fit
-from pca_explorer.analysis.components import Job
+from pca_explorer.analysis.jobs import Job
 from pca_explorer.analysis.result import Result
 from pca_explorer.lessons import check
 from pca_explorer.lessons.check import Comparison, Fits, Pair
