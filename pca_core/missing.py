@@ -63,15 +63,15 @@ def estimate(
     A very tall table's components are learned on a seeded sample of its rows. Without a `rank`,
     the one that best predicts some hidden cells is used.
     """
-    if rank is not None and rank < 1:
-        raise DataError("Estimating needs at least one component.")
+    if rank is not None and rank < 0:
+        raise DataError("The rank for estimating cannot be negative.")
     table = as_table(X)
     means = _means(table)
     random = np.random.default_rng(0)
     chosen = _choose(len(table), LEARNING_ROWS, random)
     sample = np.asfortranarray(table if len(chosen) == len(table) else table[chosen], np.float64)
     start = np.where(np.isnan(sample), means, sample)
-    if constant_columns(start).all():
+    if rank == 0 or constant_columns(start).all():
         return Estimate(fill_with_means(table), 0, True)
     if rank is None:
         rank = _best_rank(sample, scaling, random, stage(progress, 0, 0.2))

@@ -27,7 +27,7 @@ class Settings:
     scaling: Scaling = "standard"
     roles: Mapping[str, Role] = field(default_factory=dict)  # over the reader's guesses
     missing: Missing = "auto"
-    estimate_rank: Count | None = None
+    estimate_rank: Position | None = None  # 0 fills in the mean
     log: Log = "none"
     most_variable: Annotated[int, Meta(ge=2)] | None = None
     excluded_rows: tuple[Position, ...] = ()

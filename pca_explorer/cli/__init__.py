@@ -28,10 +28,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _positive(text: str) -> int:
-    if not text.isdecimal() or not 0 < int(text) < 2**31:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+def _whole(text: str, least: int = 0) -> int:
+    if not text.isdecimal() or not least <= int(text) < 2**31:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of {least} or more")
     return int(text)
+
+
+def _positive(text: str) -> int:
+    return _whole(text, least=1)
 
 
 def parser() -> argparse.ArgumentParser:
@@ -79,7 +83,7 @@ def _add_fitting(group: argparse._ArgumentGroup) -> None:
     add("--k", type=_positive, metavar="N", help="components to keep (2)")
     add("--scaling", choices=["standard", "none", "pareto"], help="(standard)")
     add("--missing", choices=["auto", "drop", "mean", "estimate"], help="what to do about gaps")
-    add("--estimate-rank", type=_positive, metavar="N", help="components used to estimate gaps")
+    add("--estimate-rank", type=_whole, metavar="N", help="components used to estimate gaps")
     add("--log", choices=["none", "skewed", "all"], help="variables to take logarithms of (none)")
     add("--most-variable", type=_positive, metavar="N", help="keep the N variables that vary most")
     add("--max-components", type=_positive, metavar="N", help="compute the first N only")

@@ -134,10 +134,10 @@ def gaps(result: Result) -> None:
         if result.data.filled is not None and settings.missing != "mean":
             st.number_input(
                 "Rank for estimating",
-                min_value=1,
+                min_value=0,
                 value=None,
                 placeholder="Automatic",
-                help="How many components the estimates come from. This is not k.",
+                help="How many components the estimates come from; 0 is the mean. This is not k.",
                 width=220,
                 **choice("estimate_rank", settings.estimate_rank),
             )
