@@ -16,7 +16,7 @@ from pca_explorer.tables.names import tell_apart, tidy
 from pca_explorer.tables.orientation import suggest_turning
 from pca_explorer.tables.roles import Reason, numeric_roles
 from pca_explorer.tables.table import Role, Table
-from pca_explorer.tables.text_columns import type_texts
+from pca_explorer.tables.text_columns import type_texts, unread_rows
 from pca_explorer.tables.texts import encode
 
 
@@ -44,9 +44,15 @@ def assemble(grid: Grid, columns: Columns, kept: NDArray[np.bool_]) -> Table:
     notices += _cell_notices(grid, columns, kept, names)
 
     places = grid.places if kept.all() else grid.places.only(np.flatnonzero(kept))
-    span, more = gaps.blank_out(
-        columns.numbers, number_names, options.missing_codes, grid.decimal.mark, places
+    span = gaps.extent(columns.numbers)
+    more = gaps.blank_codes(
+        columns.numbers, span, number_names, options.missing_codes, grid.decimal.mark
     )
+    if infinite := gaps.blank_infinite(columns.numbers, span, number_names):
+        first = places.of(next(iter(infinite.values()))[:1])
+        more.append(reading.infinite(sum(map(len, infinite.values())), [*infinite], first))
+    if more:
+        span = gaps.extent(columns.numbers)
     notices += more
     guesses = numeric_roles(
         columns.numbers,
@@ -82,7 +88,26 @@ def assemble(grid: Grid, columns: Columns, kept: NDArray[np.bool_]) -> Table:
         (*grid.notices, *notices),
         options,
         grid.sheets,
+        _unread(columns, kept, names, infinite)
+        | {name: rows for name in texts if len(rows := unread_rows(texts[name], roles[name]))},
     )
+
+
+def _unread(
+    columns: Columns,
+    kept: NDArray[np.bool_],
+    names: Mapping[int, str],
+    infinite: Mapping[str, NDArray[np.intp]],
+) -> dict[str, NDArray[np.intp]]:
+    """The rows with a word or infinity in each numeric column."""
+    found = dict(infinite)
+    words = columns.words.filter(kept[columns.words["row"].to_numpy()])
+    if len(words):
+        table_row = np.cumsum(kept) - 1
+        for column, rows in words.group_by("column").agg("row").sort("column").iter_rows():
+            name = names[column]
+            found[name] = np.union1d(table_row[rows], found.get(name, table_row[:0]))
+    return found
 
 
 def _cell_notices(

@@ -8,7 +8,6 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pca_explorer.notices import Notice, reading
-from pca_explorer.notices.reading import Places
 from pca_explorer.tables.cells import read_cells
 from pca_explorer.tables.table import Mark
 
@@ -38,26 +37,30 @@ def extent(numbers: NDArray[np.float64]) -> Extent:
     return Extent(low, high, filled)
 
 
-def blank_out(
-    numbers: NDArray[np.float64],
-    names: list[str],
-    codes: Sequence[str],
-    mark: Mark,
-    places: Places,
-) -> tuple[Extent, list[Notice]]:
-    """Turn infinity and the user's codes into gaps, in place."""
-    span, notices = extent(numbers), []
-    if len(columns := np.flatnonzero(np.isinf(span.low) | np.isinf(span.high))):
-        first = np.flatnonzero(np.isinf(numbers[:, columns[0]]))[:1]
-        cells = sum(_blank(numbers[:, column], [np.inf, -np.inf]) for column in columns)
-        notices.append(reading.infinite(cells, [names[at] for at in columns], places.of(first)))
+def blank_codes(
+    numbers: NDArray[np.float64], span: Extent, names: list[str], codes: Sequence[str], mark: Mark
+) -> list[Notice]:
+    """Turn the user's codes into gaps, in place."""
+    notices = []
     values = read_cells(pl.Series(codes, dtype=pl.String), mark).values if codes else np.empty(0)
     for code, value in zip(codes, values, strict=True):
         columns = np.flatnonzero((span.low <= value) & (value <= span.high))
         hits = {names[column]: _blank(numbers[:, column], [value]) for column in columns}
         if hit := [name for name, cells in hits.items() if cells]:
             notices.append(reading.code_applied(code, sum(hits.values()), hit, codes))
-    return extent(numbers) if notices else span, notices
+    return notices
+
+
+def blank_infinite(
+    numbers: NDArray[np.float64], span: Extent, names: list[str]
+) -> dict[str, NDArray[np.intp]]:
+    """Turn infinity into gaps, in place. Gives the rows that held it, by column."""
+    found = {}
+    for column in np.flatnonzero(np.isinf(span.low) | np.isinf(span.high)):
+        if len(rows := np.flatnonzero(np.isinf(numbers[:, column]))):
+            numbers[rows, column] = np.nan
+            found[names[column]] = rows
+    return found
 
 
 def _blank(values: NDArray[np.float64], codes: Sequence[float]) -> int:

@@ -101,6 +101,8 @@ class Table:
     notices: tuple[Notice, ...] = ()
     options: ReadOptions = ReadOptions()  # as used, with the guesses filled in
     sheets: tuple[str, ...] = ()
+    # By column of numbers, the rows whose cell became a gap though it held a value, such as ">14".
+    unread: Mapping[str, NDArray[np.intp]] = field(default_factory=dict)
 
     @property
     def rows(self) -> int:

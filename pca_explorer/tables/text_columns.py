@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from pca_explorer.notices import Notice, reading
 from pca_explorer.tables.cells import GAP_PATTERN, mostly_numbers
@@ -57,6 +58,14 @@ def type_texts(
         notices.append(reading.answer_scales(list(scales), steps))
     groups = {name: texts[name] for name in roles if roles[name] == "group"}
     return texts, roles, notices + _gap_lookalikes(groups, options)
+
+
+def unread_rows(text: Text, role: Role) -> NDArray[np.intp]:
+    """In a column that is analysed as numbers, the rows whose text is no number and no gap."""
+    if role != "variable" or text.numbers is None:
+        return np.empty(0, np.intp)
+    words = pl.Series(np.isnan(text.numbers)) & ~text.packed.str.contains(GAP_PATTERN)
+    return np.flatnonzero(text.rows_where(words))
 
 
 def _reconsider(text: Text, role: Role, unit: str | None) -> tuple[Role, reading.Remark | None]:
