@@ -3,6 +3,8 @@
 import io
 import zipfile
 import zlib
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Literal
 
 import msgspec
@@ -18,6 +20,7 @@ from pca_explorer.tables.table import ReadOptions, Source
 VERSION = 1
 
 _CHOICES = "project.json"
+_CHANGED = "it is cut short or was changed"
 _FIRST_NAME_AT = 30  # in a zip, after the first member's header
 _JSON_SWELLING = 20  # a list of numbers takes this many times its text in memory
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError)
@@ -40,17 +43,49 @@ class _Document(_Header, forbid_unknown_fields=True):
     style: Style = Style()
 
 
-def project_bytes(project: Project, progress: Progress | None = None) -> bytes:
+def project_files(project: Project) -> dict[str, Source]:
+    """The project's files, by the names of their members in a project file."""
     given = {"source": project.source, "joined": project.joined, "new_rows": project.new_rows}
-    files = {member: source for member, source in given.items() if source}
+    return {member: source for member, source in given.items() if source}
+
+
+def project_json(project: Project) -> bytes:
+    """Every choice, and the names of the files."""
     document = {
-        **{"format": "pca-explorer", "version": VERSION},
-        "files": {member: source.name for member, source in files.items()},
-        **{part: getattr(project, part) for part in ("options", "settings", "view", "style")},
+        "format": "pca-explorer",
+        "version": VERSION,
+        "files": {member: source.name for member, source in project_files(project).items()},
     }
-    choices = msgspec.json.format(msgspec.json.encode(document))
-    contents = {member: source.data for member, source in files.items()}
-    return zip_bytes({_CHOICES: choices, **contents}, progress)
+    document |= {part: getattr(project, part) for part in ("options", "settings", "view", "style")}
+    return msgspec.json.format(msgspec.json.encode(document))
+
+
+def project_from_json(text: bytes, content: Callable[[str], bytes]) -> Project:
+    """The project in a document of any version. Raises InputError.
+
+    `content` gives the bytes of each of `project_files`, by its member's name.
+    """
+    try:
+        if (version := msgspec.json.decode(text, type=_Header).version) > VERSION:
+            raise notices.newer_project(version, VERSION)
+        saved = msgspec.json.decode(text, type=_Document)
+    except msgspec.ValidationError as error:
+        raise notices.damaged_project(f"a saved choice cannot be used ({error})") from error
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise notices.damaged_project(_CHANGED) from error
+    if "source" not in saved.files:
+        raise notices.damaged_project("it names no data file")
+    files = {member: Source(name, content(member)) for member, name in saved.files.items()}
+    return Project(
+        *(files["source"], saved.options, saved.settings, saved.view, saved.style),
+        joined=files.get("joined"),
+        new_rows=files.get("new_rows"),
+    )
+
+
+def project_bytes(project: Project, progress: Progress | None = None) -> bytes:
+    contents = {member: source.data for member, source in project_files(project).items()}
+    return zip_bytes({_CHOICES: project_json(project), **contents}, progress)
 
 
 def project_from(source: Source) -> Project:
@@ -61,10 +96,8 @@ def project_from(source: Source) -> Project:
         return _open(zipfile.ZipFile(io.BytesIO(source.data)))
     except InputError:
         raise
-    except msgspec.ValidationError as error:
-        raise notices.damaged_project(f"a saved choice cannot be used ({error})") from error
-    except (msgspec.DecodeError, *_ZIP_FAULTS) as error:
-        raise notices.damaged_project("it is cut short or was changed") from error
+    except _ZIP_FAULTS as error:
+        raise notices.damaged_project(_CHANGED) from error
 
 
 def _is_project(data: bytes) -> bool:
@@ -79,18 +112,7 @@ def _open(archive: zipfile.ZipFile) -> Project:
     size = _JSON_SWELLING * _member(archive, _CHOICES).file_size
     size += sum(member.file_size for member in archive.infolist())
     limits.UNPACKED_MB.check(size / limits.MEGABYTE, "This project")
-    text = _read(archive, _CHOICES)
-    if (version := msgspec.json.decode(text, type=_Header).version) > VERSION:
-        raise notices.newer_project(version, VERSION)
-    saved = msgspec.json.decode(text, type=_Document)
-    if "source" not in saved.files:
-        raise notices.damaged_project("it names no data file")
-    files = {member: Source(name, _read(archive, member)) for member, name in saved.files.items()}
-    return Project(
-        *(files["source"], saved.options, saved.settings, saved.view, saved.style),
-        joined=files.get("joined"),
-        new_rows=files.get("new_rows"),
-    )
+    return project_from_json(_read(archive, _CHOICES), partial(_read, archive))
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> zipfile.ZipInfo:
