@@ -85,12 +85,17 @@ class Project:
     style: Style = field(default_factory=Style)
     joined: Source | None = None
     new_rows: Source | None = None
+    # The reading in which rows were chosen, if it has changed since. `run` then finds them again.
+    counted_under: ReadOptions | None = None
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """Apply changes, named by field, to whichever part holds each."""
         options, settings, view = _changed(self.options, changes), self.settings, self.view
+        counted_under = self.counted_under
+        if settings.excluded_rows or settings.excluded_groups or view.row is not None:
+            counted_under = counted_under or self.options
         if any(getattr(options, name) != getattr(self.options, name) for name in _RESHAPING):
-            settings, view = Settings(scaling=settings.scaling), View()
+            settings, view, counted_under = Settings(scaling=settings.scaling), View(), None
         return replace(
             self,
             options=options,
@@ -99,6 +104,7 @@ class Project:
             style=_changed(self.style, changes),
             joined=changes.get("joined", self.joined),
             new_rows=changes.get("new_rows", self.new_rows),
+            counted_under=None if counted_under == options else counted_under,
         )
 
 

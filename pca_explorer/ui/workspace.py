@@ -104,6 +104,8 @@ class Workspace:
                 project = self.project
                 try:
                     self._show(run(project, self.shown, progress))
+                    if project is self.project:  # its rows may have been counted anew
+                        self.project = self.result.project
                 except InputError as error:
                     self._reject(project, error.notice)
                 except MemoryError:
