@@ -1,10 +1,13 @@
 """Read, fit, view: each step is taken only if its inputs have changed."""
 
+from dataclasses import replace
+
 from pca_core import Progress
 from pca_explorer.analysis.choices import Project
 from pca_explorer.analysis.fitted import fit_table
 from pca_explorer.analysis.new_rows import match_rows
 from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.same_rows import with_same_rows
 from pca_explorer.notices import InputError
 from pca_explorer.notices import analysis as notices
 from pca_explorer.tables.join import join_groups
@@ -15,9 +18,13 @@ from pca_explorer.tables.table import ReadOptions, Source, Table
 def run(
     project: Project, previous: Result | None = None, progress: Progress | None = None
 ) -> Result:
-    """Analyse a project, keeping whatever `previous` already holds. Raises InputError."""
-    if previous is None or _reading(project) != _reading(previous.project):
-        return analyse(project, read(project), progress)
+    """Analyse a project, keeping whatever `previous` already holds. Raises InputError.
+
+    The result has the same project, unless its rows had to be found again.
+    """
+    if previous is None or project.counted_under or _reading(project) != _reading(previous.project):
+        table = read(project)
+        return analyse(recounted(project, table, previous), table, progress)
     if project.settings != previous.project.settings:
         return analyse(project, previous.table, progress)
     if project.new_rows is previous.project.new_rows:
@@ -33,6 +40,15 @@ def read(project: Project) -> Table:
         return join_groups(table, _read_second(project.joined, ReadOptions()))
     except InputError as error:
         raise notices.join_failed(error.notice) from error
+
+
+def recounted(project: Project, table: Table, previous: Result | None = None) -> Project:
+    """The project with its rows counted in `table`, if they were chosen in another reading."""
+    if project.counted_under is None:
+        return project
+    then = replace(project, options=project.counted_under)
+    at_hand = previous if previous and _reading(previous.project) == _reading(then) else None
+    return with_same_rows(project, at_hand.table if at_hand else read(then), table)
 
 
 def analyse(project: Project, table: Table, progress: Progress | None = None) -> Result:
@@ -61,6 +77,8 @@ def _with_new_rows(result: Result) -> Result:
         header_row=0 if result.table.options.header_row == 0 else None,
         samples_in=chosen.samples_in,
         missing_codes=chosen.missing_codes,
+        code_columns=result.table.options.code_columns,
+        kept_codes=chosen.kept_codes,
     )
     table = _read_second(project.new_rows, options)
     return Result(project, result.fitted, match_rows(table, result.fitted))

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from functools import partial
 
 from pca_explorer.notices import InputError
 
@@ -36,6 +37,15 @@ def _whole(text: str, least: int = 0) -> int:
 
 def _positive(text: str) -> int:
     return _whole(text, least=1)
+
+
+class _Answer(argparse.Action):
+    """Opposite options about the same value, of which the last counts."""
+
+    def __call__(
+        self, _: object, options: argparse.Namespace, value: object, __: object = None
+    ) -> None:
+        setattr(options, self.dest, {**(getattr(options, self.dest) or {}), str(value): self.const})
 
 
 def parser() -> argparse.ArgumentParser:
@@ -73,8 +83,21 @@ def _add_reading(group: argparse._ArgumentGroup) -> None:
     add("--encoding", metavar="NAME", help="such as utf-8, cp1251 or shift_jis")
     add("--samples-in", choices=["rows", "columns"], help="where the samples are (rows)")
     add("--missing-code", action="append", metavar="X", help="... a value that means missing")
+    add(
+        "--missing-in",
+        action="append",
+        metavar="COL=X",
+        help="... a number that means missing in this column",
+    )
+    answer = partial(add, action=_Answer, dest="kept_codes", metavar="X")
+    answer("--keep-code", const=True, help="... X is a number, not a code for missing; or 'all'")
+    answer("--guess-code", const=False, help="... X is missing where it looks like a code")
     add("--keep-rows", action="store_true", help="keep rows that look like units, notes or totals")
-    add("--keep-spellings", action="store_true", help="keep groups apart that differ by case")
+    switch = partial(add, action=argparse.BooleanOptionalAction)
+    switch("--keep-units", help="keep rows of words under the header")
+    switch("--keep-notes", help="keep rows that look like notes or headings")
+    switch("--keep-totals", help="keep rows that look like totals")
+    switch("--keep-spellings", help="keep groups apart that differ by case")
     add("--join", metavar="FILE", help="a table of groups, matched by row label")
 
 

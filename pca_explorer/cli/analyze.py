@@ -12,7 +12,7 @@ from pca_explorer.analysis.choices import Project
 from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.labels import Labels, loosely
 from pca_explorer.analysis.result import Result
-from pca_explorer.analysis.run import analyse, read, run
+from pca_explorer.analysis.run import analyse, read, recounted, run
 from pca_explorer.cli import printing
 from pca_explorer.cli.hints import with_hints
 from pca_explorer.cli.progress import progress
@@ -20,7 +20,8 @@ from pca_explorer.exports.options import AS_TYPED, DELIMITER_WORDS, ROLE_OPTIONS
 from pca_explorer.exports.project import project_from
 from pca_explorer.notices import analysis as notices
 from pca_explorer.notices import commands
-from pca_explorer.tables.table import Source, Table
+from pca_explorer.tables.gaps import spelled
+from pca_explorer.tables.table import ROW_GUESSES, ReadOptions, Source, Table
 
 _DELIMITERS = {word: mark for mark, word in DELIMITER_WORDS.items()} | {"\\t": "\t"}
 
@@ -55,7 +56,12 @@ def _restore_dashes(options: Namespace) -> None:
 
 def _result(options: Namespace) -> Result:
     project = project_from(_source(options.file)).changed(_plain_changes(options))
+    project = project.changed(_codes(options, project.options))
     table = read(project)
+    project = recounted(project, table)
+    if project.new_rows is None:  # whose columns may be others
+        for pair in options.missing_in or []:
+            _column(pair.rpartition("=")[0], table)
     project = project.changed(_roles(options, table))
     project = project.changed(_exclusions(options, project, table))
     with progress("Estimating the gaps") as report:
@@ -82,16 +88,31 @@ def _plain_changes(options: Namespace) -> dict[str, Any]:
         raise commands.out_of_range("--confidence", "from 0.5 to 0.9999")
     if options.most_variable == 1:
         raise commands.out_of_range("--most-variable", "2 or more")
-    changes = {name: getattr(options, name) for name in AS_TYPED} | {
+    changes = dict.fromkeys(ROW_GUESSES, True) if options.keep_rows else {}
+    typed = {name: getattr(options, name) for name in (*AS_TYPED, *ROW_GUESSES)} | {
         "delimiter": _DELIMITERS.get(options.delimiter, options.delimiter),
         "missing_codes": options.missing_code and tuple(options.missing_code),
-        "keep_rows": options.keep_rows or None,
-        "merge_spellings": False if options.keep_spellings else None,
+        "merge_spellings": None if options.keep_spellings is None else not options.keep_spellings,
         "flips": options.flip and tuple(number - 1 for number in options.flip),
         "joined": options.join and _source(options.join),
         "new_rows": options.new_rows and _source(options.new_rows),
     }
-    return {name: value for name, value in changes.items() if value is not None}
+    return changes | {name: value for name, value in typed.items() if value is not None}
+
+
+def _codes(options: Namespace, before: ReadOptions) -> dict[str, Any]:
+    kept = {spelled(code): keep for code, keep in (options.kept_codes or {}).items()}
+    columns = dict(before.code_columns)
+    for pair in options.missing_in or []:
+        column, _, typed = pair.rpartition("=")
+        if not column or not spelled(typed).strip("-")[:1].isdecimal():
+            raise commands.out_of_range("--missing-in", "a column and a number, as in age=99")
+        code = spelled(typed)
+        columns[code] = tuple(dict.fromkeys([*columns.get(code, ()), column]))
+        if before.kept_codes.get(code):
+            kept.setdefault(code, False)
+    everywhere = tuple(code for code in before.missing_codes if not kept.get(spelled(code)))
+    return {"missing_codes": everywhere, "code_columns": columns, "kept_codes": kept}
 
 
 def _column(typed: str, table: Table) -> str:

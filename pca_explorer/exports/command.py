@@ -11,7 +11,8 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.exports.options import options
 from pca_explorer.notices import Notice
 from pca_explorer.notices import exports as notices
-from pca_explorer.tables.table import ReadOptions, Source
+from pca_explorer.tables.gaps import spelled
+from pca_explorer.tables.table import EVERY_CODE, ReadOptions, Source
 from pca_explorer.tables.writing import distinct
 
 PROJECT_FILE = "analysis.pca"
@@ -69,13 +70,26 @@ def _changes(result: Result) -> dict[str, Any]:
         excluded_groups=groups,
     )
     view = View(result.k, flips=result.flips, confidence=result.view.confidence)
-    parts = [(result.project.options, ReadOptions()), (settings, Settings()), (view, View())]
+    parts = [(_read_options(result), ReadOptions()), (settings, Settings()), (view, View())]
     return {
         each.name: getattr(part, each.name)
         for part, usual in parts
         for each in fields(usual)  # type: ignore[arg-type]
         if getattr(part, each.name) != getattr(usual, each.name)
     }
+
+
+def _read_options(result: Result) -> ReadOptions:
+    chosen, columns = result.project.options, result.table.roles
+    everywhere = set(map(spelled, chosen.missing_codes))
+    kept = {code: keep for code, keep in chosen.kept_codes.items() if code not in everywhere}
+    if not kept.get(EVERY_CODE):
+        kept = {code: True for code in kept if kept[code]}
+    code_columns = {
+        code: tuple(name for name in names if name in columns or result.new)
+        for code, names in chosen.code_columns.items()
+    }
+    return replace(chosen, kept_codes=kept, code_columns=code_columns)
 
 
 def _obstacles(changes: Mapping[str, Any], words: list[str]) -> list[str]:

@@ -25,6 +25,10 @@ def _words(name: str, value: Any) -> list[str]:
             return [f"--{ROLE_OPTIONS[role]}={column}" for column, role in value.items() if role]
         case "missing_codes":
             return [f"--missing-code={code}" for code in value]
+        case "code_columns":
+            return [f"--missing-in={each}={code}" for code in value for each in value[code] or ()]
+        case "kept_codes":
+            return [f"--{'keep' if kept else 'guess'}-code={code}" for code, kept in value.items()]
         case "delimiter":
             return [f"--delimiter={DELIMITER_WORDS.get(value, value)}"]
         case "excluded_rows":
@@ -32,10 +36,10 @@ def _words(name: str, value: Any) -> list[str]:
         case "excluded_groups":
             pairs = [(column, group) for column, groups in value.items() for group in groups or ()]
             return [word for pair in pairs for word in ("--exclude-group", *pair)]
-        case "keep_rows":
-            return ["--keep-rows"] * value
+        case "keep_units" | "keep_notes" | "keep_totals":
+            return [f"--{'' if value else 'no-'}{name.replace('_', '-')}"]
         case "merge_spellings":
-            return ["--keep-spellings"] * (not value)
+            return ["--no-keep-spellings" if value else "--keep-spellings"]
         case "flips":
             return [f"--flip={component + 1}" for component in value]
     return [f"--{name.replace('_', '-')}={value}"] if name in AS_TYPED else []

@@ -4,6 +4,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Literal
 
@@ -15,9 +16,9 @@ from pca_explorer.analysis.choices import Count, Project, Settings, Style, View
 from pca_explorer.exports.archive import zip_bytes
 from pca_explorer.notices import InputError
 from pca_explorer.notices import exports as notices
-from pca_explorer.tables.table import ReadOptions, Source
+from pca_explorer.tables.table import EVERY_CODE, ReadOptions, Source
 
-VERSION = 1
+VERSION = 2
 
 _CHOICES = "project.json"
 _CHANGED = "it is cut short or was changed"
@@ -41,6 +42,17 @@ class _Document(_Header, forbid_unknown_fields=True):
     settings: Settings = Settings()
     view: View = View()
     style: Style = Style()
+    counted_under: ReadOptions | None = None
+
+
+class _Options1(msgspec.Struct, frozen=True):
+    keep_rows: bool = False
+
+
+class _Format1(msgspec.Struct):
+    """What only format 1 has."""
+
+    options: _Options1 = _Options1()
 
 
 def project_files(project: Project) -> dict[str, Source]:
@@ -51,12 +63,14 @@ def project_files(project: Project) -> dict[str, Source]:
 
 def project_json(project: Project) -> bytes:
     """Every choice, and the names of the files."""
-    document = {
+    document: dict[str, object] = {
         "format": "pca-explorer",
         "version": VERSION,
         "files": {member: source.name for member, source in project_files(project).items()},
     }
     document |= {part: getattr(project, part) for part in ("options", "settings", "view", "style")}
+    if project.counted_under:
+        document["counted_under"] = project.counted_under
     return msgspec.json.format(msgspec.json.encode(document))
 
 
@@ -69,6 +83,8 @@ def project_from_json(text: bytes, content: Callable[[str], bytes]) -> Project:
         if (version := msgspec.json.decode(text, type=_Header).version) > VERSION:
             raise notices.newer_project(version, VERSION)
         saved = msgspec.json.decode(text, type=_Document)
+        if version == 1:
+            saved.options = _as_format_1_read(saved.options, text)
     except msgspec.ValidationError as error:
         raise notices.damaged_project(f"a saved choice cannot be used ({error})") from error
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
@@ -80,6 +96,15 @@ def project_from_json(text: bytes, content: Callable[[str], bytes]) -> Project:
         *(files["source"], saved.options, saved.settings, saved.view, saved.style),
         joined=files.get("joined"),
         new_rows=files.get("new_rows"),
+        counted_under=saved.counted_under,
+    )
+
+
+def _as_format_1_read(options: ReadOptions, text: bytes) -> ReadOptions:
+    """It guessed no codes for missing values, and one choice kept every kind of doubtful row."""
+    keep = msgspec.json.decode(text, type=_Format1).options.keep_rows
+    return replace(
+        options, kept_codes={EVERY_CODE: True}, keep_units=keep, keep_notes=keep, keep_totals=keep
     )
 
 

@@ -11,7 +11,9 @@ from pca_explorer.tables.writing import csv_bytes
 
 NAME = "Typed table"
 # The layout is known, so the reader has nothing to guess: a row of sums is still a row.
-OPTIONS = ReadOptions(delimiter=",", decimal=".", header_row=1, keep_rows=True)
+OPTIONS = ReadOptions(
+    delimiter=",", decimal=".", header_row=1, keep_units=True, keep_notes=True, keep_totals=True
+)
 
 
 def typed_source(cells: Mapping[str, Sequence[str]]) -> tuple[Source, list[str]]:

@@ -30,7 +30,6 @@ _ENCODINGS = {
     "gb18030": "Chinese",
     "utf-16-le": "UTF-16",
 }
-_KEEP_ROWS = Remedy("Keep such rows as data", {"keep_rows": True})
 _ACCEPTED = "Save the table as CSV or as an Excel workbook, and use that file."
 
 
@@ -83,6 +82,10 @@ def _severity(needs_a_look: bool) -> Severity:
 def _as_variables(names: Sequence[str], label: str = "") -> Remedy:
     label = label or ("Use it as a variable" if len(names) == 1 else "Use them as variables")
     return Remedy(label, {"roles": dict.fromkeys(names, "variable")})
+
+
+def _keep_rows(option: str) -> tuple[Remedy]:
+    return (Remedy("Keep such rows as data", {option: True}),)
 
 
 def _other_encodings(current: str = "") -> tuple[Remedy, ...]:
@@ -323,7 +326,7 @@ def short_header() -> Notice:
 
 def extra_header_rows(rows: str, cells: Sequence[str]) -> Notice:
     message = f"Left out {rows}, as units or descriptions under the names: {_quoted(cells)}."
-    return Notice("extra-header", "routine", message, (_KEEP_ROWS,))
+    return Notice("extra-header", "routine", message, _keep_rows("keep_units"))
 
 
 def samples_may_be_in_columns(likely: bool) -> Notice:
@@ -351,13 +354,27 @@ def empty_rows(rows: str) -> Notice:
 def note_rows(rows: str, example: str, inside: bool, many: bool) -> Notice:
     message = f"Left out {rows}, with text in place of data, such as {_quote(example)}."
     message += " If a second table starts among the data, move it to a file of its own." * inside
-    return Notice("note-rows", _severity(inside or many), message, (_KEEP_ROWS,))
+    return Notice("note-rows", _severity(inside or many), message, _keep_rows("keep_notes"))
 
 
 def total_rows(rows: str, labels: Sequence[str]) -> Notice:
     named = [label for label in labels if label]
     message = f"Left out {rows}{f' ({listing(named)})' * bool(named)}, as a summary of the others."
-    return Notice("total-rows", "warning", message, (_KEEP_ROWS,))
+    return Notice("total-rows", "warning", message, _keep_rows("keep_totals"))
+
+
+def rows_kept(option: str, rows: str) -> Notice:
+    like = {
+        "keep_units": "units or descriptions",
+        "keep_notes": "notes or headings",
+        "keep_totals": "a summary of the others",
+    }[option]
+    return Notice(
+        f"{option.removeprefix('keep_')}-kept",
+        "warning",
+        f"By choice, what looks like {like} in {rows} is kept as data.",
+        (Remedy("Leave such rows out", {option: False}),),
+    )
 
 
 def possible_totals(rows: str) -> Notice:
@@ -455,23 +472,50 @@ def infinite(cells: int, names: Sequence[str], first_row: str) -> Notice:
     return Notice("infinity", "warning", f"{message}such as in {first_row}.")
 
 
-def likely_code(code: str, names: Sequence[str], codes: Sequence[str]) -> Notice:
+def code_found(code: str, cells: int, names: Sequence[str]) -> Notice:
     return Notice(
-        "likely-missing-code",
+        "missing-code-found",
         "warning",
-        f"{code} lies far from the other values in {listing(names)}. It was read as a number, "
-        "but it may be a code for “missing”.",
-        (Remedy(f"Treat {code} as missing", {"missing_codes": (*codes, code)}),),
+        f"{code} was taken as a code for “missing”, and read as a gap in {count(cells, 'cell')} "
+        f"of {listing(names)}.",
+        (Remedy(f"Treat {code} as a number", {"kept_codes": {code: True}}),),
     )
 
 
-def code_applied(code: str, cells: int, names: Sequence[str], codes: Sequence[str]) -> Notice:
+def code_kept(code: str, names: Sequence[str]) -> Notice:
+    return Notice(
+        "missing-code-kept",
+        "warning",
+        f"By choice, {code} is a number in {listing(names)}, though it looks like a code for "
+        "“missing”.",
+        (Remedy(f"Treat {code} as missing", {"kept_codes": {code: False}}),),
+    )
+
+
+def likely_code(code: str, names: Sequence[str], accepted: Sequence[str], kept: bool) -> Notice:
+    changes: dict[str, object] = {"code_columns": {code: (*accepted, *names)}}
+    if kept:
+        changes["kept_codes"] = {code: False}
+    return Notice(
+        "likely-missing-code",
+        "warning",
+        f"{code} lies apart from the other values in {listing(names)}. It was read as a number, "
+        "but it may be a code for “missing”.",
+        (Remedy(f"Treat {code} as missing there", changes),),
+    )
+
+
+def code_applied(
+    code: str, value: str, cells: int, names: Sequence[str], codes: Sequence[str]
+) -> Notice:
+    """`code` is as the user typed it, and `value` as the reader would guess it."""
     others = tuple(each for each in codes if each != code)
+    changes = {"missing_codes": others, "kept_codes": {value: True}}
     return Notice(
         "missing-code",
         "routine",
         f"{code} was read as a gap in {count(cells, 'cell')} of {listing(names)}.",
-        (Remedy(f"Treat {code} as a number", {"missing_codes": others}),),
+        (Remedy(f"Treat {code} as a number", changes),),
     )
 
 
@@ -484,14 +528,16 @@ def gap_lookalikes(values: Sequence[str], names: Sequence[str], codes: Sequence[
     )
 
 
-def merged_spellings(merged: Mapping[str, Sequence[tuple[str, str]]]) -> Notice:
-    odd, usual = next(iter(merged.values()))[0]
+def alike_spellings(alike: Mapping[str, Sequence[tuple[str, str]]], merged: bool) -> Notice:
+    odd, usual = next(iter(alike.values()))[0]
+    done = "were made one group" if merged else "are kept apart by choice"
+    label = "Keep them apart" if merged else "Make them one group"
     return Notice(
-        "merged-spellings",
+        "merged-spellings" if merged else "spellings-kept",
         "routine",
-        f"In {listing(list(merged))}, values that differ only by capitals, spaces or the like "
-        f"were made one group, such as {_quote(odd)} and {_quote(usual)}.",
-        (Remedy("Keep them apart", {"merge_spellings": False}),),
+        f"In {listing(list(alike))}, values that differ only by capitals, spaces or the like "
+        f"{done}, such as {_quote(odd)} and {_quote(usual)}.",
+        (Remedy(label, {"merge_spellings": not merged}),),
     )
 
 

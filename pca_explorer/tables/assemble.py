@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -10,6 +12,7 @@ from numpy.typing import NDArray
 from pca_explorer.notices import Notice, reading
 from pca_explorer.tables import gaps
 from pca_explorer.tables.cells import Kind
+from pca_explorer.tables.codes import find_codes
 from pca_explorer.tables.columns import Columns
 from pca_explorer.tables.grid import Grid
 from pca_explorer.tables.names import tell_apart, tidy
@@ -54,22 +57,25 @@ def assemble(grid: Grid, columns: Columns, kept: NDArray[np.bool_]) -> Table:
     if more:
         span = gaps.extent(columns.numbers)
     notices += more
-    guesses = numeric_roles(
+    guess_roles = partial(
+        numeric_roles,
         columns.numbers,
         [written[column] for column in numeric],
         edges=(present[0] not in columns.texts, present[-1] not in columns.texts),
-        filled=span.filled,
         transposed=options.samples_in == "columns",
     )
+    guesses = guess_roles(filled=span.filled)
+    # An identifier or a group called 999 is a name, not a gap.
+    not_measured = [place for place, (_, reason) in guesses.items() if reason != "sparse"]
+    measured = ~np.isin(np.arange(len(numeric)), not_measured)
+    found = find_codes(columns.numbers, span.low, span.high, measured)
+    code_columns, more = gaps.blank_found(columns.numbers, number_names, found, options)
+    notices += more
+    if code_columns:
+        guesses = guess_roles(filled=gaps.extent(columns.numbers).filled)
     roles: dict[str, Role] = dict.fromkeys(unique, "variable")
     roles.update({number_names[place]: role for place, (role, _) in guesses.items()})
     notices += _role_notices({number_names[place]: guesses[place] for place in sorted(guesses)})
-
-    variables = ~np.isin(np.arange(len(numeric)), list(guesses))
-    for code, found in gaps.likely_codes(columns.numbers, span, variables).items():
-        written_code = f"{code:.15g}".replace(".", grid.decimal.mark)
-        found_in = [number_names[place] for place in found]
-        notices.append(reading.likely_code(written_code, found_in, options.missing_codes))
 
     texts = {names[at]: encode(cells, options.missing_codes) for at, cells in columns.texts.items()}
     texts, text_roles, more = type_texts(texts, options)
@@ -77,7 +83,7 @@ def assemble(grid: Grid, columns: Columns, kept: NDArray[np.bool_]) -> Table:
     notices += more
 
     if options.samples_in == "rows" and all(each.code != reading.TURN for each in grid.notices):
-        chosen = np.flatnonzero(variables)[:200]
+        chosen = np.delete(np.arange(len(numeric)), list(guesses))[:200]
         top = columns.numbers[:200, chosen]
         notices += suggest_turning(unique[0], [number_names[place] for place in chosen], top)
     return Table(
@@ -85,8 +91,9 @@ def assemble(grid: Grid, columns: Columns, kept: NDArray[np.bool_]) -> Table:
         columns.numbers,
         tuple(number_names),
         texts,
+        places.numbers,
         (*grid.notices, *notices),
-        options,
+        replace(options, code_columns={**options.code_columns, **code_columns}),
         grid.sheets,
         _unread(columns, kept, names, infinite)
         | {name: rows for name in texts if len(rows := unread_rows(texts[name], roles[name]))},

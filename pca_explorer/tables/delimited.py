@@ -63,7 +63,9 @@ def delimited_grid(
     chosen = options.header_row - 1 - head.skipped if options.header_row else None
     layout = find_layout(sample, chosen, headerless=options.header_row == 0)
     notices = _describe(layout, sample, head.skipped, options)
-    if layout.header is not None and (options.keep_rows or options.samples_in == "columns"):
+    unit_rows = 0
+    if layout.header is not None and (options.keep_units or options.samples_in == "columns"):
+        unit_rows = layout.first - layout.header - 1
         layout = replace(layout, first=layout.header + 1)
     if head.ends[layout.first] == len(data):
         raise reading.no_rows(head.skipped + (layout.header or 0) + 1)
@@ -84,6 +86,7 @@ def delimited_grid(
         body.blocks,
         replace(options, header_row=header_row),
         notices + [reading.short_header()] * shifted,
+        unit_rows=unit_rows,
     )
 
 
@@ -214,10 +217,13 @@ def _describe(layout: Layout, sample: Sample, skipped: int, options: ReadOptions
         elif not layout.sure or sample.numbers[top].sum() > sample.words[top].sum():
             notices.append(reading.guessed_header(skipped + top + 1, sample.row(top), layout.sure))
     extra = [row for row in range(top + 1, layout.first) if sample.kinds[row].any()]
-    if extra and options.samples_in == "rows" and not options.keep_rows:
+    if extra and options.samples_in == "rows":
         places = reading.Places("file row", range(skipped + 1, skipped + 1 + layout.first))
         cells = [cell for cell in sample.row(extra[0]) if cell]
-        notices.append(reading.extra_header_rows(places.of(extra), cells))
+        if options.keep_units:
+            notices.append(reading.rows_kept("keep_units", places.of(extra)))
+        else:
+            notices.append(reading.extra_header_rows(places.of(extra), cells))
         if any(_names_classes(sample.row(row)) for row in extra):
             notices.append(reading.samples_may_be_in_columns(likely=True))
     return notices

@@ -1,6 +1,6 @@
-"""Numbers that stand for a gap: infinity, the user's codes, and values that look like codes."""
+"""Numbers that stand for a gap: infinity, the user's codes, and the codes that were found."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,13 +9,9 @@ from numpy.typing import NDArray
 
 from pca_explorer.notices import Notice, reading
 from pca_explorer.tables.cells import read_cells
-from pca_explorer.tables.table import Mark
-
-_NINES = [float("9" * digits + end) for digits in range(2, 10) for end in ("", ".9", ".99")]
-_LOW_CODES = [-1, -7, -8, -9, -9.99, -77, -88, -98, -100, -200, -888, -998, -1000, -32768, -32767]
-_LOW_CODES += [-nines for nines in _NINES]
-_HIGH_CODES = [9, 77, 88, 97, 98, 777, 888, 998, 8888, 9998, 32767, 65535, *_NINES]
-_MOST_CODES = 3
+from pca_explorer.tables.codes import Codes
+from pca_explorer.tables.table import EVERY_CODE, Mark, ReadOptions
+from pca_explorer.tables.texts import fold
 
 
 @dataclass(frozen=True)
@@ -42,12 +38,13 @@ def blank_codes(
 ) -> list[Notice]:
     """Turn the user's codes into gaps, in place."""
     notices = []
-    values = read_cells(pl.Series(codes, dtype=pl.String), mark).values if codes else np.empty(0)
-    for code, value in zip(codes, values, strict=True):
+    for code, value in zip(codes, _values(codes, mark), strict=True):
         columns = np.flatnonzero((span.low <= value) & (value <= span.high))
-        hits = {names[column]: _blank(numbers[:, column], [value]) for column in columns}
+        hits = {names[column]: _blank(numbers[:, column], value) for column in columns}
         if hit := [name for name, cells in hits.items() if cells]:
-            notices.append(reading.code_applied(code, sum(hits.values()), hit, codes))
+            notices.append(
+                reading.code_applied(code, spelled(code), sum(hits.values()), hit, codes)
+            )
     return notices
 
 
@@ -63,33 +60,57 @@ def blank_infinite(
     return found
 
 
-def _blank(values: NDArray[np.float64], codes: Sequence[float]) -> int:
-    found = np.isin(values, codes)
+def blank_found(
+    numbers: NDArray[np.float64], names: list[str], found: Codes, options: ReadOptions
+) -> tuple[dict[str, tuple[str, ...]], list[Notice]]:
+    """Turn the codes of single columns into gaps, in place, as guessed and as the user chose.
+
+    Gives the columns in which each code means missing.
+    """
+    sure, doubtful = (
+        {spelled(str(code)): [names[column] for column in part[code]] for code in sorted(part)}
+        for part in (found.sure, found.doubtful)
+    )
+    used: dict[str, tuple[str, ...]] = {}
+    notices, position = [], {name: column for column, name in enumerate(names)}
+    for code in dict.fromkeys([*sure, *options.code_columns, *doubtful]):
+        guessed, accepted = sure.get(code, []), options.code_columns.get(code, ())
+        chosen = [] if options.kept_codes.get(code) else _matching(accepted, position)
+        kept = options.kept_codes.get(code, options.kept_codes.get(EVERY_CODE, False))
+        if blanked := tuple(dict.fromkeys(chosen if kept else guessed + chosen)):
+            used[code], value = tuple(dict.fromkeys([*accepted, *blanked])), _values([code], ".")[0]
+            hits = {name: _blank(numbers[:, position[name]], value) for name in blanked}
+            if hit := [name for name, cells in hits.items() if cells]:
+                notices.append(reading.code_found(code, sum(hits.values()), hit))
+        if left := [
+            name for name in dict.fromkeys([*guessed, *accepted]) if kept and name not in blanked
+        ]:
+            notices.append(reading.code_kept(code, left))
+        elif asked := [name for name in doubtful.get(code, []) if name not in blanked]:
+            notices.append(reading.likely_code(code, asked, accepted, kept))
+    return used, notices
+
+
+def spelled(code: str) -> str:
+    """One spelling for each number: "-99,90" is "-99.9"."""
+    try:
+        return f"{float(code.replace(',', '.').replace('−', '-')):.15g}"
+    except ValueError:
+        return code
+
+
+def _matching(wanted: Sequence[str], names: Collection[str]) -> list[str]:
+    """A file of new rows may write its names in other capitals."""
+    spellings = {} if all(name in names for name in wanted) else {fold(n): n for n in names}
+    found = (name if name in names else spellings.get(fold(name)) for name in wanted)
+    return [name for name in found if name]
+
+
+def _values(codes: Sequence[str], mark: Mark) -> NDArray[np.float64]:
+    return read_cells(pl.Series(codes, dtype=pl.String), mark).values if codes else np.empty(0)
+
+
+def _blank(values: NDArray[np.float64], code: float) -> int:
+    found = values == code
     values[found] = np.nan
     return int(np.count_nonzero(found))
-
-
-def likely_codes(
-    numbers: NDArray[np.float64], span: Extent, variables: NDArray[np.bool_]
-) -> dict[float, list[int]]:
-    """Usual codes for "missing" that lie far from the rest of a column, and those columns."""
-    found: dict[float, list[int]] = {}
-    for ends, codes in ((span.low, _LOW_CODES), (span.high, _HIGH_CODES)):
-        for column in np.flatnonzero(variables & np.isin(ends, codes) & (span.low < span.high)):
-            if _stands_apart(numbers[:, column], ends[column], codes):
-                found.setdefault(float(ends[column]), []).append(int(column))
-    return dict(sorted(found.items(), key=lambda item: -len(item[1]))[:_MOST_CODES])
-
-
-def _stands_apart(values: NDArray[np.float64], code: float, codes: Sequence[float]) -> bool:
-    # Surveys use neighbouring codes side by side: 98 for "refused" and 99 for "missing".
-    twins = [each for each in codes if abs(each - code) <= 2 and abs(code) > 9] or [code]
-    rest = values[~np.isnan(values) & ~np.isin(values, twins)]
-    if len(rest) < 3:
-        return False
-    low, high = rest.min(), rest.max()
-    distance = low - code if code < low else code - high
-    if abs(code) == 9 or code == -1:  # ordinary values too, unless the others are a short scale
-        scale = len(rest) >= 15 and low >= 0 and (rest == np.rint(rest)).all() and low < high
-        return bool(scale and (2 <= high <= 7 if code > 0 else high >= 3))
-    return bool(distance > high - low or (code < 0 <= low and len(rest) >= 10))

@@ -50,6 +50,7 @@ class Grid:
     notices: Sequence[Notice] = ()
     column_places: Places = COLUMNS  # where a column without a name is found
     sheets: tuple[str, ...] = ()
+    unit_rows: int = 0  # the first rows, which look like units and are data by the user's choice
 
     def unparsed(self) -> Iterable[Block]:
         return self.blocks(Shortcut(np.zeros(len(self.names), bool)))

@@ -53,6 +53,7 @@ def turn(grid: Grid) -> Grid:
         blocks=lambda _: [Block(turned)],
         notices=[*grid.notices, reading.turned(len(samples), notes)],
         column_places=reading.Places("row", range(grid.places.numbers[0] - any(labels), 2**62)),
+        unit_rows=0,
     )
 
 

@@ -24,7 +24,7 @@ _COLUMNS_SUMMED = 6
 
 
 def data_rows(columns: Columns, grid: Grid) -> tuple[NDArray[np.bool_], list[Notice]]:
-    """Which rows to keep. With the option `keep_rows`, all but the empty ones."""
+    """Which rows to keep. Empty ones never are."""
     places = grid.places
     kept = np.ones(len(columns.numbers), bool)
     notices = []
@@ -34,21 +34,33 @@ def data_rows(columns: Columns, grid: Grid) -> tuple[NDArray[np.bool_], list[Not
         kept[empty] = False
         if len(inner := empty[empty < len(kept) - kept[::-1].argmax()]):  # not the last lines
             notices.append(reading.empty_rows(places.of(inner)))
-    if not grid.options.keep_rows and len(bare) < len(kept):
-        notes = np.union1d(_notes(columns, bare[filled > 0], bare), _detached(columns, kept))
-        repeats = _repeated_header(columns, grid.names)
-        if len(notes := np.union1d(notes, repeats)):
-            kept[notes] = False
-            headings = np.union1d(notes[_words(columns, notes) > 1], repeats)
-            inside = bool(len(headings) and kept[headings[0] :].any())
-            example, many = _text(columns, notes[:1])[0], len(notes) > _FOOT
-            notices.append(reading.note_rows(places.of(notes), example, inside, many))
-        totals, doubted = _totals(columns, np.flatnonzero(kept))
-        if len(totals):
-            kept[totals] = False
-            notices.append(reading.total_rows(places.of(totals), _text(columns, totals).to_list()))
-        if len(doubted):
-            notices.append(reading.possible_totals(places.of(doubted)))
+    if len(bare) == len(kept):
+        return kept, notices
+
+    # Each guess is made as if the others stood, so that reversing one changes no other.
+    usual = kept.copy()
+    usual[: grid.unit_rows] = False
+    repeats = _repeated_header(columns, grid.names)
+    notes = np.union1d(_notes(columns, bare[filled > 0], bare), _detached(columns, kept))
+    notes = np.union1d(notes[usual[notes]], repeats)
+    usual[notes] = False
+    if len(notes) and grid.options.keep_notes:
+        notices.append(reading.rows_kept("keep_notes", places.of(notes)))
+    elif len(notes):
+        kept[notes] = False
+        headings = np.union1d(notes[_words(columns, notes) > 1], repeats)
+        inside = bool(len(headings) and kept[headings[0] :].any())
+        example, many = _text(columns, notes[:1])[0], len(notes) > _FOOT
+        notices.append(reading.note_rows(places.of(notes), example, inside, many))
+
+    totals, doubted = _totals(columns, np.flatnonzero(usual))
+    if len(totals) and grid.options.keep_totals:
+        notices.append(reading.rows_kept("keep_totals", places.of(totals)))
+    elif len(totals):
+        kept[totals] = False
+        notices.append(reading.total_rows(places.of(totals), _text(columns, totals).to_list()))
+    if len(doubted) and not grid.options.keep_totals:
+        notices.append(reading.possible_totals(places.of(doubted)))
     return kept, notices
 
 

@@ -14,6 +14,9 @@ from pca_explorer.notices import Notice
 Role = Literal["variable", "group", "label", "ignored"]
 Mark = Literal[".", ","]
 
+EVERY_CODE = "all"
+ROW_GUESSES = ("keep_units", "keep_notes", "keep_totals")
+
 
 @dataclass(frozen=True, eq=False)
 class Source:
@@ -33,8 +36,14 @@ class ReadOptions:
     decimal: Mark | None = None
     header_row: int | None = None  # counted from 1 as in a spreadsheet; 0 means no header
     samples_in: Literal["rows", "columns"] = "rows"
-    missing_codes: tuple[str, ...] = ()
-    keep_rows: bool = False  # keep rows that look like units, notes or totals
+    missing_codes: tuple[str, ...] = ()  # in every column
+    # Codes such as "-999", with columns in which they mean missing besides those that are guessed.
+    code_columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # Whether a code is a number after all. EVERY_CODE answers for the guesses that are not named.
+    kept_codes: Mapping[str, bool] = field(default_factory=dict)
+    keep_units: bool = False  # rows of words between the header and the numbers are data
+    keep_notes: bool = False  # and those that look like comments, footnotes or repeated headers
+    keep_totals: bool = False
     merge_spellings: bool = True  # "Male" and "male " are one group
 
 
@@ -98,6 +107,7 @@ class Table:
     numbers: NDArray[np.float64]  # (rows, numeric columns), column-major; NaN is a gap
     number_names: tuple[str, ...]
     texts: Mapping[str, Text]
+    places: range | NDArray[np.intp]  # where the file has each row, whichever rows are left out
     notices: tuple[Notice, ...] = ()
     options: ReadOptions = ReadOptions()  # as used, with the guesses filled in
     sheets: tuple[str, ...] = ()

@@ -26,12 +26,13 @@ def type_texts(
     columns: Mapping[str, Text], options: ReadOptions
 ) -> tuple[dict[str, Text], dict[str, Role], list[Notice]]:
     texts, roles = {}, {}
-    merged: dict[str, list[tuple[str, str]]] = {}
+    alike: dict[str, list[tuple[str, str]]] = {}
     remarks: dict[reading.Remark, list[str]] = defaultdict(list)
     for name, text in columns.items():
         role = text_role(text)
         if role != "label" and 1 < len(text.values) <= MOST_GROUPS:
-            text, merged[name] = as_groups(text, options.merge_spellings)
+            together, alike[name] = as_groups(text, merge=True)
+            text = together if options.merge_spellings else as_groups(text, merge=False)[0]
             role = role if len(text.values) > 1 else "ignored"
         numbers, unit = numbers_in(text, options.decimal or ".")
         texts[name] = replace(text, numbers=numbers)
@@ -50,8 +51,8 @@ def type_texts(
         for remark, names in remarks.items()
         if (left := [name for name in names if name not in scales])
     ]
-    if merged := {name: pairs for name, pairs in merged.items() if pairs}:
-        notices.append(reading.merged_spellings(merged))
+    if alike := {name: pairs for name, pairs in alike.items() if pairs}:
+        notices.append(reading.alike_spellings(alike, options.merge_spellings))
     if scales:
         name, numbers = next(iter(scales.items()))
         steps = dict(zip(texts[name].values, numbers.tolist(), strict=True))

@@ -79,7 +79,8 @@ def read_options(
         st.text_input(
             "Values that mean missing",
             placeholder="such as -200; 999",
-            help="Separate several with semicolons. Empty cells, NA and the like are always gaps.",
+            help="These apply to every column. Separate several with semicolons. Empty cells, NA "
+            "and the like are always gaps.",
             **binding("missing_codes", "; ".join(chosen.missing_codes), _codes),
         )
 

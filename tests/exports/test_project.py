@@ -5,6 +5,7 @@ import zipfile
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from pca_explorer.analysis.choices import Project
@@ -59,6 +60,26 @@ def test_a_version_1_file_still_opens():
     assert len(result.new.rows) == 5
 
 
+def version_1(name):
+    return opened((Path(__file__).parent / f"version-1-{name}.pca").read_bytes())
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [
+        ("code", "p q s t u"),  # q has -999, which format 1 read as a number
+        ("kept", "ash elm fig oak rue yew ivy Total"),
+        ("left", "ash elm oak rue yew ivy"),
+    ],
+)
+def test_a_version_1_file_is_read_as_it_was_then_and_stays_so(name, rows):
+    for project in (version_1(name), opened(project_bytes(version_1(name)))):
+        result = run(project)
+        assert result.labels.of(result.data.rows) == rows.split()
+        assert not np.isnan(result.new.values if result.new else 0).any()
+        assert result.data.filled is None
+
+
 @pytest.mark.parametrize(
     "data", [b"", csv(animals()), workbook_bytes(analysed(animals()))], ids=len
 )
@@ -72,7 +93,7 @@ def test_a_project_zipped_again_in_another_order_opens():
 
 
 def test_a_newer_file_asks_for_an_update_whatever_else_it_holds():
-    notice = refusal(edited(version=2, view="something new"))
+    notice = refusal(edited(version=3, view="something new"))
     assert notice.code == "newer-project" and "Update" in notice.message
 
 

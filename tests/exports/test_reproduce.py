@@ -48,7 +48,7 @@ CASES = {
     "spellings and totals kept": lambda: analysed(
         animals().replace({"dog": "CAT", "animal h59": "Total"}),
         merge_spellings=False,
-        keep_rows=True,
+        keep_totals=True,
     ),
     "stale choices": lambda: analysed(
         animals(),

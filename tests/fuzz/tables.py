@@ -54,7 +54,11 @@ OPTIONS = {
     "header_row": [0, 0, 1, 2, 3, 9, -1, 10**30],
     "samples_in": ["columns"],
     "missing_codes": [("0",), ("a", "1,5"), ("",), ("inf", "nan"), ("\ud800",)],
-    "keep_rows": [True],
+    "code_columns": [{"99": ("a", "Column 1")}, {"x": ("",)}],
+    "kept_codes": [{"all": True}, {"-999": True}],
+    "keep_units": [True],
+    "keep_notes": [True],
+    "keep_totals": [True],
     "merge_spellings": [False],
 }
 SLOW_SECONDS = 5

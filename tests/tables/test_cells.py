@@ -151,25 +151,9 @@ def test_text_that_looks_missing_stays_text(read, notice):
     assert read(content, **changes).texts["x"].codes.tolist() == [-1, 0] * 3
 
 
-def test_a_missing_code_is_flagged_then_matched_by_value(read, notice):
-    content = column("1,5", "-200", "2,5", "-200,0", "3,5", "2,0")
-    changes = notice(read(content, missing_codes=("x",)), "likely-missing-code").remedies[0].changes
-    assert changes == {"missing_codes": ("x", "-200")}
-    assert np.isnan(read(content, **changes).column("x")).sum() == 2
-
-
-@pytest.mark.parametrize(
-    ("values", "flagged"),
-    [
-        ([1, 2, 5, 3, 99], True),
-        ([1, 2, 5, 3] * 5 + [9], True),
-        ([80, 95, 60, 99], False),
-        ([-1, 0, 1] * 9, False),
-    ],
-)
-def test_only_values_apart_from_the_rest_are_flagged(read, values, flagged):
-    table = read(column(*values))
-    assert ("likely-missing-code" in [each.code for each in table.notices]) == flagged
+def test_a_missing_code_is_matched_by_value(read):
+    content = column("1,5", "-20", "2,5", "-20,0", "3,5", "2,0")
+    assert np.isnan(read(content, missing_codes=("-20",)).column("x")).sum() == 2
 
 
 @pytest.fixture

@@ -1,0 +1,45 @@
+"""Choices about rows follow those rows when the file is read another way."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pca_explorer.analysis.arrays import Indices
+from pca_explorer.analysis.choices import Project
+from pca_explorer.tables.table import Table, Text
+
+
+def with_same_rows(project: Project, before: Table, table: Table) -> Project:
+    """The project, whose rows were chosen in `before`, with the same rows of `table` chosen."""
+    settings, row = project.settings, project.view.row
+    _, old, new = np.intersect1d(
+        before.places, table.places, assume_unique=True, return_indices=True
+    )
+    excluded, groups = np.isin(old, settings.excluded_rows), dict(settings.excluded_groups)
+    for column in groups.keys() & before.roles.keys():
+        in_group = before.text(column).rows_of(groups[column])[old]
+        if column in table.roles:
+            text = table.text(column)
+            if not np.array_equal(text.rows_of(groups[column])[new], in_group):
+                groups[column] = _whole_groups(text, new[in_group], new[~in_group])
+            in_group &= ~text.rows_of(groups[column])[new]
+        excluded |= in_group
+    if row is not None:  # if it is gone, the next one
+        row = int(np.searchsorted(table.places, before.places[min(row, before.rows - 1)]))
+        row = min(row, table.rows - 1)
+    return replace(
+        project,
+        settings=replace(
+            settings,
+            excluded_rows=tuple(new[excluded].tolist()),
+            excluded_groups={column: values for column, values in groups.items() if values},
+        ),
+        view=replace(project.view, row=row),
+        counted_under=None,
+    )
+
+
+def _whole_groups(text: Text, inside: Indices, outside: Indices) -> tuple[str, ...]:
+    """The values that only the rows inside have. Spellings may have been merged or parted."""
+    codes = np.setdiff1d(text.codes[inside], np.append(text.codes[outside], -1))
+    return tuple(text.values[code] for code in codes.tolist())
