@@ -4,8 +4,9 @@ from functools import partial
 
 import streamlit as st
 
+from pca_explorer.analysis.rotation import rotation_job
 from pca_explorer.sections import variables
-from pca_explorer.ui import controls, plot_controls, show
+from pca_explorer.ui import controls, plot_controls, show, waiting
 from pca_explorer.ui.workspace import workspace
 
 VIEWS = ["Loadings", "Heatmap", "Correlation circle", "Contributions", "Correlations", "Varimax"]
@@ -28,5 +29,5 @@ with controls.tabs("variables_tab", VIEWS) as tab:
         show.section(variables.shares(result))
     elif tab == "Correlations":
         show.section(variables.correlation(result))
-    else:
+    elif waiting.on_request(rotation_job(result)):
         show.section(partial(variables.rotated, result))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core.base import DataError, Floats, divide
+from pca_core.base import DataError, Floats, Progress, divide
 from pca_core.fitting import signs
 from pca_core.model import Model
 
@@ -22,13 +22,13 @@ class Rotation:
     matrix: Floats
 
 
-def varimax(model: Model, k: int) -> Rotation:
+def varimax(model: Model, k: int, progress: Progress | None = None) -> Rotation:
     """With Kaiser normalization; largest share first; each largest loading positive."""
     if k < 1:
         raise DataError("Rotating needs at least one component.")
     loadings = model.leading(k).loadings
     normalized = divide(loadings, np.linalg.norm(loadings, axis=1, keepdims=True))
-    matrix = _simplest_turn(normalized[model.variances > 0])
+    matrix = _simplest_turn(normalized[model.variances > 0], progress)
     variances = model.eigenvalues[:k] @ matrix**2
     order = np.argsort(-variances, kind="stable")
     matrix = matrix[:, order]
@@ -43,7 +43,7 @@ def rotated_scores(model: Model, rotation: Rotation, scores: Floats) -> Floats:
     return (turn.T @ scores[:, :k].T).T
 
 
-def _simplest_turn(loadings: Floats) -> Floats:
+def _simplest_turn(loadings: Floats, progress: Progress | None) -> Floats:
     """The usual SVD iteration, helped along by plane rotations.
 
     Alone it stands still on perfectly symmetric loadings, and swings or crawls on some others.
@@ -54,8 +54,11 @@ def _simplest_turn(loadings: Floats) -> Floats:
         squared = turned * turned
         left, _, right = np.linalg.svd(loadings.T @ (turned * (squared - squared.mean(axis=0))))
         previous, matrix = matrix, left @ right
-        settled = np.abs(matrix - previous).max() < TOLERANCE
-        if settled or step > PATIENCE:
+        change = np.abs(matrix - previous).max()
+        if progress is not None:  # by the digits that have settled
+            digits = np.log(max(change, TOLERANCE)) / np.log(TOLERANCE)
+            progress(max(step / MAX_STEPS, float(digits)))
+        if change < TOLERANCE or step > PATIENCE:
             plane = _best_plane_turn(loadings @ matrix)
             if plane is None:
                 break

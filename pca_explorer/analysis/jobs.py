@@ -1,83 +1,76 @@
-"""Work that may take long."""
+"""Work that may take long, so that the caller decides when to start it."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Generic
 
-from pca_core import Model, Progress
+import numpy as np
+
+from pca_core import Progress
 from pca_core.bootstrap import Bootstrap
-from pca_core.selection import MOST_VALIDATED, CrossValidation, ParallelAnalysis
+from pca_core.selection import CrossValidation, ParallelAnalysis
 from pca_explorer.analysis import resampling
+from pca_explorer.analysis.labels import Labels
 from pca_explorer.analysis.memo import Memo
 from pca_explorer.analysis.result import Result
-
-Found = TypeVar("Found")
-
-_QUICK_SECONDS = 1.0
+from pca_explorer.analysis.stoppable import is_quick, stoppable
+from pca_explorer.process import Found, Work
+from pca_explorer.tables.table import Source, Table
 
 
 @dataclass(frozen=True)
 class Job(Generic[Found]):
-    """Resampling that may take long, so that the caller decides when to start it."""
+    """Its outcome is kept in `memo`. Unless it is `quick`, it waits for a request."""
 
     label: str
-    seconds: float
-    _memo: Memo
-    _key: Hashable
-    _work: Callable[[Progress | None], Found]
+    memo: Memo
+    key: Hashable
+    work: Work[Found]
+    quick: bool
 
     @property
-    def ready(self) -> bool:
-        """Done already, or quick enough to start without asking."""
-        return self._key in self._memo or self.seconds < _QUICK_SECONDS
+    def done(self) -> bool:
+        return self.key in self.memo
 
     def run(self, progress: Progress | None = None) -> Found:
-        return self._memo.get(self._key, lambda: self._work(progress))
+        return self.memo.get(self.key, lambda: self.work(progress))
 
     def if_ready(self) -> Found | None:
-        return self.run() if self.ready else None
+        return self.run() if self.done or self.quick else None
 
 
 def parallel_job(result: Result) -> Job[ParallelAnalysis]:
-    return Job(
-        "Compare with shuffled data",
-        resampling_seconds(result.rows, len(result.variables), 100),
-        result.fitted.resampled,
-        "parallel",
-        partial(resampling.shuffled, result),
-    )
+    return _resampling("Compare with shuffled data", result, 100, resampling.shuffled)
 
 
 def validation_job(result: Result) -> Job[CrossValidation]:
-    return Job(
-        "Cross-validate",
-        validation_seconds(result.fitted.model),
-        result.fitted.resampled,
-        "validation",
-        partial(resampling.validated, result),
-    )
+    return _resampling("Cross-validate", result, 30, resampling.validated)
 
 
 def bootstrap_job(result: Result) -> Job[Bootstrap]:
     k = max(result.k, result.component + 1)
-    return Job(
-        "Resample the rows",
-        resampling_seconds(result.rows, len(result.variables), 200),
-        result.fitted.resampled,
-        ("bootstrap", k, result.flips),
-        partial(resampling.intervals, result, k),
+    job = _resampling("Resample the rows", result, 300, resampling.intervals, k)
+    return replace(job, key=(job.key, k, result.flips))
+
+
+def _resampling(
+    label: str, result: Result, fits: int, function: Callable[..., Found], *arguments: object
+) -> Job[Found]:
+    shape = result.data.values.shape
+    work = stoppable(partial(function, _numbers_of(result), *arguments), shape)
+    return Job(label, result.fitted.resampled, label, work, is_quick(shape, fits))
+
+
+def _numbers_of(result: Result) -> Result:
+    """Without the files, the table and the memos, which another process need not be sent."""
+    nothing = Labels(Table({}, np.empty((0, 0)), (), {}, range(0)), {})
+    fitted = replace(
+        result.fitted,
+        labels=nothing,
+        long_results=Memo(1),
+        short_results=Memo(1),
+        resampled=Memo(1),
     )
-
-
-def resampling_seconds(rows: int, variables: int, repeats: int) -> float:
-    """Roughly how long `repeats` fits take on two cores: overhead, memory, product, eigenvalues."""
-    cells, side = rows * variables, min(rows, variables)
-    return repeats * (2e-4 + 4e-9 * cells + 2e-11 * cells * side + 1e-10 * side**3)
-
-
-def validation_seconds(model: Model) -> float:
-    """Roughly how long `cross_validation` takes: ten fits, and one pass for each k."""
-    rows, variables = model.rows, len(model.mean)
-    passes = min(MOST_VALIDATED, len(model.eigenvalues))
-    return resampling_seconds(rows, variables, 10) + 4e-9 * rows * variables * passes
+    project = replace(result.project, source=Source("", b""), joined=None, new_rows=None)
+    return Result(project, fitted)

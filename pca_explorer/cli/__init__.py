@@ -24,6 +24,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         print(with_hints(error.notice), file=sys.stderr)
         return 2
+    except MemoryError:
+        from pca_explorer.notices.interface import out_of_memory
+
+        print(out_of_memory(), file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         return 130
     return 0

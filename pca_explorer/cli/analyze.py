@@ -12,6 +12,7 @@ from pca_explorer.analysis.choices import Project
 from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.labels import Labels, loosely
 from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.rotation import rotation_job
 from pca_explorer.analysis.run import analyse, read, recounted, run
 from pca_explorer.cli import printing
 from pca_explorer.cli.hints import with_hints
@@ -30,8 +31,9 @@ def analyze(options: Namespace) -> None:
     _restore_dashes(options)
     result = _result(options)
     if options.diagnostics:
-        with progress((job := parallel_job(result)).label) as report:
-            job.run(report)
+        for job in (parallel_job(result), rotation_job(result)):
+            with progress(job.label) as report:
+                job.run(report)
     told = printing.notices(result, options.diagnostics)
     if options.out is not None:
         from pca_explorer.exports.folder import write_folder  # only this needs pandas and Jinja
@@ -57,18 +59,19 @@ def _restore_dashes(options: Namespace) -> None:
 def _result(options: Namespace) -> Result:
     project = project_from(_source(options.file)).changed(_plain_changes(options))
     project = project.changed(_codes(options, project.options))
-    table = read(project)
+    with progress("Reading") as report:
+        table = read(project, report)
     project = recounted(project, table)
     if project.new_rows is None:  # whose columns may be others
         for pair in options.missing_in or []:
             _column(pair.rpartition("=")[0], table)
     project = project.changed(_roles(options, table))
     project = project.changed(_exclusions(options, project, table))
-    with progress("Estimating the gaps") as report:
-        result = analyse(project, table, report)
     needed = max([options.k or 1, *(options.flip or [])])
-    if needed > result.components and not result.model.complete and not options.max_components:
-        result = run(project.changed({"max_components": needed}), result)
+    with progress("Analysing") as report:
+        result = analyse(project, table, report)
+        if needed > result.components and not result.model.complete and not options.max_components:
+            result = run(project.changed({"max_components": needed}), result, report)
     if needed > result.components:
         raise notices.too_many_components(needed, result.components)
     return result

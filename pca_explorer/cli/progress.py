@@ -13,12 +13,15 @@ _TICK = 0.2
 
 @contextmanager
 def progress(label: str) -> Iterator[Progress]:
-    due, shown = time.monotonic() + _PATIENCE, ""
+    start = time.monotonic()
+    due, done, shown = start + _PATIENCE, 0.0, ""
 
     def report(fraction: float) -> None:
-        nonlocal due, shown
-        if time.monotonic() >= due and sys.stderr.isatty():
-            due, shown = time.monotonic() + _TICK, f"{label}… {fraction:.0%}"
+        nonlocal due, done, shown
+        now, done = time.monotonic(), max(done, fraction)
+        if now >= due and sys.stderr.isatty():
+            share = f" {done:.0%}," if done else ""  # one long call cannot say how far it is
+            due, shown = now + _TICK, f"{label}…{share} {now - start:.0f} s"
             print(shown, end="\r", file=sys.stderr, flush=True)
 
     try:

@@ -1,53 +1,71 @@
-"""Every file that can be taken away, and roughly how long each takes to build."""
+"""Every file that can be taken away."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 from pca_core import Progress
+from pca_core.base import stage
 from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.rotation import rotation_job
 from pca_explorer.exports.command import PROJECT_FILE
-from pca_explorer.exports.project import project_bytes
+from pca_explorer.exports.project import project_bytes, project_files
 from pca_explorer.exports.report import report_bytes
 from pca_explorer.exports.scores import new_rows_csv, scores_csv
 from pca_explorer.exports.scripts import scripts_zip
 from pca_explorer.exports.workbook import plans, tables_zip, workbook_bytes
+from pca_explorer.notices import exports as notices
+from pca_explorer.process import Work
+from pca_explorer.tables.formats import is_workbook
 
-# Seconds, on an ordinary laptop.
-_CSV_CELL = 0.08e-6
-_ZIPPED_CELL = 0.45e-6
-_EXCEL_CELL = 0.7e-6
-_EXCEL_COLUMN = 0.5e-3
-_ZIPPED_BYTE = 20e-9
-_REPORTED_CELL = 0.04e-6
-_REPORTED_VARIABLE = 0.1e-3
+# What is built within about a second.
+_QUICK_CSV_CELLS = 12_000_000
+_QUICK_ZIPPED_CELLS = 1_400_000
+_QUICK_SHEET_COLUMNS = 1500
+_QUICK_ZIPPED_BYTES = 40_000_000
+_QUICK_REPORT_CELLS = 25_000_000
+_QUICK_REPORT_VARIABLES = 10_000
 
 
 @dataclass(frozen=True)
 class Export:
     name: str
-    build: Callable[[Progress | None], bytes]
-    seconds: float
+    build: Work[bytes]
+    quick: bool
+    caution: str = ""  # about what the file holds besides the analysis
 
 
 def exports(result: Result) -> dict[str, Export]:
     """By file name. Nothing is built yet."""
     project, sheets, cells = result.project, plans(result), result.data.values.size
-    sources = filter(None, [project.source, project.joined, project.new_rows])
-    packing = _ZIPPED_BYTE * sum(len(source.data) for source in sources)
-    in_excel = sum(p.columns * (_EXCEL_COLUMN + p.rows * _EXCEL_CELL) for p in sheets if p.fits)
-    in_csv = _ZIPPED_CELL * sum(plan.rows * plan.columns for plan in sheets)
-    reporting = _REPORTED_CELL * cells + _REPORTED_VARIABLE * len(result.variables)
-    per_row = _CSV_CELL * (result.k + 4)
+    sources = project_files(project).values()
+    small_files = sum(len(source.data) for source in sources) < _QUICK_ZIPPED_BYTES
+    small_tables = sum(plan.rows * plan.columns for plan in sheets) < _QUICK_ZIPPED_CELLS
+    narrow = sum(plan.columns for plan in sheets) < _QUICK_SHEET_COLUMNS
+    small_report = cells < _QUICK_REPORT_CELLS and len(result.variables) < _QUICK_REPORT_VARIABLES
+    few_rows = _QUICK_CSV_CELLS / (result.k + 4)
+    workbooks = [source.name for source in sources if is_workbook(source.data)]
+    caution = notices.whole_workbooks(workbooks) if workbooks else ""
     found = [
-        Export("scores.csv", lambda _: scores_csv(result), per_row * result.rows),
-        Export("results.xlsx", partial(workbook_bytes, result), in_excel),
-        Export("report.html", partial(report_bytes, result), reporting),
-        Export(PROJECT_FILE, partial(project_bytes, project), packing),
-        Export("tables.zip", partial(tables_zip, result), in_csv),
-        Export("reproduce.zip", partial(scripts_zip, result), packing + _ZIPPED_CELL * cells),
+        Export("scores.csv", lambda _: scores_csv(result), result.rows < few_rows),
+        Export("results.xlsx", partial(workbook_bytes, result), small_tables and narrow),
+        Export(
+            "report.html", partial(_report, result), small_report and rotation_job(result).quick
+        ),
+        Export(PROJECT_FILE, partial(project_bytes, project), small_files, caution),
+        Export("tables.zip", partial(tables_zip, result), small_tables),
+        Export(
+            "reproduce.zip",
+            partial(scripts_zip, result),
+            small_files and cells < _QUICK_ZIPPED_CELLS,
+            caution,
+        ),
     ]
     if result.new:
-        seconds = per_row * len(result.new.rows)
-        found.append(Export("new-rows.csv", lambda _: new_rows_csv(result), seconds))
+        quick = len(result.new.rows) < few_rows
+        found.append(Export("new-rows.csv", lambda _: new_rows_csv(result), quick))
     return {export.name: export for export in found}
+
+
+def _report(result: Result, progress: Progress | None) -> bytes:
+    rotation_job(result).run(stage(progress, 0, 0.3))  # here, where it can be stopped
+    return report_bytes(result, stage(progress, 0.3, 1))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pca_core import Model, fit
+from pca_core import Model, Progress, fit
 from pca_core.base import Floats
 
 _MOST_CELLS = 20_000_000
@@ -18,7 +18,8 @@ _AGREEMENT = 1e-6
 class Fits:
     """One table, fitted by both."""
 
-    values: Floats
+    shape: tuple[int, int]
+    values: Floats  # its first rows, whose scores are compared
     ours: Model
     theirs: Any
 
@@ -58,12 +59,7 @@ def checked_shape(rows: int, variables: int) -> tuple[int, int]:
     return min(rows, most), min(variables, most)
 
 
-def checking_seconds(rows: int, variables: int) -> float:
-    rows, variables = checked_shape(rows, variables)
-    return rows * variables * (1e-7 + 2e-9 * min(rows, variables))
-
-
-def fit_both(values: Floats, model: Model) -> Fits:
+def fit_both(values: Floats, model: Model, _: Progress | None = None) -> Fits:
     from sklearn.decomposition import PCA
 
     rows, variables = checked_shape(*values.shape)
@@ -71,15 +67,15 @@ def fit_both(values: Floats, model: Model) -> Fits:
         values = values[np.linspace(0, len(values) - 1, rows).astype(np.intp), :variables]
         model = fit(values, model.scaling)
     # Its default solver forms the covariance before centring, and can lose every digit.
-    return Fits(values, model, PCA(svd_solver="full", copy=False).fit(model.prepare(values)))
+    theirs = PCA(svd_solver="full", copy=False).fit(model.prepare(values))
+    return Fits((rows, variables), values[: max(10, _COMPARED_CELLS // variables)], model, theirs)
 
 
 def compare(fits: Fits, k: int, flips: tuple[int, ...] = ()) -> Comparison:
     """Every eigenvalue; and the weights, leading rows' scores and rebuilt rows for k components."""
     count = len(fits.ours.eigenvalues)
     ours, theirs, k = fits.ours.flipped(i for i in flips if i < count), fits.theirs, min(k, count)
-    values = fits.values[: max(10, _COMPARED_CELLS // len(ours.mean))]
-    weights = theirs.components_[:k].T
+    values, weights = fits.values, theirs.components_[:k].T
     signs = np.where((weights * ours.weights[:, :k]).sum(axis=0) < 0, -1, 1)
     our_scores, their_scores = ours.project(values, k), theirs.transform(ours.prepare(values))
     their_scores[:, k:] = 0

@@ -22,6 +22,7 @@ NEIGHBOURS = 5
 _KS = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 40)
 _MOST_ROWS = 5000
 _MOST_CELLS = 10_000_000
+_QUICK_ROWS, _QUICK_CELLS = 2500, 500_000
 # Smaller differences than these are within the luck of the folds and of the clock.
 _SAME_ACCURACY = 0.01
 _SAME_SPEED = 1.2
@@ -36,11 +37,9 @@ class Task:
     notices: tuple[Notice, ...]
 
     @property
-    def seconds(self) -> float:
-        """A rough guess at how long `contest` takes."""
-        rows, variables = len(self.rows), len(self.values.T)
-        searches = rows**2 * (1.2e-8 * min(variables, len(_KS)) + 1e-10 * variables)
-        return searches + rows * variables * (4e-7 + 1e-9 * min(rows, variables))
+    def quick(self) -> bool:
+        rows = len(self.rows)
+        return rows <= _QUICK_ROWS and rows * self.values.shape[1] <= _QUICK_CELLS
 
 
 def task(

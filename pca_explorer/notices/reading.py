@@ -157,6 +157,14 @@ def damaged(kind: str) -> InputError:
     )
 
 
+def slow_workbook(seconds: float) -> InputError:
+    return InputError(
+        "slow-workbook",
+        f"Reading this workbook was given up after {seconds:.0f} seconds. It may be very large, or "
+        "the computer busy. Try again, or save the table as CSV, which is far quicker to read.",
+    )
+
+
 def locked_workbook() -> InputError:
     return InputError(
         "locked-workbook", "This workbook has a password. Save a copy without one, and use that."

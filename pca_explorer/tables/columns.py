@@ -86,7 +86,7 @@ def read_columns(grid: Grid, numeric: NDArray[np.bool_], mark: Mark) -> Columns:
     columns.gaps.update(filter(None, [shortcut.gap]))
     text_at = np.flatnonzero(~numeric).tolist()
     pieces, row = [], 0
-    for block in grid.blocks(shortcut):
+    for block in grid.each_block(shortcut):
         frame, rows = block.frame, slice(row, row + len(block.frame))
         unread = np.array([type(dtype) is pl.String for dtype in frame.dtypes])[at]
         if not unread.all():
@@ -98,6 +98,7 @@ def read_columns(grid: Grid, numeric: NDArray[np.bool_], mark: Mark) -> Columns:
             cells = read_cells(stack(frame[:, at[places]]), mark, grid.options.missing_codes)
             columns.numbers[rows, places] = _values(cells, len(places)).T
             _note(columns, cells, at[places], row)
+            grid.report(row + len(frame) * places[-1] / len(at))
         if block.lengths is not None:
             if columns.lengths is None:
                 columns.lengths = np.full(most_rows, len(numeric))

@@ -19,8 +19,12 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1e]")
 
 
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
 def recognize(data: bytes) -> Literal["workbook", "parquet", "text"]:
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if is_workbook(data):
         return "workbook"
     if data.startswith(b"PAR1") and _CONTROL.search(data[:1000]):
         return "parquet"

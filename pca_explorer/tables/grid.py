@@ -3,13 +3,14 @@
 Text files, workbooks and Parquet all become a Grid, and are treated alike from there on.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pca_core import Progress
 from pca_explorer.notices import Notice
 from pca_explorer.notices.reading import Places
 from pca_explorer.tables.cells import Sample, read_cells, stack
@@ -51,9 +52,21 @@ class Grid:
     column_places: Places = COLUMNS  # where a column without a name is found
     sheets: tuple[str, ...] = ()
     unit_rows: int = 0  # the first rows, which look like units and are data by the user's choice
+    progress: Progress | None = None
 
-    def unparsed(self) -> Iterable[Block]:
-        return self.blocks(Shortcut(np.zeros(len(self.names), bool)))
+    def report(self, rows: float) -> None:
+        """Tell whoever waits that this many rows are done. They may end the reading here."""
+        if self.progress:
+            self.progress(rows / max(1, len(self.places.numbers)))
+
+    def each_block(self, shortcut: Shortcut) -> Iterator[Block]:
+        rows = 0
+        for block in self.blocks(shortcut):
+            yield block
+            self.report(rows := rows + len(block.frame))
+
+    def unparsed(self) -> Iterator[Block]:
+        return self.each_block(Shortcut(np.zeros(len(self.names), bool)))
 
 
 def sample_of(frame: pl.DataFrame, mark: Mark, missing_codes: Sequence[str]) -> Sample:

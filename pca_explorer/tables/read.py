@@ -7,6 +7,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pca_core import Progress
+from pca_core.base import stage
 from pca_explorer import limits
 from pca_explorer.notices import Notice, reading
 from pca_explorer.tables import formats
@@ -24,14 +26,16 @@ from pca_explorer.tables.table import ReadOptions, Source, Table
 GUESS_EVERYTHING = ReadOptions()
 
 
-def read_table(source: Source, options: ReadOptions = GUESS_EVERYTHING) -> Table:
+def read_table(
+    source: Source, options: ReadOptions = GUESS_EVERYTHING, progress: Progress | None = None
+) -> Table:
     """Read a file of any accepted format, going by its content. Raises only InputError."""
     limits.FILE_MB.check(len(source.data) / limits.MEGABYTE, "This file")
     _check(options)
     try:
         # Arithmetic on the file's values only informs guesses, so it may overflow quietly.
         with np.errstate(all="ignore"):
-            grid = _open(source.data, options)
+            grid = replace(_open(source.data, options, stage(progress, 0, 0.9)), progress=progress)
             return _read(turn(grid) if options.samples_in == "columns" else grid)
     except MemoryError as error:
         raise reading.out_of_memory() from error
@@ -46,13 +50,13 @@ def _check(options: ReadOptions) -> None:
         raise reading.bad_option("A code for missing values", "ordinary text")
 
 
-def _open(data: bytes, options: ReadOptions) -> Grid:
+def _open(data: bytes, options: ReadOptions, progress: Progress | None) -> Grid:
     # Imported on use, so that a CSV file does not wait for the other formats' libraries.
     match formats.recognize(data):
         case "workbook":
             from pca_explorer.tables.workbook import workbook_grid
 
-            return workbook_grid(data, options)
+            return workbook_grid(data, options, progress)
         case "parquet":
             from pca_explorer.tables.parquet import parquet_grid
 

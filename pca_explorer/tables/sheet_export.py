@@ -6,8 +6,7 @@ memory than there is, which ends the process. Here that cannot take the server w
 
 import csv
 import io
-import pickle
-import sys
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
@@ -16,11 +15,13 @@ from typing import Any
 import python_calamine as calamine
 
 from pca_explorer import limits
-from pca_explorer.notices import InputError, Notice, reading
+from pca_explorer.notices import InputError, reading
 
 POINT = "\u2396"  # stands for the decimal mark of a true number until the sheet's mark is known
 
 _ROWS_SEEN = 300
+
+_Progress = Callable[[float], None] | None
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Export:
     text: bytes
 
 
-def export(data: bytes, wanted: str | None) -> Export:
+def _export(data: bytes, wanted: str | None, progress: _Progress) -> Export:
     try:
         book = calamine.load_workbook(io.BytesIO(data))
     except calamine.PasswordError as error:
@@ -56,7 +57,7 @@ def export(data: bytes, wanted: str | None) -> Export:
         name for name, size in sizes.items() if size[0] > max(5, size[1] / 3) and name != sheet.name
     ]
     typed = [cell for row in _top(sheet) for cell in row if isinstance(cell, str) and cell]
-    return Export(names, sheet.name, rivals, typed, _write(sheet))
+    return Export(names, sheet.name, rivals, typed, _write(sheet, progress))
 
 
 def _load(
@@ -82,13 +83,16 @@ def _size(sheet: calamine.CalamineSheet) -> tuple[float, int]:
     return numbers * sheet.height / max(1, len(rows)), len(cells)
 
 
-def _write(sheet: calamine.CalamineSheet) -> bytes:
+def _write(sheet: calamine.CalamineSheet, progress: _Progress) -> bytes:
     """Cells keep their places, so that messages name the rows and columns that the user sees."""
     assert sheet.start is not None and sheet.end is not None
     stream = io.BytesIO()
     text = io.TextIOWrapper(stream, "utf-8", errors="replace", newline="")
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-    for row in sheet.iter_rows(preserve_errors=True):
+    rows: Iterable[list[Any]] = sheet.iter_rows(preserve_errors=True)
+    for done, row in enumerate(rows):
+        if progress:
+            progress(done / (sheet.end[0] + 1))
         margin = [""] * (sheet.end[1] + 1 - len(row))
         writer.writerow(margin + [_cell(cell) for cell in row] if row.count("") < len(row) else [])
     text.flush()
@@ -107,15 +111,15 @@ def _cell(cell: object) -> str:
     return str(cell)
 
 
-def main() -> None:
-    data, wanted, memory = pickle.load(sys.stdin.buffer)
+def export_within(memory: int, data: bytes, wanted: str | None, progress: _Progress) -> Export:
+    """Caps the memory of the whole process."""
     with suppress(ImportError, ValueError, OSError):  # not every system lets memory be capped
         import resource
 
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
-    result: Export | Notice
     try:
-        result = export(data, wanted)
-    except InputError as error:
-        result = error.notice
-    pickle.dump(result, sys.stdout.buffer)
+        return _export(data, wanted, progress)
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # damage surfaces as any kind
+        raise reading.damaged("workbook") from error

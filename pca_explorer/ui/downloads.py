@@ -15,25 +15,25 @@ from pca_explorer.ui.workspace import workspace
 _KEPT_FILES = 3
 
 
-def download(export: Export, label: str) -> None:
+def download(export: Export, label: str, about: str = "") -> None:
     """A quick file is built by the click that saves it. A slow one is prepared first."""
     # Prepared files are dropped with the result that they describe.
     by_result = st.session_state.setdefault("prepared files", WeakKeyDictionary())
     prepared: Memo = by_result.setdefault(workspace().result, Memo(_KEPT_FILES))
-    job = Job(f"Prepare: {label}", export.seconds, prepared, export.name, export.build)
-    quick = job.ready and export.name not in prepared
-    if quick or waiting.on_request(job) is not None:
+    job = Job(f"Prepare: {label}", prepared, export.name, export.build, export.quick)
+    if job.quick or waiting.on_request(job) is not None:
         st.download_button(
             label,
-            partial(export.build, None) if quick else job.run,
+            partial(export.build, None) if job.quick else job.run,
             export.name,
             mimetypes.guess_type(export.name)[0],
             icon=":material/download:",
             on_click="ignore",
         )
+    if about or export.caution:
+        show.note(f"{about} {export.caution}".strip())
 
 
 def card(export: Export, title: str, about: str) -> None:
     with st.container(border=True, height="stretch", gap="xsmall"):
-        download(export, title)
-        show.note(about)
+        download(export, title, about)

@@ -1,19 +1,18 @@
 """Long work: its progress, and a way to stop it."""
 
-import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from functools import partial
+from weakref import WeakKeyDictionary
 
 import streamlit as st
 
 from pca_core import DataError, Progress
 from pca_explorer.analysis.jobs import Job
-from pca_explorer.notices import diagnostics
+from pca_explorer.notices import diagnostics, interface
+from pca_explorer.process import Found
 from pca_explorer.ui import show
-
-Found = TypeVar("Found")
 
 _PATIENCE = 0.6
 _TICK = 0.2
@@ -21,41 +20,49 @@ _TICK = 0.2
 
 @contextmanager
 def progress(label: str, on_stop: Callable[[], None] | None = None) -> Iterator[Progress]:
-    """A spinner, then a bar once the work reports. Any click ends the work at its next report."""
+    """A spinner with the time, then a bar once the work reports.
+
+    After a click or a closed tab, Streamlit raises in the next report, which ends the work.
+    """
     place, due = st.empty(), time.monotonic() + _PATIENCE
-    bar = None
+    bar, done = None, 0.0
 
     def report(fraction: float) -> None:
-        nonlocal bar, due
+        nonlocal bar, done, due
+        done = max(done, min(fraction, 1.0))  # a second pass does not move the bar back
         if time.monotonic() < due:
             return
         if bar is None:
             row = place.container(horizontal=True, vertical_alignment="center")
             bar = row.progress(0.0)
             row.button("Stop", key=f"stop {label}", on_click=on_stop)
-        bar.progress(min(max(fraction, 0.0), 1.0))
+        bar.progress(done)
         due = time.monotonic() + _TICK
 
-    with st.spinner(label):
-        yield report
+    try:
+        with st.spinner(label, show_time=True):
+            yield report
+    except Exception:
+        place.empty()
+        raise
     place.empty()
 
 
 def on_request(job: Job[Found]) -> Found | None:
-    """The job's result: at once if it is quick, else after a click."""
+    """The job's result: at once if it is quick and was not stopped, else after a click."""
+    by_memo = st.session_state.setdefault("stopped jobs", WeakKeyDictionary())
+    stopped = by_memo.setdefault(job.memo, set())
     with st.container():
         button = st.empty()
-        label = f"{job.label} ({_duration(job.seconds)})"
-        if not job.ready and not button.button(label, key=job.label, type="primary"):
+        unasked = job.done or (job.quick and job.key not in stopped)
+        if not unasked and not button.button(job.label, key=job.label, type="primary"):
             return None
         button.empty()
         try:
-            with progress(f"{job.label}…") as report:
+            with progress(f"{job.label}…", partial(stopped.add, job.key)) as report:
                 return job.run(report)
         except DataError as error:
             show.notice(diagnostics.undefined(str(error)), job.label)
-            return None
-
-
-def _duration(seconds: float) -> str:
-    return f"about {math.ceil(seconds)} s" if seconds < 90 else f"about {seconds / 60:.0f} min"
+        except MemoryError:
+            show.notice(interface.out_of_memory().notice, job.label)
+        return None

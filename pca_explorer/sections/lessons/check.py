@@ -1,10 +1,14 @@
 """Does scikit-learn agree, and why do other tools print other numbers?"""
 
+from functools import partial
+
 import numpy as np
 
-from pca_core import fit
+from pca_core import Model
 from pca_explorer.analysis.jobs import Job
+from pca_explorer.analysis.memo import Memo
 from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.stoppable import is_quick, stoppable, stoppable_fit
 from pca_explorer.lessons import check
 from pca_explorer.lessons.check import Comparison, Fits, Pair
 from pca_explorer.notices import listing
@@ -14,6 +18,7 @@ from pca_explorer.sections.lessons.step_paper import row_names, variable_names
 from pca_explorer.sections.section import Section
 
 _SHOWN = 4
+_SVD = 25  # a full SVD takes as long as this many of our fits
 _TOOLS = {
     "prcomp": ("This app, and R's prcomp", "Divides by n − 1, and lists weights."),
     "divisor n": ("A book that divides by n", "Every eigenvalue is smaller by (n − 1) / n."),
@@ -27,30 +32,35 @@ _TOOLS = {
 
 
 def job(result: Result) -> Job[Fits]:
-    values, model = result.data.values, result.fitted.model
-    return Job(
-        "Run scikit-learn",
-        check.checking_seconds(*values.shape),
-        result.fitted.resampled,
-        "scikit-learn",
-        lambda _: check.fit_both(values, model),
-    )
+    values, shape = result.data.values, check.checked_shape(*result.data.values.shape)
+    work = stoppable(partial(check.fit_both, values, result.fitted.model), shape, _SVD)
+    memo = result.fitted.resampled
+    return Job("Run scikit-learn", memo, "scikit-learn", work, is_quick(shape, _SVD))
+
+
+def standardizing_job(result: Result) -> Job[Model]:
+    """PC1 as the tools that always standardize find it."""
+    values, label = result.data.values, "Compare with other tools"
+    if result.model.scaling == "standard":
+        return Job(label, Memo(1), label, lambda _: result.model, quick=True)
+    work = partial(stoppable_fit, values, "standard", 1)
+    return Job(label, result.fitted.resampled, label, work, is_quick(values.shape))
 
 
 def against_scikit_learn(result: Result, fits: Fits) -> tuple[Section, Paper]:
     found = check.compare(fits, result.k, result.flips)
-    whole, compared = fits.values.shape == result.data.values.shape, len(found.scores.ours)
+    whole, compared = fits.shape == result.data.values.shape, len(found.scores.ours)
     details = [
         f"This well-known library has just analysed the same data ({findings.scaling(result)}) "
         "with its own code."
     ]
     if not whole:
-        rows, variables = fits.values.shape
+        rows, variables = fits.shape
         details.append(
             f"The whole table would take too long, so both fitted {rows:,} evenly spaced rows of "
             f"the first {variables:,} variables. Their numbers differ from the earlier steps'."
         )
-    if compared < len(fits.values):
+    if compared < fits.shape[0]:
         details.append(f"Scores and rebuilt values are compared on the first {compared:,} rows.")
     names = row_names(result) if whole else [f"Row {i + 1} of the part" for i in range(_SHOWN)]
     variables_shown = variable_names(result)
@@ -106,11 +116,7 @@ def _signs(result: Result, found: Comparison) -> Working:
 
 
 def other_tools(result: Result) -> tuple[Section, Paper]:
-    values, standardized = result.data.values, result.model
-    if standardized.scaling != "standard":
-        standardized = result.fitted.short_results.get(
-            "standardized PC1", lambda: fit(values, "standard", 1)
-        )
+    values, standardized = result.data.values, standardizing_job(result).run()
     row, variable = row_names(result)[0], variable_names(result)[0]
     cells = [["", "First eigenvalue", f"{row} on PC1", f"{variable} in PC1", "Why"]]
     for tool, numbers in check.conventions(values[0], result.model, standardized).items():

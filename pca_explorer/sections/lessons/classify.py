@@ -28,7 +28,7 @@ def job(result: Result, column: str) -> tuple[Task, Job[Contest]]:
     """On a group column of the user's data or, given none, on the digits. Raises InputError."""
     if not column:
         task = classify.task(digits().values, digits().labels, "0123456789", "digit", "none")
-        return task, Job(_LABEL, task.seconds, _OF_DIGITS, "", partial(classify.contest, task))
+        return task, Job(_LABEL, _OF_DIGITS, "", partial(classify.contest, task), task.quick)
     names, key = result.labels.text(column).values, ("classify", column)
     task = result.fitted.short_results.get(
         key,
@@ -37,7 +37,7 @@ def job(result: Result, column: str) -> tuple[Task, Job[Contest]]:
         ),
     )
     work = partial(classify.contest, task)
-    return task, Job(_LABEL, task.seconds, result.fitted.resampled, key, work)
+    return task, Job(_LABEL, result.fitted.resampled, key, work, task.quick)
 
 
 def outcome(task: Task, contest: Contest, k: int) -> Section:

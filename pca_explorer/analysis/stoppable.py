@@ -1,0 +1,33 @@
+"""Work that can be stopped: between its steps if they are short, and else by ending its process.
+
+Work stops when its `progress` raises. A page's does once nobody waits, and Ctrl-C does anywhere.
+"""
+
+from functools import partial
+
+from pca_core import Model, Progress, Scaling, fit
+from pca_explorer.analysis.arrays import Floats
+from pca_explorer.process import Found, Work, in_process
+
+_QUICK = 5e10  # multiplications, which two cores do in about a second
+
+
+def is_quick(shape: tuple[int, ...], fits: float = 1) -> bool:
+    """Whether this many fits of a table of this shape are done before anyone has to wait."""
+    cells, side = shape[0] * shape[1], min(shape)
+    return fits * (cells * (200 + side) + 5 * side**3) < _QUICK
+
+
+def stoppable(work: Work[Found], shape: tuple[int, ...], fits: float = 1) -> Work[Found]:
+    """For work whose longest step is like this many fits of a table of this shape."""
+    return work if is_quick(shape, fits) else partial(in_process, work)
+
+
+def stoppable_fit(
+    values: Floats, scaling: Scaling, most: int | None, progress: Progress | None = None
+) -> Model:
+    return stoppable(partial(_fit, values, scaling, most), values.shape)(progress)
+
+
+def _fit(values: Floats, scaling: Scaling, most: int | None, _: Progress | None) -> Model:
+    return fit(values, scaling, most)
