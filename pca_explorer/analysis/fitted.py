@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from pca_core import DataError, Model, Progress, fit
+from pca_core import DataError, Model, Progress
 from pca_core.variables import dominant_variable
 from pca_explorer.analysis.choices import Settings
 from pca_explorer.analysis.labels import Labels
 from pca_explorer.analysis.memo import Memo
 from pca_explorer.analysis.prepare import Prepared, prepare
+from pca_explorer.analysis.stoppable import stoppable_fit
 from pca_explorer.notices import Notice
 from pca_explorer.notices import analysis as notices
 from pca_explorer.tables.table import Table
@@ -36,7 +37,7 @@ def fit_table(table: Table, settings: Settings, progress: Progress | None = None
     if most is None and min(rows, variables) > _LARGE_SIDE:
         most = LEADING_COMPONENTS
     try:
-        model = fit(data.values, scaling=settings.scaling, max_components=most)
+        model = stoppable_fit(data.values, settings.scaling, most, progress)
     except DataError as error:
         raise notices.cannot_fit(str(error)) from error
     found = [*(each for each in table.notices if not _overruled(each, labels)), *data.notices]

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from pca_core import Progress
+from pca_core.base import stage
 from pca_explorer.analysis.choices import Project
 from pca_explorer.analysis.fitted import fit_table
 from pca_explorer.analysis.new_rows import match_rows
@@ -23,21 +24,21 @@ def run(
     The result has the same project, unless its rows had to be found again.
     """
     if previous is None or project.counted_under or _reading(project) != _reading(previous.project):
-        table = read(project)
-        return analyse(recounted(project, table, previous), table, progress)
+        table = read(project, stage(progress, 0, 0.5))
+        return analyse(recounted(project, table, previous), table, stage(progress, 0.5, 1))
     if project.settings != previous.project.settings:
         return analyse(project, previous.table, progress)
     if project.new_rows is previous.project.new_rows:
         return Result(project, previous.fitted, previous.new)
-    return _with_new_rows(Result(project, previous.fitted))
+    return _with_new_rows(Result(project, previous.fitted), progress)
 
 
-def read(project: Project) -> Table:
-    table = read_table(project.source, project.options)
+def read(project: Project, progress: Progress | None = None) -> Table:
+    table = read_table(project.source, project.options, progress)
     if project.joined is None:
         return table
     try:
-        return join_groups(table, _read_second(project.joined, ReadOptions()))
+        return join_groups(table, _read_second(project.joined, ReadOptions(), progress))
     except InputError as error:
         raise notices.join_failed(error.notice) from error
 
@@ -52,21 +53,21 @@ def recounted(project: Project, table: Table, previous: Result | None = None) ->
 
 
 def analyse(project: Project, table: Table, progress: Progress | None = None) -> Result:
-    return _with_new_rows(Result(project, fit_table(table, project.settings, progress)))
+    return _with_new_rows(Result(project, fit_table(table, project.settings, progress)), progress)
 
 
 def _reading(project: Project) -> tuple[Source, ReadOptions, Source | None]:
     return project.source, project.options, project.joined
 
 
-def _read_second(source: Source, options: ReadOptions) -> Table:
+def _read_second(source: Source, options: ReadOptions, progress: Progress | None) -> Table:
     try:
-        return read_table(source, options)
+        return read_table(source, options, progress)
     except InputError as error:
         raise notices.second_file_unreadable(source.name, error.notice) from error
 
 
-def _with_new_rows(result: Result) -> Result:
+def _with_new_rows(result: Result, progress: Progress | None) -> Result:
     project = result.project
     if project.new_rows is None:
         return result
@@ -80,5 +81,5 @@ def _with_new_rows(result: Result) -> Result:
         code_columns=result.table.options.code_columns,
         kept_codes=chosen.kept_codes,
     )
-    table = _read_second(project.new_rows, options)
+    table = _read_second(project.new_rows, options, progress)
     return Result(project, result.fitted, match_rows(table, result.fitted))

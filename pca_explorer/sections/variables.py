@@ -8,7 +8,7 @@ from pca_explorer.analysis.arrays import Floats, Indices, largest
 from pca_explorer.analysis.cloud import Focus, Space, cloud, score_titles
 from pca_explorer.analysis.components import associations
 from pca_explorer.analysis.result import Result
-from pca_explorer.analysis.rotation import rotation, turned_scores
+from pca_explorer.analysis.rotation import rotation_job, turned_scores
 from pca_explorer.analysis.variables import (
     correlations_among,
     positions_in_spectrum,
@@ -200,7 +200,9 @@ def correlation(result: Result) -> Section:
 def rotated(result: Result, focus: Focus) -> Section:
     if result.k < 2:
         return Section("Varimax turns two or more components, and only one is kept. Raise k.")
-    turned, names = rotation(result), [f"RC{index + 1}" for index in range(result.k)]
+    if (turned := rotation_job(result).if_ready()) is None:
+        return Section("Varimax takes a while on these data. Start it on the Variables page.")
+    names = [f"RC{index + 1}" for index in range(result.k)]
     scores = turned_scores(result)
     titles = [f"{name} ({share:.1%})" for name, share in zip(names, turned.shares, strict=True)]
     rows = cloud(

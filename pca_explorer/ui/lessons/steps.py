@@ -70,6 +70,8 @@ def show_check(result: Result) -> None:
         section, paper = check.against_scikit_learn(result, fits)
         show.heading(section, _question(len(_NAMES)))
         page.paper(paper)
+    if waiting.on_request(check.standardizing_job(result)) is None:
+        return
     section, paper = check.other_tools(result)
     show.heading(section)
     with st.container(key="other-tools"):
