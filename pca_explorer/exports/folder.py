@@ -1,12 +1,16 @@
-"""The exports written to a folder, whole or not at all."""
+"""The exports written to a folder: whole or not at all, and never over a file of the user's."""
 
-from collections.abc import Sequence
+import os
+import shutil
+from collections.abc import Collection, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 
 from pca_core import Progress
+from pca_core.base import stage
 from pca_explorer.analysis.result import Result
 from pca_explorer.exports.catalogue import exports
+from pca_explorer.exports.own_files import RECORD, own_files, record_of
 from pca_explorer.exports.workbook import size_notices
 from pca_explorer.notices import Notice
 from pca_explorer.notices import exports as notices
@@ -21,22 +25,57 @@ def write_folder(
     if not too_large:
         del wanted["tables.zip"]
     try:
-        for name in wanted:
-            _check(folder / name, inputs)
+        _earlier_results(folder, wanted, inputs)
         folder.mkdir(parents=True, exist_ok=True)
         # Within the folder, because a rename is only instant on one disk.
-        with TemporaryDirectory(prefix=".unfinished-", dir=folder) as drafts:
-            for name, export in wanted.items():
-                Path(drafts, name).write_bytes(export.build(progress))
-            for name in wanted:
-                Path(drafts, name).replace(folder / name)
+        drafts = Path(mkdtemp(prefix=".unfinished-", dir=folder))
+        try:
+            for place, (name, export) in enumerate(wanted.items()):
+                report = stage(progress, place / len(wanted), (place + 1) / len(wanted))
+                (drafts / name).write_bytes(export.build(report))
+            (drafts / RECORD).write_bytes(record_of([drafts / name for name in wanted]))
+            # Looked at again, since building may have taken minutes.
+            _swap(folder, _earlier_results(folder, wanted, inputs), drafts, [RECORD, *wanted])
+        finally:
+            shutil.rmtree(drafts, ignore_errors=True)
     except OSError as error:
         raise notices.cannot_write(str(folder), error.strerror) from error
     return too_large
 
 
-def _check(target: Path, inputs: Sequence[Path]) -> None:
-    if target.is_dir():
-        raise notices.cannot_write(str(target.parent), f"{target.name} is a folder")
-    if target.exists() and any(map(target.samefile, inputs)):
-        raise notices.would_overwrite(str(target))
+def _earlier_results(folder: Path, wanted: Collection[str], inputs: Sequence[Path]) -> list[str]:
+    """The files that are to go. Raises InputError if any other is in the way."""
+
+    def is_input(name: str) -> bool:
+        return (folder / name).exists() and any(map((folder / name).samefile, inputs))
+
+    for name in wanted:
+        if is_input(name):
+            raise notices.would_overwrite(str(folder / name))
+    own = [name for name in own_files(folder) if not is_input(name)]
+    taken = [name for name in [*wanted, RECORD] if os.path.lexists(folder / name)]
+    if others := [name for name in taken if name not in own]:
+        raise notices.not_ours(others, str(folder))
+    return own
+
+
+def _swap(folder: Path, old: list[str], drafts: Path, new: list[str]) -> None:
+    """All the old files move out before a new one moves in, and a failure moves them back."""
+    aside = Path(mkdtemp(prefix=".earlier-", dir=folder))
+    moves = [(folder / name, aside / name) for name in old]
+    moves += [(drafts / name, folder / name) for name in new]
+    try:
+        for source, target in moves:
+            try:
+                source.replace(target)
+            except PermissionError as error:
+                raise notices.in_use(str(folder / source.name)) from error
+    except BaseException:
+        for name in new:
+            if not (drafts / name).exists():
+                (folder / name).unlink()
+        for moved in list(aside.iterdir()):
+            shutil.move(moved, folder / moved.name)
+        aside.rmdir()
+        raise
+    shutil.rmtree(aside, ignore_errors=True)

@@ -65,5 +65,23 @@ def would_overwrite(path: str) -> InputError:
     )
 
 
+def not_ours(names: Sequence[str], folder: str) -> InputError:
+    one = len(names) == 1
+    return InputError(
+        "would-overwrite",
+        f"Nothing was written: {folder} already has {listing(names, 7)}, which this command did "
+        f"not write or which {'was' if one else 'were'} changed since. Choose another --out, or "
+        f"move {'that file' if one else 'those files'} away.",
+    )
+
+
+def in_use(path: str) -> InputError:
+    return InputError(
+        "cannot-write",
+        f"Nothing was written: {path} is locked or protected. Close it if another program has it "
+        "open, or choose another --out.",
+    )
+
+
 def cannot_write(folder: str, cause: str | None) -> InputError:
     return InputError("cannot-write", f"Cannot write to {folder}: {cause}. Choose another --out.")

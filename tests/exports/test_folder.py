@@ -1,18 +1,25 @@
 import errno
 import json
+import os
 import subprocess
 import sys
+import zipfile
+from pathlib import Path
 
 import pytest
 
+from pca_explorer.analysis.choices import Project
+from pca_explorer.analysis.run import run
 from pca_explorer.cli import main
 from pca_explorer.exports import catalogue
 from pca_explorer.exports.project import project_bytes
+from pca_explorer.exports.workbook import workbook_bytes
 from pca_explorer.tables import writing_xlsx
-from tests.data import animals, csv
+from pca_explorer.tables.table import Source
+from tests.data import analysed, animals, csv
 from tests.exports.everything import everything
 
-USUAL = {"scores.csv", "results.xlsx", "report.html", "analysis.pca"}
+USUAL = {"scores.csv", "results.xlsx", "report.html", "analysis.pca", ".pca-explorer.json"}
 
 
 @pytest.fixture
@@ -60,12 +67,95 @@ def test_a_failure_leaves_the_folder_as_it_was(table, tmp_path, monkeypatch, cap
     def disk_full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    (tmp_path / "scores.csv").write_text("from before")
+    assert analyze(table, "--k", 3, "--out", tmp_path) == 0
     before = contents(tmp_path)
     monkeypatch.setattr(catalogue, "report_bytes", disk_full)
     assert analyze(table, "--out", tmp_path) == 2
     assert "No space left" in capsys.readouterr().err
     assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("name", sorted(USUAL))
+def test_a_file_of_the_users_is_never_replaced(table, tmp_path, capsys, name):
+    (tmp_path / name).write_text("my own")
+    before = contents(tmp_path)
+    assert analyze(table, "--out", tmp_path) == 2
+    assert f"already has {name}," in capsys.readouterr().err
+    assert contents(tmp_path) == before
+
+
+@pytest.fixture(params=["this release", "format 1"])
+def earlier(request, table, tmp_path):
+    """A folder of earlier results, with new rows."""
+    out = tmp_path / "out"
+    if request.param == "this release":
+        assert analyze(table, "--new-rows", table, "--k", 3, "--out", out) == 0
+    else:  # as it wrote them, but for the report, which is cut short
+        zipfile.ZipFile(Path(__file__).parent / "version-1-folder.zip").extractall(out)
+    return out
+
+
+def test_repeating_replaces_earlier_results_and_nothing_else(table, earlier):
+    (earlier / "notes.txt").write_text("mine")
+    (earlier / "tables.zip").write_text("mine")
+    assert analyze(table, "--out", earlier) == 0
+    after = contents(earlier)
+    assert after.keys() == USUAL | {"notes.txt", "tables.zip"}
+    assert after["scores.csv"].splitlines()[0].endswith(b"home,PC1,PC2,T2,Q")
+
+
+@pytest.mark.parametrize("edit", ["replaced", "added to later"])
+def test_a_result_that_the_user_changed_is_theirs(table, earlier, edit):
+    scores = earlier / "scores.csv"
+    if edit == "replaced":
+        scores.write_text("pupil,score\nAda,9\n")
+    else:
+        scores.write_bytes(scores.read_bytes() + b"my remark\n")
+        os.utime(scores, (0, scores.stat().st_mtime + 3600))
+    before = contents(earlier)
+    assert analyze(table, "--out", earlier) == 2
+    assert contents(earlier) == before
+
+
+def test_a_project_saved_from_the_page_is_the_users(table, earlier):
+    for path in earlier.iterdir():
+        if path.name != "analysis.pca":
+            path.unlink()
+    assert analyze(table, "--out", earlier) == 2
+
+
+def test_an_earlier_result_that_is_the_input_stays(table, tmp_path):
+    assert analyze(table, "--new-rows", table, "--out", tmp_path) == 0
+    assert analyze(tmp_path / "new-rows.csv", "--out", tmp_path) == 0
+    assert (tmp_path / "new-rows.csv").exists()
+
+
+@pytest.mark.parametrize("moving", ["out", "in"])
+def test_a_locked_file_leaves_no_mixture(table, earlier, monkeypatch, capsys, moving):
+    def replace(source, target):
+        drafted = source.parent.name.startswith(".unfinished")
+        if source.name == "report.html" and (
+            drafted if moving == "in" else source.parent == earlier
+        ):
+            raise PermissionError(errno.EACCES, "The file is being used by another process")
+        os.replace(source, target)  # noqa: PTH105
+
+    before = contents(earlier)
+    monkeypatch.setattr(Path, "replace", replace)
+    assert analyze(table, "--out", earlier) == 2
+    assert "report.html is locked" in capsys.readouterr().err
+    assert contents(earlier) == before
+
+
+def test_only_files_that_hold_a_workbook_warn_of_it():
+    plain = analysed(animals())
+    book = run(Project(Source("zoo.xlsx", workbook_bytes(plain))))
+    cautions = {
+        name: each.caution for name, each in catalogue.exports(book).items() if each.caution
+    }
+    assert cautions.keys() == {"analysis.pca", "reproduce.zip"}
+    assert "the whole of zoo.xlsx" in cautions["analysis.pca"]
+    assert not any(each.caution for each in catalogue.exports(plain).values())
 
 
 def test_a_file_in_the_folders_place_gets_a_message(table, capsys):
