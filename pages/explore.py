@@ -27,8 +27,8 @@ with left:
         scores,
         partial(explore.scores, result),
         on_click=lambda row: space.select(np.array([row])),
-        on_lasso=lambda corners: space.select(
-            rows_inside(result, score_space(result, result.axes), corners)
+        on_lasso=lambda corners, hidden: space.select(
+            rows_inside(result, score_space(result, result.axes), corners, hidden)
         ),
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -4,7 +4,7 @@ from pca_explorer.sections.lessons.steps import STEPS
 from pca_explorer.ui.lessons import page, steps
 from pca_explorer.ui.workspace import workspace
 
-page.begin("step")
+page.begin()
 steps.choose_data()
 number = steps.choose_step()
 if number <= len(STEPS):

@@ -90,12 +90,16 @@ class Project:
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """Apply changes, named by field, to whichever part holds each."""
-        options, settings, view = _changed(self.options, changes), self.settings, self.view
-        counted_under = self.counted_under
+        options, settings, view = self.options, self.settings, self.view
+        if changes.get("sheet", options.sheet) != options.sheet:  # it has a layout of its own
+            options = ReadOptions(decimal=options.decimal, missing_codes=options.missing_codes)
+        options, counted_under = _changed(options, changes), self.counted_under
         if settings.excluded_rows or settings.excluded_groups or view.row is not None:
             counted_under = counted_under or self.options
         if any(getattr(options, name) != getattr(self.options, name) for name in _RESHAPING):
-            settings, view, counted_under = Settings(scaling=settings.scaling), View(), None
+            # What names no row and no column still holds.
+            settings = Settings(settings.scaling, missing=settings.missing, log=settings.log)
+            view, counted_under = View(), None
         return replace(
             self,
             options=options,

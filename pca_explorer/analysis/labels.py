@@ -59,11 +59,14 @@ class Labels:
         return [name or f"Row {row + 1}" for name, row in zip(names, rows.tolist(), strict=True)]
 
     def find(self, query: str) -> Indices:
-        """Rows whose label contains the query or, failing that, the row with that number."""
+        """Rows with this label; failing that, those that contain it, or have it as a number."""
         query = query.strip()
         found = np.empty(0, np.intp)
         if self.label_column and self.label_column in self.table.texts:
-            found = self.table.texts[self.label_column].find(query)
+            text = self.table.texts[self.label_column]
+            found = np.flatnonzero(text.rows_where(text.packed.str.to_lowercase() == query.lower()))
+            if not len(found):
+                found = text.find(query)
         return found if len(found) else self._numbered(query)
 
     def named(self, labels: Sequence[str]) -> Indices:

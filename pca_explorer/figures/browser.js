@@ -68,8 +68,20 @@ const pcaFigures = (() => {
   // The layout records the camera when the button is released, which may be before it has arrived.
   const camera = (plot) => plot._fullLayout.scene._scene?.getCamera() ?? plot.layout.scene.camera;
 
+  const hidden = (plot) => (plot.data ?? []).filter((trace) => trace.visible === "legendonly");
+
+  // What is switched off in a plot's legend stays off in a newer figure, and in a saved one.
+  function hideAsOn(plot, figure) {
+    const same = (a, b) => a.name === b.name && a.legendgroup === b.legendgroup;
+    const off = figure.data.filter((trace) => trace.showlegend && hidden(plot).some((old) => same(old, trace)));
+    for (const trace of figure.data) {
+      if (off.some((entry) => entry === trace || (entry.legendgroup && entry.legendgroup === trace.legendgroup))) trace.visible = "legendonly";
+    }
+  }
+
   // `page` is { name, format, width, height, scale }, with the size in CSS pixels.
   async function save(figure, page, shown) {
+    hideAsOn(shown, figure);
     const layout = { ...figure.layout, width: page.width, height: page.height };
     layout.paper_bgcolor = layout.plot_bgcolor = "#ffffff";
     layout.font = { ...layout.font, family: SAVED_FONT };
@@ -128,5 +140,5 @@ const pcaFigures = (() => {
     return ~crc;
   }
 
-  return { draw, save, camera };
+  return { draw, save, camera, hidden, hideAsOn };
 })();

@@ -1,5 +1,6 @@
 """A small table that was typed in, as a file like any other."""
 
+import csv
 import math
 from collections.abc import Mapping, Sequence
 
@@ -9,7 +10,10 @@ from pca_explorer.notices import lessons as notices
 from pca_explorer.tables.table import ReadOptions, Source
 from pca_explorer.tables.writing import csv_bytes
 
+Cells = dict[str, list[str]]  # by column
+
 NAME = "Typed table"
+COLUMNS = ("x", "y", "z", "w")
 # The layout is known, so the reader has nothing to guess: a row of sums is still a row.
 OPTIONS = ReadOptions(
     delimiter=",", decimal=".", header_row=1, keep_units=True, keep_notes=True, keep_totals=True
@@ -27,6 +31,17 @@ def typed_source(cells: Mapping[str, Sequence[str]]) -> tuple[Source, list[str]]
     if len(used) < 2 or len(rows) < 2:
         raise notices.too_little_typed()
     return Source(NAME, csv_bytes(columns)), [*used]
+
+
+def cells_of(source: Source) -> Cells | None:
+    """A typed table's cells again. None for a file that only shares its name."""
+    try:
+        rows = [*csv.DictReader(source.data.decode("utf-8-sig").splitlines(), restval="")]
+    except (UnicodeError, csv.Error):
+        return None
+    if not rows or not all(row.keys() <= {*COLUMNS} for row in rows):
+        return None
+    return {name: [row.get(name, "").removesuffix(".0") for row in rows] for name in COLUMNS}
 
 
 def _number(text: str, row: int, column: str) -> float:

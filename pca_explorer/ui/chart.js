@@ -18,7 +18,8 @@ function listen(plot, send) {
   });
   plot.on("plotly_selected", (event) => {
     if (!event?.lassoPoints) return;
-    send({ kind: "lasso", x: [...event.lassoPoints.x], y: [...event.lassoPoints.y] });
+    const hidden = pcaFigures.hidden(plot).filter((trace) => trace.customdata).map((trace) => Number(trace.legendgroup));
+    send({ kind: "lasso", x: [...event.lassoPoints.x], y: [...event.lassoPoints.y], hidden });
     // The server rings the selected rows, drawn or not, so Plotly's own selection can go.
     setTimeout(() => Plotly.update(plot, { selectedpoints: null }, { selections: [] }));
   });
@@ -56,7 +57,9 @@ function render(plot) {
   const figure = JSON.parse(plot.themed);
   const { layout } = figure;
   const subject = layout.meta ? `${layout.meta.space} ${plot.options.revision}` : plot.themed;
-  if (subject !== plot.subject) keepView(plot, null);
+  // A large plot comes with the rows of the window that it was last zoomed to, even on another page.
+  if (subject !== plot.subject) keepView(plot, plot.options.window && { ranges: plot.options.window });
+  else pcaFigures.hideAsOn(plot, figure);
   plot.subject = subject;
   if (plot.view?.turned) layout.scene.camera = pcaFigures.camera(plot);
   if (plot.view?.ranges) [layout.xaxis.range, layout.yaxis.range] = structuredClone(plot.view.ranges);

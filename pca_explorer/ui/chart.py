@@ -33,12 +33,13 @@ def show_chart(
     chart: Chart,
     rebuild: Callable[[Focus], Chart] | None = None,
     on_click: Callable[[int], None] | None = None,
-    on_lasso: Callable[[Floats], None] | None = None,
+    on_lasso: Callable[[Floats, list[int]], None] | None = None,
 ) -> None:
     """Draw a chart with its title, tools and caption.
 
     `rebuild` makes it again with more points, for saving a plot that is thinned on screen.
-    `on_click` gets a point's table row, and `on_lasso` the (corners, 2) of the outline.
+    `on_click` gets a point's table row, and `on_lasso` the (corners, 2) of the outline and the
+    codes of the groups that are hidden.
     """
     space, key = workspace(), f"chart {chart.key}"
     style, layout = space.result.project.style, chart.figure["layout"]
@@ -51,7 +52,7 @@ def show_chart(
             case {"kind": "click", "row": int(row)} if on_click:
                 on_click(row)
             case {"kind": "lasso"} if on_lasso:
-                on_lasso(np.column_stack([event["x"], event["y"]]))
+                on_lasso(np.column_stack([event["x"], event["y"]]), event["hidden"])
             case {"kind": "zoom", "space": str(name), "window": window}:
                 space.zoom(name, window and (tuple(window[0]), tuple(window[1])))
             case {"kind": "save", "format": str(kind)}:
@@ -62,7 +63,8 @@ def show_chart(
         whole = rebuild(replace(space.page.focus, most_points=VECTOR_POINTS))
         saving = {"id": uuid.uuid4().hex, "format": kind, "figure": encoded(whole)}
     tools = ["lasso"] * bool(on_lasso) + ["zoom", "pan"] if layout["dragmode"] == "zoom" else []
-    thinned = bool(rebuild) and layout.get("meta", {}).get("thinned", False)
+    meta = layout.get("meta", {})
+    thinned = bool(rebuild) and meta.get("thinned", False)
     hint = " Zoom in for more rows." if thinned and tools else ""
     data: dict[str, Any] = {
         "figure": encoded(chart),
@@ -72,6 +74,7 @@ def show_chart(
         "tools": tools,
         "click": bool(on_click),
         "thinned": thinned,
+        "window": space.page.focus.windows.get(meta["space"]) if thinned else None,
         "revision": space.fits_seen,
         "saving": saving,
         "page": page(chart, style),

@@ -47,25 +47,32 @@ def select(label: str, name: str, value: Any, options: Mapping[Any, str], **more
     )
 
 
-def page_choice(name: str, options: Sequence[Value], default: Value) -> dict[str, Any]:
-    """As `bound`, for a choice that only one page has. It travels in links, as text."""
+def page_choice(
+    name: str, options: Sequence[Value], default: Value, place: bool = False
+) -> dict[str, Any]:
+    """As `bound`, for a choice that only one page has. It travels in links, as text.
+
+    A `place`, such as the open tab, says where the user is. Undo passes over it.
+    """
     space = workspace()
-    text = space.page.choices.get(name)
+    text = space.choices.get(name)
     value = next((option for option in options if str(option) == text), default)
     if text is not None and str(value) != text:
-        del space.page.choices[name]
+        del space.choices[name]
         if name in space.from_link:
             space.bad_link_values.append(name)
     space.from_link.discard(name)
-    return bound(
-        f"page {name}", value, lambda new: space.page.choices.update({name: str(new)}), options
-    )
+
+    def apply(new: Value) -> None:
+        (space.choices.update if place else space.choose)({name: str(new)})
+
+    return bound(f"page {name}", value, apply, options)
 
 
 @contextmanager
 def tabs(name: str, labels: Sequence[str]) -> Iterator[str]:
     """Enter the open tab and give its label, so that the closed ones cost nothing."""
-    binding = page_choice(name, labels, labels[0])
+    binding = page_choice(name, labels, labels[0], place=True)
     containers = st.tabs(labels, **binding)
     label: str = st.session_state[binding["key"]]
     with containers[labels.index(label)]:

@@ -28,13 +28,16 @@ def figure(result: Result) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         topics = [topic for topic in TOPICS if topic != "New rows" or result.new]
         topic = st.selectbox(
-            "Topic", topics, width=230, **controls.page_choice("topic", topics, topics[0])
+            "Topic",
+            topics,
+            width=230,
+            **controls.page_choice("topic", topics, topics[0], place=True),
         )
         section = TOPICS[topic](result, focus)
         assert section is not None
         titles, place = [chart.title for chart in section.charts], 0
         if len(titles) > 1:
-            binding = controls.page_choice("figure", titles, titles[0])
+            binding = controls.page_choice("figure", titles, titles[0], place=True)
             place = titles.index(st.selectbox("Figure", titles, width=290, **binding))
     if not titles:
         show.answer(section.answer, section.details)

@@ -10,14 +10,17 @@ import streamlit as st
 from pca_explorer.analysis.choices import Settings, Style, View
 from pca_explorer.notices import InputError
 from pca_explorer.tables.generators import Recipe
+from pca_explorer.ui.history import History
 from pca_explorer.ui.samples import FIRST, SAMPLES, Sample, sample_project, usual_project
-from pca_explorer.ui.workspace import PageState, Rejection, Workspace
+from pca_explorer.ui.work import Work
+from pca_explorer.ui.workspace import Rejection, Workspace
 
+PRIVATE = "own "  # a page choice whose name begins so stays out of the address
 _LONGEST_VALUE = 2000  # servers refuse very long addresses
 
 
 def workspace_from(address: Mapping[str, str]) -> Workspace:
-    rest, bad = dict(address), list[str]()
+    rest, bad = _public(address), list[str]()
     key = rest.pop("data", FIRST)
     if key not in SAMPLES:
         key, bad = FIRST, ["data"]
@@ -28,13 +31,13 @@ def workspace_from(address: Mapping[str, str]) -> Workspace:
         project, rejection = sample_project(), Rejection(error.notice)
     for part in (Settings, View, Style):
         project = project.changed(_take(part, rest, bad))
-    return Workspace(
-        project,
-        rejection=rejection,
-        bad_link_values=bad,
-        from_link=set(rest),
-        page=PageState(choices=rest),
-    )
+    space = Workspace(Work(project, choices=rest))
+    space.rejection, space.bad_link_values, space.from_link = rejection, bad, set(rest)
+    return space
+
+
+def _public(choices: Mapping[str, str]) -> dict[str, str]:
+    return {name: text for name, text in choices.items() if not name.startswith(PRIVATE)}
 
 
 def _take(part: type, address: dict[str, str], bad: list[str]) -> dict[str, Any]:
@@ -75,14 +78,15 @@ def check_against_data(space: Workspace) -> None:
         space.project = result.project.changed(usual)
         space.bad_link_values += bad
         space.refresh()
+        space.history = History()  # the user has changed nothing yet
 
 
 def address_of(space: Workspace) -> dict[str, str]:
-    project, page_choices = space.result.project, space.page.choices
+    project, page_choices = space.result.project, _public(space.choices)
     sample = project.source
     if not isinstance(sample, Sample):
         return {}
-    if sample.key in space.joined_to:  # choices may name the user's own columns and groups
+    if sample.key in space.work.joined_to:  # choices may name the user's own columns and groups
         project, page_choices = usual_project(sample), {}
     usual = usual_project(sample)
     pairs: list[tuple[Any, Any]] = [
@@ -104,5 +108,7 @@ def address_of(space: Workspace) -> dict[str, str]:
 
 def publish(space: Workspace) -> None:
     address = address_of(space)
+    if address == {"data": FIRST}:  # which a bare address shows too
+        address = {}
     if address != st.query_params.to_dict():
         st.query_params.from_dict(address)

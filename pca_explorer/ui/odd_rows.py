@@ -1,6 +1,7 @@
 """The Outliers page's work with single rows: pick one, see why it is odd, leave it out."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -9,6 +10,7 @@ import streamlit as st
 from pca_explorer.analysis.cloud import Focus
 from pca_explorer.analysis.outliers import Screening
 from pca_explorer.analysis.result import Result
+from pca_explorer.notices import shorten
 from pca_explorer.sections import outliers
 from pca_explorer.sections.section import Section
 from pca_explorer.ui import show
@@ -22,27 +24,39 @@ def inspect(
     question: str,
     new: bool,
 ) -> None:
-    """The plot beside the ranking, and below them the reasons for the row that was clicked."""
-    space = workspace()
+    """The plot beside the ranking, and below them the reasons for one row."""
+    space, state = workspace(), st.session_state
     points, ranking = outliers.ranked(result, screening)
-    key = f"ranking {new} {space.fits_seen} {result.k}"
+    chosen = space.page.new_row if new else result.view.row
+    clicked = np.flatnonzero(screening.rows == (-1 if chosen is None else chosen))
+    point = int(clicked[0] if len(clicked) else points[0])
+    # The ranking starts afresh when the row was picked elsewhere, or it would mark an old one.
+    marked = f"marked {new}"
+    if state.get(marked, chosen) != chosen:
+        state[f"rankings {new}"] = state.get(f"rankings {new}", 0) + 1
+    state[marked] = chosen
+    key = f"ranking {new} {space.fits_seen} {result.k} {state.get(f'rankings {new}', 0)}"
 
-    def pick(row: int) -> None:
+    def pick(row: int | None) -> None:
         if new:
             space.page.new_row = row
         else:
             space.change({"row": row})
-            space.select(np.array([row]))
+            space.select(np.array([] if row is None else [row], np.intp))
 
     def pick_listed() -> None:
-        for place, _ in st.session_state[key].selection.cells:
-            pick(int(screening.rows[points[place]]))
+        for place, _ in state[key].selection.cells:
+            state[marked] = int(screening.rows[points[place]])
+            pick(state[marked])
 
-    part = build(space.page.focus)
+    def ringed(focus: Focus) -> Section:
+        return build(focus if new else replace(focus, selected=screening.rows[[point]]))
+
+    part = ringed(space.page.focus)
     show.heading(part, question)
     plot, table = st.columns([3, 2])
     with plot:
-        show.body(part, build, on_click=pick)
+        show.body(part, ringed, on_click=pick)
     with table:
         show.table(
             ranking.reset_index(),
@@ -54,14 +68,16 @@ def inspect(
         )
         show.note("The most unusual first. Click a row or a point, and see why below.")
 
-    chosen = space.page.new_row if new else result.view.row
-    clicked = np.flatnonzero(screening.rows == (-1 if chosen is None else chosen))
-    point = int(clicked[0] if len(clicked) else points[0])
-    why = outliers.why(result, screening, point)
-    show.heading(why)
-    if not new:
-        st.button(
-            "Leave this row out and refit",
-            on_click=partial(space.leave_out, screening.rows[[point]]),
-        )
+    name, leader = (shorten(each) for each in screening.names(np.array([point, points[0]])))
+    why, picked = outliers.why(result, screening, point), point != points[0]
+    with st.container(gap=None):
+        show.note(f"The row you picked: {name}" if picked else f"The most unusual row: {name}")
+        show.heading(why)
+    with st.container(horizontal=True):
+        if not new:
+            leave_out = partial(space.leave_out, screening.rows[[point]])
+            st.button(show.literal(f"Leave out {name} and refit"), on_click=leave_out)
+        if picked:
+            label = show.literal(f"Show the most unusual, {leader}")
+            st.button(label, key=f"most unusual {new}", on_click=partial(pick, None))
     show.body(why)

@@ -43,8 +43,6 @@ def notice(
     with st.container(key=key, horizontal=True, vertical_alignment="center"):
         role = "alert" if one.severity == "error" else "status"
         st.html(f'<div class="pca-text" role="{role}">{as_html(one.message)}</div>')
-        if one.code == "rows-excluded" and space.page.undo:
-            st.button("Undo", key=f"undo {key}", on_click=space.undo)
         for index, remedy in enumerate(one.remedies):
             action = partial(apply or space.change, remedy.changes)
             st.button(literal(remedy.label), key=f"remedy {index} {key}", on_click=action)

@@ -1,4 +1,4 @@
-"""The sidebar: the data, Standardize, k and colour. Nothing else."""
+"""The sidebar: the data, undo, Standardize, k and colour. Nothing else."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from pca_explorer.analysis.choices import Project
+from pca_explorer.analysis.choices import Project, Settings
 from pca_explorer.analysis.result import Result
 from pca_explorer.exports.project import project_from
 from pca_explorer.notices import InputError, interface, shorten
@@ -18,9 +18,9 @@ from pca_explorer.ui import controls, show
 from pca_explorer.ui.controls import bound, choice
 from pca_explorer.ui.samples import SAMPLES, Sample, sample_project
 from pca_explorer.ui.upload import uploader
+from pca_explorer.ui.work import data_key
 from pca_explorer.ui.workspace import Rejection, workspace
 
-_OWN = "own"
 _KNOBS: dict[str, tuple[Callable[..., Any], str, dict[str, Any]]] = {
     "size": (st.number_input, "Rows", {"min_value": 3, "max_value": 1_000_000, "step": 100}),
     "noise": (st.slider, "Noise", {"min_value": 0.0, "max_value": 2.0, "step": 0.05}),
@@ -45,7 +45,7 @@ def own_data() -> None:
     uploader(
         "Drop your spreadsheet here",
         "upload",
-        lambda source: _open(lambda: project_from(source)),
+        lambda source: _open(partial(_uploaded, source)),
         help="CSV, text, Excel, OpenDocument, Parquet, or a saved .pca project. "
         "It stays on the computer that runs this app.",
     )
@@ -54,6 +54,14 @@ def own_data() -> None:
         with paste:
             st.text_area("Copy them from your spreadsheet, with the names", key="pasted")
             st.button("Analyse these cells", on_click=_open_pasted)
+
+
+def _uploaded(source: Source) -> Project:
+    """Generated data that come straight back keep the choices that gave their numbers."""
+    shown = workspace().project
+    if data_key(shown.source) in GENERATORS and source.data == shown.source.data:
+        return replace(shown, source=source)
+    return project_from(source)
 
 
 def _open_pasted() -> None:
@@ -66,6 +74,7 @@ def _open_pasted() -> None:
 def choices(result: Result, with_scaling: bool, with_view: bool) -> None:
     """A lesson that has its own scaling or k leaves those controls out."""
     source = result.project.source
+    _undo_and_redo()
     _data(source)
     with st.container():
         if with_scaling:
@@ -74,6 +83,17 @@ def choices(result: Result, with_scaling: bool, with_view: bool) -> None:
             _view(result)
     if isinstance(source, Sample) and source.key in GENERATORS:
         _recipe(source, GENERATORS[source.key])
+
+
+def _undo_and_redo() -> None:
+    space = workspace()
+    with st.container(horizontal=True, key="history"):
+        for label, action, steps in (
+            ("Undo", space.undo, space.history.past),
+            ("Redo", space.redo, space.history.future),
+        ):
+            icon = f":material/{label.lower()}:"
+            st.button(label, on_click=action, disabled=not steps, icon=icon, width="stretch")
 
 
 def _scaling(scaling: str) -> None:
@@ -108,21 +128,20 @@ def _view(result: Result) -> None:
 
 
 def _data(source: Source) -> None:
-    space = workspace()
-    titles = {_OWN: f"Yours: {shorten(space.own.source.name)}"} if space.own else {}
+    work = workspace().work
+    titles = {key: f"Yours: {shorten(each.source.name)}" for key, each in sorted(work.own.items())}
     titles |= {
         key: f"Generate: {each.title}" if key in GENERATORS else each.title
         for key, each in SAMPLES.items()
     }
 
     def pick(key: str) -> None:
-        _open(lambda: space.own if key == _OWN and space.own else sample_project(key))
+        work = workspace().work
+        _open(lambda: work.own.get(key) or sample_project(key, work.recipes.get(key)))
 
-    current = source.key if isinstance(source, Sample) else _OWN
-    label = "Data shown" if space.own else "Or try an example"
-    st.selectbox(
-        label, [*titles], format_func=titles.__getitem__, **bound("data", current, pick, titles)
-    )
+    label = "Data shown" if work.own else "Or try an example"
+    binding = bound("data", data_key(source), pick, titles)
+    st.selectbox(label, [*titles], format_func=titles.__getitem__, **binding)
     with st.container():
         if isinstance(source, Sample):
             about = SAMPLES[source.key]
@@ -151,3 +170,8 @@ def _recipe(sample: Sample, generator: Generator) -> None:
         st.download_button(
             "Download as CSV", lambda: sample.data, sample.name, "text/csv", on_click="ignore"
         )
+        if workspace().project.settings != Settings():
+            show.note(
+                "The file holds no choices. Uploaded another time, it starts with Standardize on "
+                "and all its variables, and so gives other numbers."
+            )

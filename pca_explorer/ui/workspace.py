@@ -1,9 +1,10 @@
-"""One visitor's state: their choices, and the last result that those gave."""
+"""One visitor's state: their choices, the last result that those gave, and the way back."""
 
 import threading
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import streamlit as st
@@ -16,10 +17,13 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.run import run
 from pca_explorer.notices import InputError, Notice, interface
 from pca_explorer.sections.glossary import explained, terms_in
+from pca_explorer.tables.generators import GENERATORS
+from pca_explorer.tables.table import Source
+from pca_explorer.ui.history import History
 from pca_explorer.ui.samples import Sample, sample_project
+from pca_explorer.ui.work import Work, data_key
 
-_EXCLUSIONS = ("excluded_rows", "excluded_groups")
-_MOST_UNDOS = 20
+_ABOUT_THE_DATA = {"target", "figure"}  # page choices that may name a column or a component
 
 
 @dataclass(frozen=True)
@@ -32,27 +36,28 @@ class Rejection:
 
 @dataclass
 class PageState:
-    """All that belongs to one file, besides its project."""
+    """What the user is pointing at in one table. It is neither undone nor stored."""
 
     focus: Focus = field(default_factory=Focus)
-    undo: list[dict[str, Any]] = field(default_factory=list)
     new_row: int | None = None  # the one that was clicked
-    choices: dict[str, str] = field(default_factory=dict)  # of single pages, such as the open tab
 
 
-@dataclass
 class Workspace:
-    project: Project  # as the user wants it; ahead of `shown` until the next run
-    shown: Result | None = None
-    own: Project | None = None  # the user's own data, to come back to from an example
-    joined_to: set[str] = field(default_factory=set)  # samples that a table of theirs was added to
-    rejection: Rejection | None = None
-    bad_link_values: list[str] = field(default_factory=list)
-    from_link: set[str] = field(default_factory=set)  # page choices that are yet to be checked
-    page: PageState = field(default_factory=PageState)
-    tables_seen: int = 0  # in a widget's key, this makes it start afresh with each table
-    fits_seen: int = 0  # and this resets a plot's zoom with each fit
-    _working: threading.Lock = field(default_factory=threading.Lock)
+    def __init__(self, work: Work) -> None:
+        self.project = work.project  # as the user wants it; ahead of `shown` until the next run
+        self.shown: Result | None = None
+        self.choices = dict(work.choices)  # of single pages, such as the open tab
+        self.history = History()
+        self.rejection: Rejection | None = None
+        self.bad_link_values: list[str] = []
+        self.from_link: set[str] = set()  # page choices that are yet to be checked
+        self.page = PageState()
+        self.tables_seen = 0  # in a widget's key, this makes it start afresh with each table
+        self.fits_seen = 0  # and this resets a plot's zoom with each fit
+        self._present = work  # where the history stands; a change joins it once it is shown
+        self._undoable = frozenset(_ABOUT_THE_DATA)  # other page choices only say where one is
+        self._way_back: tuple[History, Work] | None = None  # until an undo or a redo is shown
+        self._working = threading.Lock()
 
     @property
     def result(self) -> Result:
@@ -60,16 +65,26 @@ class Workspace:
         return self.shown
 
     @property
+    def work(self) -> Work:
+        return replace(self._present, choices=dict(self.choices))
+
+    @property
     def up_to_date(self) -> bool:
         return self.shown is not None and self.shown.project is self.project
+
+    def twin(self) -> Self:
+        """One that goes its own way from here, for a tab that was reloaded or duplicated."""
+        twin = copy(self)
+        twin.choices, twin.page = dict(self.choices), copy(self.page)
+        twin.bad_link_values, twin.from_link, twin._working = [], set(), threading.Lock()
+        return twin
+
+    # Changes
 
     def open(self, project: Project) -> None:
         self.project, self.rejection, self.bad_link_values = project, None, []
 
     def change(self, changes: Mapping[str, Any]) -> None:
-        if changes.keys() & _EXCLUSIONS:
-            before = {name: getattr(self.project.settings, name) for name in _EXCLUSIONS}
-            self.page.undo = [*self.page.undo, before][-_MOST_UNDOS:]
         self.open(self.project.changed(changes))
 
     def retry(self, changes: Mapping[str, Any]) -> None:
@@ -78,34 +93,86 @@ class Workspace:
             self.open(self.rejection.project.changed(changes))
 
     def stop(self) -> None:
+        if self._way_back:
+            self._enter(*self._way_back)
+            self._way_back = None
         self.open(self.shown.project if self.shown else sample_project())
+        self._present = replace(self._present, project=self.project)
 
     def leave_out(self, rows: Indices) -> None:
         excluded = np.union1d(np.array(self.project.settings.excluded_rows, np.intp), rows)
         self.change({"excluded_rows": tuple(excluded.tolist())})
-        self.select(rows[:0])
 
-    def undo(self) -> None:
-        if self.page.undo:
-            settings = replace(self.project.settings, **self.page.undo.pop())
-            self.open(replace(self.project, settings=settings))
+    def choose(self, choices: Mapping[str, str | None], same_step: bool = False) -> None:
+        """Change page choices so that it can be undone. None takes one away."""
+        old, merged = self.work, {**self.choices, **choices}
+        self.choices = {name: text for name, text in merged.items() if text is not None}
+        self._undoable |= choices.keys()
+        if not same_step:
+            self._record(old)
+
+    def use_photo(self, photo: Source | None) -> None:
+        old, self._present = self.work, replace(self._present, photo=photo)
+        self._record(old)
 
     def select(self, rows: Indices) -> None:
         self.page.focus = replace(self.page.focus, selected=rows)
 
     def zoom(self, space: str, window: Window | None) -> None:
-        self.page.focus = replace(self.page.focus, windows={space: window} if window else {})
+        merged = {**self.page.focus.windows, space: window}
+        windows = {name: each for name, each in merged.items() if each}
+        self.page.focus = replace(self.page.focus, windows=windows)
+
+    # Undo and redo
+
+    def undo(self) -> None:
+        if self.project is not self._present.project:  # a change that is still being worked out
+            self.stop()
+        elif self.history.past:
+            self._travel(*self.history.back(self.work))
+
+    def redo(self) -> None:
+        if self.history.future:
+            self._travel(*self.history.forward(self.work))
+
+    def take_up(self, work: Work) -> None:
+        """Continue other work, as one change."""
+        self._undoable |= work.choices.keys()
+        self._travel(self.history.after(self.work, work), work)
+
+    def _record(self, old: Work) -> None:
+        if old != self.work:
+            self.history = self.history.after(old, self.work)
+
+    def _travel(self, history: History, work: Work) -> None:
+        self._way_back = self._way_back or (self.history, self.work)
+        self._enter(history, work)
+
+    def _enter(self, history: History, work: Work) -> None:
+        # These names belong to this project's own fit. As a copy, `run` leaves them in place.
+        view = replace(work.project.view, names=dict(work.project.view.names))
+        self.open(replace(work.project, view=view))
+        self.history = history
+        self._present = replace(
+            work,
+            project=self.project,
+            own={**self._present.own, **work.own},  # an undone upload stays in the list of data
+            joined_to=self._present.joined_to | work.joined_to,
+        )
+        places = {name: text for name, text in self.choices.items() if name not in self._undoable}
+        self.choices = places | {n: text for n, text in work.choices.items() if n in self._undoable}
+
+    # The result
 
     def refresh(self, progress: Progress | None = None) -> None:
         """Bring the result up to date. After bad input, the analysis on screen stays."""
         # A click starts a new run at once; it waits here, and finds the old run's work done.
         with self._working:
+            latest = self.shown
             while not self.up_to_date:
                 project = self.project
                 try:
-                    self._show(run(project, self.shown, progress))
-                    if project is self.project:  # its rows may have been counted anew
-                        self.project = self.result.project
+                    latest = run(project, latest, progress)
                 except InputError as error:
                     self._reject(project, error.notice)
                 except MemoryError:
@@ -113,6 +180,9 @@ class Workspace:
                 except Exception:
                     self.stop()  # or every later run would meet the same fault
                     raise
+                else:
+                    if project is self.project:
+                        self._show(latest)
 
     def _reject(self, project: Project, notice: Notice) -> None:
         if self.shown is None and self.rejection and self.rejection.project:
@@ -122,23 +192,30 @@ class Workspace:
             self.rejection = Rejection(notice, project)
 
     def _show(self, result: Result) -> None:
-        before, source = self.shown, result.project.source
-        if before is not None and before.table is not result.table:
-            old = before.project.source
-            same_sample = (
-                isinstance(old, Sample) and isinstance(source, Sample) and old.key == source.key
-            )
-            choices = self.page.choices if old is source or same_sample else {}
-            same_rows = old is source and before.project.settings == result.project.settings
-            self.page = PageState(undo=self.page.undo if same_rows else [], choices=choices)
-            self.tables_seen += 1
-        if before is not None and before.fitted is not result.fitted:
+        before, old, is_change = self.shown, self.work, self.project is not self._present.project
+        # The result's own project: `run` may have found its rows, names and flips again.
+        self.shown, self.project, self._way_back = result, result.project, None
+        self._present = _showing(self._present, result.project)
+        if before is None:
+            return
+        if before.table is not result.table:
+            self.page, self.tables_seen = PageState(), self.tables_seen + 1
+        if before.fitted is not result.fitted:
             self.page.focus, self.fits_seen = Focus(self.page.focus.selected), self.fits_seen + 1
-        self.shown = result
-        if not isinstance(source, Sample):
-            self.own = result.project
-        elif result.project.joined:
-            self.joined_to.add(source.key)
+        if is_change:
+            if data_key(old.project.source) != data_key(result.project.source):
+                self.choose(dict.fromkeys(_ABOUT_THE_DATA), same_step=True)
+            self._record(old)
+
+
+def _showing(work: Work, project: Project) -> Work:
+    """With this project, remembered for when the user comes back to its data."""
+    work, source = replace(work, project=project), project.source
+    if not isinstance(source, Sample):
+        return replace(work, own={**work.own, data_key(source): project})
+    if source.key in GENERATORS:
+        work = replace(work, recipes={**work.recipes, source.key: source.recipe})
+    return replace(work, joined_to=work.joined_to | {source.key}) if project.joined else work
 
 
 def as_html(text: str) -> str:

@@ -67,7 +67,7 @@ def test_every_page_and_tab(name):
         assert_sane(pages.go(page))
         key, tabs = TABS.get(page, ("", []))
         for tab in tabs:
-            pages.space.page.choices[key] = tab
+            pages.space.choices[key] = tab
             assert_sane(pages.run())
 
 
@@ -79,7 +79,7 @@ def act(pages, chance):
     if roll < 0.3:
         page = chance.choice(ANALYSE + LEARN[:2])
         if page in TABS:
-            pages.space.page.choices[TABS[page][0]] = chance.choice(TABS[page][1])
+            pages.space.choices[TABS[page][0]] = chance.choice(TABS[page][1])
         return pages.go(page)
     if roll < 0.36:
         pages.space.select(np.unique(chance.choices(range(pages.result.table.rows), k=3)))

@@ -9,6 +9,7 @@ from msgspec import json
 from PIL import Image
 
 import pca_core.fitting
+from pca_explorer.exports.project import project_bytes
 from tests.data import animals, csv
 from tests.ui.pages import Pages
 
@@ -54,7 +55,7 @@ AWKWARD = {
 
 
 def choose(pages, **choices):
-    pages.space.page.choices.update({name: str(value) for name, value in choices.items()})
+    pages.space.choices.update({name: str(value) for name, value in choices.items()})
     return pages.run()
 
 
@@ -106,19 +107,50 @@ def test_names_stay_text():
         assert not any("**b**" in each.value for each in [*pages.app.latex, *pages.app.markdown])
 
 
-def test_a_typed_table_loses_nothing():
-    def type_in(y):
-        pages.set("typing", False)
-        pages.app.session_state["typed cells"] = {"x": ["1", "2", "3"], "y": y}
-        return pages.set("typing", True).click("Use this table").text
+def type_in(pages, **cells):
+    """AppTest has no grid, so this sends what the browser's would."""
+    edits = {}
+    for name, column in cells.items():
+        for row, text in enumerate(column):
+            edits.setdefault(row, {})[name] = text
+    states = pages.app._tree.get_widget_states()
+    edited = {"edited_rows": edits, "added_rows": [], "deleted_rows": []}
+    states.widgets.add(id=pages.app.dataframe[0].proto.id, string_value=json.encode(edited))
+    pages.app._run(states)
+    return pages
 
+
+def grid(pages):
+    return pages.app.session_state["typed cells"]
+
+
+def typing(pages):
+    return pages.set("page own typing", True)
+
+
+def test_a_typed_table_loses_nothing():
     pages = choose(Pages("step_by_step").upload(csv(animals())).set("scaling", False), step=3)
-    assert "Row 2 of column y holds “two”" in type_in(["1", "two", "3"])
+    type_in(typing(pages), x=["1", "2", "3", ""], y=["1", "two", "3", ""])
+    pages.go("explore").go("step_by_step")
+    assert "Row 2 of column y holds “two”" in pages.click("Use this table").text
     assert pages.result.rows == 60
-    assert pages.app.session_state["typed cells"]["y"] == ["1", "two", "3"]
-    assert "cov(x, y) = ((−1) × (−3) + 0 × 1 + 1 × 2) / 2 = 2.5" in type_in(["1", "5", "6"])
+    type_in(pages, y=["1", "5", "6"]).go("explore").go("step_by_step").click("Use this table")
+    assert "cov(x, y) = ((−1) × (−3) + 0 × 1 + 1 × 2) / 2 = 2.5" in pages.text
     assert not pages.app.query_params
-    assert pages.click("Back to table.csv").result.rows == 60
+    assert pages.set("data", "own").set("k", 3).result.rows == 60
+    assert pages.set("data", "typed").result.rows == 3
+    assert pages.set("data", "own").result.k == 3
+
+
+def test_the_grid_follows_a_reopened_typed_table_and_undo():
+    pages = type_in(typing(Pages("step_by_step")).click("Use this table"), x=["2.5"])
+    saved = project_bytes(pages.result.project)
+    pages = typing(Pages("step_by_step").upload(saved, "analysis.pca"))
+    assert grid(pages)["x"] == ["2.5", "8", "13", "7"]
+    assert type_in(pages, x=["9"]).result.data.values[0, 0] == 9
+    assert pages.click("Undo").result.data.values[0, 0] == 2.5
+    assert grid(pages)["x"][0] == "2.5"
+    assert grid(pages.click("Redo"))["x"][0] == "9"
 
 
 def test_the_line_goes_to_pc1():
@@ -154,7 +186,10 @@ def test_a_bad_link_falls_back(page, name):
 def test_points_from_a_file_never_reach_an_address():
     pages = Pages("playground").upload(csv(animals())).click("The data in the sidebar")
     assert not pages.app.query_params
-    assert "points" not in pages.set("data", "wine").app.query_params
+    board = pages.charts[0]["points"]
+    assert dict(pages.set("data", "wine").app.query_params).keys() == {"data"}
+    assert pages.charts[0]["points"] == board
+    assert "points" in pages.click("Ring").app.query_params
 
 
 def test_a_bad_photo_leaves_the_last_one():
@@ -165,6 +200,7 @@ def test_a_bad_photo_leaves_the_last_one():
     assert "mine.png is not a picture" in upload_photo(pages, b"words").text
     assert stored in pages.text
     assert "640 × 427" in pages.click("Back to the sample photo").text
+    assert stored in pages.click("Undo").text
 
 
 @pytest.mark.parametrize(

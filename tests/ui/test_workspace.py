@@ -74,14 +74,14 @@ def test_nothing_of_an_old_file_survives(pages):
     assert eigenvalues(other) in pages.text
     assert eigenvalues(other) != eigenvalues(animals())
     assert (pages.result.k, pages.result.colour, pages.result.rows) == (2, "kind", 60)
-    assert (len(pages.space.page.focus.selected), pages.space.page.undo) == (0, [])
+    assert len(pages.space.page.focus.selected) == 0
 
 
-def test_an_old_file_is_released_whichever_pages_showed_it(pages):
+def test_an_old_table_is_released_whichever_pages_showed_it(pages):
     pages.space.select(np.array([2]))
     for page in ANALYSE + LEARN[:2]:
         pages.go(page)
-    old = weakref.ref(pages.result.table), weakref.ref(pages.result.project.source)
+    old = weakref.ref(pages.result.table), weakref.ref(pages.result.fitted)
     pages.go("explore").upload(csv(animals(seed=1))).run()
     gc.collect()
     assert [each() for each in old] == [None, None]

@@ -28,7 +28,7 @@ def noise() -> None:
         deviation = _slider("Noise added", "added_noise", _NOISES, 4, help=about)
         k = _slider(_K, "noise_k", range(1, digits.SIDE**2 + 1), 12)
         best = {"noise_k": str(digits.noisy(deviation).best_k)}
-        st.button("Use the best k", on_click=partial(workspace().page.choices.update, best))
+        st.button("Use the best k", on_click=partial(workspace().choose, best))
     section = applications.noise(deviation, k)
     with top:
         page.heading(section, "Can PCA take noise away?")

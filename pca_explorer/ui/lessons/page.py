@@ -11,22 +11,17 @@ from pca_explorer.sections.lessons.paper import Grid, Paper, Working
 from pca_explorer.sections.section import Section
 from pca_explorer.ui import controls, show
 from pca_explorer.ui.chart import asset
-from pca_explorer.ui.workspace import workspace
 
 _STYLE = f"<style>{asset('ui/lessons/style.css')}</style>"
 
 
-def begin(place: str) -> None:
-    """A new table clears the page choices, but the one named, the place in a lesson, lives on."""
+def begin() -> None:
     st.html(_STYLE)
-    choices, key = workspace().page.choices, f"last {place}"
-    if last := choices.get(place, st.session_state.get(key)):
-        choices[place] = st.session_state[key] = last
 
 
 @contextmanager
 def lessons(name: str, labels: Sequence[str]) -> Iterator[str]:
-    begin(name)
+    begin()
     with controls.tabs(name, labels) as label:
         yield label
 

@@ -1,8 +1,9 @@
 """The compression lesson: the sample photo or the visitor's own, fitted once."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import streamlit as st
 
@@ -11,9 +12,11 @@ from pca_explorer.lessons.compression import Tiled, compress, fit_tiles
 from pca_explorer.lessons.photo import SAMPLE_CREDIT, Photo, read_photo, sample_photo
 from pca_explorer.notices import InputError
 from pca_explorer.sections.lessons import applications
+from pca_explorer.tables.table import Source
 from pca_explorer.ui import controls, show, waiting
 from pca_explorer.ui.lessons import page
 from pca_explorer.ui.upload import uploader
+from pca_explorer.ui.workspace import workspace
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +35,13 @@ def _sample() -> _Shown:
 
 
 def compression() -> None:
-    state = st.session_state
+    space, state = workspace(), st.session_state
     with st.container():
-        _open_upload()
-    shown: _Shown = state.get("photo") or _sample()
+        if (upload := state.pop("photo to open", None)) and _fitted(upload):
+            space.use_photo(upload)  # after a bad file, the photo on screen stays
+            st.rerun()
+        photo = space.work.photo
+        shown = (photo and _fitted(photo)) or _sample()
     most = shown.tiled.scores.shape[1]
     binding = controls.page_choice("photo_k", range(1, most + 1), min(6, most))
     k = state[binding["key"]]
@@ -62,8 +68,8 @@ def compression() -> None:
             lambda source: state.update({"photo to open": source}),
             help="JPEG, PNG, WebP, GIF, BMP or TIFF. It stays on the computer that runs this app.",
         )
-        if "photo" in state:
-            st.button("Back to the sample photo", on_click=lambda: state.pop("photo", None))
+        if photo:
+            st.button("Back to the sample photo", on_click=partial(space.use_photo, None))
         else:
             show.note(SAMPLE_CREDIT)
     with st.spinner("Loading the digits…"):
@@ -71,11 +77,15 @@ def compression() -> None:
     show.section(components)
 
 
-def _open_upload() -> None:
-    """After a bad file, the photo on screen stays."""
-    if source := st.session_state.pop("photo to open", None):
+def _fitted(photo: Source) -> _Shown | None:
+    """Only the latest is kept, and no longer than its file."""
+    latest: WeakKeyDictionary[Source, _Shown] = st.session_state.get("photo", WeakKeyDictionary())
+    if photo not in latest:
         try:
             with waiting.progress("Reading the picture…"):
-                st.session_state["photo"] = _Shown.of(read_photo(source))
+                latest = WeakKeyDictionary({photo: _Shown.of(read_photo(photo))})
         except InputError as error:
             show.notice(error.notice)
+            return None
+        st.session_state["photo"] = latest
+    return latest[photo]

@@ -11,16 +11,19 @@ from pca_explorer.lessons import playground
 from pca_explorer.lessons.playground import ANGLES, SHAPES, UNITS
 from pca_explorer.sections.glossary import explained
 from pca_explorer.sections.lessons import playground as sections
-from pca_explorer.ui import controls, links, show
+from pca_explorer.ui import controls, show
 from pca_explorer.ui.chart import asset
 from pca_explorer.ui.lessons import page
+from pca_explorer.ui.links import PRIVATE
+from pca_explorer.ui.samples import Sample
 from pca_explorer.ui.workspace import workspace
 
 _SOURCES = {kind: asset(f"ui/lessons/board.{kind}") for kind in ("html", "css", "js")}
 _FIRST = next(iter(SHAPES.values()))
+_POINTS, _OWN_POINTS = "points", f"{PRIVATE}points"  # the second are taken from the user's data
 
 
-# As fragments, these two are all that runs again while the pointer moves.
+# As a fragment, this is all that runs again while the pointer moves.
 @st.fragment
 def drag_points() -> None:
     points = _points()
@@ -30,7 +33,6 @@ def drag_points() -> None:
     _board(points, drawing)
 
 
-@st.fragment
 def turn_line() -> None:
     points = _points()
     if (model := playground.fitted(points)) is None:
@@ -41,7 +43,8 @@ def turn_line() -> None:
     page.heading(section, "What makes PC1 the best line?")
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.slider("Angle of the line", ANGLES[0], ANGLES[-1], format="%d°", width=400, **binding)
-        st.button("Go to PC1", type="primary", on_click=partial(_keep, "line", str(sweep.best)))
+        to_best = partial(workspace().choose, {"line": str(sweep.best)})
+        st.button("Go to PC1", type="primary", on_click=to_best)
     _board(points, drawing)
 
 
@@ -57,30 +60,37 @@ def choose_shape() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.text("Start again from:")
         for name, points in SHAPES.items():
-            st.button(name, on_click=partial(_place, points))
+            st.button(name, on_click=partial(_place, _POINTS, points))
         st.button(
             "The data in the sidebar",
             help="Some of its rows in two of its variables, moved and enlarged to fit the board.",
-            on_click=lambda: _place(sections.from_data(workspace().result)),
+            on_click=_place_data,
         )
 
 
-def _keep(name: str, text: str) -> None:
-    workspace().page.choices[name] = text
+def _place_data() -> None:
+    result = workspace().result
+    public = isinstance(result.project.source, Sample) and not result.project.joined
+    _place(_POINTS if public else _OWN_POINTS, sections.from_data(result))
 
 
-def _place(points: Floats) -> None:
-    _keep("points", playground.as_text(points))
+def _place(name: str, points: Floats, same_step: bool = False) -> None:
+    choices = {_POINTS: None, _OWN_POINTS: None, name: playground.as_text(points)}
+    workspace().choose(choices, same_step)
+
+
+def _name() -> str:
+    return _OWN_POINTS if _OWN_POINTS in workspace().choices else _POINTS
 
 
 def _points() -> Floats:
-    space = workspace()
-    if "points" not in space.page.choices:
+    space, name = workspace(), _name()
+    if name not in space.choices:
         return _FIRST
-    points = playground.from_text(space.page.choices["points"])
+    points = playground.from_text(space.choices[name])
     if points is None:
-        del space.page.choices["points"]
-        space.bad_link_values.append("points")
+        del space.choices[name]
+        space.bad_link_values.append(name)
     return _FIRST if points is None else points
 
 
@@ -88,11 +98,14 @@ def _board(points: Floats, drawing: sections.Drawing) -> None:
     key = "board turn" if "turns" in drawing else "board drag"
 
     def receive() -> None:
+        under_way = st.session_state.get("board event", {}).get("moving", False)
         st.session_state["board event"] = event = st.session_state[key].get("event") or {}
-        if "points" in event:
-            _place(np.reshape(event["points"], (-1, 2)))
+        if "points" in event:  # a whole drag is one step to undo
+            _place(_name(), np.reshape(event["points"], (-1, 2)), same_step=under_way)
         if "angle" in event:
-            _keep("line", str(event["angle"]))
+            workspace().choose({"line": str(event["angle"])})
+        if not event.get("moving"):
+            st.rerun()  # all of the page, for the address, Undo and the browser's copy
 
     event = st.session_state.get("board event", {})
     data = drawing | {
@@ -106,5 +119,3 @@ def _board(points: Floats, drawing: sections.Drawing) -> None:
         "pca_board", html=_SOURCES["html"], css=_SOURCES["css"], js=_SOURCES["js"]
     )
     board(key=key, data=data, on_event_change=receive)
-    if not event.get("moving"):  # or every twitch would be a step in the browser's history
-        links.publish(workspace())

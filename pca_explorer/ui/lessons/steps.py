@@ -9,6 +9,7 @@ from pca_explorer.sections.lessons import check
 from pca_explorer.sections.lessons.steps import STEPS, with_larger_points
 from pca_explorer.ui import controls, plot_controls, show, waiting
 from pca_explorer.ui.lessons import page, typed
+from pca_explorer.ui.links import PRIVATE
 from pca_explorer.ui.samples import sample_project
 from pca_explorer.ui.workspace import workspace
 
@@ -22,18 +23,19 @@ def choose_data() -> None:
         st.text("Follow the data in the sidebar, or a worked example:")
         for key, label in _EXAMPLES.items():
             st.button(label, on_click=lambda key=key: space.open(sample_project(key)))
-        typing = st.toggle("Type a small table", key="typing", persist_state="session")
+        binding = controls.page_choice(f"{PRIVATE}typing", (False, True), False, place=True)
+        typing = st.toggle("Type a small table", **binding)
     if typing:
         typed.editor()
 
 
 def choose_step() -> int:
     """The step's number, from 1. The check comes after the last of STEPS."""
-    binding = controls.page_choice("step", [*_NAMES], 1)
+    binding = controls.page_choice("step", [*_NAMES], 1, place=True)
     number: int = st.session_state[binding["key"]]
 
     def go(to: int) -> None:
-        workspace().page.choices["step"] = str(to)
+        workspace().choices["step"] = str(to)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Back", on_click=go, args=[number - 1], disabled=number == 1)
