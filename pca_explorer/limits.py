@@ -37,3 +37,7 @@ UNPACKED_MB = Limit("PCA_EXPLORER_MAX_UNPACKED_MB", 1500, "MB once unpacked", "S
 CELLS = Limit("PCA_EXPLORER_MAX_CELLS", 100_000_000, "cells", "Use fewer rows or columns")
 COLUMNS = Limit("PCA_EXPLORER_MAX_COLUMNS", 100_000, "columns", "Use fewer columns")
 MEGAPIXELS = Limit("PCA_EXPLORER_MAX_MEGAPIXELS", 50, "megapixels", "Use a smaller picture")
+
+# Of the copy of their work that a visitor's own browser keeps. With 0 days it keeps none.
+KEEP_DAYS = Limit("PCA_EXPLORER_KEEP_DAYS", 7, "days", "Save a project")
+KEEP_MB = Limit("PCA_EXPLORER_KEEP_MB", 1000, "MB", "Save a project")
