@@ -1,5 +1,7 @@
 """Navigation. Start the app with `pca-explorer`, or with `streamlit run app.py`."""
 
+from itertools import chain
+
 import streamlit as st
 
 from pca_explorer.ui import server
@@ -14,7 +16,7 @@ def main() -> None:
     from pca_explorer.ui import frame  # the server can listen before this has loaded
 
     menu = {section: [*map(_page, titles)] for section, titles in PAGES.items()}
-    frame.run(st.navigation(menu, position="top"))
+    frame.run(st.navigation(menu, position="top"), [*chain(*menu.values())])
 
 
 def _page(title: str) -> st.Page:

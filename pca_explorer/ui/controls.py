@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from pca_explorer.ui.keeping import missed
 from pca_explorer.ui.workspace import workspace
 
 Value = TypeVar("Value")
@@ -26,6 +27,7 @@ def bound(
     state = st.session_state
     if key not in state or state[key] != value or state.get(f"offer of {key}") != offer:
         state[key], state[f"offer of {key}"] = value, offer
+    missed.watch(key, apply)
     return {"key": key, "on_change": lambda: apply(st.session_state[key])}
 
 

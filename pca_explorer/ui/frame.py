@@ -1,6 +1,7 @@
 """What happens around every page: the workspace is brought up to date, then the page is drawn."""
 
 import gc
+from collections.abc import Sequence
 from functools import cache
 
 import streamlit as st
@@ -9,6 +10,8 @@ from pca_explorer.notices import interface
 from pca_explorer.tables.table import ReadOptions
 from pca_explorer.ui import links, memory, show, sidebar, waiting
 from pca_explorer.ui.chart import asset
+from pca_explorer.ui.keeping import missed
+from pca_explorer.ui.keeping.keeper import keeper
 from pca_explorer.ui.reading import read_options
 from pca_explorer.ui.workspace import Rejection, Workspace, workspace
 
@@ -17,18 +20,29 @@ _SCRIPT = asset("ui/frame.js")
 _STYLE = f"<style>{asset('ui/style.css')}</style>"
 
 
-def run(page: st.Page) -> None:
+def run(page: st.Page, pages: Sequence[st.Page] = ()) -> None:
     title = f"{page.title} · PCA Explorer"
     st.set_page_config(title, "📐", layout="wide", initial_sidebar_state="auto")
     st.html(_STYLE)
-    if "workspace" not in st.session_state:
-        _freeze_libraries()
-        st.session_state["workspace"] = links.workspace_from(st.query_params.to_dict())
-    space, top = workspace(), st.container()
+    _freeze_libraries()
+    keeping, kept, top = keeper(), st.container(key="keeping"), st.container()
+    if keeping.is_waiting():
+        with kept:
+            keeping.show(page.title, waiting=True)
+        top.html(f'<p class="pca-waiting" role="status">{interface.WAITING}</p>')
+        return
+    space = workspace()
+    wanted, keeping.page = keeping.page, None
+    for other in pages:
+        if other.title == wanted != page.title:
+            st.switch_page(other)
     with st.sidebar:
         sidebar.own_data()
     with top:
         _refresh(space)
+    with kept:
+        keeping.show(page.title)
+    with top:
         if space.rejection:
             _rejected(space, space.rejection)
     with st.sidebar:
@@ -42,6 +56,7 @@ def run(page: st.Page) -> None:
     if space.bad_link_values:
         with top:
             show.notice(interface.bad_link(space.bad_link_values))
+    missed.catch_up()
     links.publish(space)
     memory.forget_absent_widgets()
 
@@ -53,11 +68,11 @@ def _freeze_libraries() -> None:
 
 
 def _refresh(space: Workspace) -> None:
-    first = space.shown is None
+    from_link = space.shown is None and space.is_from_link
     if not space.up_to_date:
         with waiting.progress("Reading and analysing…", space.stop) as report:
             space.refresh(report)
-    if first:
+    if from_link:
         links.check_against_data(space)
 
 

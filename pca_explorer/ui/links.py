@@ -32,7 +32,8 @@ def workspace_from(address: Mapping[str, str]) -> Workspace:
     for part in (Settings, View, Style):
         project = project.changed(_take(part, rest, bad))
     space = Workspace(Work(project, choices=rest))
-    space.rejection, space.bad_link_values, space.from_link = rejection, bad, set(rest)
+    space.rejection, space.bad_link_values = rejection, bad
+    space.is_from_link, space.from_link = True, set(rest)
     return space
 
 

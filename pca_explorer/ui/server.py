@@ -1,4 +1,4 @@
-"""What the web server needs beyond Streamlit's own: Plotly's script, and a guard at the door."""
+"""What the web server needs beyond Streamlit's own: a few addresses, and a guard at the door."""
 
 import asyncio
 import threading
@@ -20,6 +20,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pca_explorer.notices import interface
 from pca_explorer.ui import memory
+from pca_explorer.ui.keeping import handover
 
 _THIS_MACHINE = ["localhost", "127.0.0.1", "[::1]"]
 
@@ -67,7 +68,7 @@ async def _lifespan(_: st.App) -> AsyncIterator[None]:
 
 PLUMBING: dict[str, Any] = {
     "lifespan": _lifespan,
-    "routes": [Route("/{base:path}pca-plotly.js", _plotly_script)],
+    "routes": [Route("/{base:path}pca-plotly.js", _plotly_script), handover.ROUTE],
     "middleware": [Middleware(_known_hosts_only), Middleware(_own_pages_only)],
     "on_script_error": _apologise,
 }

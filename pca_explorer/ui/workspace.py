@@ -50,6 +50,7 @@ class Workspace:
         self.history = History()
         self.rejection: Rejection | None = None
         self.bad_link_values: list[str] = []
+        self.is_from_link = False
         self.from_link: set[str] = set()  # page choices that are yet to be checked
         self.page = PageState()
         self.tables_seen = 0  # in a widget's key, this makes it start afresh with each table

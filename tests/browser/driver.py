@@ -10,17 +10,21 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import numpy as np
+
 ROOT = Path(__file__).parents[2]
 PROGRAM = [sys.executable, "-c", "from pca_explorer.cli import main; raise SystemExit(main())"]
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+LAN_NAME = "pca.test"  # this machine, under a name that the browser does not trust as localhost
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
-# Streamlit has finished its run, and every figure has been drawn.
+# Streamlit has finished its run, every figure has been drawn, and the work is stored.
 SETTLED = """() => {
   const app = document.querySelector('[data-testid=stApp]');
   const plots = [...document.querySelectorAll('.pca-chart .plot')];
   const calm = app?.dataset.testScriptState === 'notRunning'
     && document.querySelector('.pca-text')
+    && (!window.pcaKeeper || (pcaKeeper.live && !pcaKeeper.asked && !pcaKeeper.saving))
     && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]')
     && plots.every((plot) => plot.themed && plot.drawn === plot.themed);
   window.calmSince = calm ? window.calmSince ?? performance.now() : null;
@@ -33,9 +37,8 @@ def browser_path():
 
 
 def launch(playwright):
-    return playwright.chromium.launch(
-        executable_path=browser_path(), args=[*QUIET, "--enable-unsafe-swiftshader"]
-    )
+    options = ["--enable-unsafe-swiftshader", f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1"]
+    return playwright.chromium.launch(executable_path=browser_path(), args=[*QUIET, *options])
 
 
 def free_port():
@@ -85,6 +88,10 @@ class App:
 
     def open(self, path=""):
         self.page.goto(f"{self.address}/{path}")
+        self.settle()
+
+    def reload(self):
+        self.page.reload()
         self.settle()
 
     def go(self, title):
@@ -179,6 +186,17 @@ class App:
             self.page.mouse.move(*corner, steps=4)
         self.page.mouse.up()
         self.settle()
+
+
+def places(trace):
+    return np.array([trace["x"], trace["y"]], float).T
+
+
+def points(traces):
+    """The rows' points, in the table's order."""
+    rows = [trace for trace in traces if "customdata" in trace]
+    order = np.argsort(np.concatenate([trace["customdata"] for trace in rows]))
+    return np.concatenate([places(trace) for trace in rows])[order]
 
 
 def upload_of(frame, name="table.csv"):

@@ -7,18 +7,8 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from tests.browser.driver import serving, upload_of
+from tests.browser.driver import places, points, serving, upload_of
 from tests.data import VARIABLES, animals, reference
-
-
-def places(trace):
-    return np.array([trace["x"], trace["y"]], float).T
-
-
-def points(traces):
-    rows = [trace for trace in traces if "customdata" in trace]
-    order = np.argsort(np.concatenate([trace["customdata"] for trace in rows]))
-    return np.concatenate([places(trace) for trace in rows])[order]
 
 
 def named(traces, name):
@@ -62,8 +52,7 @@ def test_a_deep_link_works_on_a_cold_server_under_a_base_path(visit):
         app.open("reconstruction?data=four-points")
         assert_allclose(places(named(app.traces("overlay"), "rebuilt"))[0], [5.600332, 12.074385])
         app.step("Components kept (k)", 1)
-        app.page.reload()
-        app.settle()
+        app.reload()
         assert "come back exactly" in app.text()
         assert b"<svg" in app.download(app.chart("overlay").get_by_role("button", name="SVG"))
 
@@ -91,6 +80,16 @@ def test_a_lasso_on_grouped_points_selects_exactly_those_rows(app):
     saved = app.download(app.page.get_by_role("button", name="Download these rows"))
     assert re.findall(r"animal \w+", saved.decode()) == kept["name"][x > cut].tolist()
 
+    kind = app.traces("scores")[0]["name"]
+    app.chart("scores").locator(".legendtoggle").first.click()
+    app.page.wait_for_function("document.querySelector('.plot').data[0].visible === 'legendonly'")
+    left, right = x.min() - 0.2, x.max() + 0.2
+    app.drag(
+        "scores", [(left, low - 0.1), (left, high + 0.1), (right, high + 0.1), (right, low - 0.1)]
+    )
+    assert f"{np.sum(kept['kind'] != kind)} rows selected" in app.text()
+    assert app.traces("scores")[0]["visible"] == "legendonly"
+
 
 def test_zoom_and_selection_survive_colour_and_k_on_a_large_table(app):
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30_000, 3))).add_prefix("v").round(4)
@@ -112,6 +111,9 @@ def test_zoom_and_selection_survive_colour_and_k_on_a_large_table(app):
     app.step("Components kept (k)", 1)
     assert x_range(app, "scores") == pytest.approx(zoomed)
     assert f"{selected:,} rows selected" in app.text()
+    app.go("Data")
+    app.go("Explore")
+    assert x_range(app, "scores") == pytest.approx(zoomed, abs=0.05)
     app.click("Reset view")
     assert x_range(app, "scores")[0] < scores[:, 0].min()
     assert "density of all rows" in app.chart("scores").inner_text()

@@ -14,7 +14,7 @@ from pca_explorer.cli import main
 from pca_explorer.exports.project import project_bytes, project_from
 from pca_explorer.exports.report import report_bytes
 from pca_explorer.tables.table import Source
-from tests.browser.driver import upload_of
+from tests.browser.driver import points, upload_of
 from tests.data import VARIABLES, analysed, animals, csv, reference
 from tests.exports.everything import Report, everything, read_csv, read_sheets
 
@@ -26,12 +26,6 @@ def save(app, label):
 def open_project(app, data):
     app.open("export")
     app.upload({"name": "saved.pca", "mimeType": "application/octet-stream", "buffer": data})
-
-
-def places(traces):
-    """The rows' points, in the table's order."""
-    rows = [zip(t["customdata"], t["x"], t["y"], strict=True) for t in traces if "customdata" in t]
-    return np.array(sorted(point for trace in rows for point in trace))[:, 1:]
 
 
 def coloured(image):
@@ -51,7 +45,7 @@ def test_page_command_line_workbook_and_report_give_the_same_numbers(app, tmp_pa
     (tmp_path / "table.csv").write_bytes(csv(frame))
     main(["analyze", f"{tmp_path}/table.csv", "--scaling=none", "--json", f"--out={tmp_path}"])
 
-    assert_allclose(places(app.traces("scores")), scores[:, :2], rtol=1e-6)
+    assert_allclose(points(app.traces("scores")), scores[:, :2], rtol=1e-6)
     assert_allclose(json.loads(capsys.readouterr().out)["eigenvalues"], pca.explained_variance_)
     saved = [save(app, label) for label in ("Scores (CSV)", "Excel workbook", "Report")]
     written = [(tmp_path / n).read_bytes() for n in ("scores.csv", "results.xlsx", "report.html")]
@@ -61,7 +55,7 @@ def test_page_command_line_workbook_and_report_give_the_same_numbers(app, tmp_pa
         assert_allclose(sheets["Rows"][["PC1", "PC2"]], scores[:, :2])
         assert_allclose(sheets["Eigenvalues"]["Eigenvalue"], pca.explained_variance_)
         drawn = json.loads(report.drawings[0])["figure"]["data"]
-        assert_allclose(places(drawn), scores[:, :2], rtol=1e-6)
+        assert_allclose(points(drawn), scores[:, :2], rtol=1e-6)
         eigenvalues = report.numbers("Eigenvalues and shares")[:, 0]
         assert_allclose(eigenvalues, pca.explained_variance_, atol=1e-4)
         assert_allclose(report.numbers("Weights"), pca.components_[:2].T, atol=1e-4)
@@ -109,12 +103,12 @@ def test_figures_are_saved_whole_and_on_white_from_a_dark_page(visit):
         "titles": {"scores": "<b>1%"},
     }
     open_project(app, project_bytes(analysed(animals(rows), **choices).project))
-    assert len(places(app.traces("scores"))) < rows
+    assert len(points(app.traces("scores"))) < rows
     assert "are drawn as points" not in app.text()  # the caption is the saved figure's
 
     svg = save(app, "↓ SVG")
-    points = [path for path in elements(svg, "path") if "point" in path.get("class", "").split()]
-    assert len(points) == rows and not elements(svg, "image")
+    drawn = [path for path in elements(svg, "path") if "point" in path.get("class", "").split()]
+    assert len(drawn) == rows and not elements(svg, "image")
     assert ElementTree.fromstring(svg).get("width") == "378"  # 10 cm
     assert "<b>1%" in ["".join(text.itertext()) for text in elements(svg, "text")]
     assert {*re.findall(rb"font-family: ([^;]*)", svg)} == {b"Arial, Helvetica, sans-serif"}
@@ -125,6 +119,20 @@ def test_figures_are_saved_whole_and_on_white_from_a_dark_page(visit):
     assert_allclose(png.info["dpi"], 254, atol=0.02)
     assert png.convert("RGBA").getpixel((2, 2)) == (255, 255, 255, 255)
     assert np.asarray(png.convert("L"))[:80].min() < 60  # the title is in dark ink
+
+
+def test_a_download_has_the_value_that_was_just_typed(app):
+    def fill(label, text):
+        app.settle()
+        app.page.get_by_label(label, exact=True).first.fill(text)  # and no Enter
+
+    app.open("export?data=tilted-2d")
+    fill("Rows", "50")
+    assert len(read_csv(save(app, "Download as CSV"))) == 50
+    fill("Title", "Just typed")
+    assert b"Just typed" in save(app, "↓ SVG")
+    fill("Resolution (dpi)", "100")
+    assert project_from(Source("saved", save(app, "Project"))).style.dpi == 100
 
 
 def test_a_3d_figure_is_embedded_as_pixels_and_another_can_be_chosen(app):

@@ -36,6 +36,11 @@ def test_dragging_adding_and_removing_points(app):
     points = [*FOUR[:2], [18, 12], FOUR[3]]
     expect_eigenvalues(app, points)
 
+    app.settle()
+    app.click("Undo")  # the whole drag
+    expect_eigenvalues(app, FOUR)
+    app.click("Redo")
+
     mouse.click(*pixel(app, 2, 2))
     expect_eigenvalues(app, [*points, [2, 2]])
     mouse.dblclick(*pixel(app, 4, 11))
@@ -45,7 +50,7 @@ def test_dragging_adding_and_removing_points(app):
     expect_eigenvalues(app, points)
 
     app.settle()
-    app.page.reload()
+    app.reload()
     expect_eigenvalues(app, points)
 
 
@@ -80,3 +85,6 @@ def test_typing_into_the_grid(app):
     app.page.keyboard.press("Enter")
     expect(app.page.get_by_text("Row 1 of column x holds “four”")).to_be_visible()
     assert "(12 + 8 + 13 + 7)" in app.text()
+    app.settle()
+    app.reload()
+    assert "(12 + 8 + 13 + 7)" in app.text() and "holds “four”" in app.text()

@@ -6,6 +6,8 @@ import re
 
 from streamlit.testing.v1 import AppTest
 
+from pca_explorer.ui.keeping.document import parts_of, work_from
+from pca_explorer.ui.workspace import Workspace
 from tests.browser.driver import ROOT
 
 ANALYSE = ["explore", "data", "components", "variables", "reconstruction", "outliers", "export"]
@@ -39,6 +41,14 @@ class Pages:
     def go(self, page):
         self.app.session_state["open page"] = page
         return self.run()
+
+    def reload(self):
+        """A new session, with only what a browser would have stored."""
+        page = self.app.session_state["open page"]
+        work, _ = work_from(parts_of(self.space.work, page))
+        self.app = AppTest.from_string(SCRIPT, default_timeout=60)
+        self.app.session_state["workspace"] = Workspace(work)
+        return self.go(page)
 
     def upload(self, content, name="table.csv"):
         self.app.sidebar.file_uploader[0].set_value((name, content, "text/csv"))

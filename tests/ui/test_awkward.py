@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from pca_explorer.exports.project import project_json
 from tests.data import animals, csv
 from tests.ui.pages import ANALYSE, LEARN, Pages
 
@@ -71,6 +72,11 @@ def test_every_page_and_tab(name):
             assert_sane(pages.run())
 
 
+def numbers(pages):
+    result = pages.result
+    return project_json(result.project), result.scores().tolist(), pages.space.choices.get("points")
+
+
 def act(pages, chance):
     """One thing that a user might do next."""
     app, roll = pages.app, chance.random()
@@ -84,6 +90,16 @@ def act(pages, chance):
     if roll < 0.36:
         pages.space.select(np.unique(chance.choices(range(pages.result.table.rows), k=3)))
         return pages.run()
+    if roll < 0.41:
+        before = numbers(pages)
+        assert numbers(pages.reload()) == before
+        return pages
+    if roll < 0.56 and pages.space.history.past:
+        before = numbers(pages)
+        assert_sane(pages.click("Undo"))
+        if roll < 0.52:
+            assert numbers(pages.click("Redo")) == before
+        return pages
     widgets = [
         *app.button,
         *app.toggle,

@@ -100,6 +100,34 @@ def test_find_leave_out_and_undo(pages):
     assert eigenvalues(animals()) in pages.click("Undo").text
 
 
+def test_find_prefers_the_exact_label():
+    pages = Pages().upload(csv(animals().assign(name=[f"S{row}" for row in range(60)])))
+    key = f"find {pages.space.tables_seen}"
+    assert pages.set(key, "s1").space.page.focus.selected.tolist() == [1]
+    assert len(pages.set(key, "S").space.page.focus.selected) == 60
+
+
+def test_outliers_says_which_row_is_explained_and_left_out():
+    frame = animals()
+    frame.loc[30, "mass"] *= 20
+    pages = Pages("outliers").upload(csv(frame))
+    odd, other = frame["name"][[30, 4]]
+    assert f"The most unusual row: {odd}" in pages.text
+    pages.space.change({"row": 4})
+    assert f"The row you picked: {other}" in pages.run().text
+    assert pages.click(f"Leave out {other} and refit").result.project.settings.excluded_rows == (4,)
+    pages.click("Undo").click(f"Show the most unusual, {odd}")
+    assert pages.click(f"Leave out {odd} and refit").result.project.settings.excluded_rows == (30,)
+
+
+def test_generated_data_that_are_uploaded_again_keep_their_numbers():
+    pages = Pages(data="tilted-2d")
+    before, content = pages.result.model.eigenvalues, pages.result.project.source.data
+    assert "it starts with Standardize on" in pages.text
+    assert (pages.upload(content).result.model.eigenvalues == before).all()
+    assert pages.result.project.source.name == "table.csv"
+
+
 def test_names_and_flips_hold_on_every_page(pages):
     before = pages.result.model.weights
     pages.go("variables").set("name 0", "Size").set("flips", True)
@@ -153,3 +181,11 @@ def test_nor_does_a_table_that_was_joined_to_an_example():
     assert pages.run().set("colour", "secret").result.colour == "secret"
     pages.space.change({"joined": None})
     assert "secret" not in str(pages.run().app.query_params)
+    assert "secret" not in str(pages.reload().app.query_params)
+
+
+def test_nor_does_a_column_that_a_lesson_was_given(pages):
+    pages.space.choose({"target": "home"})
+    assert "home" not in str(pages.set("data", "wine").app.query_params)
+    assert pages.click("Undo").space.choices["target"] == "home"
+    assert "home" not in str(pages.click("Redo").app.query_params)

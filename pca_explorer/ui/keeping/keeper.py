@@ -1,0 +1,120 @@
+"""The server's side of keeper.js: it says when there is more to store, and takes work back."""
+
+from dataclasses import dataclass, field
+from functools import cache, partial
+from typing import Any
+
+import streamlit as st
+
+from pca_explorer import limits
+from pca_explorer.notices import InputError, Notice, interface, shorten
+from pca_explorer.ui import links
+from pca_explorer.ui.chart import asset
+from pca_explorer.ui.keeping import document, handover, missed
+from pca_explorer.ui.work import Work
+from pca_explorer.ui.workspace import Rejection, Workspace, workspace
+
+COOKIE = "pca-explorer"
+
+_SOURCES = {
+    "html": asset("ui/keeping/keeper.html"),
+    "js": "".join(asset(f"ui/keeping/{name}.js") for name in ("store", "tab", "held", "keeper")),
+}
+
+
+@dataclass
+class Keeper:
+    locker: handover.Locker = field(default_factory=handover.Locker)
+    page: str | None = None  # the one to go to, for work that is continued in a new tab
+    _latest: tuple[Work, str] | None = None
+    _revision: int = 0
+    _runs: int = 0
+    _answered: float | None = None  # the browser's latest message
+    _lost: bool = False  # so held clicks were meant for other data than is shown
+
+    def is_waiting(self) -> bool:
+        """Whether the browser is yet to say what this tab held. If not, there is a workspace."""
+        if "workspace" in st.session_state:
+            missed.collect(starting=False)
+            return False
+        # A first visit has no cookie and nothing stored, and is spared the wait.
+        if st.context.cookies.get(COOKIE) == "1" and self._answered is None:
+            missed.collect(starting=True)
+            return True
+        _from_address()
+        return False
+
+    def show(self, page: str, waiting: bool = False) -> None:
+        """Tell the browser how things stand. It shows its offers and warnings here."""
+        files = [] if waiting else self._offer(workspace(), page).own_files
+        self._runs += 1
+        data = {
+            "token": self.locker.token,
+            "run": self._runs,
+            "revision": self._revision,
+            "waiting": waiting,
+            "answered": self._answered,
+            "lost": self._lost,
+            "name": shorten(files[0].name, 60) if files else "",
+            "days": limits.KEEP_DAYS.value,
+            "bytes": limits.KEEP_MB.value * limits.MEGABYTE,
+            "cookie": COOKIE,
+            "words": interface.KEEPING,
+        }
+        component = st.components.v2.component("pca_keeper", isolate_styles=False, **_SOURCES)
+        component(key="keeper", data=data, on_message_change=self._receive)
+
+    def _offer(self, space: Workspace, page: str) -> Work:
+        work = space.work
+        if (work, page) != self._latest:
+            self._latest, self._revision = (work, page), self._revision + 1
+            if limits.KEEP_DAYS.value:
+                self.locker.space = space
+                self.locker.outgoing = cache(partial(document.parts_of, work, page))
+        return work
+
+    def _receive(self) -> None:
+        message = st.session_state["keeper"].get("message") or {}
+        self._lost = False
+        if message.get("token") != self.locker.token or message["id"] == self._answered:
+            return  # only a call to draw the page again
+        parts, self.locker.incoming = self.locker.incoming, {}
+        try:
+            self._take_back(message, parts)
+        except InputError as error:
+            if "workspace" not in st.session_state:
+                _from_address()
+            if message.get("own"):  # an example's view is in the address too
+                self._report_loss(error.notice)
+        self._answered, self._latest = message["id"], None
+
+    def _take_back(self, message: dict[str, Any], parts: dict[str, bytes]) -> None:
+        match message:
+            case {"kind": "resume", "from": str(token)}:
+                if (space := handover.workspace_of(token)) is None:
+                    raise interface.not_brought_back("gone")
+                st.session_state["workspace"] = space.twin()
+            case {"kind": "restore"}:
+                st.session_state["workspace"] = Workspace(document.work_from(parts)[0])
+                if message.get("behind"):
+                    self._report_loss(interface.BEHIND)
+            case {"kind": "continue"}:
+                work, self.page = document.work_from(parts)
+                workspace().take_up(work)
+            case {"kind": "lost", "cause": cause}:
+                raise interface.not_brought_back(cause)
+
+    def _report_loss(self, notice: Notice) -> None:
+        workspace().rejection, self._lost = Rejection(notice), True
+        missed.forget()
+
+
+def _from_address() -> None:
+    st.session_state["workspace"] = links.workspace_from(st.query_params.to_dict())
+
+
+def keeper() -> Keeper:
+    if "the keeper" not in st.session_state:
+        st.session_state["the keeper"] = Keeper()
+    found: Keeper = st.session_state["the keeper"]
+    return found

@@ -1,0 +1,42 @@
+// What a tab remembers of its work: { id, key, token, own, kept }, and none of the work itself.
+// It lies in the tab's history, which outlives a reload even where storage is refused, is copied
+// with a duplicated tab, and is empty for a link that is opened.
+
+class Tab {
+  constructor() {
+    this.mark = history.state?.pca ?? (location.search ? null : this.ownWorkBefore());
+    const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+    this.id = (reloaded && this.mark?.id) || crypto.getRandomValues(new Uint32Array(2)).join("-");
+
+    // A change of settings rewrites the address. Only a change of page should be a step for Back.
+    const [push, replace] = [history.pushState.bind(history), history.replaceState.bind(history)];
+    history.replaceState = (state, title, address) => replace({ ...state, pca: this.mark }, title, address);
+    history.pushState = (state, title, address) => {
+      const samePage = new URL(address, location).pathname === location.pathname;
+      (samePage ? replace : push)({ ...state, pca: this.mark }, title, address);
+    };
+    addEventListener("popstate", () => history.replaceState(history.state, ""));
+  }
+
+  // Typing the app's bare address into the same tab is much like a reload.
+  ownWorkBefore() {
+    try {
+      const mark = JSON.parse(sessionStorage.getItem(BASE.pathname));
+      return mark?.own ? mark : null;
+    } catch {
+      return null;
+    }
+  }
+
+  remember(changes) {
+    const mark = { ...this.mark, id: this.id, ...changes };
+    if (JSON.stringify(mark) === JSON.stringify(this.mark)) return;
+    this.mark = mark;
+    try {
+      history.replaceState(history.state, "");
+      sessionStorage.setItem(BASE.pathname, JSON.stringify(mark));
+    } catch {
+      // Storage is refused, and the history has to do.
+    }
+  }
+}

@@ -1,0 +1,247 @@
+"""Work outlives a reload, a lost connection and a restart, in its own browser only."""
+
+import re
+import sys
+import time
+from contextlib import ExitStack, closing
+
+import pytest
+from numpy.testing import assert_allclose
+from playwright.sync_api import expect
+
+from pca_explorer.exports.project import project_from
+from pca_explorer.tables.table import Source
+from tests.browser.driver import (
+    LAN_NAME,
+    PROGRAM,
+    App,
+    app_command,
+    free_port,
+    points,
+    running,
+    serving,
+    upload_of,
+)
+from tests.browser.relay import Relay
+from tests.data import VARIABLES, animals, csv, reference
+
+# The server, with a file in a folder for as long as each table, fit or upload is in its memory.
+WATCHED = """
+import os, pathlib, weakref
+from pca_explorer.analysis.fitted import Fitted
+from pca_explorer.tables.table import Source, Table
+def watch(kind, make):
+    def made(self, *arguments, **named):
+        make(self, *arguments, **named)
+        if getattr(self, "name", "") != "iris.csv":
+            sign = pathlib.Path(os.environ["SIGNS"], f"{kind.__name__} {os.urandom(8).hex()}")
+            sign.touch()
+            weakref.finalize(self, sign.unlink)
+    kind.__init__ = made
+for kind in (Source, Table, Fitted):
+    watch(kind, kind.__init__)
+"""
+
+STORED = """async (change) => {
+  const done = (request) => new Promise((ok) => (request.onsuccess = () => ok(request.result)));
+  const [{ name }] = await indexedDB.databases();
+  const database = await done(indexedDB.open(name));
+  const stores = database.transaction(["records", "files"], "readwrite");
+  const records = stores.objectStore("records");
+  const all = await done(records.getAll());
+  for (const record of all) await done(records.put({ ...record, ...change }));
+  const files = await done(stores.objectStore("files").count());
+  return [[...new Set(all.map(({ name }) => name).filter(Boolean))].sort(), files];
+}"""
+
+
+def stored(app, **change):
+    """The names of the work in this browser's storage, and how many files it holds."""
+    return app.page.evaluate(STORED, change)
+
+
+def assert_shows(app, frame, standardize=True):
+    scores = reference(frame[VARIABLES], standardize)[1]
+    assert_allclose(points(app.traces("scores")), scores[:, :2], atol=1e-5)
+
+
+def new_tab(app, path=""):
+    tab = App(app.page.context.new_page(), app.address)
+    tab.open(path)
+    return tab
+
+
+def wait_until(condition):
+    for _ in range(600):
+        if condition():
+            return
+        time.sleep(0.1)
+    pytest.fail("it never happened")
+
+
+def expect_connection(app, connected):
+    check = expect(app.page.get_by_test_id("stApp"))
+    check = check.to_have_attribute if connected else check.not_to_have_attribute
+    check("data-test-connection-state", "CONNECTED", timeout=60_000)
+
+
+def test_a_reload_and_a_second_tab_find_the_work_and_a_second_browser_does_not(visit):
+    app, frame, fetched = visit(), animals(), []
+    app.page.on("request", lambda to: "pca-work/" in to.url and fetched.append(to.url))
+    app.open()
+    assert "recent work" not in app.text()
+    app.upload(upload_of(frame, "<b>mine.csv"))
+    app.go("Export")
+    app.toggle("Standardize")
+    app.reload()
+    assert_shows(app, frame, standardize=False)
+    app.click("Undo")
+    assert_shows(app, frame)
+    assert sum(not url.endswith("/document") for url in fetched) == 1  # the file, once
+
+    stranger = visit()
+    stranger.open("export")
+    assert "150 rows" in stranger.text() and "mine.csv" not in stranger.page.content()
+
+    second = new_tab(app, "?data=wine")  # a link shows what it says
+    assert len(points(second.traces("scores"))) == 178
+    assert "Your recent work: <b>mine.csv" in second.text()
+    second.click("Continue")
+    assert second.page.url.endswith("/export")
+    second.toggle("Standardize")
+    app.reload()
+    assert_shows(app, frame)  # each tab goes its own way
+    assert_shows(second, frame, standardize=False)
+
+    third = new_tab(app)
+    third.click("Forget")
+    assert stored(third) == [[], 0]
+    third.reload()
+    assert "recent work" not in third.text()
+    second.reload()
+    assert "this browser no longer has its copy" in second.text()
+
+
+def test_a_connection_lost_past_the_expiry_frees_the_memory_and_loses_no_click(visit, tmp_path):
+    port, frame, other = free_port(), animals(), animals(seed=1)
+    command = [sys.executable, "-c", WATCHED + PROGRAM[-1], *app_command(port)[len(PROGRAM) :]]
+    settings = {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1", "SIGNS": str(tmp_path)}
+    with running(command, port, settings), closing(Relay(port)) as network:
+        app = visit(f"http://127.0.0.1:{network.port}")
+
+        def outage(meanwhile=lambda: None):
+            assert {sign.name.split()[0] for sign in tmp_path.iterdir()} >= {"Source", "Fitted"}
+            network.cut()
+            expect_connection(app, False)
+            meanwhile()
+            wait_until(lambda: not any(tmp_path.iterdir()))
+            network.mend()
+            expect_connection(app, True)
+
+        app.open("export")
+        app.upload(upload_of(frame))
+        outage()
+        saved = app.download(app.page.get_by_role("button", name="Project"))  # at once
+        assert project_from(Source("saved", saved)).source.data == csv(frame)
+
+        app.settle()
+        network.stall()
+        app.page.get_by_text("Standardize", exact=True).click()
+        outage()
+        app.settle()
+        assert_shows(app, frame, standardize=False)
+
+        box = app.page.locator("input[type=file]").first
+        outage(lambda: box.set_input_files(upload_of(other, "other.csv")))
+        expect(app.page.get_by_role("combobox", name="Data shown")).to_have_value(
+            "Yours: other.csv", timeout=30_000
+        )
+        app.settle()
+        assert_shows(app, other)
+
+        app.go("Outliers")
+        network.stall()
+        app.page.get_by_role("button", name="Leave out").click()
+        outage()
+        expect(app.page.get_by_text("of 59 rows")).to_be_visible(timeout=30_000)
+
+        app.page.close()
+        wait_until(lambda: not any(tmp_path.iterdir()))
+
+
+def test_a_restart_behind_a_base_path_on_plain_http(visit):
+    port, frame = free_port(), animals()
+    command = [*app_command(port), "--allow-host", LAN_NAME]
+    app = visit(f"http://{LAN_NAME}:{port}/class/pca")
+    with ExitStack() as server:
+
+        def restart():
+            server.close()
+            server.enter_context(
+                running(command, port, {"STREAMLIT_SERVER_BASE_URL_PATH": "class/pca"})
+            )
+
+        restart()
+        app.open("playground")
+        assert not app.page.evaluate("isSecureContext")
+        app.click("Four points")
+        app.upload(upload_of(frame))
+        app.go("Outliers")
+        app.upload(upload_of(animals(7, seed=2), "new.csv"), "New rows to check")
+        app.toggle("Standardize")
+        before = app.text()
+
+        restart()
+        expect_connection(app, True)
+        app.page.get_by_role("slider", name="Components kept").press("ArrowRight")  # at once
+        expect(app.page.get_by_text("limits at k = 3").first).to_be_visible(timeout=30_000)
+        app.click("Undo")
+        assert app.text() == before
+        app.go("Playground")
+        assert "30.3849" in app.page.locator(".playground").inner_text()
+
+        tab = new_tab(app)
+        stored(tab, document='{"version": 2}')
+        tab.click("Continue")
+        assert "stored by a newer version" in tab.text()
+        stored(tab, time=0)
+        assert "recent work" not in new_tab(app).text()
+        assert stored(tab) == [[], 0]
+
+
+REFUSE = """for (const name of ["indexedDB", "sessionStorage"]) {
+  Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });
+}"""
+FILL = """IDBObjectStore.prototype.put = () => {
+  throw new DOMException("", "QuotaExceededError"); };"""
+
+
+def warns_before_leaving(app):
+    return not app.page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
+
+
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [(REFUSE, "does not allow storage"), (FILL, "storage (is|was) full")],
+    ids=["refused", "full"],
+)
+def test_work_that_cannot_be_stored_is_never_lost_in_silence(app, script, words):
+    app.page.add_init_script(script)
+    app.open()
+    assert not re.search(words, app.text()) and not warns_before_leaving(app)
+    app.upload(upload_of(animals()))
+    assert re.search(words, app.text()) and warns_before_leaving(app)
+    app.page.route("**/pca-work/*", lambda route: route.fulfill(status=404), times=1)  # expired
+    app.reload()
+    assert re.search(f"could not be brought back, because .*{words}", app.text())
+
+
+def test_a_host_can_switch_it_off(visit):
+    with serving(PCA_EXPLORER_KEEP_DAYS="0") as address:
+        app = visit(address)
+        app.open()
+        app.upload(upload_of(animals()))
+        assert "keeps no copy" in app.text() and warns_before_leaving(app)
+        assert stored(app) == [[], 0]
+        app.reload()
+        assert "could not be brought back" in app.text() and "60 rows" not in app.text()
