@@ -16,6 +16,7 @@ _VARIABLES = re.compile(
     r"|variables?|parameters?|analytes?|otu|asv|taxon|wave(length|number)s?|raman shift|m/z|ppm|nm)"
     r"([\W_]*(id|name|symbol)s?|\W.*)?"
 )
+_CELLS_AT_ONCE = 5_000_000
 _SAMPLE = re.compile(r"(?i)(sample|subject|patient|specimen|gsm|srr|tcga)[\W_]*\w?\d.*")
 
 
@@ -34,7 +35,13 @@ def turn(grid: Grid) -> Grid:
     if not len(samples):
         raise reading.nothing_to_turn()
 
-    turned = frame[:, samples].transpose()
+    pieces = []
+    for part in np.array_split(
+        samples, min(len(samples), 1 + len(samples) * len(frame) // _CELLS_AT_ONCE)
+    ):
+        pieces.append(frame[:, part].transpose())
+        grid.report(len(frame))
+    turned = pl.concat(pieces)
     names = frame.to_series(first).fill_null("").to_list() if has_names else [""] * len(frame)
     labels = [grid.names[column] for column in samples]
     if any(labels):

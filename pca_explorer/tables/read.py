@@ -69,6 +69,7 @@ def _open(data: bytes, options: ReadOptions, progress: Progress | None) -> Grid:
 def _read(grid: Grid) -> Table:
     """Parse once, or again if the rest of the file contradicts its first rows."""
     numeric = numeric_columns(grid.sample)
+    grid.report(0)
     columns = read_columns(grid, numeric, grid.decimal.mark)
     decimal = _settle_decimal(grid, columns)
     if decimal.mark != grid.decimal.mark:

@@ -104,7 +104,7 @@ def test_reading_reports_and_can_be_stopped(monkeypatch, samples_in):
     monkeypatch.setattr(body, "_BYTES_PER_COLUMN", 1)
     file, options, seen = source(animals(200)[VARIABLES]), ReadOptions(samples_in=samples_in), []
     read_table(file, options, seen.append)
-    assert len(set(seen)) > 5 and 0 < seen[0] < 0.3 and max(seen) == 1
+    assert len(set(seen)) > 5 and seen[0] < 0.3 and max(seen) == 1
     with pytest.raises(Stop):
         run(Project(file, options), progress=stop)
 
