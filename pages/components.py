@@ -6,6 +6,7 @@ import streamlit as st
 
 from pca_explorer.analysis.jobs import bootstrap_job, parallel_job, validation_job
 from pca_explorer.sections import components
+from pca_explorer.sections.links import links
 from pca_explorer.ui import controls, plot_controls, show, waiting
 from pca_explorer.ui.workspace import workspace
 
@@ -38,7 +39,7 @@ with controls.tabs(
     "components_tab", ["Groups and batches", "Stability", "All pairs", "Cross-validation"]
 ) as tab:
     if tab == "Groups and batches":
-        show.section(components.links(result))
+        show.section(links(result))
     elif tab == "Stability":
         plot_controls.component(result)
         if intervals := waiting.on_request(bootstrap_job(result)):

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core.base import DataError, Floats, divide
+from pca_core.base import DataError, Floats, Mask, divide
+from pca_core.incomplete import likeliest_correlations
+from pca_core.missing import fill_with_means
 from pca_core.model import Model
 from pca_core.quantiles import chi2_tail
 from pca_core.variables import correlation_matrix, correlations
@@ -33,8 +35,8 @@ class Adequacy:
     p: float
 
 
-def adequacy(X: ArrayLike, model: Model) -> Adequacy:
-    """X is read only when the model is not complete."""
+def adequacy(X: ArrayLike, model: Model, estimated: Mask | None = None) -> Adequacy:
+    """The `estimated` cells are left out. Without any, X is not read if the model is complete."""
     count = len(model.mean)
     if count < 2:
         raise DataError("KMO and Bartlett's test need at least two variables.")
@@ -43,7 +45,10 @@ def adequacy(X: ArrayLike, model: Model) -> Adequacy:
     if not model.variances.all():
         constant = int(np.argmin(model.variances))
         raise SingularError(f"Variable {constant + 1} is constant.", constant)
-    if model.complete:
+    if estimated is not None:
+        neutral = fill_with_means(np.where(estimated, np.nan, X))
+        matrix = correlation_matrix(neutral)
+    elif model.complete:
         with_components = correlations(model)
         matrix = with_components @ with_components.T
     else:
@@ -53,16 +58,27 @@ def adequacy(X: ArrayLike, model: Model) -> Adequacy:
         redundant = _first_redundant(matrix)
         raise SingularError(f"Variable {redundant + 1} follows from those before it.", redundant)
 
+    chi2 = max(0.0, -(model.rows - 1 - (2 * count + 5) / 6) * float(np.log(own).sum()))
+    if estimated is not None:
+        chi2 /= _overlap(estimated)
+        matrix = likeliest_correlations(neutral, estimated)
     inverse = np.linalg.inv(matrix)
     spread = np.sqrt(inverse.diagonal())
     plain = _squares_off_diagonal(matrix)
     partial = _squares_off_diagonal(inverse / np.outer(spread, spread))
     if plain.sum() < 1e-24:
         raise DataError("KMO is undefined, because no two variables are correlated.")
-    chi2 = max(0.0, -(model.rows - 1 - (2 * count + 5) / 6) * float(np.log(own).sum()))
     df = count * (count - 1) // 2
     kmo = float(plain.sum() / (plain + partial).sum())
     return Adequacy(kmo, divide(plain, plain + partial), chi2, df, chi2_tail(chi2, df))
+
+
+def _overlap(estimated: Mask) -> float:
+    """How much more chance correlates mean-filled variables because their gaps coincide."""
+    measured = (~estimated).astype(np.float64)
+    pairs = measured.T @ measured
+    ratios = len(measured) * pairs / np.outer(pairs.diagonal(), pairs.diagonal())
+    return max(1.0, float(ratios[np.triu_indices(len(pairs), 1)].mean()))
 
 
 def _own_variances(matrix: Floats) -> Floats | None:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core.base import DataError, Floats, Progress, as_table, steps
+from pca_core.base import DataError, Floats, Mask, Progress, as_table, steps
 from pca_core.blocks import Subset
 from pca_core.columns import find_constants
 from pca_core.fitting import fit_rows
+from pca_core.missing import refill
 from pca_core.model import Model
 
 TAIL = 0.025
@@ -18,7 +19,8 @@ SPARE_COMPONENTS = 2
 
 @dataclass(frozen=True)
 class Bootstrap:
-    """95% intervals. Shares are (k,); loadings are (variables, k)."""
+    """95% intervals: (k,) for the shares of another sample of this size, and (variables, k) for
+    the true loadings."""
 
     share_low: Floats
     share_high: Floats
@@ -33,8 +35,13 @@ def bootstrap(
     repeats: int = 200,
     seed: int = 0,
     progress: Progress | None = None,
+    estimated: Mask | None = None,
+    rank: int = 0,
 ) -> Bootstrap:
-    """Refit on rows drawn with replacement, matching each fit's components to the model's."""
+    """Refit on rows drawn with replacement, matching each fit's components to the model's.
+
+    The `estimated` cells are estimated anew in each draw, from `rank` components.
+    """
     table, kept = as_table(X, len(model.mean)), model.leading(k)
     if len(table) < 4:
         raise DataError("The bootstrap needs at least four rows.")
@@ -44,14 +51,16 @@ def bootstrap(
     tail = max(1, round(TAIL * (repeats + 1)))
     shares, loadings = np.empty((repeats, k)), []
     for repeat in steps(repeats, progress):
-        refitted = fit_rows(_resample(table, random), model.scaling, k + SPARE_COMPONENTS)
+        rows = refill(_resample(table, random), estimated, rank, model.scaling)
+        refitted = fit_rows(rows, model.scaling, k + SPARE_COMPONENTS)
         match = _match(refitted, kept)
         shares[repeat] = refitted.shares @ np.abs(match)
         loadings.append(refitted.loadings @ match)
         if len(loadings) > 6 * tail:
             loadings = _tails(loadings, tail)
-    # Repeated rows inflate the leading shares, so the draws are centred on the model's.
-    shares += kept.shares - np.median(shares, axis=0)
+    # Repeated rows inflate the leading shares, so the draws are centred on the model's. Another
+    # sample differs from this one by the errors of both.
+    shares = kept.shares + np.sqrt(2) * (shares - np.median(shares, axis=0))
     share_tails, loading_tails = _tails(list(shares.clip(0, 1)), tail), _tails(loadings, tail)
     return Bootstrap(
         share_tails[tail - 1], share_tails[tail], loading_tails[tail - 1], loading_tails[tail]

@@ -1,12 +1,12 @@
 """Leave out a tenth of the rows at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from pca_core.base import Progress, Reals, steps
-from pca_core.blocks import Subset
+from pca_core.blocks import Rows, Subset
 from pca_core.columns import find_constants
 from pca_core.fitting import fit_rows
 from pca_core.model import Model
@@ -15,19 +15,26 @@ FOLDS = 10
 
 
 def held_out(
-    X: Reals, model: Model, k: int, seed: int, progress: Progress | None = None
+    X: Reals,
+    model: Model,
+    k: int,
+    seed: int,
+    progress: Progress | None = None,
+    gather: Callable[[Subset], Rows] = lambda rows: rows,
 ) -> Iterator[tuple[Model, Subset]]:
-    """For each fold, up to k components fitted without its rows, and those rows.
-
-    A fold without which nothing varies is passed over.
-    """
+    """For each fold, up to k components fitted on what `gather` makes of the other rows, and the
+    fold's own rows. A fold without which nothing varies is passed over."""
     count = min(FOLDS, len(X))
     folds = np.random.default_rng(seed).permutation(len(X)) % count
     for fold in steps(count, progress):
-        others = Subset(X, np.flatnonzero(folds != fold))
+        others = gather(Subset(X, np.flatnonzero(folds != fold)))
         if find_constants(others).all():
             continue
-        trained = fit_rows(others, model.scaling, k)
-        # A variable that varies only in this fold still needs a unit.
-        scale = np.where(trained.variances > 0, trained.scale, model.scale)
-        yield replace(trained, scale=scale), Subset(X, np.flatnonzero(folds == fold))
+        yield refitted(others, model, k), Subset(X, np.flatnonzero(folds == fold))
+
+
+def refitted(some: Rows, model: Model, k: int | None) -> Model:
+    """Up to k components of some of the model's rows."""
+    trained = fit_rows(some, model.scaling, k)
+    # A variable that varies only in the other rows still needs a unit.
+    return replace(trained, scale=np.where(trained.variances > 0, trained.scale, model.scale))

@@ -5,21 +5,37 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core.base import DataError, Floats, Reals, as_table, divide
-from pca_core.blocks import Blocks, over_blocks
+from pca_core.base import DataError, Floats, Mask, Reals, as_table, divide
+from pca_core.blocks import Blocks, over_blocks, spaced_sample
 from pca_core.columns import constant_columns
 from pca_core.model import Model
 from pca_core.outlines import Outline, OutlineKind, outline
+from pca_core.quantiles import beta_tail
 
 __all__ = [
     "Contrast",
+    "Link",
     "Outline",
     "OutlineKind",
     "column_correlations",
     "contrast",
     "eta_squared",
+    "link",
     "outline",
 ]
+
+# In median absolute deviations: 2.4 normal deviations.
+TESTED_REACH = 3.5
+
+
+@dataclass(frozen=True)
+class Link:
+    """Each (components,). measure: eta squared for groups, or else the correlation. share: of the
+    variance, less what chance would account for. p: of so strong a link, if there were none."""
+
+    measure: Floats
+    share: Floats
+    p: Floats
 
 
 @dataclass(frozen=True)
@@ -69,8 +85,51 @@ def column_correlations(scores: Floats, values: Reals) -> Floats | None:
     return np.clip(divide(products, lengths), -1, 1)
 
 
-def contrast(X: ArrayLike, model: Model, rows: ArrayLike) -> Contrast:
-    """Some rows of X, as indices or a mask, against the rest."""
+def link(scores: Floats, column: Reals) -> Link | None:
+    """How far a (rows,) column, of group codes or of floats, goes with each component.
+
+    The F test is made with the extreme values drawn in, so that no single row can pass it.
+    """
+    if column.dtype.kind == "f":
+        rows, terms = int(np.count_nonzero(np.isfinite(column))), 1
+        measure = column_correlations(scores, column)
+        tested = column_correlations(_drawn_in(scores), _drawn_in(column[:, None])[:, 0])
+        if measure is None or tested is None:
+            return None
+        raw, tested = measure**2, tested**2
+    else:
+        sizes = np.bincount(column + 1)
+        sizes[0] = 0
+        if (sizes == 1).any():  # a group of one row fits whatever that row does
+            column = np.where(sizes[column + 1] > 1, column, -1)
+        rows, terms = int(sizes[sizes > 1].sum()), int(np.count_nonzero(sizes > 1)) - 1
+        measure, tested = eta_squared(scores, column), eta_squared(_drawn_in(scores), column)
+        if measure is None or tested is None:
+            return None
+        raw = measure
+    spare = rows - 1 - terms
+    p = np.array([beta_tail(each, terms / 2, spare / 2) for each in tested.tolist()])
+    return Link(measure, np.maximum(1 - (1 - raw) * (rows - 1) / spare, 0), p)
+
+
+def _drawn_in(columns: Floats) -> Floats:
+    sample = spaced_sample(columns, 5000)
+    known = sample[np.isfinite(sample).all(axis=1)]
+    if not len(known):
+        return columns
+    middle = np.median(known, axis=0)
+    reach = TESTED_REACH * np.median(np.abs(known - middle), axis=0)
+    reach[reach == 0] = np.inf
+    return np.clip(columns, middle - reach, middle + reach)
+
+
+def contrast(
+    X: ArrayLike, model: Model, rows: ArrayLike, estimated: Mask | None = None
+) -> Contrast:
+    """Some rows of X, as indices or a mask, against the rest, without the `estimated` cells.
+
+    A variable that one side never measured has a difference of 0.
+    """
     table = as_table(X, len(model.mean))
     inside = np.zeros(len(table), dtype=np.bool_)
     if np.size(rows):
@@ -79,13 +138,19 @@ def contrast(X: ArrayLike, model: Model, rows: ArrayLike) -> Contrast:
         raise DataError("A comparison needs some rows inside the selection and some outside.")
 
     def add_up(blocks: Blocks) -> Floats:
-        sums = np.zeros((2, table.shape[1]))
+        totals = np.zeros((2, 2, table.shape[1]))
         for part, block in blocks:
-            sums += np.dot(np.array([inside[part], ~inside[part]], dtype=np.float64), block)
-        return sums
+            sides = np.array([inside[part], ~inside[part]], dtype=np.float64)
+            if estimated is None:
+                totals[1] += sides.sum(axis=1, keepdims=True)
+            else:
+                block *= ~estimated[part]
+                totals[1] += np.dot(sides, ~estimated[part])
+            totals[0] += np.dot(sides, block)
+        return totals
 
-    sums = np.sum(over_blocks(add_up, table, model.mean), axis=0)
-    near, far = sums[0] / np.count_nonzero(inside), sums[1] / np.count_nonzero(~inside)
+    sums, counts = np.sum(over_blocks(add_up, table, model.mean), axis=0)
+    near, far = divide(sums, counts) * counts.all(axis=0)
     return Contrast(model.mean + near, model.mean + far, divide(near - far, model.deviations))
 
 

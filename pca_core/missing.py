@@ -17,24 +17,28 @@ from pca_core.base import (
     stage,
     steps,
 )
-from pca_core.blocks import row_blocks
+from pca_core.blocks import Rows, Subset, row_blocks
 from pca_core.columns import constant_columns, present_moments
+from pca_core.extremes import fences
 from pca_core.fitting import fit
 from pca_core.model import Model
 from pca_core.prediction import predict_gaps, shrinkage
+from pca_core.variables import variances
 
 MAX_ROUNDS = 200
 # Of the estimates' root mean square change in a round, in standard deviations.
 TOLERANCE = 1e-3
 LEARNING_ROWS = 20_000
 TRIAL_ROWS, TRIAL_VARIABLES, TRIAL_ROUNDS = 2_000, 300, 4
-TRIAL_RANKS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 30)
+TRIAL_RANKS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 30)
 TRIAL_CELLS = 1_000
+LEAST_GAIN = 0.99
+REFILL_ROUNDS = 3
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """filled: (rows, variables). rank: the components used for estimating."""
+    """filled: (rows, variables). rank: the components used for estimating; 0 for none."""
 
     filled: Floats
     rank: int
@@ -47,9 +51,16 @@ def fill_with_means(X: ArrayLike) -> Floats:
     return np.where(np.isnan(table), _means(table), table)
 
 
-def complete_rows(model: Model, X: ArrayLike, k: int) -> Floats:
-    """(rows, variables), with the gaps of new rows predicted from k components."""
-    return _complete(model, as_table(X, len(model.mean)), shrinkage(model, k))
+def observed_range(X: ArrayLike) -> Floats:
+    """(2, variables): each one's lowest and highest value."""
+    table = as_table(X)
+    return np.array([np.fmin.reduce(table), np.fmax.reduce(table)], np.float64)
+
+
+def complete_rows(model: Model, X: ArrayLike, k: int, bounds: Floats | None = None) -> Floats:
+    """(rows, variables), with the gaps of new rows predicted from k components, and kept within
+    the (2, variables) bounds."""
+    return _complete(model, as_table(X, len(model.mean)), shrinkage(model, k), bounds)
 
 
 def estimate(
@@ -58,30 +69,63 @@ def estimate(
     scaling: Scaling = "standard",
     progress: Progress | None = None,
 ) -> Estimate:
-    """Fill the gaps by regularized iterative PCA.
+    """Fill the gaps by regularized iterative PCA, within the range of each variable's values.
 
+    Extreme values are drawn in while estimating, so that a typing error spoils no other cell.
     A very tall table's components are learned on a seeded sample of its rows. Without a `rank`,
     the one that best predicts some hidden cells is used.
     """
     if rank is not None and rank < 0:
         raise DataError("The rank for estimating cannot be negative.")
     table = as_table(X)
-    means = _means(table)
-    random = np.random.default_rng(0)
-    chosen = _choose(len(table), LEARNING_ROWS, random)
-    sample = np.asfortranarray(table if len(chosen) == len(table) else table[chosen], np.float64)
-    start = np.where(np.isnan(sample), means, sample)
-    if rank == 0 or constant_columns(start).all():
-        return Estimate(fill_with_means(table), 0, True)
-    if rank is None:
-        rank = _best_rank(sample, scaling, random, stage(progress, 0, 0.2))
-    filled, model, converged = _iterate(
-        sample, start, rank, scaling, MAX_ROUNDS, stage(progress, 0.2, 0.7)
-    )
-    if len(sample) < len(table):
-        filled = _complete(model, table, _fitted_shrinkage(model), stage(progress, 0.7, 1))
-    elif progress is not None:
+    _means(table)  # refuses what cannot be filled
+    filled = np.clip(table, *fences(table), order="F", dtype=np.float64)
+    found = _estimate(filled, rank, scaling, progress)
+    np.copyto(found.filled, table, where=~np.isnan(table))
+    if progress is not None:
         progress(1.0)
+    return found
+
+
+def refill(some: Subset, estimated: Mask | None, rank: int, scaling: Scaling) -> Rows:
+    """Some rows of a filled table, with its `estimated` cells estimated from those rows alone."""
+    if estimated is None:
+        return some
+    filled, estimated = some[:], estimated[some.rows]
+    gappy = np.where(estimated, np.nan, filled)
+    unmeasured = estimated.all(axis=0)
+    gappy[:, unmeasured] = filled[:, unmeasured]
+    walls = fences(gappy)
+    tame, start = np.clip(gappy, *walls), np.clip(filled, *walls)
+    if rank == 0 or constant_columns(start).all():
+        return np.where(estimated, fill_with_means(tame), filled)
+    found = _iterate(tame, start, rank, scaling, REFILL_ROUNDS, observed_range(tame))[0]
+    return np.where(estimated, found, filled)
+
+
+def without_estimates(X: Reals, model: Model, estimated: Mask) -> tuple[Floats, Model]:
+    """X with its estimated cells at their variable's mean, where they confirm no component, and
+    the model of that table."""
+    neutral = fill_with_means(np.where(estimated, np.nan, X))
+    return neutral, fit(neutral, model.scaling, len(model.eigenvalues))
+
+
+def _estimate(X: Floats, rank: int | None, scaling: Scaling, progress: Progress | None) -> Estimate:
+    random, bounds = np.random.default_rng(0), observed_range(X)
+    chosen = _choose(len(X), LEARNING_ROWS, random)
+    sample = X if len(chosen) == len(X) else np.asfortranarray(X[chosen])
+    start = np.where(np.isnan(sample), _means(X), sample)
+    if constant_columns(start).all():
+        rank = 0
+    elif rank is None:
+        rank = _best_rank(sample, scaling, random, stage(progress, 0, 0.2))
+    if rank == 0:
+        return Estimate(fill_with_means(X), 0, True)
+    filled, model, converged = _iterate(
+        sample, start, rank, scaling, MAX_ROUNDS, bounds, stage(progress, 0.2, 0.7)
+    )
+    if len(sample) < len(X):
+        filled = _complete(model, X, _fitted_shrinkage(model), bounds, stage(progress, 0.7, 1))
     return Estimate(filled, len(model.eigenvalues), converged)
 
 
@@ -107,7 +151,9 @@ def _fitted_shrinkage(model: Model) -> Floats:
     return shrinkage(model, len(model.eigenvalues), _dimensions(model.rows, model.variances > 0))
 
 
-def _complete(model: Model, X: Reals, signal: Floats, progress: Progress | None = None) -> Floats:
+def _complete(
+    model: Model, X: Reals, signal: Floats, bounds: Floats | None, progress: Progress | None = None
+) -> Floats:
     basis = model.weights[:, : len(signal)] * np.sqrt(signal)
     filled = np.empty(X.shape, order="F")
     blocks = row_blocks(X)
@@ -117,6 +163,8 @@ def _complete(model: Model, X: Reals, signal: Floats, progress: Progress | None 
         rebuilt = predict_gaps(np.where(gaps, 0.0, model.prepare(rows)), gaps, basis)
         rebuilt *= model.scale
         rebuilt += model.mean
+        if bounds is not None:
+            np.clip(rebuilt, *bounds, out=rebuilt)
         filled[blocks[index]] = np.where(gaps, rebuilt, rows)
     return filled
 
@@ -127,6 +175,7 @@ def _iterate(
     rank: int,
     scaling: Scaling,
     rounds: int,
+    bounds: Floats,
     progress: Progress | None = None,
 ) -> tuple[Floats, Model, bool]:
     """Fit and fill in turn, starting from `filled`, until the estimates settle."""
@@ -134,7 +183,7 @@ def _iterate(
     rank = max(1, min(rank, _dimensions(len(X), ~constant_columns(X)) - 1))
     for _ in steps(rounds, progress):
         model = fit(filled, scaling, rank)
-        previous, filled = filled, _complete(model, X, _fitted_shrinkage(model))
+        previous, filled = filled, _complete(model, X, _fitted_shrinkage(model), bounds)
         if _distance(model, filled, previous) <= TOLERANCE**2 * gap_count:
             return filled, model, True
     return filled, model, False
@@ -160,24 +209,27 @@ def _best_rank(
     truth = X[corner]
     ranks = [rank for rank in TRIAL_RANKS if rank < min(len(truth) - 1, truth.shape[1])]
     if len(ranks) < 2:
-        return 1
+        return 0
     # A small table has few cells to hide at a time, so it gets several trials.
     tenth = random.integers(10, size=truth.shape)
     trials = []
-    for part in range(min(5, 1 + 10 * TRIAL_CELLS // truth.size)):
+    for part in range(min(10, 1 + 10 * TRIAL_CELLS // truth.size)):
         hidden = (tenth == part) & ~np.isnan(truth)
         hidden[:, constant_columns(np.where(hidden, np.nan, truth))] = False
         trials.append(np.asfortranarray(np.where(hidden, np.nan, truth)))
-    states = [fill_with_means(trial) for trial in trials]
+    states, bounds = [fill_with_means(trial) for trial in trials], observed_range(truth)
+    units = np.sqrt(variances(truth))
     best, least = 0, np.inf
     for index in steps(len(ranks), progress):
-        error = 0.0
+        squares = np.zeros(len(truth))
         for part, trial in enumerate(trials):
-            states[part], model, _ = _iterate(
-                trial, states[part], ranks[index], scaling, TRIAL_ROUNDS
-            )
-            error += _distance(model, states[part], np.where(np.isnan(truth), states[part], truth))
-        if error < 0.99 * least:
+            if ranks[index]:
+                states[part] = _iterate(
+                    trial, states[part], ranks[index], scaling, TRIAL_ROUNDS, bounds
+                )[0]
+            squares += np.nansum(((states[part] - truth) / units) ** 2, axis=1)
+        # Each row adds its distance, not the square of it, so that no few rows decide.
+        if (error := np.sqrt(squares).sum()) < LEAST_GAIN * least:
             best, least = index, error
         elif index - best >= 3:
             break

@@ -1,20 +1,22 @@
 """Which rows are odd: far out along the components (T²), or far from them (Q)."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core.base import DataError, Floats, Reals, as_table, check_confidence
+from pca_core.base import DataError, Floats, Mask, Reals, as_table, check_confidence
 from pca_core.blocks import Blocks, Rows, over_blocks
+from pca_core.extremes import driving_rows as driving_rows
 from pca_core.folds import held_out
+from pca_core.missing import refill
 from pca_core.model import Model
-from pca_core.quantiles import beta_quantile, chi2_quantile, f_quantile
+from pca_core.quantiles import beta_quantile, f_quantile
+from pca_core.tails import Tail
 
 # With this many rows for each variable, leaving a row out moves its Q by under 1%.
 AMPLE_ROWS = 200
-DRIVING_FRACTION = 0.5
-FALSE_ALARMS = 0.001
 
 
 @dataclass(frozen=True)
@@ -27,10 +29,14 @@ class Distances:
 
 @dataclass(frozen=True)
 class Limits:
-    """None where the statistic has no limit."""
+    """None where the statistic has no limit. Chance takes no row past the `far` ones, unless the
+    data have long tails. `t2_by_formula` is false when the rows refuted T²'s usual limit."""
 
     t2: float | None
     q: float | None
+    t2_far: float | None = None
+    q_far: float | None = None
+    t2_by_formula: bool = True
 
 
 @dataclass(frozen=True)
@@ -41,9 +47,11 @@ class Contributions:
     q: Floats | None
 
 
-def distances(model: Model, X: ArrayLike, k: int) -> Distances:
+def distances(model: Model, X: ArrayLike, k: int, estimated: Mask | None = None) -> Distances:
+    """`estimated` marks the cells of X that were not measured. They have no residual to speak of,
+    so Q is that of the measured cells, scaled up to a whole row."""
     kept = _kept(model, k)
-    t2, q = _distances(kept, as_table(X, len(model.mean)))
+    t2, q = _distances(kept, as_table(X, len(model.mean)), estimated)
     return Distances(t2, None if kept.complete else q)
 
 
@@ -54,19 +62,26 @@ def limits(model: Model, distances: Distances, k: int, confidence: float = 0.95)
     t2 = None
     if n - k > 1:
         t2 = (n - 1) ** 2 / n * beta_quantile(confidence, k / 2, (n - k - 1) / 2)
-    return Limits(t2, None if distances.q is None else _q_limit(distances.q, confidence))
+    return _limits(distances, t2, confidence, n)
 
 
 def new_row_limits(
-    X: ArrayLike, model: Model, k: int, confidence: float = 0.95, seed: int = 0
+    X: ArrayLike,
+    model: Model,
+    k: int,
+    confidence: float = 0.95,
+    seed: int = 0,
+    estimated: Mask | None = None,
+    rank: int = 0,
+    new_rows: int = 1,
 ) -> Limits:
-    """The limits for rows that the model has not seen. X holds the fitted rows."""
+    """The limits for rows that the model has not seen. X holds the fitted rows, whose
+    `estimated` cells came from `rank` components."""
     check_confidence(confidence)
     kept, n = _kept(model, k), model.rows
     t2 = k * (n**2 - 1) / (n * (n - k)) * f_quantile(confidence, k, n - k)
-    if kept.complete:
-        return Limits(t2, None)
-    return Limits(t2, _q_limit(_unseen_q(as_table(X, len(model.mean)), kept, seed), confidence))
+    unseen = _unseen(as_table(X, len(model.mean)), kept, seed, estimated, rank)
+    return _limits(unseen, t2, confidence, new_rows) if unseen else Limits(t2, None)
 
 
 def row_contributions(model: Model, row: ArrayLike, k: int) -> Contributions:
@@ -78,32 +93,13 @@ def row_contributions(model: Model, row: ArrayLike, k: int) -> Contributions:
     return Contributions(t2, None if kept.complete else (prepared - kept.weights @ scores) ** 2)
 
 
-def driving_rows(model: Model, scores: Floats) -> tuple[tuple[int, int, float], ...]:
-    """(component, row, fraction) wherever one row holds most of a component's variance.
-
-    `scores` are the fitted rows' leading scores. In a short table some row always holds much,
-    so the fraction must also be beyond what normal data gives.
-    """
-    n, k = model.rows, scores.shape[1]
-    if n < 4 or k == 0:
-        return ()
-    by_chance = (n - 1) / n * beta_quantile(1 - FALSE_ALARMS / (n * k), 0.5, (n - 2) / 2)
-    found = []
-    for component, column in enumerate(scores.T):
-        row = max(int(column.argmax()), int(column.argmin()), key=lambda at: abs(column[at]))
-        fraction = float(column[row] ** 2 / ((n - 1) * model.eigenvalues[component]))
-        if fraction > max(DRIVING_FRACTION, by_chance):
-            found.append((component, row, fraction))
-    return tuple(found)
-
-
 def _kept(model: Model, k: int) -> Model:
     if k < 1:
         raise DataError("Distances need at least one component.")
     return model.leading(k)
 
 
-def _distances(kept: Model, X: Rows) -> tuple[Floats, Floats]:
+def _distances(kept: Model, X: Rows, estimated: Mask | None) -> tuple[Floats, Floats]:
     t2, q = np.empty((2, len(X)))
     directions = (kept.weights / kept.scale[:, None]).T
     patterns, units = kept.weights * kept.scale[:, None], 1 / kept.scale[:, None]
@@ -115,24 +111,41 @@ def _distances(kept: Model, X: Rows) -> tuple[Floats, Floats]:
             np.matmul(patterns, scores, out=residual)
             residual -= block.T
             residual *= units
+            if estimated is not None:
+                residual *= ~estimated[rows].T
             np.einsum("ji,ji->i", residual, residual, out=q[rows])
             np.dot(1 / kept.eigenvalues, np.square(scores, out=scores), out=t2[rows])
 
     over_blocks(measure, X, kept.mean)
+    if estimated is not None:  # at most doubled: a few cells cannot speak for a whole row
+        q /= np.maximum(1 - estimated.mean(axis=1), 0.5)
     return t2, q
 
 
-def _unseen_q(X: Reals, kept: Model, seed: int) -> Floats:
+def _unseen(
+    X: Reals, kept: Model, seed: int, estimated: Mask | None, rank: int
+) -> Distances | None:
+    """Each row's distances from components fitted without it. None if too few rows differ."""
     if len(X) >= AMPLE_ROWS * X.shape[1]:
-        return _distances(kept, X)[1]
-    folds = held_out(X, kept, len(kept.eigenvalues), seed)
-    return np.concatenate([_distances(trained, rows)[1] for trained, rows in folds])
-
-
-def _q_limit(q: Floats, confidence: float) -> float | None:
-    """The quantile of the scaled chi-squared with q's mean and variance; None if all are equal."""
-    mean = float(q.mean())
-    spread = float((q / mean).var(ddof=1)) if mean > 0 else 0.0
-    if spread < 1e-18:
+        parts = [_distances(kept, X, estimated)]
+    else:
+        gather = partial(refill, estimated=estimated, rank=rank, scaling=kept.scaling)
+        parts = [
+            _distances(trained, rows, None if estimated is None else estimated[rows.rows])
+            for trained, rows in held_out(X, kept, len(kept.eigenvalues), seed, gather=gather)
+        ]
+    if not parts:
         return None
-    return mean * spread / 2 * chi2_quantile(confidence, 2 / spread)
+    t2, q = np.concatenate(parts, axis=1)
+    return Distances(t2, None if kept.complete else q)
+
+
+def _limits(found: Distances, formula: float | None, confidence: float, rows: int) -> Limits:
+    t2, t2_far, q, q_far = formula, None, None, None
+    if formula is not None:
+        tail = Tail.of(found.t2)
+        t2 = (tail.refutes(formula, confidence) and tail.limit(confidence)) or formula
+        t2_far = tail.far(t2, rows)
+    if found.q is not None and (q := (tail := Tail.of(found.q)).limit(confidence)):
+        q_far = tail.far(q, rows)
+    return Limits(t2, q, t2_far, q_far, t2 == formula)

@@ -17,10 +17,13 @@ FLAT = 1e-12
 
 @dataclass(frozen=True)
 class Outline:
-    """kind: the one that was used. points: (corners, 2), ending where they start."""
+    """kind: the one that was used. points: (corners, 2), ending where they start.
+    inside: how many of the `rows` points it holds."""
 
     kind: OutlineKind
     points: Floats
+    rows: int
+    inside: int
 
 
 def outline(points: ArrayLike, kind: OutlineKind, confidence: float = 0.95) -> Outline | None:
@@ -38,8 +41,17 @@ def outline(points: ArrayLike, kind: OutlineKind, confidence: float = 0.95) -> O
     if kind != "hull" and len(table) >= FEWEST_FOR_ELLIPSE:
         path = _ellipse(xy, kind, confidence)
         if path is not None:
-            return Outline(kind, path)
-    return Outline("hull", _hull(xy))
+            return Outline(kind, path, len(table), _enclosed(path, xy.T))
+    return Outline("hull", _hull(xy), len(table), len(table))
+
+
+def _enclosed(ellipse: Floats, points: Floats) -> int:
+    """How many of the (rows, 2) points an ellipse holds."""
+    rim = ellipse[:-1]
+    offsets = (points - rim.mean(axis=0)) / rim.std(axis=0)
+    # Evenly spaced points on a circle have half the square of its radius as their variance.
+    radii = np.einsum("ij,ij->i", offsets @ np.linalg.inv(np.corrcoef(rim.T)), offsets)
+    return int(np.count_nonzero(radii <= 2))
 
 
 def _ellipse(xy: Floats, kind: OutlineKind, confidence: float) -> Floats | None:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from pca_core.base import Floats, Indices, Progress, Reals, steps
+from pca_core.base import Floats, Indices, Mask, Progress, Reals, steps
 from pca_core.blocks import row_blocks
 from pca_core.eigen import eigenvalues_of
 from pca_core.model import Model
@@ -59,3 +59,25 @@ def permuted_eigenvalues(
         eigenvalues[draw] = eigenvalues_of(matrix)[: eigenvalues.shape[1]]
     eigenvalues /= rows - 1
     return np.maximum(eigenvalues, 0)
+
+
+def permuted_around_gaps(
+    X: Reals, gaps: Mask, model: Model, permutations: int, seed: int, progress: Progress | None
+) -> Floats:
+    """The same, with the gaps held in place: variables that are missing together are more alike
+    by chance than others. In X the gaps hold their variable's mean."""
+    random = np.random.default_rng(seed)
+    measured, table = np.ascontiguousarray(~gaps.T), np.zeros(X.shape[::-1])
+    columns = np.where(measured, model.prepare(X).T, np.nan)
+    counts = np.count_nonzero(measured, axis=1)
+    # Each variable's values stand twice in the ring, so that any turn of them is one stretch.
+    places = np.arange(counts.sum()) + np.repeat(np.cumsum(counts) - counts, counts)
+    eigenvalues = np.empty((permutations, len(model.eigenvalues)))
+    for draw in steps(permutations, progress):
+        if draw % max(1, counts.min() // ROWS_PER_REUSE) == 0:
+            ring = np.tile(random.permuted(columns, axis=1, out=columns), 2)
+            ring = ring[~np.isnan(ring)]
+        table[measured] = ring[places + np.repeat(random.integers(counts), counts)]
+        matrix = table.T @ table if len(X) <= X.shape[1] else table @ table.T
+        eigenvalues[draw] = eigenvalues_of(matrix)[: eigenvalues.shape[1]]
+    return np.maximum(eigenvalues / (len(X) - 1), 0)

@@ -11,18 +11,20 @@ TOLERANCE = 1e-7
 
 
 def shrinkage(model: Model, k: int, dimensions: int | None = None) -> Floats:
-    """(k,): the fraction of each component that is signal.
-
-    The noise is the variance beyond k, spread over the remaining `dimensions` (by default, of
-    the variables that vary). When none remain, the last component stands for it.
-    """
+    """(k,): the fraction of each component that is signal."""
     eigenvalues = model.leading(k).eigenvalues
     if k == 0:
         return eigenvalues
-    spare = (dimensions or model.varying_count) - k
-    noise = (model.total_variance - eigenvalues.sum()) / spare if spare > 0 else eigenvalues[-1]
-    signal: Floats = np.clip(1 - noise / eigenvalues, 0, 1 - LEAST_NOISE)
+    signal: Floats = np.clip(1 - _noise(model, k, dimensions) / eigenvalues, 0, 1 - LEAST_NOISE)
     return signal
+
+
+def _noise(model: Model, k: int, dimensions: int | None = None) -> float:
+    """The variance beyond k, spread over the remaining `dimensions` (by default, of the variables
+    that vary). When none remain, the last component stands for it."""
+    eigenvalues, spare = model.eigenvalues[:k], (dimensions or model.varying_count) - k
+    rest = (model.total_variance - eigenvalues.sum()) / spare if spare > 0 else eigenvalues[-1]
+    return float(max(rest, LEAST_NOISE * eigenvalues[-1]))
 
 
 def predict_gaps(prepared: Floats, gaps: Mask, basis: Floats) -> Floats:
@@ -60,6 +62,15 @@ def leave_one_out_errors(model: Model, prepared: Floats, k: int) -> Floats:
     np.subtract(prepared, errors, out=errors)
     errors /= 1 - np.einsum("jc,jc->j", basis, basis)
     return errors
+
+
+def surprises(model: Model, row: Floats, k: int) -> Floats:
+    """(variables,): how far each of a row's values is from what its other values predict, in
+    standard deviations of such a prediction. The row is in original units."""
+    errors = leave_one_out_errors(model, model.prepare(row[None]), k)[0]
+    own = 1 - model.weights[:, :k] ** 2 @ shrinkage(model, k)
+    found: Floats = errors * np.sqrt(own / _noise(model, k))
+    return found
 
 
 def _dots(left: Floats, right: Floats) -> Floats:

@@ -13,10 +13,29 @@ def f_quantile(probability: float, top: float, bottom: float) -> float:
     return float(fdtri(top, bottom, probability))
 
 
-def chi2_quantile(probability: float, df: float) -> float:
-    from scipy.special import chdtri
+def normal_quantile(probability: float) -> float:
+    from scipy.special import ndtri
 
-    return float(chdtri(df, 1 - probability))
+    return float(ndtri(probability))
+
+
+def t_quantile(probability: float, df: float) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(df, probability))
+
+
+def beta_tail(value: float, a: float, b: float) -> float:
+    from scipy.special import betaincc
+
+    return float(betaincc(a, b, value))
+
+
+def binomial_below(count: int, trials: int, probability: float) -> float:
+    """The chance of at most `count` successes."""
+    from scipy.special import bdtr
+
+    return float(bdtr(count, trials, probability))
 
 
 def chi2_tail(value: float, df: float) -> float:

@@ -1,4 +1,8 @@
-"""How many components to keep."""
+"""How many components to keep.
+
+`estimated` marks the cells of X that were not measured. Their estimates were made from the
+components, so they are no evidence for them, and are left out.
+"""
 
 from dataclasses import dataclass
 from functools import partial
@@ -7,10 +11,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core.base import DataError, Floats, Mask, Progress, as_table
-from pca_core.blocks import block_sum
+from pca_core.blocks import Subset, block_sum
+from pca_core.extremes import tamed
+from pca_core.fitting import fit
 from pca_core.folds import held_out
+from pca_core.missing import fill_with_means, without_estimates
 from pca_core.model import Model
-from pca_core.permutation import permuted_eigenvalues
+from pca_core.permutation import permuted_around_gaps, permuted_eigenvalues
 from pca_core.prediction import leave_one_out_errors
 
 MOST_VALIDATED = 30
@@ -22,8 +29,10 @@ MARGIN = 1 + 1e-9
 
 @dataclass(frozen=True)
 class ParallelAnalysis:
-    """thresholds: (components,), the 95th percentile of the eigenvalues of permuted data."""
+    """Each (components,): the eigenvalues, less what they owe to estimates, and the 95th
+    percentile of those of permuted data."""
 
+    eigenvalues: Floats
     thresholds: Floats
     k: int
 
@@ -42,22 +51,37 @@ def parallel_analysis(
     permutations: int = 100,
     seed: int = 0,
     progress: Progress | None = None,
+    estimated: Mask | None = None,
 ) -> ParallelAnalysis:
     """Keep components until one is no larger than chance makes it. k may be 0."""
     if permutations < 1:
         raise DataError("At least one permutation is needed.")
     table = as_table(X, len(model.mean))
-    draws = permuted_eigenvalues(table, model, permutations, seed, progress)
+    eigenvalues = model.eigenvalues
+    if estimated is None:
+        draws = permuted_eigenvalues(table, model, permutations, seed, progress)
+    else:
+        table, model = without_estimates(table, model, estimated)
+        draws = permuted_around_gaps(table, estimated, model, permutations, seed, progress)
+        # Means in a block of gaps can make a component too, which good estimates do not.
+        eigenvalues = np.minimum(model.eigenvalues, eigenvalues[: len(model.eigenvalues)])
     thresholds = np.quantile(draws, 0.95, axis=0)
-    return ParallelAnalysis(thresholds, _leading_run(model.eigenvalues > thresholds * MARGIN))
+    return ParallelAnalysis(
+        eigenvalues, thresholds, _leading_run(eigenvalues > thresholds * MARGIN)
+    )
 
 
 def cross_validation(
-    X: ArrayLike, model: Model, seed: int = 0, progress: Progress | None = None
+    X: ArrayLike,
+    model: Model,
+    seed: int = 0,
+    progress: Progress | None = None,
+    estimated: Mask | None = None,
 ) -> CrossValidation:
     """Predict each cell from the rest of its row, with components fitted on other rows.
 
     k is the smallest whose error exceeds the least by a standard error or a negligible amount.
+    Extreme values are drawn in first, or the error would be that of one cell.
     """
     table = as_table(X, len(model.mean))
     if len(table) < 4:
@@ -65,9 +89,16 @@ def cross_validation(
     most = min(MOST_VALIDATED, len(model.eigenvalues), model.varying_count - 1)
     if most < 1:
         raise DataError("Cross-validation needs at least two variables that vary.")
+    measured = tamed(table if estimated is None else np.where(estimated, np.nan, table))
+    neutral = measured if estimated is None else fill_with_means(measured)
+    model = fit(neutral, model.scaling, 1)
     by_fold = [
-        block_sum(partial(_squared_errors, trained, model.scale), rows, trained.mean)
-        for trained, rows in held_out(table, model, most, seed, progress)
+        block_sum(
+            partial(_squared_errors, trained, model.scale),
+            Subset(measured, rows.rows),
+            trained.mean,
+        )
+        for trained, rows in held_out(neutral, model, most, seed, progress)
     ]
     shared = min(map(len, by_fold))
     errors = np.array([squares[:shared] for squares in by_fold])
@@ -101,9 +132,12 @@ def close_pairs(model: Model) -> tuple[int, ...]:
 def _squared_errors(trained: Model, scale: Floats, centred: Floats) -> Floats:
     """(components + 1,): the sum over held-out cells, in units of `scale`, at k = 0, 1, ..."""
     prepared, units = np.ascontiguousarray(centred / trained.scale), (trained.scale / scale) ** 2
+    gaps = np.nonzero(np.isnan(prepared))
+    prepared[gaps] = 0
     squares = np.empty(len(trained.eigenvalues) + 1)
     for k in range(len(squares)):
         misses = leave_one_out_errors(trained, prepared, k)
+        misses[gaps] = 0
         squares[k] = np.einsum("ij,ij->j", misses, misses) @ units
     return squares
 

@@ -35,6 +35,7 @@ class Space:
     name: str
     columns: Sequence[Floats]
     titles: Sequence[str]
+    variables: Sequence[int] | None = None  # that the coordinates come from, if not from all
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,7 @@ class Cloud:
     rows: Indices
     names: list[str]
     selected: Indices  # among the drawn
+    estimates: Indices  # how many estimated cells each row's place rests on
     colour: str
     colour_cells: list[str]
     colours: Grouping | None
@@ -93,6 +95,7 @@ def cloud(result: Result, space: Space, focus: Focus) -> Cloud:
         rows=rows,
         names=result.labels.of(rows),
         selected=np.flatnonzero(np.isin(points, selected)),
+        estimates=_estimates(result, space, points),
         colour=colour,
         colour_cells=result.labels.cells(colour, rows) if colour else [],
         colours=colours and replace(colours, codes=colours.codes[points]),
@@ -101,6 +104,13 @@ def cloud(result: Result, space: Space, focus: Focus) -> Cloud:
         shapes=shapes and replace(shapes, codes=shapes.codes[points]),
         density=density,
     )
+
+
+def _estimates(result: Result, space: Space, points: Indices) -> Indices:
+    if result.data.filled is None:
+        return np.zeros(len(points), np.intp)
+    cells = result.data.filled[points]
+    return np.asarray(cells[:, space.variables or slice(None)].sum(axis=1))
 
 
 def _choose(
@@ -149,7 +159,9 @@ def score_space(result: Result, components: Sequence[int]) -> Space:
 
 def variable_space(result: Result, variables: Sequence[int]) -> Space:
     columns = [result.data.values[:, index] for index in variables]
-    return Space(f"variables {variables}", columns, [*map(result.variable_title, variables)])
+    return Space(
+        f"variables {variables}", columns, [*map(result.variable_title, variables)], variables
+    )
 
 
 def fitted_units(result: Result, variables: Sequence[int]) -> Floats | None:
@@ -172,7 +184,7 @@ def original_space(result: Result, variables: Sequence[int]) -> Space:
     values = result.fitted.long_results.get(
         name, lambda: logarithm.undo(result.data.values[:, variables])
     )
-    return Space(name, list(values.T), [result.variables[index] for index in variables])
+    return Space(name, list(values.T), [result.variables[index] for index in variables], variables)
 
 
 def outlines(result: Result, space: Space) -> dict[int, Outline]:

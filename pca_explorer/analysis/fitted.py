@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pca_core import DataError, Model, Progress
 from pca_core.variables import dominant_variable
 from pca_explorer.analysis.choices import Settings
+from pca_explorer.analysis.extremes import Extremes, extreme_notices
 from pca_explorer.analysis.labels import Labels
 from pca_explorer.analysis.memo import Memo
 from pca_explorer.analysis.prepare import Prepared, prepare
@@ -23,6 +24,7 @@ class Fitted:
     labels: Labels
     data: Prepared
     model: Model
+    extremes: Extremes
     notices: tuple[Notice, ...]
     long_results: Memo = field(default_factory=lambda: Memo(10), repr=False)  # a value a row
     short_results: Memo = field(default_factory=lambda: Memo(40), repr=False)
@@ -46,7 +48,9 @@ def fit_table(table: Table, settings: Settings, progress: Progress | None = None
     if (dominant := dominant_variable(model)) is not None:
         share = model.variances[dominant] / model.total_variance
         found.append(notices.dominant(data.variables[dominant], share))
-    return Fitted(labels, data, model, tuple(found))
+    extremes = Extremes.of(data.values, model)
+    found += extreme_notices(extremes, labels, data, settings.excluded_rows)
+    return Fitted(labels, data, model, extremes, tuple(found))
 
 
 def _overruled(notice: Notice, labels: Labels) -> bool:

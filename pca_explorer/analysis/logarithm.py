@@ -55,5 +55,21 @@ class Logarithm:
 
 def skewed(values: Floats) -> Mask:
     """Variables with no negative value and a long tail to the right, judged on a sample."""
-    sample = values[spread_out(len(values), max(200, _SAMPLE_CELLS // values.shape[1]))]
+    sample = _sample(values)
     return np.asarray((skewness(sample) > _STRONG_SKEW) & (np.fmin.reduce(sample, axis=0) >= 0))
+
+
+def evened_out(values: Floats) -> Mask:
+    """The skewed variables that logarithms would cure: not yes-or-no, nor one wrong value."""
+    sample = _sample(values)
+    if not (chosen := skewed(sample)).any():
+        return chosen
+    tails = sample[:, chosen]
+    after = skewness(Logarithm.of(tails, "all").apply(tails))
+    tails[np.nanargmax(tails, axis=0), np.arange(tails.shape[1])] = np.nan
+    chosen[chosen] = (np.abs(after) < _STRONG_SKEW) & (skewness(tails) > _STRONG_SKEW / 2)
+    return chosen
+
+
+def _sample(values: Floats) -> Floats:
+    return values[spread_out(len(values), max(200, _SAMPLE_CELLS // values.shape[1]))]

@@ -1,16 +1,28 @@
-"""A second file's rows: matched by column name and prepared exactly as the fitted rows were."""
+"""Rows that took no part in the fit, prepared exactly as the fitted rows were."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from pca_explorer.analysis.arrays import Floats, Indices
+from pca_explorer.analysis.arrays import Floats, Indices, Mask
 from pca_explorer.analysis.fitted import Fitted
 from pca_explorer.analysis.labels import Labels, loosely
-from pca_explorer.notices import Notice
+from pca_explorer.analysis.prepare import FOR_GAPS
+from pca_explorer.notices import Notice, amount
 from pca_explorer.notices import analysis as notices
+from pca_explorer.tables.cells import GAP_PATTERN
 from pca_explorer.tables.table import Table
 from pca_explorer.tables.texts import numbers_in
+
+
+@dataclass(frozen=True, eq=False)
+class Fault:
+    """What is wrong with a column in some rows, whatever their distances say."""
+
+    column: str
+    cause: str  # follows the column's name
+    points: Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,29 +31,84 @@ class NewRows:
     rows: Indices  # in their own table
     columns: tuple[str, ...]  # their own spelling of each variable
     values: Floats  # in the fitted variables, after any log transform, gaps still open
-    notices: tuple[Notice, ...]
+    faults: tuple[Fault, ...] = ()
+    notices: tuple[Notice, ...] = ()
 
 
 def match_rows(table: Table, fitted: Fitted) -> NewRows:
-    variables = fitted.data.variables
-    spellings = {loosely(name): name for name in table.roles}
-    found = {v: v if v in table.roles else spellings.get(loosely(v), "") for v in variables}
-    if absent := [variable for variable, name in found.items() if not name]:
+    """A second file's rows, with their columns matched by name."""
+    data, spellings = fitted.data, {loosely(name): name for name in table.roles}
+    found = {
+        name: name if name in table.roles else spellings.get(loosely(name), "")
+        for name in (*data.variables, *data.constants)
+    }
+    if absent := [variable for variable in data.variables if not found[variable]]:
         raise notices.new_rows_lack(absent)
-    columns = [_numbers(table, name, fitted.labels.table, v) for v, name in found.items()]
-    values = fitted.data.logarithm.apply(np.array(columns).T)
+    found = {variable: name for variable, name in found.items() if name}
+    numbers = {v: _numbers(table, name, fitted.labels.table, v) for v, name in found.items()}
+    values = data.logarithm.apply(np.array([numbers[name] for name in data.variables]).T)
     gaps = np.isnan(values)
-    rows, empty = np.flatnonzero(~gaps.all(axis=1)), np.flatnonzero(gaps.all(axis=1))
-    if not len(rows):
+    if gaps.all():
         raise notices.new_rows_empty()
+    faults = [each for each in _faults(table, found, numbers, gaps, fitted) if each.points.any()]
+    kept = np.logical_or.reduce([~gaps.all(axis=1), *(each.points for each in faults)])
+    rows, empty = np.flatnonzero(kept), np.flatnonzero(~kept)
     # A handful of rows says little about roles, so the fitted table's roles come first.
     labels = Labels.of_table(table, fitted.labels.roles | dict.fromkeys(found.values(), "variable"))
     told = [notices.about_new_rows(notice) for notice in table.notices if _about_cells(notice)]
     if len(empty):
-        told.append(notices.about_new_rows(notices.rows_dropped(labels.of(empty[:5]), len(empty))))
+        notice = notices.rows_dropped(labels.of(empty[:5]), len(empty), "no values")
+        told.append(notices.about_new_rows(notice))
     if len(gappy := rows[gaps[rows].any(axis=1)]):
-        told.append(notices.new_rows_estimated(labels.of(gappy[:5]), len(gappy)))
-    return NewRows(labels, rows, tuple(found.values()), values[rows], tuple(told))
+        columns = data.names(gaps[rows].any(axis=0))
+        told.append(notices.new_rows_estimated(labels.of(gappy[:5]), len(gappy), columns))
+    return NewRows(
+        labels,
+        rows,
+        tuple(found[name] for name in data.variables),
+        values[rows],
+        tuple(Fault(each.column, each.cause, each.points[rows]) for each in faults),
+        tuple(told),
+    )
+
+
+def dropped_rows(fitted: Fitted) -> NewRows | None:
+    """The table's own rows that were left out for their gaps, but have some values."""
+    data, table = fitted.data, fitted.labels.table
+    if (rows := dict(data.left_out).get(FOR_GAPS)) is None:
+        return None
+    values = data.logarithm.apply(table.matrix(data.variables)[rows])
+    some = ~np.isnan(values).all(axis=1)
+    return NewRows(fitted.labels, rows[some], data.variables, values[some]) if some.any() else None
+
+
+def _faults(
+    table: Table,
+    names: Mapping[str, str],
+    numbers: Mapping[str, Floats],
+    gaps: Mask,
+    fitted: Fitted,
+) -> Iterator[Fault]:
+    """An estimate in place of a value that was there would hide just what is being looked for."""
+    data = fitted.data
+    for variable, values in numbers.items():
+        if (unknown := np.isnan(values)).any():
+            written = _written(table, names[variable])
+            yield Fault(variable, "is not a number in the reference's unit", unknown & written)
+    for index in np.flatnonzero(data.logarithm.applied & gaps.any(axis=0)).tolist():
+        too_low = gaps[:, index] & ~np.isnan(numbers[data.variables[index]])
+        yield Fault(data.variables[index], "is too low to have a logarithm", too_low)
+    for variable, level in data.constants.items():
+        if variable in numbers:
+            differs = np.abs(numbers[variable] - level) > 1e-12 * abs(level)
+            yield Fault(variable, f"is not {amount(level)}, as in every reference row", differs)
+
+
+def _written(table: Table, name: str) -> Mask:
+    """Of a column's cells that gave no number, those that were not simply gaps."""
+    if text := table.texts.get(name):
+        return text.rows_where(~text.packed.str.contains(GAP_PATTERN))
+    return np.isin(np.arange(table.rows), table.unread.get(name, []))
 
 
 def _about_cells(notice: Notice) -> bool:

@@ -1,25 +1,21 @@
-"""How far each row is from the others (T²) and from the kept components (Q), and why."""
+"""How far each row is from the others (T²) and from the kept components (Q)."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from pca_core.missing import complete_rows
-from pca_core.outliers import (
-    Distances,
-    Limits,
-    distances,
-    driving_rows,
-    limits,
-    new_row_limits,
-    row_contributions,
-)
+from pca_core import Model, constant_columns
+from pca_core.blocks import Subset
+from pca_core.folds import refitted
+from pca_core.missing import complete_rows, observed_range
+from pca_core.outliers import Distances, Limits, distances, limits, new_row_limits
 from pca_explorer.analysis.arrays import Floats, Indices, Mask, largest, spread_out
 from pca_explorer.analysis.labels import Labels
+from pca_explorer.analysis.new_rows import Fault, NewRows, dropped_rows
 from pca_explorer.analysis.result import Result
-from pca_explorer.notices import Notice
-from pca_explorer.notices import diagnostics as notices
+
+_RANKED = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,24 +28,51 @@ class Screening:
     filled: Mask | None
     distances: Distances
     limits: Limits
+    faults: tuple[Fault, ...] = ()
 
     @cached_property
     def excess(self) -> tuple[Floats, Floats]:
         """T² and Q as multiples of their limits; 0 where there is no limit."""
-        t2, q = self.distances.t2, self.distances.q
-        return (
-            t2 / self.limits.t2 if self.limits.t2 else np.zeros_like(t2),
-            q / self.limits.q if q is not None and self.limits.q else np.zeros_like(t2),
-        )
+        return self._multiples(self.limits.t2, self.limits.q)
+
+    @cached_property
+    def past(self) -> Mask:
+        return np.maximum(*self.excess) > 1
+
+    @cached_property
+    def faulty(self) -> Mask:
+        nobody = np.zeros(len(self.rows), bool)
+        return np.asarray(np.logical_or.reduce([nobody, *(each.points for each in self.faults)]))
 
     @cached_property
     def flagged(self) -> Mask:
-        return (self.excess[0] > 1) | (self.excess[1] > 1)
+        return self.past | self.faulty
+
+    @cached_property
+    def outcomes(self) -> Indices:
+        """0: nothing. 1: past T²'s limit. 2: past Q's. 3: past both. 4: neither, but a fault."""
+        t2, q = (excess > 1 for excess in self.excess)
+        return np.where(self.faulty & ~self.past, 4, t2 + 2 * q)
+
+    @cached_property
+    def far_out(self) -> Mask:
+        """The rows that chance cannot explain."""
+        return (
+            np.maximum(*self._multiples(self.limits.t2_far, self.limits.q_far)) > 1
+        ) | self.faulty
 
     @cached_property
     def ranking(self) -> Indices:
-        """The most unusual points first; a thousand at most."""
-        return largest(np.maximum(*self.excess) if self.tests else self.distances.t2, 1000)
+        """The most unusual points first."""
+        oddness = np.maximum(*self.excess) if self.tests else self.distances.t2
+        return largest(oddness + (1.0 * self.far_out + self.faulty) * (oddness.max() or 1), _RANKED)
+
+    @cached_property
+    def estimates(self) -> Indices:
+        """How many cells of each row are estimated."""
+        if self.filled is None:
+            return np.zeros(len(self.rows), np.intp)
+        return np.asarray(np.count_nonzero(self.filled, axis=1))
 
     @property
     def tests(self) -> int:
@@ -67,78 +90,96 @@ class Screening:
     def names(self, points: Indices) -> list[str]:
         return self.labels.of(self.rows[points])
 
+    def _multiples(self, of_t2: float | None, of_q: float | None) -> tuple[Floats, Floats]:
+        t2, q = self.distances.t2, self.distances.q
+        return (
+            t2 / of_t2 if of_t2 else np.zeros_like(t2),
+            q / of_q if q is not None and of_q else np.zeros_like(t2),
+        )
+
 
 @dataclass(frozen=True, eq=False)
-class Explanation:
-    """One row, with its variables from the most to the least to blame."""
+class Norm:
+    """What is usual: the fitted rows and their model, less any rows that would distort it."""
 
-    name: str
-    variables: list[str]
-    t2: Floats
-    q: Floats | None
-    values: Floats  # original units
-    typical: Floats
-    filled: Mask
-    mainly_q: bool
+    model: Model
+    values: Floats
+    filled: Mask | None
+    without: Indices  # points
+
+    @cached_property
+    def bounds(self) -> Floats:
+        """No estimate or prediction goes beyond these."""
+        return observed_range(self.values)
+
+
+def norm(result: Result) -> Norm:
+    data, model = result.data, result.fitted.model
+    whole = result.fitted.short_results.get(
+        "norm", lambda: Norm(model, data.values, data.filled, np.empty(0, np.intp))
+    )
+    if not len(wild := result.fitted.extremes.points(result.k)):
+        return whole
+
+    def compute() -> Norm | None:
+        others = Subset(data.values, np.delete(np.arange(result.rows), wild))
+        if constant_columns(values := others[:]).all():
+            return None
+        filled = None if data.filled is None else data.filled[others.rows]
+        return Norm(refitted(others, model, result.components), values, filled, wild)
+
+    found = result.fitted.long_results.get(("norm", wild.tobytes()), compute)
+    # With no room left beside k components, the wild rows' own direction would go unchecked.
+    needed = min(result.k + 1, result.components)
+    return found if found and len(found.model.eigenvalues) >= needed else whole
 
 
 def screen(result: Result) -> Screening:
     data, model, k, confidence = result.data, result.fitted.model, result.k, result.view.confidence
 
     def compute() -> Screening:
-        found = distances(model, data.values, k)
+        found = distances(model, data.values, k, data.filled)
+        faults = tuple(
+            Fault(
+                data.variables[each.variable],
+                "is far from its value in all other rows",
+                np.isin(np.arange(result.rows), each.rows),
+            )
+            for each in result.fitted.extremes.cells
+        )
         bounds = limits(model, found, k, confidence)
-        return Screening(result.labels, data.rows, data.values, data.filled, found, bounds)
+        return Screening(result.labels, data.rows, data.values, data.filled, found, bounds, faults)
 
     return result.fitted.long_results.get(("screening", k, confidence), compute)
 
 
 def screen_new(result: Result) -> Screening | None:
-    new, model, k, confidence = result.new, result.fitted.model, result.k, result.view.confidence
+    key = "new screening", result.new, result.k, result.view.confidence
+    return result.fitted.long_results.get(key, lambda: _screen_unseen(result, result.new))
+
+
+def screen_dropped(result: Result) -> Screening | None:
+    """The rows that were left out for their gaps, by the values that they do have."""
+    key = "dropped screening", result.k, result.view.confidence
+    return result.fitted.long_results.get(
+        key, lambda: _screen_unseen(result, dropped_rows(result.fitted))
+    )
+
+
+def _screen_unseen(result: Result, new: NewRows | None) -> Screening | None:
     if new is None:
         return None
-
-    def compute() -> Screening:
-        gaps = np.isnan(new.values)
-        values = complete_rows(model, new.values, k) if gaps.any() else new.values
-        bounds = new_row_limits(result.data.values, model, k, confidence)
-        return Screening(new.labels, new.rows, values, gaps, distances(model, values, k), bounds)
-
-    return result.fitted.long_results.get(("new screening", new, k, confidence), compute)
-
-
-def explain(result: Result, screening: Screening, point: int, most: int = 12) -> Explanation:
-    row = screening.values[point]
-    parts = row_contributions(result.model, row, result.k)
-    mainly_q = bool(screening.excess[1][point] > screening.excess[0][point])
-    order = largest(parts.q if mainly_q and parts.q is not None else parts.t2, most)
-    undo = result.data.logarithm.undo
-    filled = np.zeros(len(row), bool) if screening.filled is None else screening.filled[point]
-    return Explanation(
-        name=screening.names(np.array([point]))[0],
-        variables=[result.variables[index] for index in order],
-        t2=parts.t2[order],
-        q=None if screening.distances.q is None or parts.q is None else parts.q[order],
-        values=undo(row)[order],
-        typical=undo(result.model.mean)[order],
-        filled=filled[order],
-        mainly_q=mainly_q,
+    usual, k, values, gaps = norm(result), result.k, new.values, np.isnan(new.values)
+    if gaps.any():
+        values = complete_rows(usual.model, values, k, usual.bounds)
+    bounds = new_row_limits(
+        usual.values,
+        usual.model,
+        k,
+        result.view.confidence,
+        estimated=usual.filled,
+        rank=result.data.rank,
+        new_rows=len(values),
     )
-
-
-def driver_notices(result: Result) -> list[Notice]:
-    """A warning for each of the first kept components that is mostly a single row."""
-    count = min(result.k, 5)
-    drivers = result.fitted.short_results.get(
-        ("drivers", count), lambda: driving_rows(result.model, result.scores(count))
-    )
-    excluded = result.project.settings.excluded_rows
-    return [
-        notices.one_row_drives(
-            result.row_names(np.array([point]))[0],
-            result.component_name(component),
-            fraction,
-            (*excluded, int(result.data.rows[point])),
-        )
-        for component, point, fraction in drivers
-    ]
+    found = distances(usual.model, values, k, gaps)
+    return Screening(new.labels, new.rows, values, gaps, found, bounds, new.faults)

@@ -1,6 +1,7 @@
 """From a table to the complete matrix that is fitted, with a notice for all that is done to it."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -11,11 +12,12 @@ from pca_core.variables import variances
 from pca_explorer.analysis.arrays import Floats, Indices, Mask, largest
 from pca_explorer.analysis.choices import Settings
 from pca_explorer.analysis.labels import Labels
-from pca_explorer.analysis.logarithm import Logarithm, skewed
+from pca_explorer.analysis.logarithm import Logarithm, evened_out
 from pca_explorer.notices import Notice
 from pca_explorer.notices import analysis as notices
 
 _AFFORDABLE_LOSS = 0.1  # the part of the rows that `auto` drops rather than estimates
+FOR_GAPS = "missing values"
 _NAMED = 5  # rows that a notice names
 
 
@@ -28,7 +30,9 @@ class Prepared:
     variables: tuple[str, ...]
     logarithm: Logarithm
     left_out: tuple[tuple[str, Indices], ...] = ()  # each reason with its table rows
-    filled: Mask | None = None  # cells that were gaps
+    filled: Mask | None = None  # cells that were gaps; None if there are none
+    rank: int = 0  # the components that those were estimated from
+    constants: Mapping[str, float] = field(default_factory=dict)  # left out, with their value
     notices: tuple[Notice, ...] = ()
 
     def noting(self, *more: Notice) -> Self:
@@ -49,24 +53,21 @@ class Prepared:
             values=self.values[:, kept],
             variables=self.names(~unwanted),
             logarithm=self.logarithm.only(kept),
-            filled=None if self.filled is None else self.filled[:, kept],
         )
 
-    def names(self, chosen: Mask) -> tuple[str, ...]:
+    def names(self, chosen: Mask | np.bool_) -> tuple[str, ...]:
         return tuple(self.variables[index] for index in np.flatnonzero(chosen).tolist())
 
 
 def prepare(labels: Labels, settings: Settings, progress: Progress | None = None) -> Prepared:
     data = _variables(labels)
     data = _without_excluded(data, labels, settings)
-    has_gaps = bool(np.isnan(data.values.max()))
     # A constant column goes first, so that its gaps cost no rows.
-    data = _without_constants(data, has_gaps)
+    data = _without_constants(data)
     data = _logged(data, settings)
     data = _most_variable(data, settings.most_variable)
-    if has_gaps:
+    if np.isnan(data.values.max()):
         data = _without_gaps(data, labels, settings, progress)
-        data = _without_constants(data, has_gaps=False)
     return data
 
 
@@ -100,22 +101,22 @@ def _without_excluded(data: Prepared, labels: Labels, settings: Settings) -> Pre
     return data.without_rows(excluded, "left out by choice").noting(notice)
 
 
-def _without_constants(data: Prepared, has_gaps: bool) -> Prepared:
+def _without_constants(data: Prepared) -> Prepared:
     values = data.values
-    if has_gaps:
-        constant = ~(np.fmax.reduce(values, axis=0) > np.fmin.reduce(values, axis=0))
-    else:
-        constant = constant_columns(values)
+    constant = constant_columns(values)
     if not constant.any():
         return data
     if np.count_nonzero(~constant) < 2:
         raise notices.too_little_variation(data.names(constant))
-    return data.without_variables(constant).noting(notices.constant(data.names(constant)))
+    names = data.names(constant)
+    levels = data.logarithm.undo(np.fmax.reduce(values, axis=0))[constant].tolist()
+    data = replace(data, constants={**data.constants, **dict(zip(names, levels, strict=True))})
+    return data.without_variables(constant).noting(notices.constant(names))
 
 
 def _logged(data: Prepared, settings: Settings) -> Prepared:
     if settings.log == "none":
-        names = data.names(skewed(data.values))
+        names = data.names(evened_out(data.values))
         return data.noting(notices.log_suggested(names, len(data.variables))) if names else data
     logarithm = Logarithm.of(data.values, settings.log)
     negative = data.names(~logarithm.applied) if settings.log == "all" else ()
@@ -140,26 +141,30 @@ def _without_gaps(
     per_row, method = np.count_nonzero(gaps, axis=1), settings.missing
     if method == "auto":
         method = "drop" if np.mean(per_row > 0) <= _AFFORDABLE_LOSS else "estimate"
-    unwanted = per_row >= (1 if method == "drop" else len(data.variables))
+    # A row that is mostly estimates would only echo the others, or invent an extreme.
+    sparse = 2 * per_row > len(data.variables)
+    unwanted = per_row > 0 if method == "drop" else sparse
     if unwanted.any():
         rows = data.rows[unwanted]
+        estimable = not sparse[unwanted].all()
         if len(data.rows) - len(rows) < 2:
-            raise notices.too_few_complete_rows(len(data.rows) - len(rows))
-        estimable = method == "drop" and not gaps[unwanted].all()
-        notice = notices.rows_dropped(labels.of(rows[:_NAMED]), len(rows), estimable)
-        data = data.without_rows(unwanted, "missing values").noting(notice)
+            raise notices.too_few_complete_rows(len(data.rows) - len(rows), estimable)
+        why = "gaps" if estimable else "no values" if gaps[unwanted].all() else "mostly gaps"
+        notice = notices.rows_dropped(labels.of(rows[:_NAMED]), len(rows), why)
+        data = data.without_rows(unwanted, FOR_GAPS).noting(notice)
+        data = _without_constants(data)
         gaps = np.isnan(data.values)
     if not gaps.any():
         return data
-    per_row = per_row[~unwanted]
+    per_row = np.count_nonzero(gaps, axis=1)
     where = (
         int(per_row.sum()),
         int(np.count_nonzero(per_row)),
         data.names(np.asarray(gaps.any(axis=0))),
     )
     if method == "mean":
-        values, notice = fill_with_means(data.values), notices.filled_with_means(*where)
-    else:
-        found = estimate(data.values, settings.estimate_rank, settings.scaling, progress)
-        values, notice = found.filled, notices.estimated(*where, found.rank, found.converged)
-    return replace(data, values=values, filled=gaps).noting(notice)
+        data = replace(data, values=fill_with_means(data.values), filled=gaps)
+        return data.noting(notices.filled_with_means(*where))
+    found = estimate(data.values, settings.estimate_rank, settings.scaling, progress)
+    data = replace(data, values=found.filled, filled=gaps, rank=found.rank)
+    return data.noting(notices.estimated(*where, found.rank, found.converged))

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core.reconstruction import VariableErrors, error_by_variable
-from pca_explorer.analysis.arrays import Floats, Indices, largest
+from pca_core.base import divide
+from pca_core.reconstruction import error_by_variable
+from pca_explorer.analysis.arrays import Floats, Indices
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import positions_in_spectrum
 
@@ -20,12 +21,24 @@ class Rebuilt:
     rebuilt: Floats
 
 
+@dataclass(frozen=True, eq=False)
+class Errors:
+    """Each (variables,). All but `original_rmse` are on the log scale where one is in use."""
+
+    lost: Floats  # the fraction of the variable's own variance
+    rmse: Floats
+    original_rmse: Floats
+    part: Floats  # the same loss, as a fraction of the total variance
+
+
+def _rebuilt(result: Result, values: Floats) -> Floats:
+    return result.model.reconstruct(result.model.project(values, result.k))
+
+
 def rebuild(result: Result, points: Indices | slice) -> Rebuilt:
-    """(points, variables) as they were and as the kept components give them back."""
+    """(points, variables) as they were, estimates included, and as the components rebuild them."""
     values, undo = result.data.values[points], result.data.logarithm.undo
-    return Rebuilt(
-        undo(values), undo(result.model.reconstruct(result.model.project(values, result.k)))
-    )
+    return Rebuilt(undo(values), undo(_rebuilt(result, values)))
 
 
 def in_mixed_units(result: Result) -> bool:
@@ -37,7 +50,7 @@ def in_mixed_units(result: Result) -> bool:
 
 def in_deviations(result: Result, points: Indices) -> Rebuilt:
     model, values = result.model, result.data.values[points]
-    both = values, model.reconstruct(model.project(values, result.k))
+    both = values, _rebuilt(result, values)
     return Rebuilt(*((each - model.mean) / _deviations(result) for each in both))
 
 
@@ -46,23 +59,32 @@ def _deviations(result: Result) -> Floats:
     return np.where(deviations > 0, deviations, 1.0)
 
 
-def variable_errors(result: Result) -> VariableErrors:
-    errors = error_by_variable(result.model, result.k)
-    if not result.data.logarithm.applied.any():
-        return errors
+def variable_errors(result: Result) -> Errors:
+    """Over the measured cells."""
+    model, data = result.model, result.data
+    if data.filled is None and not data.logarithm.applied.any():
+        found = error_by_variable(model, result.k)
+        return Errors(
+            found.lost, found.rmse, found.rmse, found.lost * model.variances / model.total_variance
+        )
 
-    def measure() -> Floats:  # the model alone only knows the errors of the logarithms
-        step = max(1, _BLOCK_CELLS // len(result.variables))
-        blocks = (rebuild(result, slice(at, at + step)) for at in range(0, result.rows, step))
-        squares = sum(((each.original - each.rebuilt) ** 2).sum(axis=0) for each in blocks)
-        return np.asarray(np.sqrt(squares / result.rows))
+    def measure() -> Errors:  # the model alone knows neither the gaps nor the original units
+        step, sums = max(1, _BLOCK_CELLS // len(result.variables)), np.zeros((4, len(model.mean)))
+        for rows in (slice(at, at + step) for at in range(0, result.rows, step)):
+            values, undo = data.values[rows], data.logarithm.undo
+            rebuilt = _rebuilt(result, values)
+            misses = [values - model.mean, values - rebuilt, undo(values) - undo(rebuilt)]
+            measured = np.ones(values.shape) if data.filled is None else ~data.filled[rows]
+            sums += [
+                measured.sum(axis=0),
+                *(((each * measured) ** 2).sum(axis=0) for each in misses),
+            ]
+        spread, squares, in_original = sums[1:] / sums[0]
+        lost = np.minimum(divide(squares, spread), 1)
+        part = squares / model.scale**2 / (spread / model.scale**2).sum()
+        return Errors(lost, np.sqrt(squares), np.sqrt(in_original), part)
 
-    return VariableErrors(result.fitted.short_results.get(("rmse", result.k), measure), errors.lost)
-
-
-def worst_rebuilt(result: Result, most: int) -> Indices:
-    """The variables that add most to the loss. Unscaled, one that barely varies adds little."""
-    return largest(error_by_variable(result.model, result.k).lost * result.model.variances, most)
+    return result.fitted.short_results.get(("errors", result.k), measure)
 
 
 def pictures(result: Result, point: int) -> Rebuilt | None:

@@ -25,6 +25,7 @@ class Result:
     project: Project
     fitted: Fitted
     new: NewRows | None = None
+    told: tuple[Notice, ...] = ()  # about the change that led here
 
     @property
     def view(self) -> View:
@@ -44,7 +45,7 @@ class Result:
 
     @property
     def notices(self) -> tuple[Notice, ...]:
-        return self.fitted.notices + (self.new.notices if self.new else ())
+        return self.fitted.notices + (self.new.notices if self.new else ()) + self.told
 
     @property
     def rows(self) -> int:

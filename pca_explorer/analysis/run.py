@@ -6,6 +6,7 @@ from pca_core import Progress
 from pca_core.base import stage
 from pca_explorer.analysis.choices import Project
 from pca_explorer.analysis.fitted import fit_table
+from pca_explorer.analysis.following import names_inherited, with_names_following
 from pca_explorer.analysis.new_rows import match_rows
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.same_rows import with_same_rows
@@ -21,15 +22,17 @@ def run(
 ) -> Result:
     """Analyse a project, keeping whatever `previous` already holds. Raises InputError.
 
-    The result has the same project, unless its rows had to be found again.
+    The result has the same project, unless its rows or named components had to be found again.
     """
     if previous is None or project.counted_under or _reading(project) != _reading(previous.project):
         table = read(project, stage(progress, 0, 0.5))
-        return analyse(recounted(project, table, previous), table, stage(progress, 0.5, 1))
+        result = analyse(recounted(project, table, previous), table, stage(progress, 0.5, 1))
+        return with_names_following(result, previous) if previous else result
     if project.settings != previous.project.settings:
-        return analyse(project, previous.table, progress)
+        return with_names_following(analyse(project, previous.table, progress), previous)
+    told = previous.told if names_inherited(project, previous) else ()
     if project.new_rows is previous.project.new_rows:
-        return Result(project, previous.fitted, previous.new)
+        return Result(project, previous.fitted, previous.new, told)
     return _with_new_rows(Result(project, previous.fitted), progress)
 
 

@@ -23,10 +23,11 @@ def differences(result: Result, points: Indices, most: int = 8) -> list[Differen
         return []
     found = result.fitted.short_results.get(
         ("contrast", hash(points.tobytes())),
-        lambda: contrast(result.data.values, result.model, points),
+        lambda: contrast(result.data.values, result.model, points, result.data.filled),
     )
     inside, outside = map(result.data.logarithm.undo, (found.inside, found.outside))
     return [
         Difference(result.variables[i], inside[i], outside[i], found.difference[i])
         for i in largest(np.abs(found.difference), most)
+        if found.difference[i]
     ]

@@ -4,11 +4,15 @@ import numpy as np
 
 from pca_core import DataError
 from pca_core.adequacy import Adequacy, SingularError, adequacy
+from pca_core.groups import link
+from pca_core.incomplete import measured_correlations
 from pca_core.variables import correlation_matrix
-from pca_explorer.analysis.arrays import Floats, Indices, largest
+from pca_explorer.analysis.arrays import Floats, Indices, largest, spread_out
 from pca_explorer.analysis.result import Result
 from pca_explorer.notices import Notice
 from pca_explorer.notices import diagnostics as notices
+
+_TESTED_ROWS = 50_000
 
 
 def drivers(loadings: Floats, most: int) -> Indices:
@@ -36,13 +40,26 @@ def positions_in_spectrum(result: Result) -> Floats | None:
 
 
 def correlations_among(result: Result, variables: Indices) -> Floats:
-    values = result.data.values
-    return result.fitted.short_results.get(
-        ("correlations", variables.tobytes()),
-        lambda: correlation_matrix(
-            values if len(variables) == values.shape[1] else values[:, variables]
-        ),
-    )
+    """From the measured cells alone."""
+
+    def compute() -> Floats:
+        values, filled = result.data.values, result.data.filled
+        if filled is not None:
+            return measured_correlations(values[:, variables], filled[:, variables])
+        everything = len(variables) == values.shape[1]
+        return correlation_matrix(values if everything else values[:, variables])
+
+    return result.fitted.short_results.get(("correlations", variables.tobytes()), compute)
+
+
+def beyond_chance(result: Result, first: int, second: int) -> bool:
+    """Whether two variables are more correlated than the best of all pairs is by chance."""
+    sample = spread_out(result.rows, _TESTED_ROWS)
+    pair = result.data.values[sample[:, None], [first, second]]
+    if result.data.filled is not None:
+        pair = pair[~result.data.filled[sample[:, None], [first, second]].any(axis=1)]
+    found, count = link(pair[:, :1], pair[:, 1]), len(result.variables)
+    return found is not None and bool(found.p[0] < 0.05 / (count * (count - 1) / 2))
 
 
 def suitability(result: Result) -> Adequacy | Notice:
@@ -50,7 +67,7 @@ def suitability(result: Result) -> Adequacy | Notice:
 
     def compute() -> Adequacy | Notice:
         try:
-            return adequacy(result.data.values, result.fitted.model)
+            return adequacy(result.data.values, result.fitted.model, result.data.filled)
         except SingularError as error:
             name = None if error.variable is None else result.variables[error.variable]
             return notices.singular(name, result.rows, len(result.variables))

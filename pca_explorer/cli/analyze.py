@@ -9,6 +9,7 @@ from typing import Any
 
 from pca_explorer import limits
 from pca_explorer.analysis.choices import Project
+from pca_explorer.analysis.following import with_names_following
 from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.labels import Labels, loosely
 from pca_explorer.analysis.result import Result
@@ -57,7 +58,8 @@ def _restore_dashes(options: Namespace) -> None:
 
 
 def _result(options: Namespace) -> Result:
-    project = project_from(_source(options.file)).changed(_plain_changes(options))
+    saved = project_from(_source(options.file))
+    project = saved.changed(_plain_changes(options))
     project = project.changed(_codes(options, project.options))
     with progress("Reading") as report:
         table = read(project, report)
@@ -72,6 +74,9 @@ def _result(options: Namespace) -> Result:
         result = analyse(project, table, report)
         if needed > result.components and not result.model.complete and not options.max_components:
             result = run(project.changed({"max_components": needed}), result, report)
+        refitted = (saved.options, saved.settings) != (project.options, project.settings)
+        if refitted and (saved.view.names or saved.view.flips):
+            result = with_names_following(result, run(saved, None, report))
     if needed > result.components:
         raise notices.too_many_components(needed, result.components)
     return result

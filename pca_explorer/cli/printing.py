@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from pca_explorer.analysis.explanation import explain
 from pca_explorer.analysis.grouping import group_sizes
 from pca_explorer.analysis.jobs import parallel_job
-from pca_explorer.analysis.outliers import Screening, explain, screen, screen_new
+from pca_explorer.analysis.outliers import Screening, screen, screen_new
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.rotation import rotation
 from pca_explorer.analysis.variables import strongest, suitability
-from pca_explorer.notices import Notice, count, diagnostics, listing, shorten
-from pca_explorer.sections import findings
+from pca_explorer.notices import Notice, count, diagnostics, shorten
+from pca_explorer.sections import findings, flags
 
 _LISTED = 30
 
@@ -24,7 +25,9 @@ def notices(result: Result, with_diagnostics: bool) -> list[Notice]:
             found.append(adequacy)
         if result.project.settings.scaling == "none":
             found.append(diagnostics.unscaled_comparison())
-        found += findings.missing_limits(screen(result))
+        found += flags.about_limits(result, screen(result))
+    if new := screen_new(result):
+        found += [each for each in flags.about_limits(result, new) if each not in found]
     return found
 
 
@@ -73,7 +76,8 @@ def _new_rows(result: Result, new: Screening) -> dict[str, Any]:
         "t2_limit": new.limits.t2,
         "q_limit": new.limits.q,
         "flagged": new.flagged.tolist(),
-        "estimated": None if new.filled is None else new.filled.any(axis=1).tolist(),
+        "far_out": new.far_out.tolist(),
+        "estimated": (new.estimates > 0).tolist(),
     }
 
 
@@ -104,18 +108,18 @@ def summary(result: Result, with_diagnostics: bool) -> str:
             parts.append("\n".join(findings.suitability(adequacy)))
         rotated = [f"RC{index + 1}" for index in range(k)]
         parts.append(_variables("Varimax loadings", result, rotation(result).loadings, rotated))
-        parts.append(_flags(result, screen(result), "row"))
+        parts.append(_flags(result, screen(result)))
     if new := screen_new(result):
-        parts.append(_flags(result, new, "new row"))
+        parts.append(_flags(result, new))
     return "\n\n".join(parts)
 
 
-def _flags(result: Result, screening: Screening, noun: str) -> str:
-    lines = [findings.flags(result, screening, noun)]
+def _flags(result: Result, screening: Screening) -> str:
+    lines = flags.verdict(result, screening)
     for point in screening.ranking[:10].tolist():
         if screening.flagged[point]:
-            why = explain(result, screening, point, most=2)
-            lines.append(f"  {shorten(why.name)}: mostly {listing(why.variables)}")
+            why = explain(result, screening, point, most=1)
+            lines.append(f"  {shorten(why.name)}: {' '.join(flags.because(result, why))}")
     return "\n".join(lines)
 
 

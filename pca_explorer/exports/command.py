@@ -16,7 +16,7 @@ from pca_explorer.tables.table import EVERY_CODE, ReadOptions, Source
 from pca_explorer.tables.writing import distinct
 
 PROJECT_FILE = "analysis.pca"
-OWN_FILES = ("command.txt", "prepared.csv", "pca.py", "pca.R", "results")
+OWN_FILES = ("command.txt", "prepared.csv", "estimated.csv", "pca.py", "pca.R", "results")
 
 _LONGEST = 4000  # characters; Windows takes about twice as many
 

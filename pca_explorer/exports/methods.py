@@ -29,7 +29,7 @@ def software() -> str:
 def paragraph(result: Result) -> str:
     shares = [f"{share:.1%}" for share in result.model.shares[: result.k]]
     each = f" ({listing(shares)})" if 1 < result.k <= 5 else ""
-    parallel, flipped = parallel_job(result).if_ready(), _flipped(result)
+    flipped = _flipped(result)
     return captions.join(
         f"Principal component analysis was performed on {count(result.rows, 'observation')} of "
         f"{count(len(result.variables), 'variable')} with {software()}.",
@@ -38,13 +38,22 @@ def paragraph(result: Result) -> str:
         "n − 1.",
         f"We kept {findings.components(result.k)}, with {result.kept_share:.1%} of the total "
         f"variance{each}.",
-        f"Parallel analysis (permuted columns, 95th percentile) suggested "
-        f"{findings.components(parallel.k)}."
-        if parallel
-        else "",
+        _suggestion(result),
         "Each component's sign makes its largest weight positive"
         + (f", except for {flipped}." if flipped else "."),
         _screening(result),
+    )
+
+
+def _suggestion(result: Result) -> str:
+    """By the table's size, not by what has been run, so that an analysis has one text."""
+    if not (job := parallel_job(result)).quick:
+        return ""
+    k = job.run().k
+    cells = "columns" if result.data.filled is None else "measured cells"
+    return (
+        f"Parallel analysis (permuted {cells}, 95th percentile) suggested "
+        f"{'at least ' if findings.runs_out(result, k) else ''}{findings.components(k)}."
     )
 
 
@@ -63,11 +72,9 @@ def _preparation(result: Result) -> list[str]:
         rule = "had the largest variances" if settings.most_variable else "were not constant"
         told.append(f"The variables were those of {given:,} that {rule}.")
     if data.filled is not None and (cells := int(data.filled.sum())):
-        how = (
-            "replaced by the variable's mean"
-            if settings.missing == "mean"
-            else "estimated by regularized iterative PCA"
-        )
+        how = "replaced by the variable's mean"
+        if data.rank:
+            how = f"estimated by regularized iterative PCA of rank {data.rank}"
         share = findings.percent(cells / data.filled.size)
         told.append(f"{count(cells, 'missing value')} ({share}) {_were(cells)} {how}.")
     return told
@@ -83,9 +90,10 @@ def _flipped(result: Result) -> str:
 
 def _screening(result: Result) -> str:
     limits = screen(result).limits
+    learned = "robust empirical quantile"
     tests = {
-        "Hotelling's T² (beta distribution)": limits.t2,
-        "the squared residual Q (scaled χ² distribution)": limits.q,
+        f"Hotelling's T² ({'beta distribution' if limits.t2_by_formula else learned})": limits.t2,
+        f"the squared residual Q ({learned})": limits.q,
     }
     used = " and ".join(test for test, limit in tests.items() if limit)
     level = f"{100 * result.view.confidence:g}%"
@@ -114,7 +122,7 @@ def settings(result: Result) -> dict[str, str]:
         "Ignored": listing(labels.with_role("ignored"), _NAMED),
         "Scaling": findings.scaling(result),
         "Missing values": chosen.missing,
-        "Rank for estimating": chosen.estimate_rank,
+        "Rank for estimating": result.data.filled is not None and str(result.data.rank),
         "Logarithms": chosen.log,
         "Most variable kept": chosen.most_variable,
         "Components kept (k)": result.k,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from importlib.resources import files
 
+import numpy as np
 import pandas as pd
 
 from pca_core import Progress
@@ -93,4 +94,6 @@ def _table(listing: Listing) -> _Table:
 def _cell(column: str, value: object) -> str:
     if not isinstance(value, float):
         return str(value)
+    if np.isnan(value):
+        return ""
     return f"{value:.2%}" if column in _SHARES else findings.number(value)

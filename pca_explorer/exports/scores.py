@@ -9,7 +9,7 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.tables.table import Text
 from pca_explorer.tables.writing import Column, cells_of, csv_bytes
 
-_FLAGS = ("no", "T2", "Q", "T2 and Q")
+_FLAGS = ("no", "T2", "Q", "T2 and Q", "odd value")
 
 
 def scores_csv(result: Result) -> bytes:
@@ -51,7 +51,8 @@ def measures(result: Result, screening: Screening) -> list[Column]:
 
 
 def marks(screening: Screening) -> list[Column]:
-    t2, q = (excess > 1 for excess in screening.excess)
-    flags = t2 + 2 * q if screening.tests else np.full(len(t2), -1)
-    filled = np.zeros(len(t2)) if screening.filled is None else screening.filled.sum(axis=1)
-    return [("Past limit", Text(flags.astype(np.int32), _FLAGS)), ("Estimated cells", filled)]
+    flags = np.where(screening.faulty | bool(screening.tests), screening.outcomes, -1)
+    return [
+        ("Past limit", Text(flags.astype(np.int32), _FLAGS)),
+        ("Estimated cells", screening.estimates),
+    ]

@@ -4,7 +4,10 @@ import json
 from functools import partial
 from typing import Literal
 
+import numpy as np
+
 from pca_core import Progress
+from pca_core.base import Reals
 from pca_core.fitting import TIE
 from pca_explorer.analysis.result import Result
 from pca_explorer.exports.archive import zip_bytes
@@ -25,21 +28,25 @@ def script(result: Result, name: Literal["pca.py", "pca.R"]) -> str:
         flips=", ".join("-1" if index in result.flips else "1" for index in range(result.k)),
         scaling=result.project.settings.scaling,
         tie=TIE,
+        estimated=result.data.filled is not None,
     )
 
 
-def prepared_csv(result: Result) -> bytes:
+def _by_variable(result: Result, values: Reals) -> bytes:
     titles = map(result.variable_title, range(len(result.variables)))
     label = identity(result.labels, result.data.rows)[0]
-    return csv_bytes([label, *zip(titles, result.data.values.T, strict=True)])
+    return csv_bytes([label, *zip(titles, values.T, strict=True)])
 
 
 def scripts_zip(result: Result, progress: Progress | None = None) -> bytes:
     line = command(result)
     inputs = {name: source.data for name, source in line.files.items()}
+    tables = {"prepared.csv": partial(_by_variable, result, result.data.values)}
+    if result.data.filled is not None:
+        tables["estimated.csv"] = partial(_by_variable, result, result.data.filled.astype(np.int8))
     return zip_bytes(
         {
-            "prepared.csv": partial(prepared_csv, result),
+            **tables,
             **(inputs or {PROJECT_FILE: project_bytes(result.project, progress)}),
             "pca.py": script(result, "pca.py").encode(),
             "pca.R": script(result, "pca.R").encode(),

@@ -11,7 +11,7 @@ from pca_core import Progress
 from pca_core.variables import contributions
 from pca_explorer.analysis import frames
 from pca_explorer.analysis.arrays import Floats, Indices
-from pca_explorer.analysis.outliers import Screening, screen, screen_new
+from pca_explorer.analysis.outliers import Screening, screen, screen_dropped, screen_new
 from pca_explorer.analysis.reconstruction import rebuild
 from pca_explorer.analysis.result import Result
 from pca_explorer.exports import methods, scores
@@ -95,7 +95,7 @@ def _too_large(plan: Plan) -> Notice:
 
 
 def _fitted_rows(result: Result) -> Sheet:
-    return _rows(result, screen(result), result.data.left_out)
+    return _rows(result, screen(result), result.data.left_out, screen_dropped(result))
 
 
 def _new_rows(result: Result) -> Sheet:
@@ -105,19 +105,30 @@ def _new_rows(result: Result) -> Sheet:
     return _rows(result, new, (("missing values", empty),))
 
 
-def _rows(result: Result, found: Screening, left_out: tuple[tuple[str, Indices], ...]) -> Sheet:
+def _rows(
+    result: Result,
+    found: Screening,
+    left_out: tuple[tuple[str, Indices], ...],
+    dropped: Screening | None = None,
+) -> Sheet:
     """A whole table as it was read, with what was found beside the rows that were analysed."""
     table = found.labels.table
     reasons = np.full(table.rows, -1, np.int32)
     for code, (_, rows) in enumerate(left_out):
         reasons[rows] = code
-    spread = partial(_spread, found.rows, table.rows)
     own = [(name, cells_of(table, name, slice(None))) for name in table.roles]
-    added = [*scores.measures(result, found), *scores.marks(found)]
+    added = [
+        (name, _spread(found.rows, table.rows, cells))
+        for name, cells in [*scores.measures(result, found), *scores.marks(found)]
+    ]
+    if dropped:  # they have no scores, but were screened all the same
+        past, theirs = dict(added)["Past limit"], dict(scores.marks(dropped))["Past limit"]
+        assert isinstance(past, Text) and isinstance(theirs, Text)
+        past.codes[dropped.rows] = theirs.codes
     columns = [
         *([] if found.labels.label_column else [("Row", np.arange(1, table.rows + 1))]),
         *own,
-        *((name, spread(cells)) for name, cells in added),
+        *added,
         ("Left out", Text(reasons, [reason for reason, _ in left_out])),
     ]
     estimates = {}
@@ -172,10 +183,7 @@ def _settings(result: Result) -> Sheet:
 
 def _notices(result: Result) -> Sheet:
     found = [*result.notices, *size_notices(result)]
-    if any(
-        each and each.filled is not None and each.filled.any()
-        for each in (screen(result), screen_new(result))
-    ):
+    if any(each and each.estimates.any() for each in (screen(result), screen_new(result))):
         found.append(notices.ESTIMATES_MARKED)
     return _texts(
         {"Kind": [each.severity for each in found], "Notice": [each.message for each in found]}

@@ -136,6 +136,7 @@ def heatmap(
     reach = reach or float(np.abs(values).max()) or 1.0
     cells: Trace = {
         **{"type": "heatmap", "z": values, "zmin": 0 if from_zero else -reach, "zmax": reach},
+        "hoverongaps": False,
         "colorscale": theme.colourscale(theme.DIVERGING[1:] if from_zero else theme.DIVERGING),
         "colorbar": {"title": {"text": title, "side": "right"}, "thickness": 10, "outlinewidth": 0},
         "hovertext": [[f"{row}, {column}" for column in plains(columns)] for row in plains(rows)],

@@ -1,17 +1,19 @@
 """Every scatter of rows, small or large, in two or three dimensions."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from pca_core.outlines import Outline
-from pca_explorer.analysis.arrays import Floats, largest
+from pca_explorer.analysis.arrays import Floats, Indices, largest
 from pca_explorer.analysis.choices import Style
 from pca_explorer.analysis.cloud import Cloud
 from pca_explorer.figures import marks, theme
 from pca_explorer.figures.images import density_image
 from pca_explorer.figures.theme import Figure, Trace, plain
+from pca_explorer.notices import count
 
 _MOST_LABELS = 150
 _MOST_NAMED_SELECTED = 12
@@ -66,17 +68,18 @@ def outline_traces(cloud: Cloud, outlines: Mapping[int, Outline], style: Style) 
     ]
 
 
-def new_points(places: Floats, names: Sequence[str], style: Style) -> Trace:
+def new_points(places: Floats, names: Sequence[str], estimates: Indices, style: Style) -> Trace:
     flat = places.shape[1] == 2
     size = style.point_size * (1.4 if flat else 0.7)
+    symbols = np.where(estimates > 0, *(("star-open", "star") if flat else ("cross", "x")))
     return marks.trace(
         places,
         mode="markers",
-        marker={"symbol": "star-open" if flat else "x", "color": theme.INK, "size": size},
+        marker={"symbol": symbols, "color": theme.INK, "size": size},
         name="new rows",
         showlegend=True,
-        text=theme.plains(names, 60),
-        hovertemplate="%{text} (new)<extra></extra>",
+        text=_with_estimates(np.array(theme.plains(names, 60), object) + " (new)", estimates),
+        hovertemplate="%{text}<extra></extra>",
     )
 
 
@@ -92,27 +95,40 @@ def _symbol(cloud: Cloud, slot: int | None) -> str:
     return "circle-open" if slot is None else symbols[slot % len(symbols)]
 
 
+def _hollow(cloud: Cloud, symbol: str) -> str:
+    """The look of a row with estimates. In 3D there are too few shapes for a hollow twin each."""
+    if len(cloud.titles) == 3:
+        return "x"
+    return f"{symbol}-dot" if symbol.endswith("-open") else f"{symbol}-open"
+
+
 def _size(cloud: Cloud, style: Style) -> float:
     crowded = 0.6 if cloud.density or len(cloud.points) > 1500 else 1.0
     return style.point_size * crowded * (1.0 if len(cloud.titles) == 2 else 0.6)
 
 
 def _points(cloud: Cloud, style: Style) -> Iterator[Trace]:
-    hover = np.array(theme.plains(cloud.names, 60), object)
-    if cloud.colour:
-        hover += f"<br>{plain(cloud.colour)}: " + np.array(theme.plains(cloud.colour_cells), object)
+    groups, shapes, estimated = cloud.colours, cloud.shapes, cloud.estimates > 0
+    hover, listed = _hover(cloud), set[int]()
     place = ", ".join(f"%{{{letter}:.4~g}}" for letter in "xyz"[: len(cloud.titles)])
-    groups, shapes = cloud.colours, cloud.shapes
-    for code, colour in enumerate(_colours(cloud, style)):
-        members = np.flatnonzero(groups.codes == code) if groups else np.arange(len(hover))
-        marker: dict[str, Any] = {"color": colour, "size": _size(cloud, style), "opacity": 0.85}
-        marker["symbol"] = _symbol(cloud, groups.slots[code] if groups else 0)
-        if "triangle" in marker["symbol"] and not shapes:
-            marker["size"] *= 1.3  # or they look half as large as the other shapes
+    for (code, colour), hollow in product(enumerate(_colours(cloud, style)), (False, True)):
+        members = np.flatnonzero((groups.codes == code if groups else True) & (estimated == hollow))
+        if not len(members) and (hollow or estimated.any()):
+            continue
+        slots = [groups.slots[code] if groups else 0]
         if shapes:
-            marker["symbol"] = [_symbol(cloud, shapes.slots[c]) for c in shapes.codes[members]]
+            slots = [shapes.slots[each] for each in shapes.codes[members]]
+        symbols = [_symbol(cloud, slot) for slot in slots]
+        if hollow:
+            symbols = [_hollow(cloud, symbol) for symbol in symbols]
+        marker: dict[str, Any] = {"color": colour, "size": _size(cloud, style), "opacity": 0.85}
+        marker["symbol"] = symbols if shapes else symbols[0]
+        if not shapes and "triangle" in symbols[0]:
+            marker["size"] *= 1.3  # or they look half as large as the other shapes
+        if hollow and len(cloud.titles) == 3:
+            marker["size"] *= 0.5  # and these twice as large
         if cloud.values is not None:
-            marker |= _colour_scale(cloud, cloud.values)
+            marker |= _colour_scale(cloud, cloud.values[members]) | {"showscale": not listed}
         name = plain(groups.names[code], 28) if groups else "rows"
         yield marks.trace(
             cloud.coordinates[members],
@@ -120,19 +136,33 @@ def _points(cloud: Cloud, style: Style) -> Iterator[Trace]:
             marker=marker,
             name=name,
             legendgroup=str(code),
-            showlegend=bool(groups) and not shapes,
+            showlegend=bool(groups) and not shapes and code not in listed,
             customdata=cloud.rows[members],
             text=hover[members],
             hovertemplate=f"%{{text}}<br>{place}<extra></extra>",
         )
-        if groups and shapes:  # the points' shapes say something else, so the key shows none
+        if groups and shapes and code not in listed:  # the points' shapes say something else
             yield _key(cloud, name, colour, "circle") | {"legendgroup": str(code)}
+        listed.add(code)
+
+
+def _hover(cloud: Cloud) -> np.ndarray:
+    hover = np.array(theme.plains(cloud.names, 60), object)
+    if cloud.colour:
+        hover += f"<br>{plain(cloud.colour)}: " + np.array(theme.plains(cloud.colour_cells), object)
+    return _with_estimates(hover, cloud.estimates)
+
+
+def _with_estimates(hover: np.ndarray, estimates: Indices) -> np.ndarray:
+    for index in np.flatnonzero(estimates).tolist():
+        hover[index] += f"<br>{count(int(estimates[index]), 'value')} estimated"
+    return hover
 
 
 def _colour_scale(cloud: Cloud, values: Floats) -> dict[str, Any]:
     bar = {"title": {"text": plain(cloud.colour, 28), "side": "right"}, "thickness": 10}
     return {
-        "color": values,
+        "color": np.where(np.isnan(values), theme.GREY, values.astype(object)),
         "colorscale": theme.colourscale(theme.SEQUENTIAL),
         "cmin": cloud.value_range[0],
         "cmax": cloud.value_range[1],

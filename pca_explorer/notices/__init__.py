@@ -1,5 +1,6 @@
 """Every message to the user. The modules beside this one hold the wording, a function each."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -40,6 +41,21 @@ class InputError(ValueError):
 def count(number: int, noun: str, plural: str = "") -> str:
     """'1 row', '1,200 rows'."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def amount(value: float, unlike: float | None = None) -> str:
+    """A measurement, short enough for a sentence, but with the digits to tell it from another."""
+    digits = 4
+    if value and unlike is not None and unlike != value:
+        digits = min(15, max(digits, 2 + int(math.log10(abs(value) / abs(value - unlike)))))
+    return f"{value:,.0f}" if 10**digits <= abs(value) < 1e15 else f"{value:.{digits}g}"
+
+
+def percent(share: float) -> str:
+    """Never rounds to all or nothing what is not."""
+    if share < 1e-12 or share > 1 - 1e-12 or 0.01 <= share <= 0.99:
+        return f"{abs(share):.0%}"
+    return "over 99.9%" if share > 0.999 else "under 0.1%" if share < 0.001 else f"{share:.1%}"
 
 
 def shorten(text: str, most: int = 40) -> str:

@@ -76,12 +76,15 @@ def too_many_excluded(left: int) -> InputError:
     )
 
 
-def too_few_complete_rows(left: int) -> InputError:
+def too_few_complete_rows(left: int, estimable: bool) -> InputError:
+    which, first = (
+        ("gaps", "Estimate the gaps instead, or ignore") if estimable else ("mostly gaps", "Ignore")
+    )
     return InputError(
         "too-few-rows",
-        f"Leaving out the rows with gaps would leave {count(left, 'row')}, and PCA needs at least "
-        "two. Estimate the gaps instead, or ignore the emptiest columns.",
-        _ESTIMATE,
+        f"Leaving out the rows with {which} would leave {count(left, 'row')}, and PCA needs at "
+        f"least two. {first} the emptiest columns.",
+        *([_ESTIMATE] if estimable else []),
     )
 
 
@@ -185,13 +188,12 @@ def kept_most(most: int, others: Sequence[str]) -> Notice:
     )
 
 
-def rows_dropped(names: Sequence[str], total: int, estimable: bool = False) -> Notice:
+def rows_dropped(names: Sequence[str], total: int, having: str) -> Notice:
     return Notice(
         "rows-dropped",
         "routine",
-        f"Left out {count(total, 'row')} with {'gaps' if estimable else 'no values'}: "
-        f"{listing(names, total=total)}.",
-        (_ESTIMATE,) if estimable else (),
+        f"Left out {count(total, 'row')} with {having}: {listing(names, total=total)}.",
+        (_ESTIMATE,) if having == "gaps" else (),
     )
 
 
@@ -205,12 +207,27 @@ def filled_with_means(cells: int, rows: int, names: Sequence[str]) -> Notice:
 
 
 def estimated(cells: int, rows: int, names: Sequence[str], rank: int, converged: bool) -> Notice:
-    doubt = "" if converged else " The estimates had not fully settled; a lower rank is safer."
+    how = (
+        f"from the other variables, at rank {rank}. Estimates fit the components well, and so "
+        "flatter their shares."
+        if rank
+        else "as their variable's usual value (rank 0), with no help from the other variables."
+    )
+    doubt = "" if converged else " They had not fully settled; a lower rank is safer."
     return Notice(
         "cells-estimated",
         "warning",
-        f"Estimated {_gaps(cells, rows, names)} from the other variables, at rank {rank}.{doubt}",
+        f"Estimated {_gaps(cells, rows, names)} {how}{doubt}",
         (_DROP,),
+    )
+
+
+def names_dropped(components: Sequence[str]) -> Notice:
+    return Notice(
+        "names-dropped",
+        "warning",
+        f"After this change no component is like the earlier {listing(components)}, so any name "
+        f"or flip that you gave {'it' if len(components) == 1 else 'them'} has gone.",
     )
 
 
@@ -260,11 +277,12 @@ def new_rows_empty() -> InputError:
     )
 
 
-def new_rows_estimated(names: Sequence[str], total: int) -> Notice:
+def new_rows_estimated(names: Sequence[str], total: int, columns: Sequence[str]) -> Notice:
     return Notice(
         "new-rows-estimated",
         "routine",
-        f"Estimated the gaps in {count(total, 'new row')}: {listing(names, total=total)}.",
+        f"{listing(columns, 3)} could not be checked in {count(total, 'new row')}, and had to be "
+        f"estimated: {listing(names, total=total)}.",
     )
 
 

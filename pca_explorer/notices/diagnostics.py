@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pca_explorer.notices import Notice, Remedy, count, listing, shorten
+from pca_explorer.notices import Notice, Remedy, amount, count, listing, percent, shorten
 
 
 def undefined(cause: str) -> Notice:
@@ -29,9 +29,53 @@ def one_row_drives(row: str, component: str, fraction: float, excluded: tuple[in
     return Notice(
         "one-row-drives",
         "warning",
-        f"{shorten(row)} alone makes up {fraction:.0%} of {component}, so that component "
+        f"{shorten(row)} alone makes up {percent(fraction)} of {component}, so that component "
         "describes this row more than the data.",
         (Remedy("Leave it out", {"excluded_rows": excluded}),),
+    )
+
+
+def lone_values(
+    variable: str,
+    rows: Sequence[str],
+    values: tuple[float, float, float],
+    makes: tuple[str, float],
+    excluded: tuple[int, ...],
+) -> Notice:
+    """`values` are the furthest one, and the lowest and highest of the others."""
+    (value, low, high), (whole, fraction), one = values, makes, len(rows) == 1
+    also = "" if one else f" and also far out in {listing(rows[1:], 2)}"
+    subject = "That one value makes" if one or whole.startswith("PC") else "These values make"
+    return Notice(
+        "lone-value",
+        "warning",
+        f"{shorten(variable)} is {amount(value, high)} in {shorten(rows[0])}{also}, where the "
+        f"other rows have {amount(low, high)} to {amount(high, low)}. {subject} up "
+        f"{percent(fraction)} of {whole}. Check it for a typing error.",
+        (
+            Remedy(
+                "Leave that row out" if one else "Leave those rows out", {"excluded_rows": excluded}
+            ),
+        ),
+    )
+
+
+def reference_without(rows: Sequence[str]) -> Notice:
+    return Notice(
+        "reference-without",
+        "routine",
+        f"New rows are held against the reference without {listing(rows)}, which would blunt the "
+        "check.",
+    )
+
+
+def coded_variable(name: str) -> Notice:
+    return Notice(
+        "coded-variable",
+        "warning",
+        f"{shorten(name)} is analysed as a measurement. If its few values are codes for batches "
+        "or groups, it should not be.",
+        (Remedy("Use it as a group", {"roles": {name: "group"}}),),
     )
 
 

@@ -10,6 +10,8 @@ def points(cloud: Cloud) -> str:
     coloured = f", coloured by {shorten(cloud.colour)}" if cloud.colour else ""
     shaped = f", shaped by {shorten(cloud.shapes.column)}" if cloud.shapes else ""
     text = f"Each point is a row{coloured}{shaped}."
+    if cloud.estimates.any():
+        text += f" {'Hollow' if len(cloud.titles) == 2 else 'X-shaped'} ones rest on estimates."
     if not cloud.thinned:
         return text
     drawn = f"{len(cloud.points):,} of {cloud.total:,} rows are drawn as points"
@@ -26,9 +28,10 @@ def join(*sentences: str) -> str:
 
 
 def new_rows(new: Screening, drawn: Indices) -> str:
-    if len(drawn) == len(new.rows):
-        return "The new rows are projected without refitting."
-    return (
-        f"{len(drawn):,} of the {len(new.rows):,} new rows are drawn: the most unusual, and a "
-        "sample."
-    )
+    text = "The new rows are projected without refitting."
+    if len(drawn) < len(new.rows):
+        text = (
+            f"{len(drawn):,} of the {len(new.rows):,} new rows are drawn: the most unusual, and a "
+            "sample."
+        )
+    return join(text, "Hollow stars rest on estimates." if new.estimates[drawn].any() else "")

@@ -7,6 +7,7 @@ from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.outliers import screen_new
 from pca_explorer.analysis.result import Result
 from pca_explorer.sections import components, explore, outliers, reconstruction, variables
+from pca_explorer.sections.links import links
 from pca_explorer.sections.section import Section
 
 TOPICS: dict[str, Callable[[Result, Focus], Section | None]] = {
@@ -15,7 +16,7 @@ TOPICS: dict[str, Callable[[Result, Focus], Section | None]] = {
     "How many components": lambda result, _: components.how_many(
         result, parallel_job(result).if_ready()
     ),
-    "Groups and components": lambda result, _: components.links(result),
+    "Groups and components": lambda result, _: links(result),
     "Loadings": lambda result, _: variables.loadings(result),
     "Loadings heatmap": lambda result, _: variables.heatmap(result),
     "Correlation circle": lambda result, _: variables.circle(result),

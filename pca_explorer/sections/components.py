@@ -5,16 +5,22 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from pca_core.bootstrap import Bootstrap
-from pca_core.selection import CrossValidation, ParallelAnalysis, broken_stick, close_pairs, kaiser
+from pca_core.selection import (
+    MOST_VALIDATED,
+    CrossValidation,
+    ParallelAnalysis,
+    broken_stick,
+    close_pairs,
+    kaiser,
+)
 from pca_explorer.analysis import frames
 from pca_explorer.analysis.arrays import largest
 from pca_explorer.analysis.cloud import Focus, cloud, score_space
-from pca_explorer.analysis.components import associations
+from pca_explorer.analysis.resampling import Stability
 from pca_explorer.analysis.result import Result
 from pca_explorer.figures import charts, theme
 from pca_explorer.figures.scatter import scatter
-from pca_explorer.notices import Notice, diagnostics, shorten
+from pca_explorer.notices import Notice, diagnostics
 from pca_explorer.sections import captions, findings
 from pca_explorer.sections.section import Chart, Listing, Section
 
@@ -37,6 +43,15 @@ def how_many(result: Result, parallel: ParallelAnalysis | None) -> Section:
     caption = "Each component's eigenvalue: the variance along it."
     if parallel:
         chance = parallel.thresholds[:shown]
+        if result.data.filled is not None:
+            eigenvalues = parallel.eigenvalues
+            lines = [
+                charts.line("With the estimates", numbers, lines[0]["y"], theme.GREY, "dot"),
+                charts.line(
+                    "Without their help", numbers[: len(chance)], eigenvalues[:shown], theme.ACCENT
+                ),
+            ]
+            caption += " Estimates are no evidence, so what they add does not count."
         lines.append(
             charts.line("Shuffled data", numbers[: len(chance)], chance, theme.CONTRAST, "dash")
         )
@@ -82,7 +97,15 @@ def rules(
         "Broken stick": broken_stick(model),
         "80% of the variation": model.k_for_share(0.8) if reached else None,
     }
-    found = {rule: (k, model.shares[:k].sum()) for rule, k in ks.items() if k is not None}
+    capped = {"Cross-validation": validation and validation.k == MOST_VALIDATED}
+    found = {
+        rule: (
+            f"{k} or more" if findings.runs_out(result, k) or capped.get(rule) else str(k),
+            model.shares[:k].sum(),
+        )
+        for rule, k in ks.items()
+        if k is not None
+    }
     frame = pd.DataFrame.from_dict(found, orient="index", columns=["k", "Share kept"])
     return frame.rename_axis("Rule")
 
@@ -92,20 +115,27 @@ def validation(found: CrossValidation) -> Section:
         charts.line(
             "Error", np.arange(len(found.errors)), found.errors, theme.ACCENT, showlegend=False
         ),
-        *charts.marked(found.k, found.errors[found.k], f"best: {found.k}"),
+        *charts.marked(found.k, found.errors[found.k], f"k = {found.k}"),
     ]
     figure = charts.curves(lines, "Components kept (k)", "Mean squared error on hidden cells")
     caption = (
         "Cells are hidden and predicted from the rest of their row. The error stops falling when "
         "components begin to fit noise."
     )
-    answer = f"Hidden cells are predicted best with {findings.components(found.k)}."
+    answer = f"To predict hidden cells, {findings.components(found.k)} will do."
+    if found.k == 0:
+        answer = "No component clearly helps to predict hidden cells."
+    elif found.k == len(found.errors) - 1:
+        answer = (
+            f"Hidden cells are predicted best with {findings.components(found.k)}, the most tried."
+        )
     return Section(
         answer, charts=[Chart("cross-validation", "Cross-validated error", figure, caption)]
     )
 
 
-def stability(result: Result, found: Bootstrap) -> Section:
+def stability(result: Result, stable: Stability) -> Section:
+    found = stable.intervals
     index, name = result.component, result.component_name(result.component)
     share_low, share_high = found.share_low[:_MOST_BARS], found.share_high[:_MOST_BARS]
     shares = result.model.shares[: len(share_low)]
@@ -126,15 +156,25 @@ def stability(result: Result, found: Bootstrap) -> Section:
         [charts.bar("Loading", loadings[top], charts.signed(loadings[top]), error_x=whiskers)],
         f"Loading on {name}",
     )
-    firm = np.count_nonzero((low > 0) | (high < 0))
+    firm, zero = np.count_nonzero(stable.firm[:, index]), 0.05 * len(loadings)
+    detail = f"{firm:,} of its {len(loadings):,} loadings are clearly different from zero" + (
+        f"; chance alone gives about {zero:,.0f}." if zero >= 0.95 else "."
+    )
+    if index >= stable.real:
+        detail = "It is no larger than shuffled data would give, so its loadings may mean nothing."
     about = "Whiskers are 95% bootstrap intervals, from resampling the rows."
     both = np.column_stack([loadings, low, high])
     return Section(
         f"In another sample, {name} would likely hold {findings.percent(found.share_low[index])} "
         f"to {findings.percent(found.share_high[index])} of the variation.",
-        [f"{firm:,} of its {len(loadings):,} loadings are clearly different from zero."],
+        [detail],
         charts=[
-            Chart("share-intervals", "Shares", share_bars, about),
+            Chart(
+                "share-intervals",
+                "Shares",
+                share_bars,
+                "Whiskers span the shares of 95% of other samples of this size, by the bootstrap.",
+            ),
             Chart("loading-intervals", f"Largest loadings on {name}", loading_bars, about),
         ],
         listings=[
@@ -157,50 +197,3 @@ def pairs(result: Result, focus: Focus) -> Section:
     figure = charts.grid([scatter(each, result.project.style, units=np.ones(2)) for each in clouds])
     chart = Chart("score-grid", "Score plots", figure, captions.points(clouds[0]))
     return Section(f"Every pair of the first {findings.components(count)}.", charts=[chart])
-
-
-def links(result: Result) -> Section:
-    count = min(max(result.k, 5), 8, result.components)
-    found = associations(result, tuple(range(count)))
-    if not found:
-        return Section(
-            "There is no group or left-out column of numbers to compare the components with.",
-            ["Give a column the role group or ignored on the Data page."],
-        )
-    explained = np.array([each.explained for each in found])
-    sentences: list[str] = []
-    for place in largest(explained.ravel(), 3).tolist():
-        column, component = found[place // count], place % count
-        measure = (
-            f"{'eta squared' if column.is_group else 'correlation'} {column.measure[component]:.2f}"
-        )
-        if not sentences or column.explained[component] >= 0.2:
-            sentences.append(
-                f"{shorten(column.column)} accounts for "
-                f"{findings.percent(column.explained[component])} "
-                f"of {result.component_name(component)} ({measure})."
-            )
-    names, columns = result.component_names(count), [each.column for each in found]
-    figure = charts.heatmap(
-        explained, columns, names, "Accounted for", 1, from_zero=True, digits=".0%"
-    )
-    caption = (
-        "The part of each component's variance that a column accounts for. A high value for a "
-        "batch, a date or an instrument is a batch effect."
-    )
-
-    def frame() -> pd.DataFrame:
-        table = pd.DataFrame(
-            [each.measure for each in found], pd.Index(columns, name="Column"), names
-        )
-        return table.assign(
-            Measure=["eta squared" if each.is_group else "correlation" for each in found]
-        )
-
-    chart = Chart("associations", "Components against other columns", figure, caption)
-    return Section(
-        sentences[0],
-        sentences[1:],
-        charts=[chart],
-        listings=[Listing("Eta squared and correlations", frame)],
-    )

@@ -22,16 +22,12 @@ from pca_explorer.analysis.variables import strongest
 from pca_explorer.figures import charts, marks, theme
 from pca_explorer.figures.scatter import new_points, outline_traces, scatter
 from pca_explorer.figures.theme import Trace
-from pca_explorer.notices import listing
+from pca_explorer.notices import listing, percent
 from pca_explorer.sections import captions, findings
 from pca_explorer.sections.section import Chart, Listing, Section
 
 _ARROW_DEVIATIONS = 2
-_OUTLINES = {
-    "new-row": "Ellipses hold 95% of a group's new rows.",
-    "mean": "Ellipses are 95% confidence regions for each group's mean.",
-    "hull": "Outlines are each group's convex hull.",
-}
+_ROWS_PER_VARIABLE = 4  # with fewer, the components are drawn towards the fitted rows
 
 
 def overview(result: Result, focus: Focus) -> Section:
@@ -90,18 +86,36 @@ def _new_rows(result: Result, focus: Focus) -> tuple[list[Trace], str]:
     drawn = new.drawn(focus.most_points)
     places = np.zeros((len(drawn), max(2, len(result.axes))))
     places[:, : len(result.axes)] = result.model.scores(new.values[drawn], result.axes)
-    return [new_points(places, new.names(drawn), result.project.style)], captions.new_rows(
-        new, drawn
-    )
+    return [
+        new_points(places, new.names(drawn), new.estimates[drawn], result.project.style)
+    ], captions.new_rows(new, drawn)
 
 
 def _about_outlines(result: Result, shapes: Mapping[int, Outline]) -> str:
-    kinds = {shape.kind for shape in shapes.values()}
-    if kinds == {"hull"} and result.view.outline != "hull":
+    ellipses = [shape for shape in shapes.values() if shape.kind != "hull"]
+    if not shapes:
+        return ""
+    if result.view.outline == "hull":
+        return "Outlines are each group's convex hull."
+    if not ellipses:
         return "Outlines are convex hulls: the groups are too small or flat for ellipses."
-    if len(kinds) > 1:
-        return f"{_OUTLINES[result.view.outline]} Groups too small or flat for one get their hull."
-    return _OUTLINES[kinds.pop()] if kinds else ""
+    held = sum(each.inside for each in ellipses) / sum(each.rows for each in ellipses)
+    kind = (
+        f"Ellipses are each group's 95% normal region, and hold {percent(held)} of its rows here."
+    )
+    wide = result.rows < _ROWS_PER_VARIABLE * len(result.variables)
+    if result.view.outline == "mean":
+        kind = "Ellipses are 95% confidence regions for each group's mean."
+        if wide:
+            kind = "Ellipses are the 95% margin of error of each group's mean score."
+    return captions.join(
+        kind,
+        "With so few rows for each variable, new rows would lie nearer the centre, often outside "
+        "them."
+        if wide
+        else "",
+        "Groups too small or flat for one get their hull." if len(ellipses) < len(shapes) else "",
+    )
 
 
 def variance(result: Result) -> Chart:

@@ -5,32 +5,23 @@ import numpy as np
 from pca_core.adequacy import Adequacy
 from pca_core.selection import ParallelAnalysis
 from pca_explorer.analysis.arrays import Floats
-from pca_explorer.analysis.outliers import Screening
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import drivers
-from pca_explorer.notices import Notice, count, diagnostics, listing
+from pca_explorer.notices import amount as amount
+from pca_explorer.notices import listing, shorten
+from pca_explorer.notices import percent as percent
 
 _MOST_DRIVERS = 4
 _NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _SCALINGS = {"standard": "standardized", "none": "centred only", "pareto": "Pareto scaled"}
+# Skewed noise passes the test at 5% far more often than that.
+_BARTLETT_SURE = 0.01
 _KMO_WORDS = ((0.8, "very good"), (0.7, "good"), (0.6, "fair"), (0.5, "weak"), (0.0, "too low"))
 
 
 def number(value: float) -> str:
     """Four decimals, unless that would hide a small value or stretch a large one."""
     return f"{value:,.4f}" if 0.01 <= abs(value) < 1e7 or value == 0 else f"{value:.4g}"
-
-
-def amount(value: float) -> str:
-    """A measurement, short enough for a sentence."""
-    return f"{value:,.0f}" if 1e4 <= abs(value) < 1e15 else f"{value:.4g}"
-
-
-def percent(share: float) -> str:
-    """Never rounds to all or nothing what is not."""
-    if share < 1e-12 or share > 1 - 1e-12 or 0.01 <= share <= 0.99:
-        return f"{abs(share):.0%}"
-    return "over 99.9%" if share > 0.999 else "under 0.1%" if share < 0.001 else f"{share:.1%}"
 
 
 def components(k: int) -> str:
@@ -60,6 +51,8 @@ def made_of(result: Result, loadings: Floats) -> str:
 def meaning(result: Result, component: int) -> str:
     share = percent(result.model.shares[component])
     parts = made_of(result, result.model.weights[:, component])
+    if driver := result.fitted.extremes.drivers.get(component):
+        parts = f"is mostly one row, {shorten(result.row_names(np.array(driver[:1]))[0])}"
     return f"{result.component_name(component)} ({share}) {parts}."
 
 
@@ -67,42 +60,33 @@ def meanings(result: Result, most: int = 3) -> list[str]:
     return [meaning(result, component) for component in range(min(result.k, most))]
 
 
+def runs_out(result: Result, k: int) -> bool:
+    """Whether a rule stopped at k only because no more components were computed."""
+    return k >= result.components and not result.model.complete
+
+
 def recommendation(result: Result, parallel: ParallelAnalysis) -> str:
     if parallel.k == 0:
         return "No component stands out: the same data, shuffled, give one as large."
     verb = "it is" if parallel.k == 1 else "they are"
-    at_least = "at least " if parallel.k == result.components and not result.model.complete else ""
+    at_least = "at least " if runs_out(result, parallel.k) else ""
     return f"Keep {at_least}{components(parallel.k)}: {verb} larger than shuffled data would give."
 
 
 def suitability(adequacy: Adequacy) -> list[str]:
-    word = next(word for floor, word in _KMO_WORDS if adequacy.kmo >= floor)
     chance = "p < 0.001" if adequacy.p < 0.001 else f"p = {adequacy.p:.3f}"
-    verdict = "more correlated than" if adequacy.p < 0.05 else "no more correlated than"
+    kmo = round(adequacy.kmo, 2)  # the word goes with the number that is shown
+    word = next(word for floor, word in _KMO_WORDS if kmo >= floor)
+    about_kmo = f"KMO is {kmo:.2f}, which is {word} for finding common factors."
+    verdict = "finds the variables more correlated than chance would make them"
+    if adequacy.p >= _BARTLETT_SURE:
+        about_kmo = f"KMO is {kmo:.2f}, which means little without clear correlations."
+        verdict = "leaves open whether the variables are more correlated than by chance"
+    if adequacy.p >= 0.05:
+        verdict = "finds the variables no more correlated than chance would make them"
+    if len(adequacy.kmo_by_variable) == 2:
+        about_kmo = "KMO is 0.50 for any two variables, so it says nothing here."
     return [
-        f"KMO is {adequacy.kmo:.2f}, which is {word} for finding common factors.",
-        f"Bartlett's test finds the variables {verdict} chance would make them "
-        f"(χ² = {adequacy.chi2:,.1f}, df = {adequacy.df:,}, {chance}).",
+        about_kmo,
+        f"Bartlett's test {verdict} (χ² = {adequacy.chi2:,.1f}, df = {adequacy.df:,}, {chance}).",
     ]
-
-
-def flags(result: Result, screening: Screening, noun: str) -> str:
-    if not screening.tests:
-        return "There are too few rows to say which are unusual."
-    flagged, confidence = int(np.count_nonzero(screening.flagged)), result.view.confidence
-    chance = screening.flags_by_chance(confidence)
-    expected = f"about {chance:,.0f}" if chance >= 0.95 else "less than one"
-    return (
-        f"{f'{flagged:,}' if flagged else 'None'} of {count(len(screening.rows), noun)} "
-        f"{'is' if flagged <= 1 else 'are'} past a {100 * confidence:g}% limit; "
-        f"chance alone gives {expected}."
-    )
-
-
-def missing_limits(screening: Screening) -> list[Notice]:
-    found = [] if screening.limits.t2 else [diagnostics.no_limit("T²")]
-    if screening.distances.q is None:
-        found.append(diagnostics.no_residual())
-    elif not screening.limits.q:
-        found.append(diagnostics.no_limit("Q"))
-    return found

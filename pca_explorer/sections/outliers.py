@@ -5,17 +5,20 @@ import pandas as pd
 
 from pca_explorer.analysis.arrays import Floats, Indices
 from pca_explorer.analysis.cloud import Focus, Space, cloud
-from pca_explorer.analysis.outliers import Screening, driver_notices, explain, screen
+from pca_explorer.analysis.explanation import culprits, explain
+from pca_explorer.analysis.extremes import PLOTTED, driver_notices
+from pca_explorer.analysis.outliers import Screening, norm, screen, screen_dropped
 from pca_explorer.analysis.result import Result
 from pca_explorer.figures import charts, marks, theme
 from pca_explorer.figures.scatter import new_points, scatter
 from pca_explorer.figures.theme import Trace
-from pca_explorer.notices import listing, shorten
-from pca_explorer.sections import captions, findings
+from pca_explorer.notices import listing
+from pca_explorer.sections import captions, findings, flags
 from pca_explorer.sections.section import Chart, Listing, Section
 
 _MOST_NAMED = 8
 _MOST_BLAMED = 200
+_PAST = ("", "T²", "Q", "T² and Q", "odd value")
 _T2_TITLE = "T²: far out along the components"
 _Q_TITLE = "Q: far from the components"
 
@@ -30,16 +33,22 @@ def fitted_rows(result: Result, focus: Focus) -> Section:
     ]
     caption = captions.join(captions.points(rows), _about_limits(result, screening))
     chart = Chart("outliers", "T² against Q", scatter(rows, result.project.style, extras), caption)
-    notices = [*driver_notices(result), *findings.missing_limits(screening)]
+    extremes, excluded = result.fitted.extremes, result.project.settings.excluded_rows
+    later = range(PLOTTED, result.k)  # the first ones are among the notices of every page
+    notices = driver_notices(extremes, result.labels, result.data, excluded, later)
+    listings = []
+    if dropped := screen_dropped(result):
+        listings.append(Listing("Rows left out for gaps", lambda: ranked(result, dropped)[1]))
+    answer, *details = flags.verdict(result, screening)
     return Section(
-        findings.flags(result, screening, "row"), _leader(result, screening), notices, [chart]
+        answer, details, [*notices, *flags.about_limits(result, screening)], [chart], listings
     )
 
 
 def new_rows(result: Result, new: Screening, focus: Focus) -> Section:
     drawn = new.drawn(focus.most_points)
     places = np.column_stack(_places(new))[drawn]
-    points = new_points(places, new.names(drawn), result.project.style)
+    points = new_points(places, new.names(drawn), new.estimates[drawn], result.project.style)
     points |= {"customdata": new.rows[drawn], "showlegend": False}
     points["marker"] |= {"color": np.where(new.flagged[drawn], theme.CONTRAST, theme.ACCENT)}
     x_title, y_title = _titles(new)
@@ -52,12 +61,8 @@ def new_rows(result: Result, new: Screening, focus: Focus) -> Section:
     )
     caption = captions.join(captions.new_rows(new, drawn), _about_limits(result, new))
     chart = Chart("new-outliers", "New rows: T² against Q", figure, caption)
-    return Section(
-        findings.flags(result, new, "new row"),
-        _leader(result, new),
-        findings.missing_limits(new),
-        [chart],
-    )
+    answer, *details = flags.verdict(result, new)
+    return Section(answer, details, flags.about_limits(result, new), [chart])
 
 
 def _places(screening: Screening) -> list[Floats]:
@@ -95,21 +100,13 @@ def _about_limits(result: Result, screening: Screening) -> str:
     )
 
 
-def _leader(result: Result, screening: Screening) -> list[str]:
-    if not screening.flagged.any():
-        return []
-    why = explain(result, screening, screening.ranking[0], most=1)
-    return [f"{shorten(why.name)} stands out most, mainly because of {shorten(why.variables[0])}."]
-
-
 def ranked(result: Result, screening: Screening) -> tuple[Indices, pd.DataFrame]:
     """The most unusual points, and a table of them."""
     points = screening.ranking[:_MOST_BLAMED]
-    past = [(excess[points] > 1).tolist() for excess in screening.excess]
     table = {
-        "Past limit": [" and ".join(["T²"] * t2 + ["Q"] * q) for t2, q in zip(*past, strict=True)],
+        "Past limit": [_PAST[code] for code in screening.outcomes[points].tolist()],
         "Mainly": [
-            explain(result, screening, point, most=1).variables[0]
+            culprits(result, explain(result, screening, point, most=1))[0]
             if screening.flagged[point]
             else ""
             for point in points.tolist()
@@ -118,55 +115,39 @@ def ranked(result: Result, screening: Screening) -> tuple[Indices, pd.DataFrame]
     }
     if screening.distances.q is not None:
         table["Q"] = screening.distances.q[points]
-    if screening.filled is not None and screening.filled.any():
-        table["Estimated cells"] = screening.filled[points].sum(axis=1)
+    if screening.estimates.any():
+        table["Estimated cells"] = screening.estimates[points]
     return points, pd.DataFrame(table, pd.Index(screening.names(points), name="Row"))
 
 
 def why(result: Result, screening: Screening, point: int) -> Section:
     found = explain(result, screening, point)
-    parts = {"T²": (found.t2, theme.ACCENT), "Q": (found.q, theme.CONTRAST)}
-    statistic = "Q" if found.mainly_q else "T²"
-    values, colour = parts[statistic]
-    assert values is not None
-    figure = charts.ranked_bars(
-        found.variables, [charts.bar(statistic, values, colour)], f"Contribution to {statistic}"
-    )
-    kind = (
-        "breaks the pattern of the other rows"
-        if found.mainly_q
-        else "is an extreme case of the usual pattern"
-    )
-    verdict = kind if screening.flagged[point] else "is within the limits"
-    details = [
-        f"{shorten(name)} is {findings.amount(value)}{' (estimated)' if filled else ''}, "
-        f"where {findings.amount(typical)} is typical."
-        for name, value, typical, filled in zip(
-            found.variables[:3], found.values, found.typical, found.filled, strict=False
+    order, names = found.order, [result.variables[index] for index in found.order.tolist()]
+    title, colour = "Contribution to T²", theme.ACCENT
+    caption = "Each measured variable's part in this row's T², largest first."
+    if found.breaks_pattern:
+        title, colour = "Standard deviations from its prediction", theme.CONTRAST
+        caption = (
+            "How far each measured value is from what the rest of its row predicts. One wrong "
+            "value also upsets the predictions of the variables that go with it."
         )
-    ]
+    figure = charts.ranked_bars(names, [charts.bar(title, found.blame[order], colour)], title)
+    key = "why" if screening.labels is result.labels else "why-new"
 
     def frame() -> pd.DataFrame:
-        table = {"This row": found.values, "Typical": found.typical}
-        table |= {
-            f"Contribution to {name}": each for name, (each, _) in parts.items() if each is not None
+        undo, parts = result.data.logarithm.undo, found.contributions
+        table = {
+            "This row": undo(found.values),
+            "Average": undo(norm(result).model.mean),
+            "Contribution to T²": parts.t2,
         }
-        return pd.DataFrame(table, pd.Index(found.variables, name="Variable"))
+        if parts.q is not None:
+            table["Contribution to Q"] = parts.q
+        return pd.DataFrame(table, pd.Index(result.variables, name="Variable")).iloc[order]
 
-    caption = (
-        f"Each variable's part in this row's {statistic}, largest first. The typical value is the "
-        "mean of the fitted rows."
-    )
     return Section(
-        f"{shorten(found.name)} {verdict}.",
-        details,
-        charts=[
-            Chart(
-                "why" if screening.labels is result.labels else "why-new",
-                "Why is this point here?",
-                figure,
-                caption,
-            )
-        ],
+        flags.kind(screening, point, found),
+        flags.because(result, found),
+        charts=[Chart(key, "Why is this point here?", figure, caption)],
         listings=[Listing("Values and contributions", frame)],
     )

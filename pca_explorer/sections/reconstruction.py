@@ -5,7 +5,7 @@ import pandas as pd
 
 from pca_core.reconstruction import error_by_k
 from pca_explorer.analysis import frames
-from pca_explorer.analysis.arrays import Indices, spread_out
+from pca_explorer.analysis.arrays import Indices, Mask, largest, spread_out
 from pca_explorer.analysis.cloud import Focus, cloud, fitted_units, original_space
 from pca_explorer.analysis.reconstruction import (
     Rebuilt,
@@ -14,7 +14,6 @@ from pca_explorer.analysis.reconstruction import (
     pictures,
     rebuild,
     variable_errors,
-    worst_rebuilt,
 )
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import positions_in_spectrum
@@ -34,8 +33,9 @@ def overlay(result: Result, focus: Focus) -> Section:
     shown = list(result.shown_variables[:2])
     rows = cloud(result, original_space(result, shown), focus)
     rebuilt = rebuild(result, rows.points).rebuilt[:, shown]
-    joined = spread_out(len(rebuilt), _MOST_RESIDUALS)
-    crowded = len(joined) < len(rebuilt)
+    measured = np.flatnonzero(rows.estimates == 0)  # an estimate has nothing to lose
+    joined = measured[spread_out(len(measured), _MOST_RESIDUALS)]
+    crowded = len(joined) < len(measured)
     crosses = {
         "opacity": 0.4 if crowded else 1,
         "symbol": "x-thin-open",
@@ -71,48 +71,62 @@ def _answer(result: Result) -> str:
     lost = error_by_k(result.model)[result.k]
     if result.model.complete and result.k == result.components:
         return f"{start} come back exactly."
-    return f"{start} lose {findings.percent(lost)} of their variation."
+    logged = ", on the log scale" if result.data.logarithm.applied.any() else ""
+    return f"{start} lose {findings.percent(lost)} of their variation{logged}."
 
 
 def _details(result: Result) -> list[str]:
     errors = variable_errors(result)
-    (worst,) = worst_rebuilt(result, 1)
+    worst, heaviest = int(errors.lost.argmax()), int(errors.part.argmax())
     if errors.lost[worst] < 1e-12:
         return []
-    return [
-        f"{shorten(result.variables[worst])} suffers most: it loses "
-        f"{findings.percent(errors.lost[worst])}, and is typically off by "
-        f"{findings.amount(errors.rmse[worst])}."
+    miss = findings.amount(errors.rmse[worst])
+    if result.data.logarithm.applied[worst]:
+        miss = f"a factor of {findings.amount(10 ** min(errors.rmse[worst], 300), 1)}"
+    details = [
+        f"{shorten(result.variable_title(worst))} suffers most: it loses "
+        f"{findings.percent(errors.lost[worst])}, and is typically off by {miss}."
     ]
+    if heaviest != worst and result.model.scaling != "standard":
+        details.append(
+            f"{shorten(result.variable_title(heaviest))} varies more, so adds most to the total."
+        )
+    if result.data.filled is not None:
+        lost = findings.percent(min(1, errors.part.sum()))
+        details.append(f"Estimates are easy to rebuild. The measured cells alone lose {lost}.")
+    return details
 
 
 def one_row(result: Result) -> Section:
     points = np.array([result.point])
     name, source = shorten(result.row_names(points)[0]), findings.components(result.k)
     row = rebuild(result, points)
+    filled = result.data.filled
+    estimated = np.zeros(len(result.variables), bool) if filled is None else filled[points[0]]
     if picture := pictures(result, points[0]):
-        shades = picture.original.min(), picture.original.max()
+        shades = np.nanmin(picture.original), np.nanmax(picture.original)
         figure = images.pictures(
             ["Original", "Rebuilt"], [picture.original, picture.rebuilt], shades
         )
         caption = f"{name} as a picture, and rebuilt from {source}."
     else:
-        figure, scale = _profile(result, points, row)
+        figure, scale = _profile(result, points, row, estimated)
         caption = f"{name}, and the same row rebuilt from {source}. {scale}".strip()
-    both = np.column_stack([row.original[0], row.rebuilt[0]])
+    columns = {"Original": np.where(estimated, np.nan, row.original[0])}
+    if estimated.any():
+        columns["Estimated"] = np.where(estimated, row.original[0], np.nan)
+    columns["Rebuilt"] = row.rebuilt[0]
+    table = np.column_stack([*columns.values()])
     return Section(
         f"{name}, before and after.",
         charts=[Chart("row-profile", "One row, original and rebuilt", figure, caption)],
         listings=[
-            Listing(
-                "This row's values",
-                lambda: frames.by_variable(result, both, ["Original", "Rebuilt"]),
-            )
+            Listing("This row's values", lambda: frames.by_variable(result, table, [*columns]))
         ],
     )
 
 
-def _profile(result: Result, points: Indices, row: Rebuilt) -> tuple[Figure, str]:
+def _profile(result: Result, points: Indices, row: Rebuilt, estimated: Mask) -> tuple[Figure, str]:
     shown = spread_out(len(result.variables), _MOST_IN_PROFILE)
     drawn, title, remarks = row, "Value, in original units", []
     if in_mixed_units(result):  # or the largest numbers would flatten all others
@@ -123,11 +137,12 @@ def _profile(result: Result, points: Indices, row: Rebuilt) -> tuple[Figure, str
         )
     if len(shown) < len(result.variables):
         remarks.append(f"A sample of {len(shown):,} variables is drawn.")
+    before, gaps = drawn.original[0, shown], estimated[shown]
     lines = [
         charts.line(
             "Original",
             None,
-            drawn.original[0, shown],
+            np.where(gaps, np.nan, before),
             theme.ACCENT,
             customdata=row.original[0, shown],
         ),
@@ -140,6 +155,16 @@ def _profile(result: Result, points: Indices, row: Rebuilt) -> tuple[Figure, str
             customdata=row.rebuilt[0, shown],
         ),
     ]
+    if gaps.any():
+        rings = {
+            "mode": "markers",
+            "marker": {"symbol": "circle-open", "color": theme.GREY, "size": 9},
+        }
+        estimates = np.where(gaps, before, np.nan)
+        lines.append(
+            charts.line("Estimated", None, estimates, theme.GREY, customdata=row.original[0, shown])
+            | rings
+        )
     names, positions = [result.variables[index] for index in shown], positions_in_spectrum(result)
     figure = charts.profile(names, None if positions is None else positions[shown], lines, title)
     return figure, captions.join(*remarks)
@@ -158,10 +183,9 @@ def errors(result: Result) -> Section:
         hoverformat=".2%",
     )
     found = variable_errors(result)
-    worst = worst_rebuilt(result, _MOST_BARS)
-    worst = worst[np.argsort(-found.lost[worst])]
+    worst = largest(found.lost, _MOST_BARS)
     by_variable = charts.ranked_bars(
-        [result.variables[index] for index in worst],
+        [*map(result.variable_title, worst.tolist())],
         [charts.bar("Lost", found.lost[worst])],
         "Share of its variation lost",
         **{
@@ -175,10 +199,11 @@ def errors(result: Result) -> Section:
     )
 
     def frame() -> pd.DataFrame:
-        both = np.column_stack([found.lost, found.rmse])
-        return frames.by_variable(
-            result, both, ["Share lost", "Typical error (RMSE, original units)"]
-        )
+        columns = {"Share lost": found.lost, "Typical error (RMSE)": found.rmse}
+        if result.data.logarithm.applied.any():
+            columns["RMSE in original units"] = found.original_rmse
+        titles = [*map(result.variable_title, range(len(result.variables)))]
+        return pd.DataFrame(columns, pd.Index(titles, name="Variable"))
 
     return Section(
         "Each further component wins back part of the loss.",

@@ -5,11 +5,12 @@ import numpy as np
 from pca_core.variables import contributions, correlations, cos2
 from pca_explorer.analysis import frames
 from pca_explorer.analysis.arrays import Floats, Indices, largest
+from pca_explorer.analysis.associations import supplementary
 from pca_explorer.analysis.cloud import Focus, Space, cloud, score_titles
-from pca_explorer.analysis.components import associations
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.rotation import rotation_job, turned_scores
 from pca_explorer.analysis.variables import (
+    beyond_chance,
     correlations_among,
     positions_in_spectrum,
     strongest,
@@ -107,10 +108,8 @@ def circle(result: Result) -> Section:
     tips = correlations(result.model)[:, axes]
     shown = strongest(tips, 30)
     arrows = marks.arrows(np.zeros(2), tips[shown], _names(result, shown))
-    extra = [each for each in associations(result, axes) if not each.is_group]
-    if extra:
-        places, names = np.array([each.measure for each in extra]), [each.column for each in extra]
-        arrows += marks.arrows(np.zeros(2), places, names, theme.CONTRAST)
+    if extra := supplementary(result, axes):
+        arrows += marks.arrows(np.zeros(2), np.array([*extra.values()]), [*extra], theme.CONTRAST)
         arrows[-2]["line"]["dash"] = "dot"
     caption = captions.join(
         "Each arrow is a variable's correlation with the two components. Near the rim it is well "
@@ -174,12 +173,16 @@ def correlation(result: Result) -> Section:
     first, second = np.triu_indices(len(shown), 1)
     pair = np.abs(matrix[first, second]).argmax()
     among = "" if len(shown) == len(result.variables) else " shown"
+    real = beyond_chance(result, shown[first[pair]], shown[second[pair]])
     answer = (
         f"The strongest correlation{among} is {matrix[first[pair], second[pair]]:.2f}, "
-        f"between {listing([names[first[pair]], names[second[pair]]])}."
+        f"between {listing([names[first[pair]], names[second[pair]]])}"
+        + ("." if real else ", which chance or a few rows could explain.")
     )
     caption = captions.join(
-        "Pearson correlations between the analysed variables.", _which(result, shown)
+        "Pearson correlations between the analysed variables.",
+        "" if result.data.filled is None else "Estimated cells are left out.",
+        _which(result, shown),
     )
     chart = Chart(
         "correlations",
@@ -211,8 +214,8 @@ def rotated(result: Result, focus: Focus) -> Section:
     plot = scatter(rows, result.project.style, units=np.ones(2), labelled=result.point_labels)
     listed = np.arange(min(result.rows, _LISTED_ROWS))
     return Section(
-        f"Varimax turns the {findings.components(result.k)} so that each variable belongs mostly "
-        "to one.",
+        f"Varimax turns the {findings.components(result.k)} to bring each variable as near to "
+        "one of them as it can.",
         [
             f"{title} {findings.made_of(result, column)}."
             for title, column in zip(titles[:6], turned.loadings.T, strict=False)

@@ -1,10 +1,14 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from pca_explorer.analysis.outliers import explain, screen_new
+from pca_explorer.analysis.explanation import explain, reasons
+from pca_explorer.analysis.outliers import screen_new
 from pca_explorer.notices import InputError
+from pca_explorer.sections import flags
 from tests.data import VARIABLES, analysed, animals, codes, reference, source
 
 
@@ -39,12 +43,9 @@ def test_a_single_faulty_row_is_flagged_and_its_variable_blamed():
     result = analysed(animals(), new_rows=source(new))
     found = screen_new(result)
     assert found.flagged.tolist() == [True]
-    why = explain(result, found, 0)
-    assert "mass" in why.variables[:2]
-    place = why.variables.index("mass")
-    assert (why.values[place], why.typical[place]) == pytest.approx(
-        (new["mass"][0], animals()["mass"].mean())
-    )
+    first = reasons(result, explain(result, found, 0))[0]
+    assert (first.variable, first.value) == ("mass", pytest.approx(new["mass"][0]))
+    assert first.usual == pytest.approx(first.value - 3000, abs=300)
 
 
 def test_answers_count_as_they_did_in_the_fitted_rows():
@@ -64,5 +65,73 @@ def test_values_with_a_unit_are_read_if_it_is_the_fitted_one(rows):
     same = analysed(old, new_rows=source(with_unit(new, " cm")))
     assert_allclose(same.new.values, new[VARIABLES])
     other = analysed(old, new_rows=source(with_unit(new, " mm")))
-    assert np.isnan(other.new.values[:, 0]).all()
-    assert "new-rows-estimated" in codes(other.notices)
+    assert screen_new(other).flagged.all()
+    assert "length is not a number in the reference's unit" in headline(other)
+
+
+def headline(result):
+    return flags.verdict(result, screen_new(result))[0]
+
+
+def typical(rows):
+    """New rows that pass every limit."""
+    middle = animals()[VARIABLES].median()
+    return animals(rows).assign(**middle).astype({"mass": object})
+
+
+@pytest.mark.parametrize("rows", [1, 12])
+@pytest.mark.parametrize(
+    ("value", "choices", "cause"),
+    [
+        (0, {"log": "all"}, "too low to have a logarithm"),
+        (-3, {"log": "all"}, "too low to have a logarithm"),
+        (">9000", {}, "not a number"),
+        ("heavy", {}, "not a number"),
+        ("inf", {}, "not a number"),
+    ],
+)
+def test_a_value_that_cannot_be_used_is_flagged_not_estimated_away(rows, value, choices, cause):
+    new = typical(rows)
+    new.loc[0, "mass"] = value
+    result = analysed(animals(), new_rows=source(new), **choices)
+    assert screen_new(result).flagged.tolist() == [True] + [False] * (rows - 1)
+    assert f"mass is {cause}" in headline(result)
+
+
+@pytest.mark.parametrize(("gaps", "spelling"), [(1, None), (1, "NA"), (12, None), (12, "n/a")])
+def test_the_headline_says_what_could_not_be_checked(gaps, spelling):
+    new = typical(12)
+    new.loc[: gaps - 1, "mass"] = spelling
+    result = analysed(animals(), new_rows=source(new))
+    assert not screen_new(result).flagged.any()
+    assert re.search(
+        rf"{gaps} new rows? could not be fully checked, for lack of mass", headline(result)
+    )
+
+
+def test_a_change_in_a_column_that_was_constant_is_flagged():
+    old = animals().assign(valve=2.5)
+    result = analysed(old, new_rows=source(typical(3).assign(Valve=[2.5, 7.5, None])))
+    assert screen_new(result).flagged.tolist() == [False, True, False]
+    assert "valve is not 2.5" in headline(result)
+    assert not screen_new(analysed(old, new_rows=source(typical(3)))).flagged.any()
+
+
+def test_a_typo_in_the_reference_neither_fails_good_rows_nor_hides_bad_ones():
+    old, new = animals(500), animals(400, seed=1)
+    new.loc[0, "heat"] += 3
+    clean = screen_new(analysed(old.drop(7), new_rows=source(new)))
+    old.loc[7, "heat"] *= 10
+    found = screen_new(analysed(old, new_rows=source(new)))
+    assert found.flagged[0] and 0.04 < found.flagged.mean() < 0.16
+    assert found.flagged.tolist() == clean.flagged.tolist()
+
+
+def test_gaps_in_a_wide_reference_do_not_fail_ordinary_rows():
+    random, rates = np.random.default_rng(0), []
+    for _ in range(6):
+        values = random.normal(size=(140, 2)) @ random.normal(size=(2, 300))
+        frame = pd.DataFrame(values + random.normal(size=values.shape)).add_prefix("v").round(3)
+        old = frame[:40].mask(random.random((40, 300)) < 0.2)
+        rates.append(screen_new(analysed(old, new_rows=source(frame[40:]))).excess[1] > 1)
+    assert 0.01 < np.mean(rates) < 0.1

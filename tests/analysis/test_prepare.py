@@ -93,6 +93,25 @@ def test_a_row_with_no_values_is_never_invented():
     assert 4 not in analysed(frame, missing="estimate").data.rows
 
 
+@pytest.mark.parametrize("missing", ["auto", "estimate", "mean"])
+def test_a_row_that_is_mostly_gaps_does_not_shape_the_components(missing):
+    frame = animals()
+    frame.loc[10:20, "speed"] = np.nan
+    without = analysed(frame.drop(4), missing=missing)
+    frame.loc[4, VARIABLES] = 60, np.nan, np.nan, np.nan
+    result = analysed(frame, missing=missing)
+    assert_allclose(result.model.weights, without.model.weights)
+    assert "1 row with mostly gaps: animal e4" in result.notices[0].message
+
+
+@pytest.mark.parametrize(
+    "column", [[0] * 57 + [1] * 3, [*np.linspace(1, 2, 59), 20], [*np.linspace(0.1, 2.5, 59), 25]]
+)
+def test_logarithms_are_not_suggested_for_yes_or_no_or_a_typo(column):
+    result = analysed(animals().assign(extra=column), roles={"extra": "variable"})
+    assert "log-suggested" not in codes(result.notices)
+
+
 def test_rows_are_left_out_by_position_and_group_and_come_back():
     frame = animals()
     result = analysed(frame, excluded_rows=(0,), excluded_groups={"kind": ("dog",)})
@@ -111,7 +130,7 @@ def test_logarithms_are_suggested_safe_for_zeros_and_undone():
         atol=1e-7,
     )
     errors = np.sqrt(((rebuild(result, slice(None)).rebuilt - counts) ** 2).mean(axis=0))
-    assert_allclose(variable_errors(result).rmse, errors)
+    assert_allclose(variable_errors(result).original_rmse, errors)
 
 
 def test_negative_variables_are_not_logged():

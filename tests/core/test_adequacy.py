@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.datasets import load_iris
 
 from pca_core import DataError, fit
 from pca_core.adequacy import SingularError, adequacy
+from pca_core.missing import estimate
+from pca_core.selection import cross_validation, parallel_analysis
 
 
 @pytest.mark.parametrize("scaling", ["standard", "none", "pareto"])
@@ -42,3 +45,29 @@ def test_uncorrelated_variables_have_no_kmo():
     X = [[1, 1], [1, -1], [-1, 1], [-1, -1]]
     with pytest.raises(DataError, match="no two variables"):
         adequacy(X, fit(X))
+
+
+def test_with_gaps_kmo_is_nearly_that_of_the_whole_table(random):
+    X = load_iris().data
+    estimated = random.random(X.shape) < 0.1
+    filled = estimate(np.where(estimated, np.nan, X)).filled
+    assert_allclose(adequacy(filled, fit(filled), estimated).kmo, 0.540, atol=0.04)  # psych::KMO
+
+
+@pytest.mark.parametrize("in_blocks", [False, True])
+def test_estimates_do_not_fool_bartlett_or_the_count_of_components(random, in_blocks):
+    fooled = []
+    for X in random.normal(size=(60, 100, 10)):
+        estimated = random.random(X.shape) < 0.3
+        if in_blocks:
+            estimated = np.outer(np.arange(100) < 50, np.arange(10) < 5)
+        filled = estimate(np.where(estimated, np.nan, X), rank=3).filled
+        model = fit(filled)
+        fooled.append(
+            [
+                adequacy(filled, model, estimated).p < 0.05,
+                parallel_analysis(filled, model, 40, estimated=estimated).k > 0,
+                cross_validation(filled, model, estimated=estimated).k > 0,
+            ]
+        )
+    assert (np.mean(fooled, axis=0) < 0.14).all()

@@ -17,6 +17,7 @@ def test_an_ellipse_has_the_stated_radius(random, kind, factor):
     offsets = result.points - points.mean(axis=0)
     radii = (offsets @ np.linalg.inv(np.cov(points.T)) * offsets).sum(axis=1)
     assert result.kind == kind
+    assert result.inside == np.count_nonzero(Delaunay(result.points).find_simplex(points) >= 0)
     assert_allclose(radii, factor * stats.f.ppf(0.9, 2, 10))
     assert_array_equal(result.points[0], result.points[-1])
 

@@ -52,6 +52,31 @@ def test_estimating_noise_does_no_harm(random):
     assert error_against_the_mean(estimate(gappy).filled, gappy, X) < 1.05
 
 
+def test_noise_is_estimated_at_rank_0(random):
+    tables = [blanked(X, random, 0.3) for X in random.normal(size=(20, 100, 10))]
+    assert sum(estimate(gappy).rank == 0 for gappy in tables) >= 18
+    assert_allclose(estimate(tables[0], rank=0).filled, fill_with_means(tables[0]))
+
+
+def test_estimates_stay_within_the_observed_values(random):
+    X = random.lognormal(size=(150, 1)) * random.lognormal(0, 0.3, (150, 6)) * [1, 1, 1, 1, -1, -1]
+    gappy = blanked(X, random, 0.3)
+    filled = estimate(gappy).filled
+    assert (filled >= np.nanmin(gappy, axis=0)).all() and (filled <= np.nanmax(gappy, axis=0)).all()
+
+
+def test_a_few_extreme_rows_change_neither_the_rank_nor_other_rows_estimates(factor_table, random):
+    X = factor_table(300, 14, factors=2)
+    gappy = blanked(X, random)
+    wild = gappy.copy()
+    wild[:4] += 1000 * random.normal(size=(4, 14)) * (random.random((4, 14)) < 0.3)
+    plain, found = estimate(gappy), estimate(wild)
+    assert found.rank <= plain.rank + 2
+    assert error_against_the_mean(
+        found.filled[4:], gappy[4:], X[4:]
+    ) < 1.25 * error_against_the_mean(plain.filled[4:], gappy[4:], X[4:])
+
+
 def test_the_result_is_that_of_the_textbook_iteration(factor_table, random):
     gappy = blanked(factor_table(80, 8), random)
     filled = fill_with_means(gappy)
@@ -60,6 +85,7 @@ def test_the_result_is_that_of_the_textbook_iteration(factor_table, random):
         left, singular, right = np.linalg.svd((filled - mean) / scale, full_matrices=False)
         shrunk = singular[:2] - np.mean(singular[2:] ** 2) / singular[:2]
         filled = np.where(np.isnan(gappy), (left[:, :2] * shrunk) @ right[:2] * scale + mean, gappy)
+        filled = filled.clip(np.nanmin(gappy, axis=0), np.nanmax(gappy, axis=0))
     assert np.abs((estimate(gappy, rank=2).filled - filled) / scale).max() < 0.01
 
 

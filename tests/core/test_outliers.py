@@ -20,16 +20,64 @@ def test_distances_follow_their_definitions(factor_table, shape, order):
     assert_allclose([parts.t2.sum(), parts.q.sum()], [found.t2[3], found.q[3]])
 
 
-def test_limits_follow_their_formulas(factor_table):
+def test_the_limits_of_t2_follow_their_formulas(factor_table):
     X = factor_table(25, 6)
     model = fit(X)
-    found = distances(model, X, 2)
-    mean, variance = found.q.mean(), found.q.var(ddof=1)
-    result = limits(model, found, 2, 0.99)
+    result = limits(model, distances(model, X, 2), 2, 0.99)
     assert_allclose(result.t2, 24**2 / 25 * stats.beta.ppf(0.99, 1, 11))
-    assert_allclose(result.q, variance / 2 / mean * stats.chi2.ppf(0.99, 2 * mean**2 / variance))
     expected = 2 * 624 / (25 * 23) * stats.f.ppf(0.99, 2, 23)
     assert_allclose(new_row_limits(X, model, 2, 0.99).t2, expected)
+
+
+def plane_and_noise(random, rows):
+    """Q at k = 2 is chi-squared with six degrees of freedom."""
+    return random.normal(size=(rows, 8)) * [1000, 500, 1, 1, 1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("confidence", [0.9, 0.95, 0.999])
+@pytest.mark.parametrize("spoiled", [0, 1, 200])
+def test_the_limit_of_q_is_the_true_one_whatever_odd_rows_there_are(random, confidence, spoiled):
+    X = plane_and_noise(random, 2000)
+    X[:spoiled, 2:] += 12 * random.choice([-1, 1], (spoiled, 6))
+    model, truth = fit(X, "none"), stats.chi2.ppf(confidence, 6)
+    found = limits(model, distances(model, X, 2), 2, confidence).q
+    assert_allclose([found, new_row_limits(X, model, 2, confidence).q], truth, rtol=0.12)
+
+
+def test_a_limit_is_extrapolated_where_too_few_rows_would_pass_it(random):
+    tables = [plane_and_noise(random, 150) for _ in range(40)]
+    found = [limits(m := fit(X, "none"), distances(m, X, 2), 2, 0.999).q for X in tables]
+    assert_allclose(np.median(found), stats.chi2.ppf(0.999, 6), rtol=0.12)
+
+
+def test_long_tails_do_not_collapse_a_limit(random):
+    X, new = np.split(random.lognormal(size=(30_000, 8)), [20_000])
+    model = fit(X)
+    inner, outer = limits(model, distances(model, X, 2), 2), new_row_limits(X, model, 2)
+    for rows, bounds in ((X, inner), (new, outer)):
+        found = distances(model, rows, 2)
+        assert_allclose(
+            [np.mean(found.t2 > bounds.t2), np.mean(found.q > bounds.q)], 0.05, atol=0.025
+        )
+
+
+def test_rows_on_a_ring_refute_the_formula_for_t2(random):
+    angles = random.uniform(0, 2 * np.pi, 500)
+    X = np.column_stack([np.cos(angles), np.sin(angles), 0 * angles]) + random.normal(
+        0, 0.1, (500, 3)
+    )
+    model = fit(X, "none")
+    found = distances(model, X, 2)
+    result = limits(model, found, 2)
+    assert not result.t2_by_formula
+    assert_allclose(np.mean(found.t2 > result.t2), 0.05, atol=0.01)
+
+
+def test_estimated_cells_have_no_part_in_q():
+    model = fit(np.vstack([np.diag([9.0, 3, 2, 1]), -np.diag([9.0, 3, 2, 1])]), "none")
+    estimated = np.array([[0, 0, 0, 0], [0, 1, 0, 0], [0, 1, 1, 1]], bool)
+    found = distances(model, [[5, 1, 2, 3], [5, 99, 2, 3], [5, 1, 2, 3]], 1, estimated)
+    assert_allclose(found.q, [14, 13 / 0.75, 0], atol=1e-12)
 
 
 @pytest.mark.parametrize(("rows", "repeats"), [(20, 200), (100, 60), (2_500, 4)])

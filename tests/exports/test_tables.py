@@ -60,7 +60,8 @@ def test_the_workbook_holds_every_table():
     assert rows[[*frame]].equals(frame)
     assert rows["Left out"].dropna().to_dict() == {2: "left out by choice", 5: "missing values"}
     assert_allclose(rows.loc[kept.index, ["PC1", "PC2"]], scores[:, :2])
-    assert rows.loc[[2, 5], ["PC1", "T2", "Q", "Past limit"]].isna().all(axis=None)
+    assert rows.loc[[2, 5], ["PC1", "T2", "Q"]].isna().all(axis=None)
+    assert rows.loc[[2, 5], "Past limit"].fillna("").tolist() == ["", "no"]
     assert_allclose(sheets["Eigenvalues"]["Share"], pca.explained_variance_ratio_)
     assert_allclose(sheets["Weights"].iloc[:, 1:], weights)
     assert_allclose(sheets["Loadings"].iloc[:, 1:], weights * pca.explained_variance_[:2] ** 0.5)

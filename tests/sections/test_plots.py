@@ -61,7 +61,7 @@ def assert_in_view(figure):
 )
 def test_every_figure_is_valid_plotly(choices):
     frame = animals()
-    frame.loc[0, "mass"] = np.nan
+    frame.loc[:9, "mass"] = np.nan
     result, focus = analysed(frame, **choices), Focus(np.array([3]))
     sections = [
         *(build(result, focus) for build in TOPICS.values()),
@@ -152,28 +152,12 @@ def test_noise_is_called_noise():
     assert "components-too-close" in codes(part.notices)
 
 
-def test_a_batch_effect_shows():
-    frame = animals()
-    scores = pd.Series(reference(frame[VARIABLES])[1][:, 0])
-    eta = scores.groupby(frame["kind"]).transform("mean").var() / scores.var()
-    assert components.links(analysed(frame)).answer.startswith(
-        f"kind accounts for {eta:.0%} of PC1"
-    )
-
-
 def test_undefined_statistics_say_why():
     frame = animals().assign(twice=lambda each: 2 * each["speed"])
     result = analysed(frame, k=4)
     (notice,) = variables.correlation(result).notices
     assert "twice" in notice.message or "speed" in notice.message
     assert "no-residual" in codes(outliers.fitted_rows(result, Focus()).notices)
-
-
-def test_one_row_that_drives_a_component_is_named():
-    frame = animals()
-    frame.loc[7, "heat"] = 400
-    notices = outliers.fitted_rows(analysed(frame, k=3), Focus()).notices
-    assert notices[0].remedies[0].changes == {"excluded_rows": (7,)}
 
 
 def test_spectra_are_drawn_as_lines():

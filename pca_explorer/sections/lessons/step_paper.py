@@ -1,5 +1,6 @@
 """The actual numbers of each step and, for a small table, the arithmetic written out."""
 
+from dataclasses import replace
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -27,7 +28,7 @@ _SLIP = "A common slip: eigenvectors are columns, not rows"
 
 
 def data(result: Result) -> Paper:
-    return [_by_variable(result, "The data, X", _head(result))]
+    return [_as_given(result, "The data, X", _head(result))]
 
 
 def centre(result: Result) -> Paper:
@@ -35,7 +36,7 @@ def centre(result: Result) -> Paper:
     facts, title = {"Mean": model.mean}, "Centred data, Z"
     if model.scaling != "none":
         facts["Standard deviation"], title = model.deviations, "Centred and scaled data, Z"
-    table = _by_variable(result, title, model.prepare(_head(result)))
+    table = _as_given(result, title, model.prepare(_head(result)))
     if not _small(result):
         values = np.array([*facts.values()])
         return [matrix("Of each variable", values, [*facts], variable_names(result)), table]
@@ -192,3 +193,15 @@ def _by_variable(result: Result, title: str, values: Floats) -> Grid:
     return matrix(
         title, values, row_names(result), variable_names(result), result.data.values.shape
     )
+
+
+def _as_given(result: Result, title: str, values: Floats) -> Grid:
+    """A table of the data's own cells, with the estimated ones marked."""
+    grid, filled = _by_variable(result, title, values), result.data.filled
+    if filled is None:
+        return grid
+    cells = [[*row] for row in grid.cells]
+    for row, column in np.argwhere(filled[: len(cells) - 1, :COLUMNS]).tolist():
+        if cells[row + 1][column + 1] != "⋮":
+            cells[row + 1][column + 1] += "*"
+    return replace(grid, cells=cells, note="A * marks an estimate.")

@@ -180,7 +180,7 @@ def _prepared(result: Result, focus: Focus) -> Cloud:
         name, lambda: prepared_columns(result.data.values, result.model, shown)
     )
     titles = [f"{result.variable_title(index)}, {findings.scaling(result)}" for index in shown]
-    return cloud(result, Space(name, [*columns.T], titles), focus)
+    return cloud(result, Space(name, [*columns.T], titles, shown), focus)
 
 
 def _units(rows: Cloud) -> Floats | None:

@@ -1,0 +1,125 @@
+"""Which of the table's other columns the components go with, by more than chance."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_core import constant_columns, fit
+from pca_core.base import Reals
+from pca_core.groups import Link, column_correlations, link
+from pca_explorer.analysis.arrays import Floats, Indices, spread_out
+from pca_explorer.analysis.grouping import codes_of, values_of
+from pca_explorer.analysis.result import Result
+from pca_explorer.tables.dates import days
+
+_MOST_COLUMNS = 30
+_MOST_CODES = 30
+_MOST_CODED_VARIABLES = 3
+_SAMPLED_ROWS = 20_000
+_FALSE_ALARMS = 0.05  # of tables, over every column and component that is tried
+_NEGLIGIBLE = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Association:
+    column: str
+    is_group: bool
+    is_variable: bool  # then it is held against the components of the other variables
+    measure: Floats  # for each component: eta squared for a group, else the correlation
+    explained: Floats  # less what chance would explain; NaN where chance may explain it all
+
+
+def supplementary(result: Result, components: tuple[int, ...]) -> dict[str, Floats]:
+    """The correlations with these components of the columns of numbers that took no part."""
+
+    def compute() -> dict[str, Floats]:
+        ignored = result.labels.with_role("ignored")
+        names = [name for name in ignored if name in result.table.number_index][:_MOST_COLUMNS]
+        scores = np.array([result.score(index) for index in components] if names else []).T
+        found = {name: column_correlations(scores, values_of(result, name)) for name in names}
+        return {name: each for name, each in found.items() if each is not None}
+
+    return result.fitted.short_results.get(("supplementary", components, result.flips), compute)
+
+
+def associations(result: Result, count: int) -> list[Association]:
+    """With each of the first `count` components."""
+    key = "associations", count, result.flips
+    return result.fitted.short_results.get(key, lambda: _associations(result, count))
+
+
+def _associations(result: Result, count: int) -> list[Association]:
+    columns, links = _other_columns(result), dict[str, Link | None]()
+    if columns:
+        scores = np.array([result.score(index) for index in range(count)]).T
+        links = {name: link(scores, column) for name, column in columns.items()}
+    # A variable always goes with components that it helped to make, so those are made without it.
+    sample = spread_out(result.rows, _SAMPLED_ROWS)
+    if coded := _coded_variables(result, sample):
+        others = np.delete(result.data.values[sample], [*coded], axis=1)
+        scores = np.zeros((len(sample), count))
+        if not constant_columns(others).all():
+            found = fit(others, result.model.scaling, count).project(others)
+            scores[:, : found.shape[1]] = found
+        for index, codes in coded.items():
+            columns[name := result.variables[index]] = codes
+            links[name] = link(scores, codes)
+    tried = {name: each for name, each in links.items() if each}
+    level = _FALSE_ALARMS / max(1, len(tried) * count)
+    return [
+        Association(
+            name,
+            columns[name].dtype.kind != "f",
+            result.labels.roles[name] == "variable",
+            each.measure,
+            np.where((each.p < level) & (each.share >= _NEGLIGIBLE), each.share, np.nan),
+        )
+        for name, each in tried.items()
+    ]
+
+
+def _other_columns(result: Result) -> dict[str, Reals]:
+    """Group codes or numbers, by analysed row."""
+    labels = result.labels
+    found: dict[str, Reals] = {
+        name: codes_of(result, name) for name in labels.groups[:_MOST_COLUMNS]
+    }
+    for name in [*labels.with_role("ignored"), *labels.with_role("label")][:_MOST_COLUMNS]:
+        if (column := _comparable(result, name)) is not None:
+            found[name] = column
+    return found
+
+
+def _comparable(result: Result, name: str) -> Reals | None:
+    """Values that repeat are batches, whatever they are called. Names say nothing."""
+    if text := result.table.texts.get(name):
+        if (times := days(text)) is None:
+            return codes_of(result, name) if 2 * len(text.values) <= len(text.codes) else None
+        times = times[result.data.rows]
+        return times if (batches := _batches(times, result.rows)) is None else batches
+    values = values_of(result, name)
+    if (batches := _batches(values, _MOST_CODES)) is not None:
+        return batches
+    return values if result.labels.roles[name] == "ignored" else None
+
+
+def _batches(values: Floats, most: int) -> Indices | None:
+    """Codes for values that are few and repeat; -1 for a gap."""
+    if len(np.unique(values[: 10 * most])) > most + 1:
+        return None
+    known = np.unique(values[~np.isnan(values)])
+    if not 2 <= len(known) <= min(most, len(values) / 2):
+        return None
+    return np.where(np.isnan(values), -1, np.searchsorted(known, values))
+
+
+def _coded_variables(result: Result, sample: Indices) -> dict[int, Indices]:
+    """The odd variable that holds a few whole numbers, among others that are measurements."""
+    top = result.table.matrix(result.variables)[result.data.rows[:200]]
+    whole = np.flatnonzero(~(np.abs(top - np.rint(top)) > 0).any(axis=0))
+    repeats = np.count_nonzero(np.diff(np.sort(top[:, whole], axis=0), axis=0) > 0, axis=0) + 1
+    few = whole[repeats <= min(_MOST_CODES, len(top) / 3)].tolist()
+    if len(few) > min(_MOST_CODED_VARIABLES, len(result.variables) / 3):
+        return {}
+    found = {i: _batches(values_of(result, result.variables[i])[sample], _MOST_CODES) for i in few}
+    return {index: codes for index, codes in found.items() if codes is not None}

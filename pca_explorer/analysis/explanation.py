@@ -1,0 +1,116 @@
+"""Why a row is odd: which of its values are to blame, and what would have been usual."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_core.missing import complete_rows
+from pca_core.outliers import Contributions, row_contributions
+from pca_core.prediction import leave_one_out_errors, surprises
+from pca_core.quantiles import normal_quantile
+from pca_explorer.analysis.arrays import Floats, Indices, Mask, largest
+from pca_explorer.analysis.new_rows import Fault
+from pca_explorer.analysis.outliers import Norm, Screening, norm
+from pca_explorer.analysis.result import Result
+
+_MOST_REASONS = 3
+_ROWS_PER_VARIABLE = 5  # with as many, even the small components help to predict a value
+_MOST_PREDICTORS = 30
+_SIZEABLE = 0.1  # of the average variable's variance
+_NOTABLE = 1.0  # standard deviations from the mean
+_SURPRISING = 2.5  # and from a prediction
+_FALSE_ALARMS = 0.001
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """One row. Arrays are by variable, and values in the analysed units."""
+
+    name: str
+    values: Floats
+    measured: Mask
+    faults: list[Fault]
+    breaks_pattern: bool  # or else it lies mainly along the components, and T² is what to explain
+    blame: Floats  # surprises if it breaks the pattern, else contributions to T²
+    order: Indices  # the measured variables that are most to blame
+    contributions: Contributions
+
+
+@dataclass(frozen=True)
+class Reason:
+    """In original units. Usual is the other values' prediction, or else the mean."""
+
+    variable: str
+    value: float
+    usual: float
+    beyond: int  # 1 if that is above every usual value, -1 if below, else 0
+
+
+def explain(result: Result, screening: Screening, point: int, most: int = 12) -> Explanation:
+    usual, row = norm(result), screening.values[point]
+    measured = np.ones(len(row), bool) if screening.filled is None else ~screening.filled[point]
+    parts = row_contributions(usual.model, row, result.k)
+    depth = _predictors(result, usual)
+    surprise = np.abs(surprises(usual.model, row, depth)) * measured
+    t2, q = (excess[point] for excess in screening.excess)
+    # A row can bend a component its own way, and then has a small Q although nothing is like it.
+    breaks = q > min(t2, 1) or surprise.max() > -normal_quantile(_FALSE_ALARMS / len(row))
+    if breaks and t2 > 1:  # a huge row misses by much, even when its values predict each other well
+        prepared, worst = usual.model.prepare(row[None]), surprise.argmax()
+        miss = leave_one_out_errors(usual.model, prepared, depth)[0, worst]
+        breaks = abs(miss) > abs(prepared[0, worst]) / 2
+    blame = surprise if breaks else parts.t2
+    return Explanation(
+        name=screening.names(np.array([point]))[0],
+        values=row,
+        measured=measured,
+        faults=[each for each in screening.faults if each.points[point]],
+        breaks_pattern=bool(breaks),
+        blame=blame,
+        order=largest(np.where(measured, blame, -np.inf), min(most, int(measured.sum()))),
+        contributions=parts,
+    )
+
+
+def culprits(result: Result, why: Explanation) -> list[str]:
+    """The columns to look at, in order."""
+    blamed = [result.variables[index] for index in why.order.tolist()]
+    return [*dict.fromkeys([*(each.column for each in why.faults), *blamed])]
+
+
+def reasons(result: Result, why: Explanation) -> list[Reason]:
+    usual = norm(result)
+    if why.breaks_pattern:
+        blamed, expected = _mispredicted(result, usual, why)
+    else:
+        expected = usual.model.mean
+        notable = np.abs(why.values - expected) > _NOTABLE * usual.model.deviations
+        blamed = why.order[notable[why.order]][:_MOST_REASONS].tolist()
+    beyond = np.sign(expected - np.clip(expected, *usual.bounds)).astype(int)
+    values, expected = map(result.data.logarithm.undo, (why.values, expected))
+    return [Reason(result.variables[i], values[i], expected[i], beyond[i]) for i in blamed]
+
+
+def _mispredicted(result: Result, usual: Norm, why: Explanation) -> tuple[list[int], Floats]:
+    """One wrong value spoils the predictions of the others, so each is set aside once blamed."""
+    depth, blamed = _predictors(result, usual), why.order[:1].tolist()
+    row = np.where(why.measured, why.values, np.nan)
+    while True:
+        row[blamed] = np.nan
+        (expected,) = complete_rows(usual.model, row[None], depth)
+        left = np.abs(surprises(usual.model, expected, depth)) * ~np.isnan(row)
+        bar = max(_SURPRISING, -normal_quantile(0.05 / len(row)))
+        if len(blamed) == _MOST_REASONS or left.max() < bar or np.isfinite(row).sum() < 2:
+            return blamed, expected
+        blamed.append(int(left.argmax()))
+
+
+def _predictors(result: Result, usual: Norm) -> int:
+    """How many components predict a value from the rest of its row."""
+    model = usual.model
+    if model.rows < _ROWS_PER_VARIABLE * len(result.variables):
+        return min(result.k, len(model.eigenvalues))
+    # With the tiny components too, a miss that matters to nobody would be a great surprise.
+    sizeable = np.count_nonzero(model.shares > _SIZEABLE / model.varying_count)
+    wanted = max(min(int(sizeable), _MOST_PREDICTORS), result.k)
+    return max(1, min(wanted, len(model.eigenvalues) - 1))

@@ -1,0 +1,85 @@
+"""Single values and rows that decide the fit by themselves."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from pca_core import Model
+from pca_core.extremes import LoneCells, could_be_driven, driving_rows, lone_cells, reaches
+from pca_explorer.analysis.arrays import Floats, Indices
+from pca_explorer.analysis.labels import Labels
+from pca_explorer.analysis.prepare import Prepared
+from pca_explorer.notices import Notice
+from pca_explorer.notices import diagnostics as notices
+
+_SEARCHED = 10  # components
+PLOTTED = 2  # the components on every first screen
+_MOST_NOTICES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Extremes:
+    """Rows here are points. `drivers` gives a component its row, and the fraction that it holds."""
+
+    cells: list[LoneCells]
+    drivers: dict[int, tuple[int, float]]
+
+    @classmethod
+    def of(cls, values: Floats, model: Model) -> Self:
+        reach, leading = (
+            reaches(values, model),
+            model.leading(min(len(model.eigenvalues), _SEARCHED)),
+        )
+        drivers = {}
+        if could_be_driven(leading, reach):
+            found = driving_rows(leading, leading.project(values))
+            drivers = {component: (point, fraction) for component, point, fraction in found}
+        return cls(lone_cells(values, model, reach), drivers)
+
+    def points(self, k: int) -> Indices:
+        """The rows that have a lone value, or make one of the first k components."""
+        driving = [point for component, (point, _) in self.drivers.items() if component < k]
+        return np.unique(np.concatenate([driving, *(each.rows for each in self.cells)])).astype(int)
+
+
+def extreme_notices(
+    found: Extremes, labels: Labels, data: Prepared, excluded: tuple[int, ...]
+) -> list[Notice]:
+    """What any reader of the first plot must know, the gravest last."""
+    told = [_about_cells(each, found, labels, data, excluded) for each in found.cells]
+    told = told[:_MOST_NOTICES] + driver_notices(found, labels, data, excluded, range(PLOTTED))
+    return told[::-1]
+
+
+def driver_notices(
+    found: Extremes, labels: Labels, data: Prepared, excluded: tuple[int, ...], components: range
+) -> list[Notice]:
+    """For those of these components that are one row, unless a lone value already tells why."""
+    explained = {int(each.rows[0]) for each in found.cells[:_MOST_NOTICES]}
+    return [
+        notices.one_row_drives(
+            labels.of(data.rows[[point]])[0],
+            f"PC{component + 1}",
+            fraction,
+            (*excluded, int(data.rows[point])),
+        )
+        for component, (point, fraction) in found.drivers.items()
+        if component in components and point not in explained
+    ]
+
+
+def _about_cells(
+    cells: LoneCells, found: Extremes, labels: Labels, data: Prepared, excluded: tuple[int, ...]
+) -> Notice:
+    rows, point = data.rows[cells.rows], int(cells.rows[0])
+    values = np.array([[data.values[point, cells.variable], *cells.others]]).T
+    value, low, high = data.logarithm.only(np.array([cells.variable])).undo(values)[:, 0]
+    made = [(f"PC{at + 1}", part) for at, (row, part) in found.drivers.items() if row == point]
+    return notices.lone_values(
+        data.variables[cells.variable],
+        labels.of(rows),
+        (value, low, high),
+        made[0] if made else ("its variation", cells.fraction),
+        (*excluded, *rows.tolist()),
+    )

@@ -1,0 +1,137 @@
+"""The sentences about odd rows. They need no figure, so the command line prints them too."""
+
+import numpy as np
+
+from pca_explorer.analysis.explanation import Explanation, Reason, culprits, explain, reasons
+from pca_explorer.analysis.outliers import Screening, norm, screen_dropped
+from pca_explorer.analysis.result import Result
+from pca_explorer.notices import Notice, amount, count, diagnostics, listing, shorten
+
+_NAMED = 3
+
+
+def verdict(result: Result, screening: Screening) -> list[str]:
+    """The answer, then its details. What chance cannot explain comes first."""
+    new = screening.labels is not result.labels
+    dropped = None if new else screen_dropped(result)
+    tally = _tally(result, screening, "new row" if new else "row")
+    if screening.far_out.any():
+        lines = [_far_out(result, screening, "new row" if new else "row"), tally]
+    elif dropped and dropped.far_out.any():
+        lines = [f"Left out for gaps: {_far_out(result, dropped, 'row')}", tally]
+    else:
+        lines = [tally, *_leader(result, screening)]
+    if new and (unchecked := _unchecked(result, screening)):
+        lines[0] += f" {unchecked}"
+    return [*lines, *([_about_dropped(dropped)] if dropped else [])]
+
+
+def _tally(result: Result, screening: Screening, noun: str) -> str:
+    if not screening.tests:
+        return "There are too few rows to say which are unusual."
+    past, confidence = int(np.count_nonzero(screening.past)), result.view.confidence
+    chance = screening.flags_by_chance(confidence)
+    expected = f"about {chance:,.0f}" if chance >= 0.95 else "less than one"
+    return (
+        f"{f'{past:,}' if past else 'None'} of {count(len(screening.rows), noun)} "
+        f"{'is' if past <= 1 else 'are'} past a {100 * confidence:g}% limit; "
+        f"chance alone gives {expected}."
+    )
+
+
+def _far_out(result: Result, screening: Screening, noun: str) -> str:
+    total, point = int(np.count_nonzero(screening.far_out)), int(screening.ranking[0])
+    why = explain(result, screening, point, most=1)
+    cause = (
+        f"at {_times(screening, point)} its limit, mainly in {shorten(culprits(result, why)[0])}"
+    )
+    if why.faults:
+        cause = f"as its {shorten(why.faults[0].column)} {why.faults[0].cause}"
+    if total == 1:
+        return f"{shorten(why.name)} stands far out, {cause}."
+    return f"{count(total, noun)} stand far out, led by {shorten(why.name)}, {cause}."
+
+
+def _leader(result: Result, screening: Screening) -> list[str]:
+    if not screening.past.any():
+        return []
+    why = explain(result, screening, point := int(screening.ranking[0]), most=1)
+    return [
+        f"{shorten(why.name)} is furthest, at {_times(screening, point)} its limit, mainly in "
+        f"{shorten(culprits(result, why)[0])}."
+    ]
+
+
+def _times(screening: Screening, point: int) -> str:
+    multiple = max(excess[point] for excess in screening.excess)
+    return f"{multiple:.1f} times" if multiple < 10 else f"{amount(round(multiple))} times"
+
+
+def _unchecked(result: Result, new: Screening) -> str:
+    """A row that passes on estimates has not passed."""
+    assert new.filled is not None
+    gaps = new.filled & ~new.faulty[:, None]
+    empty = new.labels.table.rows - len(new.rows)
+    if not (rows := int(np.count_nonzero(gaps.any(axis=1))) + empty):
+        return ""
+    which = f"for lack of {listing(result.data.names(gaps.any(axis=0)), _NAMED)}"
+    cause = "for lack of values" if empty else which
+    return f"{count(rows, 'new row')} could not be fully checked, {cause}."
+
+
+def _about_dropped(dropped: Screening) -> str:
+    past = dropped.ranking[dropped.flagged[dropped.ranking]]
+    total, start = int(np.count_nonzero(dropped.flagged)), count(len(dropped.rows), "row")
+    if not total:
+        return f"No limit is passed by the values that are known of the {start} left out for gaps."
+    names = listing(dropped.names(past[:_NAMED]), _NAMED, total)
+    return (
+        f"Of the {start} left out for gaps, {names} {'is' if total == 1 else 'are'} past a limit."
+    )
+
+
+def kind(screening: Screening, point: int, why: Explanation) -> str:
+    """What sort of odd a row is."""
+    name, partly = shorten(why.name), not why.measured.all()
+    if why.faults:
+        return f"{name} has a value that does not fit."
+    if not screening.flagged[point]:
+        if not screening.tests:
+            return f"{name} has no limit to be held against."
+        return f"{name} is within the limits{', as far as its values are known' if partly else ''}."
+    if why.breaks_pattern:
+        return f"{name} breaks the pattern of the other rows."
+    if screening.limits.q is None:
+        return f"{name} is far from the centre of the other rows."
+    if screening.excess[1][point] > 1:
+        return f"{name} is far from the centre, and off the usual pattern too."
+    return f"{name} is an extreme case of the usual pattern."
+
+
+def because(result: Result, why: Explanation) -> list[str]:
+    return [
+        *(f"{shorten(each.column)} {each.cause}." for each in why.faults[:_NAMED]),
+        *(_compared(each, why.breaks_pattern) for each in reasons(result, why)),
+    ]
+
+
+def _compared(reason: Reason, predicted: bool) -> str:
+    usual = amount(reason.usual, reason.value)
+    if reason.beyond:  # such a number may not even be possible
+        usual = f"{'more' if reason.beyond > 0 else 'less'} than any row has"
+    return (
+        f"{shorten(reason.variable)} is {amount(reason.value, reason.usual)}, where "
+        f"{'its other values predict' if predicted else 'the average is'} {usual}."
+    )
+
+
+def about_limits(result: Result, screening: Screening) -> list[Notice]:
+    """Why a limit is missing, or is not that of the whole reference."""
+    found = [] if screening.limits.t2 else [diagnostics.no_limit("T²")]
+    if screening.distances.q is None:
+        found.append(diagnostics.no_residual())
+    elif not screening.limits.q:
+        found.append(diagnostics.no_limit("Q"))
+    if screening.labels is not result.labels and len(without := norm(result).without):
+        found.append(diagnostics.reference_without(result.row_names(without)))
+    return found
