@@ -1,6 +1,7 @@
 """Which rows are odd: far out along the components (T²), or far from them (Q)."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -13,7 +14,7 @@ from pca_core.folds import held_out
 from pca_core.missing import refill
 from pca_core.model import Model
 from pca_core.quantiles import beta_quantile, f_quantile
-from pca_core.tails import Tail
+from pca_core.tails import FALSE_ALARMS, Tail
 
 # With this many rows for each variable, leaving a row out moves its Q by under 1%.
 AMPLE_ROWS = 200
@@ -59,10 +60,11 @@ def limits(model: Model, distances: Distances, k: int, confidence: float = 0.95)
     """The limits for the fitted rows, given their distances."""
     check_confidence(confidence)
     n = _kept(model, k).rows
-    t2 = None
-    if n - k > 1:
-        t2 = (n - 1) ** 2 / n * beta_quantile(confidence, k / 2, (n - k - 1) / 2)
-    return _limits(distances, t2, confidence, n)
+
+    def formula(level: float) -> float:
+        return (n - 1) ** 2 / n * beta_quantile(level, k / 2, (n - k - 1) / 2)
+
+    return _limits(distances, formula if n - k > 1 else None, confidence, n)
 
 
 def new_row_limits(
@@ -79,9 +81,14 @@ def new_row_limits(
     `estimated` cells came from `rank` components."""
     check_confidence(confidence)
     kept, n = _kept(model, k), model.rows
-    t2 = k * (n**2 - 1) / (n * (n - k)) * f_quantile(confidence, k, n - k)
+
+    def formula(level: float) -> float:
+        return k * (n**2 - 1) / (n * (n - k)) * f_quantile(level, k, n - k)
+
     unseen = _unseen(as_table(X, len(model.mean)), kept, seed, estimated, rank)
-    return _limits(unseen, t2, confidence, new_rows) if unseen else Limits(t2, None)
+    if unseen is None:
+        return Limits(formula(confidence), None)
+    return _limits(unseen, formula, confidence, max(new_rows, n))
 
 
 def row_contributions(model: Model, row: ArrayLike, k: int) -> Contributions:
@@ -140,12 +147,16 @@ def _unseen(
     return Distances(t2, None if kept.complete else q)
 
 
-def _limits(found: Distances, formula: float | None, confidence: float, rows: int) -> Limits:
-    t2, t2_far, q, q_far = formula, None, None, None
+def _limits(
+    found: Distances, formula: Callable[[float], float] | None, confidence: float, rows: int
+) -> Limits:
+    """`formula` gives the quantiles of T² in normal data."""
+    result = Limits(None, None)
     if formula is not None:
-        tail = Tail.of(found.t2)
-        t2 = (tail.refutes(formula, confidence) and tail.limit(confidence)) or formula
-        t2_far = tail.far(t2, rows)
+        tail, usual = Tail.of(found.t2), formula(confidence)
+        t2 = (tail.refutes(usual, confidence) and tail.limit(confidence)) or usual
+        far = max(tail.far(t2, rows), formula(1 - FALSE_ALARMS / rows))
+        result = Limits(t2, None, t2_far=far, t2_by_formula=t2 == usual)
     if found.q is not None and (q := (tail := Tail.of(found.q)).limit(confidence)):
-        q_far = tail.far(q, rows)
-    return Limits(t2, q, t2_far, q_far, t2 == formula)
+        result = replace(result, q=q, q_far=tail.far(q, rows))
+    return result

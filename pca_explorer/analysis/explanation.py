@@ -55,7 +55,8 @@ def explain(result: Result, screening: Screening, point: int, most: int = 12) ->
     t2, q = (excess[point] for excess in screening.excess)
     # A row can bend a component its own way, and then has a small Q although nothing is like it.
     breaks = q > min(t2, 1) or surprise.max() > -normal_quantile(_FALSE_ALARMS / len(row))
-    if breaks and t2 > 1:  # a huge row misses by much, even when its values predict each other well
+    # A huge row misses by much, even when its values predict each other well.
+    if breaks and t2 > max(q, 1):
         prepared, worst = usual.model.prepare(row[None]), surprise.argmax()
         miss = leave_one_out_errors(usual.model, prepared, depth)[0, worst]
         breaks = abs(miss) > abs(prepared[0, worst]) / 2

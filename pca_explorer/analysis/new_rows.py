@@ -94,7 +94,7 @@ def _faults(
     for variable, values in numbers.items():
         if (unknown := np.isnan(values)).any():
             written = _written(table, names[variable])
-            yield Fault(variable, "is not a number in the reference's unit", unknown & written)
+            yield Fault(variable, "is unreadable, or in another unit", unknown & written)
     for index in np.flatnonzero(data.logarithm.applied & gaps.any(axis=0)).tolist():
         too_low = gaps[:, index] & ~np.isnan(numbers[data.variables[index]])
         yield Fault(data.variables[index], "is too low to have a logarithm", too_low)

@@ -142,7 +142,7 @@ def screen(result: Result) -> Screening:
         faults = tuple(
             Fault(
                 data.variables[each.variable],
-                "is far from its value in all other rows",
+                "is far from that of the other rows",
                 np.isin(np.arange(result.rows), each.rows),
             )
             for each in result.fitted.extremes.cells

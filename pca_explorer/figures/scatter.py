@@ -92,14 +92,12 @@ def _colours(cloud: Cloud, style: Style) -> list[str]:
 
 def _symbol(cloud: Cloud, slot: int | None) -> str:
     symbols = theme.SYMBOLS if len(cloud.titles) == 2 else theme.SYMBOLS_3D
-    return "circle-open" if slot is None else symbols[slot % len(symbols)]
+    return "circle" if slot is None else symbols[slot % len(symbols)]
 
 
 def _hollow(cloud: Cloud, symbol: str) -> str:
     """The look of a row with estimates. In 3D there are too few shapes for a hollow twin each."""
-    if len(cloud.titles) == 3:
-        return "x"
-    return f"{symbol}-dot" if symbol.endswith("-open") else f"{symbol}-open"
+    return f"{symbol}-open" if len(cloud.titles) == 2 else "x"
 
 
 def _size(cloud: Cloud, style: Style) -> float:

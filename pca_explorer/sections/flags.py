@@ -42,14 +42,18 @@ def _tally(result: Result, screening: Screening, noun: str) -> str:
 def _far_out(result: Result, screening: Screening, noun: str) -> str:
     total, point = int(np.count_nonzero(screening.far_out)), int(screening.ranking[0])
     why = explain(result, screening, point, most=1)
-    cause = (
-        f"at {_times(screening, point)} its limit, mainly in {shorten(culprits(result, why)[0])}"
-    )
+    name, column = shorten(why.name), shorten(culprits(result, why)[0])
+    cause = f", at {_times(screening, point)} its limit, mainly in {column}"
     if why.faults:
-        cause = f"as its {shorten(why.faults[0].column)} {why.faults[0].cause}"
-    if total == 1:
-        return f"{shorten(why.name)} stands far out, {cause}."
-    return f"{count(total, noun)} stand far out, led by {shorten(why.name)}, {cause}."
+        cause = f": its {column} {why.faults[0].cause}"
+    one, many = "stands far out", "stand far out"
+    if why.faults and screening.labels is not result.labels:
+        one, many = "fails", "clearly fail"
+    return (
+        f"{name} {one}{cause}."
+        if total == 1
+        else f"{count(total, noun)} {many}, led by {name}{cause}."
+    )
 
 
 def _leader(result: Result, screening: Screening) -> list[str]:

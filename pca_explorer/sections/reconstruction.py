@@ -24,6 +24,7 @@ from pca_explorer.notices import shorten
 from pca_explorer.sections import captions, findings
 from pca_explorer.sections.section import Chart, Listing, Section
 
+_NOTICEABLE = 0.01
 _MOST_BARS = 20
 _MOST_RESIDUALS = 400
 _MOST_IN_PROFILE = 2000
@@ -91,7 +92,7 @@ def _details(result: Result) -> list[str]:
         details.append(
             f"{shorten(result.variable_title(heaviest))} varies more, so adds most to the total."
         )
-    if result.data.filled is not None:
+    if errors.part.sum() > error_by_k(result.model)[result.k] + _NOTICEABLE:
         lost = findings.percent(min(1, errors.part.sum()))
         details.append(f"Estimates are easy to rebuild. The measured cells alone lose {lost}.")
     return details

@@ -66,7 +66,7 @@ def test_values_with_a_unit_are_read_if_it_is_the_fitted_one(rows):
     assert_allclose(same.new.values, new[VARIABLES])
     other = analysed(old, new_rows=source(with_unit(new, " mm")))
     assert screen_new(other).flagged.all()
-    assert "length is not a number in the reference's unit" in headline(other)
+    assert "length is unreadable, or in another unit" in headline(other)
 
 
 def headline(result):
@@ -85,9 +85,9 @@ def typical(rows):
     [
         (0, {"log": "all"}, "too low to have a logarithm"),
         (-3, {"log": "all"}, "too low to have a logarithm"),
-        (">9000", {}, "not a number"),
-        ("heavy", {}, "not a number"),
-        ("inf", {}, "not a number"),
+        (">9000", {}, "unreadable"),
+        ("heavy", {}, "unreadable"),
+        ("inf", {}, "unreadable"),
     ],
 )
 def test_a_value_that_cannot_be_used_is_flagged_not_estimated_away(rows, value, choices, cause):
