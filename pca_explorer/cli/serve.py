@@ -18,6 +18,7 @@ _EVERY_ADDRESS = ("0.0.0.0", "::")
 def serve(host: str, port: int | None, browser: bool, allowed_hosts: Sequence[str]) -> None:
     from streamlit.web import cli
 
+    _ = limits.KEEP_DAYS.value, limits.KEEP_MB.value  # a bad one is refused now, not on each page
     port = _free_port(host, port)
     name = socket.gethostname() if host in _EVERY_ADDRESS else host
     if browser:
