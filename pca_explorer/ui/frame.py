@@ -29,22 +29,27 @@ def run(page: st.Page, pages: Sequence[st.Page] = ()) -> None:
     if keeping.is_waiting():
         with kept:
             keeping.show(page.title, waiting=True)
-        top.html(f'<p class="pca-waiting" role="status">{interface.WAITING}</p>')
+        top.html(f'<p class="pca-note" role="status">{interface.WAITING}</p>')
         return
-    space = workspace()
     wanted, keeping.page = keeping.page, None
     for other in pages:
         if other.title == wanted != page.title:
             st.switch_page(other)
+    space = workspace()
     with st.sidebar:
+        st.html('<div class="pca-name">PCA Explorer</div>')
+        steps = st.container(horizontal=True, gap="medium", key="history")
         sidebar.own_data()
-    with top:
-        _refresh(space)
-    with kept:
-        keeping.show(page.title)
-    with top:
-        if space.rejection:
-            _rejected(space, space.rejection)
+    try:
+        with top:
+            _refresh(space)
+            if space.rejection:
+                _rejected(space, space.rejection)
+    finally:  # after a fault too, since the browser holds clicks back until it hears
+        with kept:
+            keeping.show(page.title)
+    with steps:
+        sidebar.undo_and_redo()
     with st.sidebar:
         sidebar.choices(
             space.result, page.title != "Playground", page.title not in _WITH_THEIR_OWN_K

@@ -1,4 +1,4 @@
-"""The sidebar: the data, undo, Standardize, k and colour. Nothing else."""
+"""The sidebar: undo, the data, Standardize, k and colour. Nothing else."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -40,8 +40,17 @@ def _open(make: Callable[[], Project]) -> None:
         workspace().rejection = Rejection(error.notice)
 
 
+def undo_and_redo() -> None:
+    space = workspace()
+    for label, action, steps in (
+        ("Undo", space.undo, space.history.past),
+        ("Redo", space.redo, space.history.future),
+    ):
+        icon = f":material/{label.lower()}:"
+        st.button(label, on_click=action, disabled=not steps, icon=icon, type="tertiary")
+
+
 def own_data() -> None:
-    st.html('<div class="pca-name">PCA Explorer</div>')
     uploader(
         "Drop your spreadsheet here",
         "upload",
@@ -74,7 +83,6 @@ def _open_pasted() -> None:
 def choices(result: Result, with_scaling: bool, with_view: bool) -> None:
     """A lesson that has its own scaling or k leaves those controls out."""
     source = result.project.source
-    _undo_and_redo()
     _data(source)
     with st.container():
         if with_scaling:
@@ -83,17 +91,6 @@ def choices(result: Result, with_scaling: bool, with_view: bool) -> None:
             _view(result)
     if isinstance(source, Sample) and source.key in GENERATORS:
         _recipe(source, GENERATORS[source.key])
-
-
-def _undo_and_redo() -> None:
-    space = workspace()
-    with st.container(horizontal=True, key="history"):
-        for label, action, steps in (
-            ("Undo", space.undo, space.history.past),
-            ("Redo", space.redo, space.history.future),
-        ):
-            icon = f":material/{label.lower()}:"
-            st.button(label, on_click=action, disabled=not steps, icon=icon, width="stretch")
 
 
 def _scaling(scaling: str) -> None:
@@ -173,5 +170,5 @@ def _recipe(sample: Sample, generator: Generator) -> None:
         if workspace().project.settings != Settings():
             show.note(
                 "The file holds no choices. Uploaded another time, it starts with Standardize on "
-                "and all its variables, and so gives other numbers."
+                "and nothing left out, which gives other numbers."
             )

@@ -3,7 +3,8 @@
 
 const byId = (...ids) => ids.map((id) => `[data-testid=${id}]`).join(", ");
 const DOWNLOADS = `${byId("stDownloadButton")} button, .pca-chart [data-format]`;
-const BUTTONS = `${byId("stButton")} button`;
+const BUTTONS = `${byId("stButton")} button, ${byId("stTopNavLink")}`;
+const NEVER_HELD = `[class*=st-key-stop-] button, ${byId("stTopNavLink")}`; // these need no work to act on
 const ANSWER_DUE = 3000; // milliseconds; a typed value that changes nothing is never answered
 
 const app = () => document.querySelector(byId("stApp"));
@@ -60,7 +61,8 @@ class Held {
     const action = clickOn(button), { live, data } = this.keeper;
     const typed = action.download && this.typed === data && isConnected();
     const offline = button.closest(".pca-chart") && !isConnected(); // a figure needs no server
-    if (this.playing || offline || (live && !typed && !(action.download && isStale(button)))) {
+    const timely = live && !typed && !(action.download && isStale(button));
+    if (timely || offline || this.playing || button.matches(NEVER_HELD)) {
       this.sent = { action, data };
     } else {
       event.stopImmediatePropagation();

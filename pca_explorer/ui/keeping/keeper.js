@@ -1,8 +1,6 @@
 // Stores the tab's work after each change, and hands it to a session that does not have it.
 
-const LARGE = 5e6; // bytes; fetching more than this waits until the page is drawn
-
-class Trouble extends Error {}
+const LARGE = 5e6; // bytes; storing more than this waits until the page is drawn
 
 const request = (token, part, options) =>
   fetch(new URL(`pca-work/${part}`, BASE), { ...options, headers: { "X-Pca-Token": token } });
@@ -113,20 +111,19 @@ class Keeper {
     this.draw();
   }
 
-  async write({ token, name, days, bytes }, key) {
+  async write({ token, name, size, days, bytes }, key) {
+    if (size > bytes) throw new Trouble("large");
+    if (size > LARGE && size !== this.size) await drawn();
+    this.size = size;
     const document = await fetched(token, "document");
     const { files } = JSON.parse(document), known = await store.digests(), blobs = {};
-    if (bytesOf(files) > bytes) throw new Trouble("large");
     const missing = Object.keys(files).filter((digest) => !known.includes(digest));
     if (missing.length && this.tooMuch === missing.join()) throw new Trouble("full");
-    for (const digest of missing) {
-      if (files[digest] > LARGE) await drawn();
-      blobs[digest] = await fetched(token, digest);
-    }
+    for (const digest of missing) blobs[digest] = await fetched(token, digest);
     try {
       await store.put({ key, token, name, time: Date.now(), document, files }, blobs, { days, bytes });
     } catch (error) {
-      if (bytesOf(files) > LARGE) this.tooMuch = missing.join(); // not to be fetched again with each change
+      if (size > LARGE) this.tooMuch = missing.join(); // not to be fetched again with each change
       throw error;
     }
   }
@@ -167,18 +164,19 @@ class Keeper {
     if (summary === this.root.summary) return;
     this.root.summary = summary;
 
-    const line = (kind, text, ...buttons) => element("div", { className: kind, role: "status" }, element("span", {}, text), ...buttons);
+    const span = (className, ...children) => element("span", { className }, ...children);
+    const line = (className, text, ...buttons) => element("div", { className, role: "status" }, span("words", text), span("buttons", ...buttons));
     const button = (label, act) => element("button", { disabled: showing.busy, onclick: () => (act(), this.draw()) }, label);
-    const offer = (record, ...more) => {
+    const offer = (record, lead = "", ...more) => {
       const when = new Date(record.time).toLocaleString([], { weekday: "short", day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
-      const text = `${words.offer} ${record.name} (${when})`;
+      const text = `${lead} ${record.name} (${when})`;
       return line("offer", text, button(words.continue, () => this.continueWith(record)), button(words.forget, () => this.forget(record)), ...more);
     };
     const [latest, ...earlier] = showing.offers;
     const parts = [
       showing.file && line("warning", words.file),
       showing.trouble && line("warning", words[trouble], button(words.dismiss, () => (this.dismissed = `${name} ${trouble}`))),
-      latest && offer(latest, button(words.decline, () => (this.declined = true))),
+      latest && offer(latest, words.offer, button(words.decline, () => (this.declined = true))),
       earlier.length && element("details", { open: Boolean(this.root.querySelector("details")?.open) }, element("summary", {}, words.earlier), ...earlier.map((record) => offer(record))),
     ];
     this.root.replaceChildren(...parts.filter(Boolean));

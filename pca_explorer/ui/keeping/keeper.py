@@ -56,6 +56,7 @@ class Keeper:
             "answered": self._answered,
             "lost": self._lost,
             "name": shorten(files[0].name, 60) if files else "",
+            "size": sum(len(file.data) for file in files),
             "days": limits.KEEP_DAYS.value,
             "bytes": limits.KEEP_MB.value * limits.MEGABYTE,
             "cookie": COOKIE,

@@ -9,6 +9,9 @@ const OPENING = 5000; // milliseconds after which a database that does not open 
 // Streamlit's own script lies in static/js/ under the base path, whatever that is.
 const BASE = new URL("../../", document.querySelector("script[type=module][src]").src);
 
+// Its message is one of the causes that notices/interface.py has words for.
+class Trouble extends Error {}
+
 const outcome = (request) =>
   new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
@@ -62,7 +65,10 @@ const store = {
   tidy: (bounds, wanted) => withStores("readwrite", (records, files) => prune(records, files, bounds, wanted)),
 
   put: (record, blobs, bounds) =>
-    withStores("readwrite", (records, files) => {
+    withStores("readwrite", async (records, files) => {
+      const there = [...(await outcome(files.getAllKeys())), ...Object.keys(blobs)];
+      // Another tab may just have let go of a file that this record counted on.
+      if (!Object.keys(record.files).every((digest) => there.includes(digest))) throw new Trouble("unreachable");
       records.put(record);
       for (const [digest, blob] of Object.entries(blobs)) files.put(blob, digest);
       return prune(records, files, bounds);
