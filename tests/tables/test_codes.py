@@ -71,6 +71,8 @@ def test_an_unmistakable_code_is_missing(read, values, planted):
         [0] * 40 + [99],
         [3, 2, 4, 3, 2, 97],
         [-1, 0, 1] * 9,
+        [*range(-999, 1000, 37)],
+        [*range(3, 900, 31), -100],
         [*range(1, 10)] * 4,
         [1, 3, 5, 7, 9] * 8,
         [0, 1, 0, 0, 1, 9],
