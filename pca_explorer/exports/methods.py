@@ -104,6 +104,11 @@ def settings(result: Result) -> dict[str, str]:
     """Every setting that has a value, with the reader's guesses filled in."""
     project, read, limits = result.project, result.table.options, screen(result).limits
     labels, chosen = result.labels, project.settings
+    codes = [
+        f"{code} in {listing(columns)}"
+        for code, columns in read.code_columns.items()
+        if not read.kept_codes.get(code)
+    ]
     found = {
         "File": project.source.name,
         "Sheet": read.sheet,
@@ -112,7 +117,7 @@ def settings(result: Result) -> dict[str, str]:
         "Decimal mark": read.decimal and repr(read.decimal),
         "Header row": "none" if read.header_row == 0 else read.header_row,
         "Samples are in": read.samples_in,
-        "Codes for missing values": ", ".join(read.missing_codes),
+        "Codes for missing values": "; ".join([*read.missing_codes, *codes]),
         "Groups joined from": project.joined and project.joined.name,
         "New rows from": project.new_rows and project.new_rows.name,
         "Rows analysed": f"{result.rows:,} of {result.table.rows:,}",
