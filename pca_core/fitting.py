@@ -6,7 +6,7 @@ from typing import get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core.base import DataError, Floats, Scaling, as_table, safe_units
+from pca_core.base import DataError, Floats, Progress, Scaling, as_table, safe_units
 from pca_core.blocks import Rows
 from pca_core.model import Model
 from pca_core.moments import RangeError, varying_columns
@@ -17,12 +17,22 @@ SCALINGS = get_args(Scaling)
 TIE = 1 - 1e-9
 
 
-def fit(X: ArrayLike, scaling: Scaling = "standard", max_components: int | None = None) -> Model:
-    """The principal components of X, (rows, variables): all, or the leading `max_components`."""
-    return fit_rows(as_table(X), scaling, max_components)
+def fit(
+    X: ArrayLike,
+    scaling: Scaling = "standard",
+    max_components: int | None = None,
+    progress: Progress | None = None,
+) -> Model:
+    """The principal components of X, (rows, variables): all, or the leading `max_components`.
+
+    `progress` hears of the search for a few among many. All are found in one silent call.
+    """
+    return fit_rows(as_table(X), scaling, max_components, progress)
 
 
-def fit_rows(X: Rows, scaling: Scaling, max_components: int | None) -> Model:
+def fit_rows(
+    X: Rows, scaling: Scaling, max_components: int | None, progress: Progress | None = None
+) -> Model:
     if scaling not in SCALINGS:
         raise DataError(f"The scaling must be standard, none or pareto, not {scaling!r}.")
     if max_components is not None and max_components < 1:
@@ -31,13 +41,13 @@ def fit_rows(X: Rows, scaling: Scaling, max_components: int | None) -> Model:
     count = min(len(X) - 1, int(np.count_nonzero(varying)), max_components or len(X))
     route = fit_tall if len(X) > X.shape[1] else fit_wide
     try:
-        model = route(X, varying, scaling, count)
+        model = route(X, varying, scaling, count, progress)
     except RangeError:
         if scaling != "standard":
             raise
         # Standardizing removes the units, so ones that can be squared give the same answer.
         units = safe_units(X[:])
-        model = route(X[:] / units, varying, scaling, count)
+        model = route(X[:] / units, varying, scaling, count, progress)
         scale = np.where(varying, model.scale * units, 1)
         model = replace(model, mean=model.mean * units, scale=scale)
     np.multiply(model.weights, signs(model.weights), out=model.weights)

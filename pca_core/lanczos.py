@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from pca_core.base import EPSILON, Floats
+from pca_core.base import EPSILON, Floats, Progress, stage
 from pca_core.blocks import left_product
 from pca_core.eigen import Eigenpairs, eigenpairs
 from pca_core.threads import without_blas_threads
@@ -28,7 +28,12 @@ def few_of_many(count: int, size: int) -> bool:
 
 
 def leading_eigenpairs(
-    times: Product, form: Callable[[], Floats], size: int, trace: float, count: int
+    times: Product,
+    form: Callable[[], Floats],
+    size: int,
+    trace: float,
+    count: int,
+    progress: Progress | None,
 ) -> Eigenpairs:
     """The first `count`, of a matrix that `times` multiplies by and `form` builds.
 
@@ -37,7 +42,8 @@ def leading_eigenpairs(
     """
     with without_blas_threads():
         # Multiplying size/8 rows through the data costs about what forming the matrix does.
-        for step, (found, converged) in enumerate(_refine(times, size, count, size // 8)):
+        passes = _refine(times, size, count, size // 8, stage(progress, 0, 0.5))
+        for step, (found, converged) in enumerate(passes):
             if converged:
                 return found
             values = found[0]
@@ -46,14 +52,16 @@ def leading_eigenpairs(
         matrix = form()
         if size >= SMALLEST_FORMED_SIZE:
             times = partial(left_product, matrix=matrix)
-            for found, converged in _refine(times, size, count, size // 2):
+            for found, converged in _refine(times, size, count, size // 2, stage(progress, 0.5, 1)):
                 if converged:
                     return found
     values, vectors = eigenpairs(matrix)
     return values[:count], vectors[:, :count]
 
 
-def _refine(times: Product, size: int, count: int, most: int) -> Iterator[tuple[Eigenpairs, bool]]:
+def _refine(
+    times: Product, size: int, count: int, most: int, progress: Progress | None
+) -> Iterator[tuple[Eigenpairs, bool]]:
     """Ever better eigenpairs, and whether they have converged, from up to `most` basis vectors."""
     width = count + SPARE_VECTORS
     basis, images = np.empty((2, most, size))
@@ -73,6 +81,8 @@ def _refine(times: Product, size: int, count: int, most: int) -> Iterator[tuple[
         residuals = (mixes @ images[:end] - values[:, None] * vectors) / values[0]
         allowed = np.maximum(TOLERANCE * values / values[0], 100 * EPSILON)
         excess = float((np.linalg.norm(residuals, axis=1) / allowed).max())
+        if progress is not None:  # by the digits that are still wrong
+            progress(float(np.clip(1 + np.log(max(excess, 1)) / np.log(TOLERANCE), 0, 1)))
         yield (values, vectors.T), excess <= 1
         # A check on a large basis costs more than a step, so it waits while there is far to go.
         next_check = end + int(end * np.log10(max(excess, 1)) / 12) if end > 8 * width else 0

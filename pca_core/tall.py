@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pca_core.base import Floats, Mask, Scaling
+from pca_core.base import Floats, Mask, Progress, Scaling
 from pca_core.blocks import Blocks, Rows, block_sum, over_blocks
 from pca_core.columns import scale_for
 from pca_core.eigen import Eigenpairs, eigenpairs, resolved, suffices
@@ -12,11 +12,13 @@ from pca_core.moments import covariance, mean_and_variances, product_rows
 from pca_core.singular import NOISE, rescaled, standardized_eigenpairs, storage_noise
 
 
-def fit_tall(X: Rows, varying: Mask, scaling: Scaling, count: int) -> Model:
+def fit_tall(
+    X: Rows, varying: Mask, scaling: Scaling, count: int, progress: Progress | None
+) -> Model:
     """Up to `count` components, with their signs still to be fixed."""
     size = int(np.count_nonzero(varying))
     if few_of_many(count, size):
-        model = _fit_leading(X, varying, scaling, count)
+        model = _fit_leading(X, varying, scaling, count, progress)
         if suffices(model.eigenvalues, model.total_variance):
             return model
 
@@ -52,7 +54,9 @@ def _scaled(matrix: Floats, scale: Floats, varying: Mask) -> Floats:
     return scaled if varying.all() else scaled[np.ix_(varying, varying)]
 
 
-def _fit_leading(X: Rows, varying: Mask, scaling: Scaling, count: int) -> Model:
+def _fit_leading(
+    X: Rows, varying: Mask, scaling: Scaling, count: int, progress: Progress | None
+) -> Model:
     mean, variances = mean_and_variances(X, varying)
     scale = scale_for(variances, scaling)
 
@@ -65,7 +69,8 @@ def _fit_leading(X: Rows, varying: Mask, scaling: Scaling, count: int) -> Model:
         return _scaled(covariance(X, varying)[1], scale, varying)
 
     variances /= scale**2
-    values, vectors = leading_eigenpairs(times, form, int(varying.sum()), variances.sum(), count)
+    size = int(varying.sum())
+    values, vectors = leading_eigenpairs(times, form, size, variances.sum(), count, progress)
     weights = with_constants(vectors, varying)
     return Model(mean, scale, values, weights, len(X), variances, False, scaling)
 

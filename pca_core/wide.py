@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from pca_core.base import Floats, Mask, Reals, Scaling, divide
+from pca_core.base import Floats, Mask, Progress, Reals, Scaling, divide
 from pca_core.blocks import Rows, left_product, over_columns, row_blocks
 from pca_core.columns import scale_for
 from pca_core.eigen import eigenpairs, resolved, suffices
@@ -16,7 +16,9 @@ from pca_core.tall import with_constants
 from pca_core.threads import share_out
 
 
-def fit_wide(X: Rows, varying: Mask, scaling: Scaling, count: int) -> Model:
+def fit_wide(
+    X: Rows, varying: Mask, scaling: Scaling, count: int, progress: Progress | None
+) -> Model:
     """Up to `count` components, with their signs still to be fixed."""
     n = len(X)
     root, mean, scale, variances = _prepare(X[:], varying, scaling)
@@ -35,7 +37,7 @@ def fit_wide(X: Rows, varying: Mask, scaling: Scaling, count: int) -> Model:
         return _times_root(lambda part: rows @ part, root)
 
     if few_of_many(count, n):
-        values, vectors = leading_eigenpairs(times, gram, n, variances.sum(), count)
+        values, vectors = leading_eigenpairs(times, gram, n, variances.sum(), count, progress)
         if suffices(values, variances.sum()):
             return model(values, weights_for(values, vectors), more=True)
 

@@ -1,15 +1,17 @@
 """One fit of one table. Everything that is shown afterwards is a slice of it."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
-from pca_core import DataError, Model, Progress
+from pca_core import DataError, Model, Progress, fit
+from pca_core.base import stage
 from pca_core.variables import dominant_variable
 from pca_explorer.analysis.choices import Settings
 from pca_explorer.analysis.extremes import Extremes, extreme_notices
 from pca_explorer.analysis.labels import Labels
 from pca_explorer.analysis.memo import Memo
 from pca_explorer.analysis.prepare import Prepared, prepare
-from pca_explorer.analysis.stoppable import stoppable_fit
+from pca_explorer.analysis.stoppable import stoppable
 from pca_explorer.notices import Notice
 from pca_explorer.notices import analysis as notices
 from pca_explorer.tables.table import Table
@@ -33,13 +35,14 @@ class Fitted:
 
 def fit_table(table: Table, settings: Settings, progress: Progress | None = None) -> Fitted:
     labels = Labels.of_table(table, settings.roles)
-    data = prepare(labels, settings, progress)
+    data = prepare(labels, settings, stage(progress, 0, 0.5))
     rows, variables = data.values.shape
     most = settings.max_components
     if most is None and min(rows, variables) > _LARGE_SIDE:
         most = LEADING_COMPONENTS
+    work = stoppable(partial(fit, data.values, settings.scaling, most), data.values.shape)
     try:
-        model = stoppable_fit(data.values, settings.scaling, most, progress)
+        model = work(stage(progress, 0.5 if data.rank else 0, 1))
     except DataError as error:
         raise notices.cannot_fit(str(error)) from error
     found = [*(each for each in table.notices if not _overruled(each, labels)), *data.notices]

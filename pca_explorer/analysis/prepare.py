@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -13,6 +14,7 @@ from pca_explorer.analysis.arrays import Floats, Indices, Mask, largest
 from pca_explorer.analysis.choices import Settings
 from pca_explorer.analysis.labels import Labels
 from pca_explorer.analysis.logarithm import Logarithm, evened_out
+from pca_explorer.analysis.stoppable import stoppable
 from pca_explorer.notices import Notice
 from pca_explorer.notices import analysis as notices
 
@@ -165,6 +167,7 @@ def _without_gaps(
     if method == "mean":
         data = replace(data, values=fill_with_means(data.values), filled=gaps)
         return data.noting(notices.filled_with_means(*where))
-    found = estimate(data.values, settings.estimate_rank, settings.scaling, progress)
+    work = partial(estimate, data.values, settings.estimate_rank, settings.scaling)
+    found = stoppable(work, data.values.shape)(progress)
     data = replace(data, values=found.filled, filled=gaps, rank=found.rank)
     return data.noting(notices.estimated(*where, found.rank, found.converged))

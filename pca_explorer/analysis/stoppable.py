@@ -5,8 +5,6 @@ Work stops when its `progress` raises. A page's does once nobody waits, and Ctrl
 
 from functools import partial
 
-from pca_core import Model, Progress, Scaling, fit
-from pca_explorer.analysis.arrays import Floats
 from pca_explorer.process import Found, Work, in_process
 
 _QUICK = 5e10  # multiplications, which two cores do in about a second
@@ -21,13 +19,3 @@ def is_quick(shape: tuple[int, ...], fits: float = 1) -> bool:
 def stoppable(work: Work[Found], shape: tuple[int, ...], fits: float = 1) -> Work[Found]:
     """For work whose longest step is like this many fits of a table of this shape."""
     return work if is_quick(shape, fits) else partial(in_process, work)
-
-
-def stoppable_fit(
-    values: Floats, scaling: Scaling, most: int | None, progress: Progress | None = None
-) -> Model:
-    return stoppable(partial(_fit, values, scaling, most), values.shape)(progress)
-
-
-def _fit(values: Floats, scaling: Scaling, most: int | None, _: Progress | None) -> Model:
-    return fit(values, scaling, most)

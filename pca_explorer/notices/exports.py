@@ -52,10 +52,7 @@ def not_in_command(choices: Sequence[str]) -> Notice:
 
 
 def whole_workbooks(names: Sequence[str]) -> str:
-    return (
-        f"It holds the whole of {listing(names)}: every sheet, row and column of the original "
-        "workbook, hidden ones included."
-    )
+    return f"It holds the whole of {listing(names)}: the original workbook, hidden sheets included."
 
 
 def would_overwrite(path: str) -> InputError:

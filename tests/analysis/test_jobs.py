@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from pca_core import DataError
+from pca_core import DataError, fit
 from pca_explorer.analysis import stoppable
 from pca_explorer.analysis.choices import Project
 from pca_explorer.analysis.jobs import bootstrap_job, parallel_job, validation_job
@@ -62,7 +62,7 @@ def test_small_and_tall_tables_start_no_process():
 
 def test_errors_come_back_as_they_were_raised():
     with pytest.raises(DataError, match="No variable varies"):
-        in_process(partial(stoppable.stoppable_fit, np.ones((3, 2)), "none", None))
+        in_process(partial(fit, np.ones((3, 2)), "none", None))
     with pytest.raises(CrashError):
         in_process(busy.crash)
 
@@ -107,6 +107,14 @@ def test_reading_reports_and_can_be_stopped(monkeypatch, samples_in):
     assert len(set(seen)) > 5 and seen[0] < 0.3 and max(seen) == 1
     with pytest.raises(Stop):
         run(Project(file, options), progress=stop)
+
+
+@pytest.mark.parametrize("shape", [(500, 450), (450, 500)])
+def test_the_search_for_leading_components_reports_its_progress(shape):
+    random, seen = np.random.default_rng(0), []
+    values = random.normal(random.normal(size=(shape[0], 2)) @ random.normal(size=(2, shape[1])))
+    fit(values, max_components=2, progress=seen.append)
+    assert len(set(seen)) > 2 and seen == sorted(seen) and 0 <= seen[0] < seen[-1] <= 1
 
 
 def test_varimax_can_be_stopped_and_started_again():

@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from pca_core import Model
+from pca_core import Model, fit
 from pca_explorer.analysis.jobs import Job
 from pca_explorer.analysis.memo import Memo
 from pca_explorer.analysis.result import Result
-from pca_explorer.analysis.stoppable import is_quick, stoppable, stoppable_fit
+from pca_explorer.analysis.stoppable import is_quick, stoppable
 from pca_explorer.lessons import check
 from pca_explorer.lessons.check import Comparison, Fits, Pair
 from pca_explorer.notices import listing
@@ -43,7 +43,7 @@ def standardizing_job(result: Result) -> Job[Model]:
     values, label = result.data.values, "Compare with other tools"
     if result.model.scaling == "standard":
         return Job(label, Memo(1), label, lambda _: result.model, quick=True)
-    work = partial(stoppable_fit, values, "standard", 1)
+    work = stoppable(partial(fit, values, "standard", 1), values.shape)
     return Job(label, result.fitted.resampled, label, work, is_quick(values.shape))
 
 
