@@ -1,20 +1,21 @@
 """Values and rows so extreme that they would decide a result by themselves."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core.base import Floats, Indices, Reals
+from pca_core.base import Floats, Indices, Mask, Reals
 from pca_core.blocks import spaced_sample
 from pca_core.model import Model
 from pca_core.quantiles import beta_quantile
 
 # A fence stands this many times the middle 80% of a column beyond it: 6.4 normal deviations.
 FENCE = 2
-FENCE_ROWS = 2000
+SAMPLED_ROWS = 2000
 MOST = 0.5
 FALSE_ALARMS = 0.001
-FEWEST_ROWS, MOST_LONE = 6, 20
+FEWEST_ROWS, ROWS_PER_LONE = 6, 10
 # How many times further from the median than any other value a lone one is.
 APART = 5
 
@@ -32,7 +33,7 @@ class LoneCells:
 
 def fences(X: Reals) -> Floats:
     """(2, variables): bounds that leave ordinary values alone. NaN is passed over."""
-    ordered = np.sort(spaced_sample(X, FENCE_ROWS), axis=0)
+    ordered = np.sort(spaced_sample(X, SAMPLED_ROWS), axis=0)
     last = np.maximum(np.count_nonzero(~np.isnan(ordered), axis=0) - 1, 0)
     tenth = -(-last // 10)
     low, high = np.take_along_axis(ordered, np.array([tenth, last - tenth]), axis=0)
@@ -53,35 +54,53 @@ def reaches(X: Reals, model: Model) -> Floats:
     return furthest / model.scale
 
 
-def lone_cells(X: Reals, model: Model, reach: Floats) -> list[LoneCells]:
-    """Wherever a few values lie far from all others and make up most of a variable's variance.
-
-    There are none when many rows have such values: then that is what the data are like.
+def lone_cells(
+    X: Reals, model: Model, reach: Floats, estimated: Mask | None = None
+) -> list[LoneCells]:
+    """Wherever a few measured values lie far from all others and make up most of a variable's
+    variance. There are none when many rows have such values: that is then what the data are like.
     """
     n, p = X.shape
     if n < FEWEST_ROWS:
         return []
-    most = min(MOST_LONE, max(1, n // 20))
-    suspects = np.flatnonzero(reach**2 > MOST / most * (n - 1) * model.variances)
-    suspects = suspects[model.variances[suspects] > 0]
-    offsets = np.abs(X[:, suspects] - np.median(X[:, suspects], axis=0))
-    top = -np.sort(np.partition(-offsets, most, axis=0)[: most + 1], axis=0)
     # Among many variables with long tails, some gap is wide by chance.
     tailed = np.count_nonzero(reach**2 > MOST / 2 * (n - 1) * model.variances)
-    apart = (top[:-1] > APART * np.cbrt(max(1, tailed / 3)) * top[1:]) & (top[1:] > 0)
-    apart &= np.count_nonzero(offsets, axis=0) >= n / 4
-    found = []
-    for place in np.flatnonzero(apart.any(axis=0)).tolist():
-        count, column = 1 + np.flatnonzero(apart[:, place])[-1], X[:, suspects[place]]
-        rows = np.argsort(-offsets[:, place], kind="stable")[:count]
-        others = np.delete(column, rows)
-        unit = model.deviations[suspects[place]]
-        fraction = float(1 - np.var(others / unit) * len(others) / (n - 1))
-        if _beyond_chance(fraction, n, p):
+    apart, found = APART * float(np.cbrt(max(1, tailed / 3))), []
+    for variable in _suspects(X, reach * model.scale, estimated).tolist():
+        rows = np.arange(n) if estimated is None else np.flatnonzero(~estimated[:, variable])
+        column = X[rows, variable]
+        offsets = np.abs(column - np.median(column))
+        top = -np.sort(np.partition(-offsets, _most(column))[: _most(column) + 1])
+        gaps = np.flatnonzero((top[:-1] > apart * top[1:]) & (top[1:] > 0))
+        if not len(gaps) or np.count_nonzero(offsets) < len(column) / 4:
+            continue
+        far = np.flatnonzero(offsets >= top[gaps[-1]])
+        far, others = far[np.argsort(-offsets[far], kind="stable")], np.delete(column, far)
+        fraction = 1 - np.var(others / top[0]) * len(others) / np.var(column / top[0]) / len(column)
+        if len(column) >= FEWEST_ROWS and _beyond_chance(fraction, len(column), p):
             span = float(others.min()), float(others.max())
-            found.append(LoneCells(int(suspects[place]), rows, fraction, span))
-    affected = {row for each in found for row in each.rows.tolist()}
-    return sorted(found, key=lambda each: -each.fraction) if len(affected) <= max(3, n / 10) else []
+            found.append(LoneCells(variable, rows[far], float(fraction), span))
+    # Several rows that are far out together in several variables are a group, not a slip.
+    sets = Counter(frozenset(each.rows.tolist()) for each in found)
+    found = [e for e in found if len(e.rows) <= 3 or sets[frozenset(e.rows.tolist())] == 1]
+    return sorted(found, key=lambda each: -each.fraction) if len(sets) <= max(3, n / 10) else []
+
+
+def _most(rows: Reals) -> int:
+    return min(max(1, len(rows) // ROWS_PER_LONE), len(rows) - 1)
+
+
+def _suspects(X: Reals, furthest: Floats, estimated: Mask | None) -> Indices:
+    """The variables that may have lone values, judged on a sample so that the others cost little."""
+    sample = spaced_sample(X, SAMPLED_ROWS)
+    centre = np.median(sample, axis=0)
+    if estimated is not None:
+        sample = np.where(spaced_sample(estimated, SAMPLED_ROWS), centre, sample)
+    top = np.sort(np.abs(sample - centre), axis=0)[-2 * _most(sample) - 1 :]
+    suspect = (top[1:] > APART * top[:-1]).any(axis=0)
+    if len(sample) < len(X):
+        suspect |= furthest > APART * top[-1]
+    return np.flatnonzero(suspect & (top[0] > 0))
 
 
 def could_be_driven(model: Model, reach: Floats) -> bool:

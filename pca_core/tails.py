@@ -35,7 +35,9 @@ class Tail:
         count = int(np.ceil((1 - MOST_SET_ASIDE) * len(ordered)))
         reach = normal_quantile(ORDINARY_REACH) / normal_quantile(0.8)
         while count < len(ordered):
-            middle, upper = (_quantile(ordered[:count], level) for level in (0.5, 0.8))
+            lower, middle, upper = (_quantile(ordered[:count], at) for at in (0.2, 0.5, 0.8))
+            # Where distances tie, as with ratings, two quantiles can be close by accident.
+            upper = max(upper, middle + (middle - lower))
             if not 0 < middle * MARGIN < upper:  # so many rows are alike that they show no spread
                 return cls(ordered, ordered)
             bar = middle * min(upper / middle, 1e6) ** (reach * (1 + 6 / count))

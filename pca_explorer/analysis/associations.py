@@ -13,8 +13,8 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.tables.dates import days
 
 _MOST_COLUMNS = 30
-_MOST_CODES = 30
-_MOST_CODED_VARIABLES = 3
+_MOST_CODES, _MOST_FRACTIONS = 30, 8  # different values: whole, and such as 1.1 and 1.2
+_MOST_CODED_VARIABLES = 8
 _SAMPLED_ROWS = 20_000
 _FALSE_ALARMS = 0.05  # of tables, over every column and component that is tried
 _NEGLIGIBLE = 0.01
@@ -114,12 +114,18 @@ def _batches(values: Floats, most: int) -> Indices | None:
 
 
 def _coded_variables(result: Result, sample: Indices) -> dict[int, Indices]:
-    """The odd variable that holds a few whole numbers, among others that are measurements."""
-    top = result.table.matrix(result.variables)[result.data.rows[:200]]
-    whole = np.flatnonzero(~(np.abs(top - np.rint(top)) > 0).any(axis=0))
-    repeats = np.count_nonzero(np.diff(np.sort(top[:, whole], axis=0), axis=0) > 0, axis=0) + 1
-    few = whole[repeats <= min(_MOST_CODES, len(top) / 3)].tolist()
-    if len(few) > min(_MOST_CODED_VARIABLES, len(result.variables) / 3):
-        return {}
+    """The variables with a few values that repeat, where most others are measurements."""
+    top = result.table.matrix(result.variables)[
+        result.data.rows[sample[spread_out(len(sample), 200)]]
+    ]
+    whole = ~(np.abs(top - np.rint(top)) > 0).any(axis=0)
+    distinct = np.count_nonzero(np.diff(np.sort(top, axis=0), axis=0) > 0, axis=0) + 1
+    most = np.minimum(np.where(whole, _MOST_CODES, _MOST_FRACTIONS), len(top) / 3)
+    few = np.flatnonzero(distinct <= most).tolist()
+    if len(few) > min(_MOST_CODED_VARIABLES, len(result.variables) / 2):
+        # Among answers to a questionnaire, only a batch comes in runs.
+        runs = np.count_nonzero(np.diff(top, axis=0), axis=0) + 1
+        few = [i for i in few if 1 < runs[i] == distinct[i]][: len(result.variables) // 2]
+        few = few[:_MOST_CODED_VARIABLES]
     found = {i: _batches(values_of(result, result.variables[i])[sample], _MOST_CODES) for i in few}
     return {index: codes for index, codes in found.items() if codes is not None}

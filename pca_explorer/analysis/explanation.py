@@ -10,7 +10,8 @@ from pca_core.prediction import leave_one_out_errors, surprises
 from pca_core.quantiles import normal_quantile
 from pca_explorer.analysis.arrays import Floats, Indices, Mask, largest
 from pca_explorer.analysis.new_rows import Fault
-from pca_explorer.analysis.outliers import Norm, Screening, norm
+from pca_explorer.analysis.norm import Norm, reference
+from pca_explorer.analysis.outliers import Screening
 from pca_explorer.analysis.result import Result
 
 _MOST_REASONS = 3
@@ -47,7 +48,7 @@ class Reason:
 
 
 def explain(result: Result, screening: Screening, point: int, most: int = 12) -> Explanation:
-    usual, row = norm(result), screening.values[point]
+    usual, row = reference(result), screening.values[point]
     measured = np.ones(len(row), bool) if screening.filled is None else ~screening.filled[point]
     parts = row_contributions(usual.model, row, result.k)
     depth = _predictors(result, usual)
@@ -80,7 +81,7 @@ def culprits(result: Result, why: Explanation) -> list[str]:
 
 
 def reasons(result: Result, why: Explanation) -> list[Reason]:
-    usual = norm(result)
+    usual = reference(result)
     if why.breaks_pattern:
         blamed, expected = _mispredicted(result, usual, why)
     else:
@@ -94,16 +95,18 @@ def reasons(result: Result, why: Explanation) -> list[Reason]:
 
 def _mispredicted(result: Result, usual: Norm, why: Explanation) -> tuple[list[int], Floats]:
     """One wrong value spoils the predictions of the others, so each is set aside once blamed."""
-    depth, blamed = _predictors(result, usual), why.order[:1].tolist()
+    depth, blamed, predicted = _predictors(result, usual), why.order[:1].tolist(), why.values.copy()
     row = np.where(why.measured, why.values, np.nan)
-    while True:
-        row[blamed] = np.nan
-        (expected,) = complete_rows(usual.model, row[None], depth)
-        left = np.abs(surprises(usual.model, expected, depth)) * ~np.isnan(row)
-        bar = max(_SURPRISING, -normal_quantile(0.05 / len(row)))
+    bar = max(_SURPRISING, -normal_quantile(0.05 / len(row)))
+    while blamed:
+        row[blamed[-1]] = np.nan
+        (completed,) = complete_rows(usual.model, row[None], depth)
+        predicted[blamed[-1]] = completed[blamed[-1]]
+        left = np.abs(surprises(usual.model, completed, depth)) * ~np.isnan(row)
         if len(blamed) == _MOST_REASONS or left.max() < bar or np.isfinite(row).sum() < 2:
-            return blamed, expected
+            break
         blamed.append(int(left.argmax()))
+    return blamed, predicted
 
 
 def _predictors(result: Result, usual: Norm) -> int:

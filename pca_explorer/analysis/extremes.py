@@ -7,7 +7,7 @@ import numpy as np
 
 from pca_core import Model
 from pca_core.extremes import LoneCells, could_be_driven, driving_rows, lone_cells, reaches
-from pca_explorer.analysis.arrays import Floats, Indices
+from pca_explorer.analysis.arrays import Indices
 from pca_explorer.analysis.labels import Labels
 from pca_explorer.analysis.prepare import Prepared
 from pca_explorer.notices import Notice
@@ -26,29 +26,33 @@ class Extremes:
     drivers: dict[int, tuple[int, float]]
 
     @classmethod
-    def of(cls, values: Floats, model: Model) -> Self:
-        reach, leading = (
-            reaches(values, model),
-            model.leading(min(len(model.eigenvalues), _SEARCHED)),
-        )
-        drivers = {}
+    def of(cls, data: Prepared, model: Model) -> Self:
+        leading = model.leading(min(len(model.eigenvalues), _SEARCHED))
+        reach, drivers = reaches(data.values, model), {}
         if could_be_driven(leading, reach):
-            found = driving_rows(leading, leading.project(values))
+            found = driving_rows(leading, leading.project(data.values))
             drivers = {component: (point, fraction) for component, point, fraction in found}
-        return cls(lone_cells(values, model, reach), drivers)
+        return cls(lone_cells(data.values, model, reach, data.filled), drivers)
 
-    def points(self, k: int) -> Indices:
-        """The rows that have a lone value, or make one of the first k components."""
-        driving = [point for component, (point, _) in self.drivers.items() if component < k]
+    @property
+    def points(self) -> Indices:
+        """The rows that have a lone value, or make one of the plotted components."""
+        driving = [point for component, (point, _) in self.drivers.items() if component < PLOTTED]
         return np.unique(np.concatenate([driving, *(each.rows for each in self.cells)])).astype(int)
+
+    @property
+    def told(self) -> list[LoneCells]:
+        """The gravest few, and one variable for any row."""
+        by_row = {int(each.rows[0]): each for each in reversed(self.cells)}
+        return sorted(by_row.values(), key=lambda each: -each.fraction)[:_MOST_NOTICES]
 
 
 def extreme_notices(
     found: Extremes, labels: Labels, data: Prepared, excluded: tuple[int, ...]
 ) -> list[Notice]:
     """What any reader of the first plot must know, the gravest last."""
-    told = [_about_cells(each, found, labels, data, excluded) for each in found.cells]
-    told = told[:_MOST_NOTICES] + driver_notices(found, labels, data, excluded, range(PLOTTED))
+    told = [_about_cells(each, found, labels, data, excluded) for each in found.told]
+    told += driver_notices(found, labels, data, excluded, range(PLOTTED))
     return told[::-1]
 
 
@@ -56,7 +60,7 @@ def driver_notices(
     found: Extremes, labels: Labels, data: Prepared, excluded: tuple[int, ...], components: range
 ) -> list[Notice]:
     """For those of these components that are one row, unless a lone value already tells why."""
-    explained = {int(each.rows[0]) for each in found.cells[:_MOST_NOTICES]}
+    explained = {int(each.rows[0]) for each in found.told}
     return [
         notices.one_row_drives(
             labels.of(data.rows[[point]])[0],
@@ -78,7 +82,8 @@ def _about_cells(
     made = [(f"PC{at + 1}", part) for at, (row, part) in found.drivers.items() if row == point]
     return notices.lone_values(
         data.variables[cells.variable],
-        labels.of(rows),
+        labels.of(rows[:3]),
+        len(rows),
         (value, low, high),
         made[0] if made else ("its variation", cells.fraction),
         (*excluded, *rows.tolist()),

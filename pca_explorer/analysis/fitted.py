@@ -51,7 +51,7 @@ def fit_table(table: Table, settings: Settings, progress: Progress | None = None
     if (dominant := dominant_variable(model)) is not None:
         share = model.variances[dominant] / model.total_variance
         found.append(notices.dominant(data.variables[dominant], share))
-    extremes = Extremes.of(data.values, model)
+    extremes = Extremes.of(data, model)
     found += extreme_notices(extremes, labels, data, settings.excluded_rows)
     return Fitted(labels, data, model, extremes, tuple(found))
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic
 
-from pca_core import Model, Progress
+from pca_core import Progress
 from pca_core.selection import CrossValidation, ParallelAnalysis
 from pca_explorer.analysis import resampling
 from pca_explorer.analysis.memo import Memo
+from pca_explorer.analysis.norm import all_rows, norm
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.stoppable import is_quick, stoppable
 from pca_explorer.process import Found, Work
@@ -36,29 +37,26 @@ class Job(Generic[Found]):
 
 
 def parallel_job(result: Result) -> Job[ParallelAnalysis]:
-    model = result.fitted.model
-    return _resampling("Compare with shuffled data", result, model, 100, resampling.shuffled)
+    return _resampling("Compare with shuffled data", result, 100, resampling.shuffled)
 
 
 def validation_job(result: Result) -> Job[CrossValidation]:
-    return _resampling("Cross-validate", result, result.fitted.model, 30, resampling.validated)
+    return _resampling("Cross-validate", result, 30, resampling.validated)
 
 
 def bootstrap_job(result: Result) -> Job[resampling.Stability]:
-    k = max(result.k, result.component + 1)
+    k, shown = max(result.k, result.component + 1), replace(all_rows(result), model=result.model)
     fits = 1500 if result.data.rank else 400  # each draw estimates the gaps again
-    job = _resampling("Resample the rows", result, result.model, fits, resampling.stability, k)
+    job = _resampling("Resample the rows", result, fits, resampling.stability, shown, k)
     return replace(job, key=(job.key, k, result.flips))
 
 
 def _resampling(
-    label: str,
-    result: Result,
-    model: Model,
-    fits: int,
-    function: Callable[..., Found],
-    *arguments: object,
+    label: str, result: Result, fits: int, function: Callable[..., Found], *arguments: object
 ) -> Job[Found]:
     shape = result.data.values.shape
-    work = stoppable(partial(function, result.data, model, *arguments), shape)
+
+    def work(progress: Progress | None) -> Found:
+        return stoppable(partial(function, norm(result), *arguments), shape)(progress)
+
     return Job(label, result.fitted.resampled, label, work, is_quick(shape, fits))

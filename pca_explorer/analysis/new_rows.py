@@ -1,7 +1,7 @@
 """Rows that took no part in the fit, prepared exactly as the fitted rows were."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -32,6 +32,7 @@ class NewRows:
     columns: tuple[str, ...]  # their own spelling of each variable
     values: Floats  # in the fitted variables, after any log transform, gaps still open
     faults: tuple[Fault, ...] = ()
+    blank_constants: Mapping[str, Mask] = field(default_factory=dict)  # could not be checked
     notices: tuple[Notice, ...] = ()
 
 
@@ -68,6 +69,7 @@ def match_rows(table: Table, fitted: Fitted) -> NewRows:
         tuple(found[name] for name in data.variables),
         values[rows],
         tuple(Fault(each.column, each.cause, each.points[rows]) for each in faults),
+        {name: np.isnan(numbers[name][rows]) for name in data.constants if name in numbers},
         tuple(told),
     )
 
@@ -79,7 +81,11 @@ def dropped_rows(fitted: Fitted) -> NewRows | None:
         return None
     values = data.logarithm.apply(table.matrix(data.variables)[rows])
     some = ~np.isnan(values).all(axis=1)
-    return NewRows(fitted.labels, rows[some], data.variables, values[some]) if some.any() else None
+    if not some.any():
+        return None
+    levels = {name: table.column(name)[rows[some]] for name in data.constants}
+    faults = tuple(each for each in _changed(levels, fitted) if each.points.any())
+    return NewRows(fitted.labels, rows[some], data.variables, values[some], faults)
 
 
 def _faults(
@@ -98,10 +104,14 @@ def _faults(
     for index in np.flatnonzero(data.logarithm.applied & gaps.any(axis=0)).tolist():
         too_low = gaps[:, index] & ~np.isnan(numbers[data.variables[index]])
         yield Fault(data.variables[index], "is too low to have a logarithm", too_low)
-    for variable, level in data.constants.items():
+    yield from _changed(numbers, fitted)
+
+
+def _changed(numbers: Mapping[str, Floats], fitted: Fitted) -> Iterator[Fault]:
+    for variable, level in fitted.data.constants.items():
         if variable in numbers:
             differs = np.abs(numbers[variable] - level) > 1e-12 * abs(level)
-            yield Fault(variable, f"is not {amount(level)}, as in every reference row", differs)
+            yield Fault(variable, f"is not {amount(level)}, as in every analysed row", differs)
 
 
 def _written(table: Table, name: str) -> Mask:

@@ -5,14 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from pca_core import Model, constant_columns
-from pca_core.blocks import Subset
-from pca_core.folds import refitted
-from pca_core.missing import complete_rows, observed_range
+from pca_core.missing import complete_rows
 from pca_core.outliers import Distances, Limits, distances, limits, new_row_limits
 from pca_explorer.analysis.arrays import Floats, Indices, Mask, largest, spread_out
 from pca_explorer.analysis.labels import Labels
 from pca_explorer.analysis.new_rows import Fault, NewRows, dropped_rows
+from pca_explorer.analysis.norm import reference
 from pca_explorer.analysis.result import Result
 
 _RANKED = 1000
@@ -98,42 +96,6 @@ class Screening:
         )
 
 
-@dataclass(frozen=True, eq=False)
-class Norm:
-    """What is usual: the fitted rows and their model, less any rows that would distort it."""
-
-    model: Model
-    values: Floats
-    filled: Mask | None
-    without: Indices  # points
-
-    @cached_property
-    def bounds(self) -> Floats:
-        """No estimate or prediction goes beyond these."""
-        return observed_range(self.values)
-
-
-def norm(result: Result) -> Norm:
-    data, model = result.data, result.fitted.model
-    whole = result.fitted.short_results.get(
-        "norm", lambda: Norm(model, data.values, data.filled, np.empty(0, np.intp))
-    )
-    if not len(wild := result.fitted.extremes.points(result.k)):
-        return whole
-
-    def compute() -> Norm | None:
-        others = Subset(data.values, np.delete(np.arange(result.rows), wild))
-        if constant_columns(values := others[:]).all():
-            return None
-        filled = None if data.filled is None else data.filled[others.rows]
-        return Norm(refitted(others, model, result.components), values, filled, wild)
-
-    found = result.fitted.long_results.get(("norm", wild.tobytes()), compute)
-    # With no room left beside k components, the wild rows' own direction would go unchecked.
-    needed = min(result.k + 1, result.components)
-    return found if found and len(found.model.eigenvalues) >= needed else whole
-
-
 def screen(result: Result) -> Screening:
     data, model, k, confidence = result.data, result.fitted.model, result.k, result.view.confidence
 
@@ -169,7 +131,7 @@ def screen_dropped(result: Result) -> Screening | None:
 def _screen_unseen(result: Result, new: NewRows | None) -> Screening | None:
     if new is None:
         return None
-    usual, k, values, gaps = norm(result), result.k, new.values, np.isnan(new.values)
+    usual, k, values, gaps = reference(result), result.k, new.values, np.isnan(new.values)
     if gaps.any():
         values = complete_rows(usual.model, values, k, usual.bounds)
     bounds = new_row_limits(
@@ -178,7 +140,7 @@ def _screen_unseen(result: Result, new: NewRows | None) -> Screening | None:
         k,
         result.view.confidence,
         estimated=usual.filled,
-        rank=result.data.rank,
+        rank=usual.rank,
         new_rows=len(values),
     )
     found = distances(usual.model, values, k, gaps)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core import Model, Progress
+from pca_core import Progress
 from pca_core.base import stage
 from pca_core.bootstrap import Bootstrap, bootstrap
 from pca_core.selection import (
@@ -15,7 +15,7 @@ from pca_core.selection import (
 )
 from pca_core.variables import correlations
 from pca_explorer.analysis.arrays import Mask
-from pca_explorer.analysis.prepare import Prepared
+from pca_explorer.analysis.norm import Norm
 
 
 @dataclass(frozen=True)
@@ -25,17 +25,21 @@ class Stability:
     real: int  # components that stand out. Those of noise look firm too, once they are matched up
 
 
-def shuffled(data: Prepared, model: Model, progress: Progress | None = None) -> ParallelAnalysis:
-    return parallel_analysis(data.values, model, progress=progress, estimated=data.filled)
+def shuffled(usual: Norm, progress: Progress | None = None) -> ParallelAnalysis:
+    return parallel_analysis(usual.values, usual.model, progress=progress, estimated=usual.filled)
 
 
-def validated(data: Prepared, model: Model, progress: Progress | None = None) -> CrossValidation:
-    return cross_validation(data.values, model, progress=progress, estimated=data.filled)
+def validated(usual: Norm, progress: Progress | None = None) -> CrossValidation:
+    return cross_validation(usual.values, usual.model, progress=progress, estimated=usual.filled)
 
 
-def stability(data: Prepared, model: Model, k: int, progress: Progress | None = None) -> Stability:
-    real = shuffled(data, model, stage(progress, 0, 0.3)).k
-    rest = stage(progress, 0.3, 1)
+def stability(usual: Norm, data: Norm, k: int, progress: Progress | None = None) -> Stability:
+    """Of the first k components of `data`, which has every row."""
+    real, rest, model = (
+        shuffled(usual, stage(progress, 0, 0.3)).k,
+        stage(progress, 0.3, 1),
+        data.model,
+    )
     found = bootstrap(data.values, model, k, progress=rest, estimated=data.filled, rank=data.rank)
     # With long tails the interval of a small loading is too narrow, so it must also be large.
     large = np.abs(correlations(model.leading(k))) > 2 / np.sqrt(model.rows)

@@ -8,6 +8,7 @@ from pca_core.groups import link
 from pca_core.incomplete import measured_correlations
 from pca_core.variables import correlation_matrix
 from pca_explorer.analysis.arrays import Floats, Indices, largest, spread_out
+from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.result import Result
 from pca_explorer.notices import Notice
 from pca_explorer.notices import diagnostics as notices
@@ -66,11 +67,12 @@ def suitability(result: Result) -> Adequacy | Notice:
     """KMO and Bartlett's test, or the reason why there are none."""
 
     def compute() -> Adequacy | Notice:
+        usual = norm(result)
         try:
-            return adequacy(result.data.values, result.fitted.model, result.data.filled)
+            return adequacy(usual.values, usual.model, usual.filled)
         except SingularError as error:
             name = None if error.variable is None else result.variables[error.variable]
-            return notices.singular(name, result.rows, len(result.variables))
+            return notices.singular(name, usual.model.rows, len(result.variables))
         except DataError as error:
             return notices.undefined(f"KMO and Bartlett's test cannot be computed. {error}")
 

@@ -105,7 +105,7 @@ def summary(result: Result, with_diagnostics: bool) -> str:
     if with_diagnostics:
         parts.append(findings.recommendation(result, parallel_job(result).run()))
         if not isinstance(adequacy := suitability(result), Notice):
-            parts.append("\n".join(findings.suitability(adequacy)))
+            parts.append("\n".join(findings.suitability(result, adequacy)))
         rotated = [f"RC{index + 1}" for index in range(k)]
         parts.append(_variables("Varimax loadings", result, rotation(result).loadings, rotated))
         parts.append(_flags(result, screen(result)))
@@ -119,7 +119,9 @@ def _flags(result: Result, screening: Screening) -> str:
     for point in screening.ranking[:10].tolist():
         if screening.flagged[point]:
             why = explain(result, screening, point, most=1)
-            lines.append(f"  {shorten(why.name)}: {' '.join(flags.because(result, why))}")
+            lines.append(
+                f"  {shorten(why.name)}: {' '.join(flags.because(result, screening, point, why))}"
+            )
     return "\n".join(lines)
 
 

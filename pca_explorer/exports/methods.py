@@ -5,6 +5,7 @@ from importlib.metadata import version
 
 from pca_explorer import __version__
 from pca_explorer.analysis.jobs import parallel_job
+from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.outliers import screen
 from pca_explorer.analysis.result import Result
 from pca_explorer.notices import count, listing
@@ -50,9 +51,10 @@ def _suggestion(result: Result) -> str:
     if not (job := parallel_job(result)).quick:
         return ""
     k = job.run().k
+    without = f" without {names}" if (names := norm(result).without) else ""
     cells = "columns" if result.data.filled is None else "measured cells"
     return (
-        f"Parallel analysis (permuted {cells}, 95th percentile) suggested "
+        f"Parallel analysis (permuted {cells}, 95th percentile){without} suggested "
         f"{'at least ' if findings.runs_out(result, k) else ''}{findings.components(k)}."
     )
 

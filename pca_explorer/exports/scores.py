@@ -9,6 +9,7 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.tables.table import Text
 from pca_explorer.tables.writing import Column, cells_of, csv_bytes
 
+_ESTIMATES = "Estimated cells"
 _FLAGS = ("no", "T2", "Q", "T2 and Q", "odd value")
 
 
@@ -30,7 +31,9 @@ def rows_csv(result: Result, rows: Indices) -> bytes:
 
 
 def score_columns(result: Result) -> list[Column]:
-    return [*identity(result.labels, result.data.rows), *measures(result, screen(result))]
+    found = screen(result)
+    estimates = [(_ESTIMATES, found.estimates)] if found.estimates.any() else []
+    return [*identity(result.labels, result.data.rows), *measures(result, found), *estimates]
 
 
 def identity(labels: Labels, rows: Indices) -> list[Column]:
@@ -54,5 +57,5 @@ def marks(screening: Screening) -> list[Column]:
     flags = np.where(screening.faulty | bool(screening.tests), screening.outcomes, -1)
     return [
         ("Past limit", Text(flags.astype(np.int32), _FLAGS)),
-        ("Estimated cells", screening.estimates),
+        (_ESTIMATES, screening.estimates),
     ]

@@ -38,34 +38,31 @@ def one_row_drives(row: str, component: str, fraction: float, excluded: tuple[in
 def lone_values(
     variable: str,
     rows: Sequence[str],
+    total: int,
     values: tuple[float, float, float],
     makes: tuple[str, float],
     excluded: tuple[int, ...],
 ) -> Notice:
     """`values` are the furthest one, and the lowest and highest of the others."""
-    (value, low, high), (whole, fraction), one = values, makes, len(rows) == 1
-    also = "" if one else f" and also far out in {listing(rows[1:], 2)}"
-    subject = "That one value makes" if one or whole.startswith("PC") else "These values make"
+    (value, low, high), (whole, fraction) = values, makes
+    also = f" and also far out in {listing(rows[1:], total=total - 1)}" if total > 1 else ""
+    subject = "Those rows make" if total > 1 and not whole.startswith("PC") else "That row makes"
+    label = "Leave those rows out" if total > 1 else "Leave that row out"
     return Notice(
         "lone-value",
         "warning",
         f"{shorten(variable)} is {amount(value, high)} in {shorten(rows[0])}{also}, where the "
         f"other rows have {amount(low, high)} to {amount(high, low)}. {subject} up "
-        f"{percent(fraction)} of {whole}. Check it for a typing error.",
-        (
-            Remedy(
-                "Leave that row out" if one else "Leave those rows out", {"excluded_rows": excluded}
-            ),
-        ),
+        f"{percent(fraction)} of {whole}. Check for a typing error or another unit.",
+        (Remedy(label, {"excluded_rows": excluded}),),
     )
 
 
-def reference_without(rows: Sequence[str]) -> Notice:
+def reference_without(rows: str) -> Notice:
     return Notice(
         "reference-without",
         "routine",
-        f"New rows are held against the reference without {listing(rows)}, which would blunt the "
-        "check.",
+        f"New rows are held against the reference without {rows}, which would blunt the check.",
     )
 
 

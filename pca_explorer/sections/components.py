@@ -14,12 +14,14 @@ from pca_core.selection import (
     kaiser,
 )
 from pca_explorer.analysis import frames
-from pca_explorer.analysis.arrays import largest
+from pca_explorer.analysis.arrays import Floats, largest
 from pca_explorer.analysis.cloud import Focus, cloud, score_space
+from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.resampling import Stability
 from pca_explorer.analysis.result import Result
 from pca_explorer.figures import charts, theme
 from pca_explorer.figures.scatter import scatter
+from pca_explorer.figures.theme import Trace
 from pca_explorer.notices import Notice, diagnostics
 from pca_explorer.sections import captions, findings
 from pca_explorer.sections.section import Chart, Listing, Section
@@ -36,47 +38,52 @@ ABOUT_RULES = (
 
 def how_many(result: Result, parallel: ParallelAnalysis | None) -> Section:
     """`parallel` is None until the user has asked for it, on large data."""
-    shown = min(result.components, max(20, result.k + 5, parallel.k + 5 if parallel else 0))
-    numbers, eigenvalues = np.arange(1, shown + 1), result.model.eigenvalues
-    lines = [charts.line("Your data", numbers, eigenvalues[:shown], theme.ACCENT, showlegend=True)]
-    answer, details = findings.kept(result), list[str]()
+    notices = _close(result)
+    if result.project.settings.scaling == "none":
+        notices.append(diagnostics.unscaled_comparison())
+    answer = findings.recommendation(result, parallel) if parallel else findings.kept(result)
+    details = [_outcome(result, parallel)] if parallel else []
+    table = Listing("Eigenvalues and shares", lambda: frames.eigenvalues(result))
+    return Section(answer, details, notices, [_scree(result, parallel)], [table])
+
+
+def _outcome(result: Result, parallel: ParallelAnalysis) -> str:
+    if parallel.k == 0:
+        return (
+            "The data look like noise, or have too few rows to tell. Do not read meaning into the "
+            "components."
+        )
+    if without := norm(result).without:
+        return f"As they stand, the components are distorted by {without}."
+    share = findings.percent(result.model.shares[: parallel.k].sum())
+    return f"That keeps {share} of the variation."
+
+
+def _scree(result: Result, parallel: ParallelAnalysis | None) -> Chart:
+    shown = max(20, result.k + 5, parallel.k + 5 if parallel else 0)
+
+    def line(name: str, values: Floats, colour: str, dash: str = "solid") -> Trace:
+        numbers = np.arange(len(values[:shown])) + 1
+        return charts.line(name, numbers, values[:shown], colour, dash, showlegend=True)
+
+    lines = [line("Your data", result.model.eigenvalues, theme.ACCENT)]
     caption = "Each component's eigenvalue: the variance along it."
     if parallel:
-        chance = parallel.thresholds[:shown]
-        if result.data.filled is not None:
-            eigenvalues = parallel.eigenvalues
+        estimates = "" if result.data.filled is None else "the estimates"
+        if apart := " or ".join(filter(None, [estimates, norm(result).without])):
             lines = [
-                charts.line("With the estimates", numbers, lines[0]["y"], theme.GREY, "dot"),
-                charts.line(
-                    "Without their help", numbers[: len(chance)], eigenvalues[:shown], theme.ACCENT
-                ),
+                line("Your data", result.model.eigenvalues, theme.GREY, "dot"),
+                line("What counts", parallel.eigenvalues, theme.ACCENT),
             ]
-            caption += " Estimates are no evidence, so what they add does not count."
-        lines.append(
-            charts.line("Shuffled data", numbers[: len(chance)], chance, theme.CONTRAST, "dash")
-        )
-        answer = findings.recommendation(result, parallel)
+            caption += f" What it owes to {apart} is no evidence, and does not count."
+        lines.append(line("Shuffled data", parallel.thresholds, theme.CONTRAST, "dash"))
         caption += (
             " The dashed line is parallel analysis: shuffling each column exceeds it only 5% of "
             "the time."
         )
-        if parallel.k:
-            lines += charts.marked(parallel.k, eigenvalues[parallel.k - 1], f"keep {parallel.k}")
-            details = [
-                f"That keeps {findings.percent(result.model.shares[: parallel.k].sum())} of the "
-                "variation."
-            ]
-        else:
-            details = [
-                "The data look like noise, or have too few rows to tell. Do not read meaning "
-                "into the components."
-            ]
-    notices = _close(result)
-    if result.project.settings.scaling == "none":
-        notices.append(diagnostics.unscaled_comparison())
-    scree = Chart("scree", "Scree plot", charts.curves(lines, "Component", "Eigenvalue"), caption)
-    table = Listing("Eigenvalues and shares", lambda: frames.eigenvalues(result))
-    return Section(answer, details, notices, [scree], [table])
+        if k := parallel.k:
+            lines += charts.marked(k, parallel.eigenvalues[k - 1], f"keep {k}")
+    return Chart("scree", "Scree plot", charts.curves(lines, "Component", "Eigenvalue"), caption)
 
 
 def _close(result: Result) -> list[Notice]:
@@ -157,10 +164,14 @@ def stability(result: Result, stable: Stability) -> Section:
         f"Loading on {name}",
     )
     firm, zero = np.count_nonzero(stable.firm[:, index]), 0.05 * len(loadings)
-    detail = f"{firm:,} of its {len(loadings):,} loadings are clearly different from zero" + (
-        f"; chance alone gives about {zero:,.0f}." if zero >= 0.95 else "."
+    verb, by_chance = "is" if firm == 1 else "are", f"; chance alone gives about {zero:,.0f}"
+    detail = (
+        f"{firm:,} of its {len(loadings):,} loadings {verb} clearly different from zero"
+        f"{by_chance if zero >= 0.95 else ''}."
     )
-    if index >= stable.real:
+    if index in result.fitted.extremes.drivers:
+        detail = "It is mostly one row, so its loadings say little about the others."
+    elif index >= stable.real:
         detail = "It is no larger than shuffled data would give, so its loadings may mean nothing."
     about = "Whiskers are 95% bootstrap intervals, from resampling the rows."
     both = np.column_stack([loadings, low, high])

@@ -5,6 +5,7 @@ import numpy as np
 from pca_core.adequacy import Adequacy
 from pca_core.selection import ParallelAnalysis
 from pca_explorer.analysis.arrays import Floats
+from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import drivers
 from pca_explorer.notices import amount as amount
@@ -66,14 +67,19 @@ def runs_out(result: Result, k: int) -> bool:
 
 
 def recommendation(result: Result, parallel: ParallelAnalysis) -> str:
+    without = norm(result).without
     if parallel.k == 0:
-        return "No component stands out: the same data, shuffled, give one as large."
+        start = f"Without {without}, no" if without else "No"
+        return f"{start} component stands out: the same data, shuffled, give one as large."
     verb = "it is" if parallel.k == 1 else "they are"
+    start = f"Without {without}, keep" if without else "Keep"
     at_least = "at least " if runs_out(result, parallel.k) else ""
-    return f"Keep {at_least}{components(parallel.k)}: {verb} larger than shuffled data would give."
+    return (
+        f"{start} {at_least}{components(parallel.k)}: {verb} larger than shuffled data would give."
+    )
 
 
-def suitability(adequacy: Adequacy) -> list[str]:
+def suitability(result: Result, adequacy: Adequacy) -> list[str]:
     chance = "p < 0.001" if adequacy.p < 0.001 else f"p = {adequacy.p:.3f}"
     kmo = round(adequacy.kmo, 2)  # the word goes with the number that is shown
     word = next(word for floor, word in _KMO_WORDS if kmo >= floor)
@@ -89,4 +95,5 @@ def suitability(adequacy: Adequacy) -> list[str]:
     return [
         about_kmo,
         f"Bartlett's test {verdict} (χ² = {adequacy.chi2:,.1f}, df = {adequacy.df:,}, {chance}).",
+        *([f"Both are without {without}."] if (without := norm(result).without) else []),
     ]

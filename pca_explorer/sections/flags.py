@@ -1,9 +1,12 @@
 """The sentences about odd rows. They need no figure, so the command line prints them too."""
 
+from itertools import compress
+
 import numpy as np
 
 from pca_explorer.analysis.explanation import Explanation, Reason, culprits, explain, reasons
-from pca_explorer.analysis.outliers import Screening, norm, screen_dropped
+from pca_explorer.analysis.norm import reference
+from pca_explorer.analysis.outliers import Screening, screen_dropped
 from pca_explorer.analysis.result import Result
 from pca_explorer.notices import Notice, amount, count, diagnostics, listing, shorten
 
@@ -14,13 +17,16 @@ def verdict(result: Result, screening: Screening) -> list[str]:
     """The answer, then its details. What chance cannot explain comes first."""
     new = screening.labels is not result.labels
     dropped = None if new else screen_dropped(result)
-    tally = _tally(result, screening, "new row" if new else "row")
-    if screening.far_out.any():
-        lines = [_far_out(result, screening, "new row" if new else "row"), tally]
-    elif dropped and dropped.far_out.any():
-        lines = [f"Left out for gaps: {_far_out(result, dropped, 'row')}", tally]
-    else:
-        lines = [tally, *_leader(result, screening)]
+    noun = "new row" if new else "row"
+    tally, past = _tally(result, screening, noun), np.count_nonzero(screening.past)
+    lines = [tally, *_leader(result, screening)]
+    if far := np.count_nonzero(screening.far_out):
+        lines = [_far_out(result, screening, noun), tally]
+        if past > 2 * (screening.flags_by_chance(result.view.confidence) + far):
+            lines.reverse()  # when all have shifted, the few furthest are not the news
+    if dropped and dropped.far_out.any():
+        place = 1 if far and _furthest(screening) > _furthest(dropped) else 0
+        lines.insert(place, f"Left out for gaps: {_far_out(result, dropped, 'row')}")
     if new and (unchecked := _unchecked(result, screening)):
         lines[0] += f" {unchecked}"
     return [*lines, *([_about_dropped(dropped)] if dropped else [])]
@@ -34,7 +40,8 @@ def _tally(result: Result, screening: Screening, noun: str) -> str:
     expected = f"about {chance:,.0f}" if chance >= 0.95 else "less than one"
     return (
         f"{f'{past:,}' if past else 'None'} of {count(len(screening.rows), noun)} "
-        f"{'is' if past <= 1 else 'are'} past a {100 * confidence:g}% limit; "
+        f"{'is' if past <= 1 else 'are'} past {'an' if 0.8 <= confidence < 0.9 else 'a'} "
+        f"{100 * confidence:g}% limit; "
         f"chance alone gives {expected}."
     )
 
@@ -66,21 +73,26 @@ def _leader(result: Result, screening: Screening) -> list[str]:
     ]
 
 
+def _furthest(screening: Screening) -> float:
+    return float(np.maximum(*screening.excess).max())
+
+
 def _times(screening: Screening, point: int) -> str:
     multiple = max(excess[point] for excess in screening.excess)
-    return f"{multiple:.1f} times" if multiple < 10 else f"{amount(round(multiple))} times"
+    return f"{multiple:.1f} times" if multiple < 10 else f"{multiple:,.0f} times"
 
 
 def _unchecked(result: Result, new: Screening) -> str:
     """A row that passes on estimates has not passed."""
-    assert new.filled is not None
-    gaps = new.filled & ~new.faulty[:, None]
+    assert new.filled is not None and result.new is not None
+    blank = result.new.blank_constants
+    gaps = np.column_stack([new.filled, *blank.values()]) & ~new.faulty[:, None]
     empty = new.labels.table.rows - len(new.rows)
     if not (rows := int(np.count_nonzero(gaps.any(axis=1))) + empty):
         return ""
-    which = f"for lack of {listing(result.data.names(gaps.any(axis=0)), _NAMED)}"
-    cause = "for lack of values" if empty else which
-    return f"{count(rows, 'new row')} could not be fully checked, {cause}."
+    names = [*compress([*result.variables, *blank], gaps.any(axis=0))]
+    lack = "values" if empty else listing(names, _NAMED)
+    return f"{count(rows, 'new row')} could not be fully checked, for lack of {lack}."
 
 
 def _about_dropped(dropped: Screening) -> str:
@@ -112,21 +124,22 @@ def kind(screening: Screening, point: int, why: Explanation) -> str:
     return f"{name} is an extreme case of the usual pattern."
 
 
-def because(result: Result, why: Explanation) -> list[str]:
-    return [
-        *(f"{shorten(each.column)} {each.cause}." for each in why.faults[:_NAMED]),
-        *(_compared(each, why.breaks_pattern) for each in reasons(result, why)),
-    ]
+def because(result: Result, screening: Screening, point: int, why: Explanation) -> list[str]:
+    told = [f"{shorten(each.column)} {each.cause}." for each in why.faults[:_NAMED]]
+    if told and not screening.past[point]:  # its other values are innocent
+        return told
+    for place, reason in enumerate(reasons(result, why)):
+        source = "the rest predict" if place else "its other values predict"
+        told.append(_compared(reason, source if why.breaks_pattern else "the average is"))
+    return told
 
 
-def _compared(reason: Reason, predicted: bool) -> str:
+def _compared(reason: Reason, source: str) -> str:
     usual = amount(reason.usual, reason.value)
     if reason.beyond:  # such a number may not even be possible
         usual = f"{'more' if reason.beyond > 0 else 'less'} than any row has"
-    return (
-        f"{shorten(reason.variable)} is {amount(reason.value, reason.usual)}, where "
-        f"{'its other values predict' if predicted else 'the average is'} {usual}."
-    )
+    value = amount(reason.value, reason.usual)
+    return f"{shorten(reason.variable)} is {value}, where {source} {usual}."
 
 
 def about_limits(result: Result, screening: Screening) -> list[Notice]:
@@ -136,6 +149,6 @@ def about_limits(result: Result, screening: Screening) -> list[Notice]:
         found.append(diagnostics.no_residual())
     elif not screening.limits.q:
         found.append(diagnostics.no_limit("Q"))
-    if screening.labels is not result.labels and len(without := norm(result).without):
-        found.append(diagnostics.reference_without(result.row_names(without)))
+    if screening.labels is not result.labels and (without := reference(result).without):
+        found.append(diagnostics.reference_without(without))
     return found

@@ -12,7 +12,7 @@ from pca_explorer.sections import captions
 from pca_explorer.sections.section import Chart, Listing, Section
 
 _MOST_SENTENCES = 3
-_WORTH_A_DETAIL = 0.2
+_WORTH_A_DETAIL, _LIKE_A_BATCH = 0.2, 0.5
 
 
 def links(result: Result) -> Section:
@@ -62,7 +62,7 @@ def links(result: Result) -> Section:
     notices = [
         diagnostics.coded_variable(each.column)
         for each in coded
-        if (each.explained >= _WORTH_A_DETAIL).any()
+        if (each.explained >= _LIKE_A_BATCH).any()
     ]
     return Section(answer, details, notices, [chart], [table])
 

@@ -7,7 +7,8 @@ from pca_explorer.analysis.arrays import Floats, Indices
 from pca_explorer.analysis.cloud import Focus, Space, cloud
 from pca_explorer.analysis.explanation import culprits, explain
 from pca_explorer.analysis.extremes import PLOTTED, driver_notices
-from pca_explorer.analysis.outliers import Screening, norm, screen, screen_dropped
+from pca_explorer.analysis.norm import reference
+from pca_explorer.analysis.outliers import Screening, screen, screen_dropped
 from pca_explorer.analysis.result import Result
 from pca_explorer.figures import charts, marks, theme
 from pca_explorer.figures.scatter import new_points, scatter
@@ -138,7 +139,7 @@ def why(result: Result, screening: Screening, point: int) -> Section:
         undo, parts = result.data.logarithm.undo, found.contributions
         table = {
             "This row": undo(found.values),
-            "Average": undo(norm(result).model.mean),
+            "Average": undo(reference(result).model.mean),
             "Contribution to T²": parts.t2,
         }
         if parts.q is not None:
@@ -147,7 +148,7 @@ def why(result: Result, screening: Screening, point: int) -> Section:
 
     return Section(
         flags.kind(screening, point, found),
-        flags.because(result, found),
+        flags.because(result, screening, point, found),
         charts=[Chart(key, "Why is this point here?", figure, caption)],
         listings=[Listing("Values and contributions", frame)],
     )

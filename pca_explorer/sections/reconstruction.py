@@ -92,9 +92,9 @@ def _details(result: Result) -> list[str]:
         details.append(
             f"{shorten(result.variable_title(heaviest))} varies more, so adds most to the total."
         )
-    if errors.part.sum() > error_by_k(result.model)[result.k] + _NOTICEABLE:
+    if abs(errors.part.sum() - error_by_k(result.model)[result.k]) > _NOTICEABLE:
         lost = findings.percent(min(1, errors.part.sum()))
-        details.append(f"Estimates are easy to rebuild. The measured cells alone lose {lost}.")
+        details.append(f"That is of the measured cells, which lose {lost} in all.")
     return details
 
 

@@ -197,7 +197,7 @@ def correlation(result: Result) -> Section:
         "KMO of each variable",
         lambda: frames.by_variable(result, adequacy.kmo_by_variable[:, None], ["KMO"]),
     )
-    return Section(answer, findings.suitability(adequacy), charts=[chart], listings=[table])
+    return Section(answer, findings.suitability(result, adequacy), charts=[chart], listings=[table])
 
 
 def rotated(result: Result, focus: Focus) -> Section:

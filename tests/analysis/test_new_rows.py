@@ -114,6 +114,7 @@ def test_a_change_in_a_column_that_was_constant_is_flagged():
     result = analysed(old, new_rows=source(typical(3).assign(Valve=[2.5, 7.5, None])))
     assert screen_new(result).flagged.tolist() == [False, True, False]
     assert "valve is not 2.5" in headline(result)
+    assert "1 new row could not be fully checked, for lack of valve" in headline(result)
     assert not screen_new(analysed(old, new_rows=source(typical(3)))).flagged.any()
 
 
@@ -135,3 +136,24 @@ def test_gaps_in_a_wide_reference_do_not_fail_ordinary_rows():
         old = frame[:40].mask(random.random((40, 300)) < 0.2)
         rates.append(screen_new(analysed(old, new_rows=source(frame[40:]))).excess[1] > 1)
     assert 0.01 < np.mean(rates) < 0.1
+
+
+@pytest.mark.parametrize(("wrong", "missing"), [(1, "mean"), (1, "estimate"), (40, "auto")])
+def test_wrong_values_in_a_gappy_reference_do_not_blind_the_check(wrong, missing):
+    old, new = animals(500), animals(50, seed=1)
+    old.loc[100::4, "heat"] = np.nan
+    old.loc[: wrong - 1, "heat"] *= 1000
+    new["heat"] += 5
+    result = analysed(old, missing=missing, new_rows=source(new))
+    assert screen_new(result).flagged.all()
+    lone = next(each for each in result.notices if each.code == "lone-value")
+    assert f"to {old['heat'][wrong:].max():.4g}." in lone.message
+
+
+def test_a_shift_of_all_new_rows_is_the_headline():
+    new = animals(200, seed=1)
+    new["heat"] += 0.5
+    new.loc[0, "heat"] += 5
+    assert re.match(
+        r"\d+ of 200 new rows are past", headline(analysed(animals(300), new_rows=source(new)))
+    )

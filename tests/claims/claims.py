@@ -137,7 +137,7 @@ def _correlated(result):
     found = suitability(result)
     if isinstance(found, Notice):
         return None
-    return "finds the variables more correlated" in findings.suitability(found)[1]
+    return "finds the variables more correlated" in findings.suitability(result, found)[1]
 
 
 @claim("Bartlett's test finds correlations in noise")

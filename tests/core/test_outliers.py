@@ -136,3 +136,12 @@ def test_a_wild_row_drives_a_component(factor_table):
 def test_ordinary_rows_drive_nothing(random, shape):
     tables = random.normal(size=(200, *shape))
     assert sum(bool(driving_rows(fit(X), fit(X).project(X))) for X in tables) <= 1
+
+
+def test_a_few_coarse_ratings_are_not_flagged_wholesale(random):
+    rates = []
+    for _ in range(30):
+        X = np.digitize(random.normal(size=(300, 1)) + random.normal(size=(300, 3)), [-0.6, 0.6])
+        found = distances(model := fit(X), X, 2)
+        rates.append(np.mean(found.q > limits(model, found, 2).q))
+    assert np.mean(rates) < 0.08

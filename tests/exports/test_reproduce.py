@@ -75,7 +75,7 @@ def run_command(folder):
 
 def numbers(result):
     """Scores, T² and Q."""
-    return read_csv(scores_csv(result)).iloc[:, -result.k - 2 :].fillna(0)
+    return read_csv(scores_csv(result)).loc[:, :"Q"].iloc[:, -result.k - 2 :].fillna(0)
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -54,6 +54,7 @@ def test_one_wild_row_in_a_group_of_its_own_is_no_batch_effect():
         (20240301 + BATCH, {}),
         (101 + BATCH, {"Lauf": "ignored"}),
         (101 + BATCH, {}),
+        (np.array([1.1, 1.2, 2.1, 2.2])[BATCH], {}),
     ],
 )
 def test_a_batch_of_dates_or_numbers_takes_part(column, roles):
@@ -72,3 +73,11 @@ def test_a_variable_of_codes_is_not_held_against_a_component_that_it_made():
     unrelated = links(analysed(batched(plate=np.arange(60) // 4 % 3 + 5)))
     assert unrelated.answer.startswith("None of")
     assert codes(links(analysed(batched(plate=BATCH + 5))).notices) == ["coded-variable"]
+
+
+def test_a_batch_of_numbers_is_found_beside_ratings():
+    ratings = np.random.default_rng(1).integers(1, 6, (3, 60))
+    frame = batched(foo=BATCH + 1, **dict(zip(["q1", "q2", "q3"], ratings, strict=True)))
+    assert links(analysed(frame, roles=dict.fromkeys(frame, "variable"))).answer.startswith(
+        "foo accounts"
+    )

@@ -179,3 +179,36 @@ def test_estimates_look_different_and_are_never_called_original():
         [cell.endswith("*") for cell in row[1:]] for row in step_paper.data(result)[0].cells[1:]
     ]
     assert np.argwhere(marked).tolist() == [[0, 1], [4, 1]]
+
+
+@pytest.mark.parametrize("cells", [2, 10])
+def test_one_wild_row_does_not_make_structure_of_noise(cells):
+    frame = noise(100, 10) + 10
+    frame.iloc[3, :cells] *= 10
+    result = analysed(frame)
+    assert components.how_many(result, parallel_job(result).run()).answer.startswith(
+        "Without Row 4, no component stands out"
+    )
+    assert "no more correlated" in variables.correlation(result).details[1]
+    assert codes(result.notices) == ["lone-value"]
+
+
+@pytest.mark.parametrize(
+    ("columns", "scaling"),
+    [(["length", "mass"], "standard"), (["length", "speed", "heat"], "none")],
+)
+def test_one_typo_does_not_make_noise_of_structure(columns, scaling):
+    frame = animals(150)[columns]
+    frame.loc[5, "length"] *= 100
+    result = analysed(frame, scaling=scaling)
+    assert findings.recommendation(result, parallel_job(result).run()).startswith(
+        "Without Row 6, keep one"
+    )
+
+
+def test_a_dropped_row_leads_when_it_is_the_furthest():
+    frame = animals()
+    frame.loc[3, ["speed", "mass"]] = np.nan, 4e6
+    frame.loc[9, "heat"] *= 10
+    part = outliers.fitted_rows(analysed(frame), Focus())
+    assert "animal d3 stands far out" in part.answer and "animal j9" in part.details[0]
