@@ -15,7 +15,7 @@ FENCE = 2
 SAMPLED_ROWS = 2000
 MOST = 0.5
 FALSE_ALARMS = 0.001
-FEWEST_ROWS, ROWS_PER_LONE = 6, 10
+FEW, FEWEST_ROWS, ROWS_PER_LONE = 3, 6, 10
 # How many times further from the median than any other value a lone one is.
 APART = 5
 
@@ -45,6 +45,20 @@ def fences(X: Reals) -> Floats:
 def tamed(X: Reals) -> Floats:
     """X with its extreme values drawn in to their variable's fences."""
     table: Floats = np.clip(X, *fences(X))
+    return table
+
+
+def without_slips(X: Reals) -> Floats:
+    """As `tamed`, but an extreme value stays if its row bears it out: if it comes with another
+    extreme value, as it does in other rows too. Those rows are a group or a long tail."""
+    table = np.asfortranarray(tamed(X), np.float64)
+    beyond = np.abs(table - X) > 0
+    rows = np.flatnonzero(np.count_nonzero(beyond, axis=1) > 1)
+    marks = beyond[rows].astype(np.float64)
+    # For each cell, how often another row is extreme both there and somewhere else that it is.
+    echoes = (marks @ marks.T) @ marks if len(marks) < X.shape[1] else marks @ (marks.T @ marks)
+    echoes -= marks.sum(axis=0) + marks.sum(axis=1, keepdims=True) - 1
+    table[rows] = np.where(echoes >= FEW, X[rows], table[rows])
     return table
 
 
@@ -82,16 +96,20 @@ def lone_cells(
             found.append(LoneCells(variable, rows[far], float(fraction), span))
     # Several rows that are far out together in several variables are a group, not a slip.
     sets = Counter(frozenset(each.rows.tolist()) for each in found)
-    found = [e for e in found if len(e.rows) <= 3 or sets[frozenset(e.rows.tolist())] == 1]
-    return sorted(found, key=lambda each: -each.fraction) if len(sets) <= max(3, n / 10) else []
+    found = [e for e in found if len(e.rows) <= FEW or sets[frozenset(e.rows.tolist())] == 1]
+    return (
+        sorted(found, key=lambda each: -each.fraction)
+        if len(sets) <= max(FEW, n / ROWS_PER_LONE)
+        else []
+    )
 
 
 def _most(rows: Reals) -> int:
-    return min(max(1, len(rows) // ROWS_PER_LONE), len(rows) - 1)
+    return max(1, min(FEW, len(rows) // 5), len(rows) // ROWS_PER_LONE) if len(rows) > 1 else 0
 
 
 def _suspects(X: Reals, furthest: Floats, estimated: Mask | None) -> Indices:
-    """The variables that may have lone values, judged on a sample so that the others cost little."""
+    """The variables that may have lone values, judged on a sample to spare the others."""
     sample = spaced_sample(X, SAMPLED_ROWS)
     centre = np.median(sample, axis=0)
     if estimated is not None:

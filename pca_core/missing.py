@@ -19,7 +19,7 @@ from pca_core.base import (
 )
 from pca_core.blocks import Rows, Subset, row_blocks
 from pca_core.columns import constant_columns, present_moments
-from pca_core.extremes import fences
+from pca_core.extremes import tamed, without_slips
 from pca_core.fitting import fit
 from pca_core.model import Model
 from pca_core.prediction import predict_gaps, shrinkage
@@ -33,7 +33,6 @@ TRIAL_ROWS, TRIAL_VARIABLES, TRIAL_ROUNDS = 2_000, 300, 4
 TRIAL_RANKS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 30)
 TRIAL_CELLS = 1_000
 LEAST_GAIN = 0.99
-REFILL_ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,7 @@ def estimate(
 ) -> Estimate:
     """Fill the gaps by regularized iterative PCA, within the range of each variable's values.
 
-    Extreme values are drawn in while estimating, so that a typing error spoils no other cell.
+    Lone extreme values are drawn in while estimating, so that a typing error spoils no other cell.
     A very tall table's components are learned on a seeded sample of its rows. Without a `rank`,
     the one that best predicts some hidden cells is used.
     """
@@ -79,28 +78,32 @@ def estimate(
         raise DataError("The rank for estimating cannot be negative.")
     table = as_table(X)
     _means(table)  # refuses what cannot be filled
-    filled = np.clip(table, *fences(table), order="F", dtype=np.float64)
-    found = _estimate(filled, rank, scaling, progress)
+    found = _estimate(without_slips(table), rank, scaling, progress)
     np.copyto(found.filled, table, where=~np.isnan(table))
     if progress is not None:
         progress(1.0)
     return found
 
 
-def refill(some: Subset, estimated: Mask | None, rank: int, scaling: Scaling) -> Rows:
-    """Some rows of a filled table, with its `estimated` cells estimated from those rows alone."""
+def refill(
+    some: Subset, estimated: Mask | None, rank: int, scaling: Scaling, rounds: int = 3
+) -> Rows:
+    """Some rows of a filled table, with its `estimated` cells estimated from those rows alone.
+
+    The old estimates are the start, and each round forgets most of what is left of them.
+    """
     if estimated is None:
         return some
     filled, estimated = some[:], estimated[some.rows]
     gappy = np.where(estimated, np.nan, filled)
     unmeasured = estimated.all(axis=0)
     gappy[:, unmeasured] = filled[:, unmeasured]
-    walls = fences(gappy)
-    tame, start = np.clip(gappy, *walls), np.clip(filled, *walls)
-    if rank == 0 or constant_columns(start).all():
+    tame = without_slips(gappy)
+    if rank == 0 or constant_columns(tame).all():
         return np.where(estimated, fill_with_means(tame), filled)
-    found = _iterate(tame, start, rank, scaling, REFILL_ROUNDS, observed_range(tame))[0]
-    return np.where(estimated, found, filled)
+    bounds = observed_range(tame)
+    start = np.where(estimated, np.clip(filled, *bounds), tame)
+    return np.where(estimated, _iterate(tame, start, rank, scaling, rounds, bounds)[0], filled)
 
 
 def without_estimates(X: Reals, model: Model, estimated: Mask) -> tuple[Floats, Model]:
@@ -118,7 +121,7 @@ def _estimate(X: Floats, rank: int | None, scaling: Scaling, progress: Progress 
     if constant_columns(start).all():
         rank = 0
     elif rank is None:
-        rank = _best_rank(sample, scaling, random, stage(progress, 0, 0.2))
+        rank = _best_rank(tamed(sample), scaling, random, stage(progress, 0, 0.2))
     if rank == 0:
         return Estimate(fill_with_means(X), 0, True)
     filled, model, converged = _iterate(

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core.base import DataError, Floats, Mask, Reals, as_table, check_confidence
+from pca_core.base import DataError, Floats, Mask, Progress, as_table, check_confidence
 from pca_core.blocks import Blocks, Rows, over_blocks
 from pca_core.extremes import driving_rows as driving_rows
 from pca_core.folds import held_out
@@ -68,27 +68,51 @@ def limits(model: Model, distances: Distances, k: int, confidence: float = 0.95)
 
 
 def new_row_limits(
+    X: ArrayLike, model: Model, k: int, confidence: float = 0.95, seed: int = 0
+) -> Limits:
+    """The limits for rows that the model has not seen. X holds the fitted rows."""
+    check_confidence(confidence)
+    return unseen_limits(model, held_out_distances(X, model, k, seed), k, confidence)
+
+
+def held_out_distances(
     X: ArrayLike,
     model: Model,
     k: int,
-    confidence: float = 0.95,
     seed: int = 0,
+    progress: Progress | None = None,
     estimated: Mask | None = None,
     rank: int = 0,
-    new_rows: int = 1,
+) -> Distances:
+    """Of the fitted rows X, in any order, each from components that were fitted without it.
+
+    The `estimated` cells came from `rank` components, and are estimated again in each fold.
+    """
+    table, kept = as_table(X, len(model.mean)), _kept(model, k)
+    if len(table) >= AMPLE_ROWS * table.shape[1]:
+        return distances(model, table, k, estimated)
+    gather = partial(refill, estimated=estimated, rank=rank, scaling=model.scaling, rounds=1)
+    parts = [
+        _distances(trained, rows, None if estimated is None else estimated[rows.rows])
+        for trained, rows in held_out(table, kept, k, seed, progress, gather)
+    ]
+    t2, q = np.concatenate([np.empty((2, 0)), *parts], axis=1)
+    return Distances(t2, None if kept.complete else q)
+
+
+def unseen_limits(
+    model: Model, held_out: Distances, k: int, confidence: float = 0.95, new_rows: int = 1
 ) -> Limits:
-    """The limits for rows that the model has not seen. X holds the fitted rows, whose
-    `estimated` cells came from `rank` components."""
+    """As `new_row_limits`, from the fitted rows' held-out distances."""
     check_confidence(confidence)
-    kept, n = _kept(model, k), model.rows
+    n = _kept(model, k).rows
 
     def formula(level: float) -> float:
         return k * (n**2 - 1) / (n * (n - k)) * f_quantile(level, k, n - k)
 
-    unseen = _unseen(as_table(X, len(model.mean)), kept, seed, estimated, rank)
-    if unseen is None:
+    if not len(held_out.t2):
         return Limits(formula(confidence), None)
-    return _limits(unseen, formula, confidence, max(new_rows, n))
+    return _limits(held_out, formula, confidence, max(new_rows, n))
 
 
 def row_contributions(model: Model, row: ArrayLike, k: int) -> Contributions:
@@ -127,24 +151,6 @@ def _distances(kept: Model, X: Rows, estimated: Mask | None) -> tuple[Floats, Fl
     if estimated is not None:  # at most doubled: a few cells cannot speak for a whole row
         q /= np.maximum(1 - estimated.mean(axis=1), 0.5)
     return t2, q
-
-
-def _unseen(
-    X: Reals, kept: Model, seed: int, estimated: Mask | None, rank: int
-) -> Distances | None:
-    """Each row's distances from components fitted without it. None if too few rows differ."""
-    if len(X) >= AMPLE_ROWS * X.shape[1]:
-        parts = [_distances(kept, X, estimated)]
-    else:
-        gather = partial(refill, estimated=estimated, rank=rank, scaling=kept.scaling)
-        parts = [
-            _distances(trained, rows, None if estimated is None else estimated[rows.rows])
-            for trained, rows in held_out(X, kept, len(kept.eigenvalues), seed, gather=gather)
-        ]
-    if not parts:
-        return None
-    t2, q = np.concatenate(parts, axis=1)
-    return Distances(t2, None if kept.complete else q)
 
 
 def _limits(

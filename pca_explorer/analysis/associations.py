@@ -14,7 +14,7 @@ from pca_explorer.tables.dates import days
 
 _MOST_COLUMNS = 30
 _MOST_CODES, _MOST_FRACTIONS = 30, 8  # different values: whole, and such as 1.1 and 1.2
-_MOST_CODED_VARIABLES = 8
+_MOST_CODED_VARIABLES, _MOST_BATCHES = 8, 200
 _SAMPLED_ROWS = 20_000
 _FALSE_ALARMS = 0.05  # of tables, over every column and component that is tried
 _NEGLIGIBLE = 0.01
@@ -96,9 +96,11 @@ def _comparable(result: Result, name: str) -> Reals | None:
         if (times := days(text)) is None:
             return codes_of(result, name) if 2 * len(text.values) <= len(text.codes) else None
         times = times[result.data.rows]
-        return times if (batches := _batches(times, result.rows)) is None else batches
+        return times if (batches := _batches(np.floor(times), result.rows)) is None else batches
     values = values_of(result, name)
-    if (batches := _batches(values, _MOST_CODES)) is not None:
+    if (
+        batches := _batches(values, max(_MOST_CODES, min(_MOST_BATCHES, result.rows // 5)))
+    ) is not None:
         return batches
     return values if result.labels.roles[name] == "ignored" else None
 
@@ -121,11 +123,15 @@ def _coded_variables(result: Result, sample: Indices) -> dict[int, Indices]:
     whole = ~(np.abs(top - np.rint(top)) > 0).any(axis=0)
     distinct = np.count_nonzero(np.diff(np.sort(top, axis=0), axis=0) > 0, axis=0) + 1
     most = np.minimum(np.where(whole, _MOST_CODES, _MOST_FRACTIONS), len(top) / 3)
-    few = np.flatnonzero(distinct <= most).tolist()
-    if len(few) > min(_MOST_CODED_VARIABLES, len(result.variables) / 2):
-        # Among answers to a questionnaire, only a batch comes in runs.
-        runs = np.count_nonzero(np.diff(top, axis=0), axis=0) + 1
-        few = [i for i in few if 1 < runs[i] == distinct[i]][: len(result.variables) // 2]
-        few = few[:_MOST_CODED_VARIABLES]
-    found = {i: _batches(values_of(result, result.variables[i])[sample], _MOST_CODES) for i in few}
+    few = distinct <= most
+    # Among answers to a questionnaire, or when there are very many, only batches come in runs.
+    in_runs = (np.count_nonzero(np.diff(top, axis=0), axis=0) + 1 == distinct) & (
+        distinct <= len(top) / 3
+    )
+    room = min(_MOST_CODED_VARIABLES, len(result.variables) // 2)
+    chosen = np.flatnonzero(in_runs | few if np.count_nonzero(in_runs | few) <= room else in_runs)
+    found = {
+        index: _batches(values_of(result, result.variables[index])[sample], _MOST_BATCHES)
+        for index in chosen[:room].tolist()
+    }
     return {index: codes for index, codes in found.items() if codes is not None}

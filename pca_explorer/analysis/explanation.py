@@ -69,7 +69,7 @@ def explain(result: Result, screening: Screening, point: int, most: int = 12) ->
         faults=[each for each in screening.faults if each.points[point]],
         breaks_pattern=bool(breaks),
         blame=blame,
-        order=largest(np.where(measured, blame, -np.inf), min(most, int(measured.sum()))),
+        order=np.flatnonzero(measured)[largest(blame[measured], most)],
         contributions=parts,
     )
 

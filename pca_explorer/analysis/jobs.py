@@ -6,10 +6,11 @@ from functools import partial
 from typing import Generic
 
 from pca_core import Progress
+from pca_core.outliers import Distances
 from pca_core.selection import CrossValidation, ParallelAnalysis
 from pca_explorer.analysis import resampling
 from pca_explorer.analysis.memo import Memo
-from pca_explorer.analysis.norm import all_rows, norm
+from pca_explorer.analysis.norm import all_rows, norm, reference
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.stoppable import is_quick, stoppable
 from pca_explorer.process import Found, Work
@@ -49,6 +50,13 @@ def bootstrap_job(result: Result) -> Job[resampling.Stability]:
     fits = 1500 if result.data.rank else 400  # each draw estimates the gaps again
     job = _resampling("Resample the rows", result, fits, resampling.stability, shown, k)
     return replace(job, key=(job.key, k, result.flips))
+
+
+def held_out_job(result: Result) -> Job[Distances]:
+    """What the limits for new rows are learned from. It is never worth asking before it."""
+    usual, k = reference(result), result.k
+    work = stoppable(partial(resampling.held_out, usual, k), usual.values.shape)
+    return Job("Learn the limits", result.fitted.long_results, ("held out", k), work, True)
 
 
 def _resampling(

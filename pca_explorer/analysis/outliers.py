@@ -1,13 +1,15 @@
 """How far each row is from the others (T²) and from the kept components (Q)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from pca_core.missing import complete_rows
-from pca_core.outliers import Distances, Limits, distances, limits, new_row_limits
+from pca_core.outliers import Distances, Limits, distances, limits, unseen_limits
 from pca_explorer.analysis.arrays import Floats, Indices, Mask, largest, spread_out
+from pca_explorer.analysis.jobs import held_out_job
 from pca_explorer.analysis.labels import Labels
 from pca_explorer.analysis.new_rows import Fault, NewRows, dropped_rows
 from pca_explorer.analysis.norm import reference
@@ -25,8 +27,13 @@ class Screening:
     values: Floats
     filled: Mask | None
     distances: Distances
-    limits: Limits
+    find_limits: Callable[[], Limits]  # slow for new rows, and not needed to draw them
     faults: tuple[Fault, ...] = ()
+    new: bool = False  # from a second file
+
+    @cached_property
+    def limits(self) -> Limits:
+        return self.find_limits()
 
     @cached_property
     def excess(self) -> tuple[Floats, Floats]:
@@ -109,7 +116,7 @@ def screen(result: Result) -> Screening:
             )
             for each in result.fitted.extremes.cells
         )
-        bounds = limits(model, found, k, confidence)
+        bounds = partial(limits, model, found, k, confidence)
         return Screening(result.labels, data.rows, data.values, data.filled, found, bounds, faults)
 
     return result.fitted.long_results.get(("screening", k, confidence), compute)
@@ -134,14 +141,10 @@ def _screen_unseen(result: Result, new: NewRows | None) -> Screening | None:
     usual, k, values, gaps = reference(result), result.k, new.values, np.isnan(new.values)
     if gaps.any():
         values = complete_rows(usual.model, values, k, usual.bounds)
-    bounds = new_row_limits(
-        usual.values,
-        usual.model,
-        k,
-        result.view.confidence,
-        estimated=usual.filled,
-        rank=usual.rank,
-        new_rows=len(values),
-    )
-    found = distances(usual.model, values, k, gaps)
-    return Screening(new.labels, new.rows, values, gaps, found, bounds, new.faults)
+    found, job = distances(usual.model, values, k, gaps), held_out_job(result)
+    confidence, is_new = result.view.confidence, new is result.new
+
+    def bounds() -> Limits:
+        return unseen_limits(usual.model, job.run(), k, confidence, len(values))
+
+    return Screening(new.labels, new.rows, values, gaps, found, bounds, new.faults, is_new)

@@ -7,6 +7,7 @@ import numpy as np
 from pca_core import Progress
 from pca_core.base import stage
 from pca_core.bootstrap import Bootstrap, bootstrap
+from pca_core.outliers import Distances, held_out_distances
 from pca_core.selection import (
     CrossValidation,
     ParallelAnalysis,
@@ -31,6 +32,10 @@ def shuffled(usual: Norm, progress: Progress | None = None) -> ParallelAnalysis:
 
 def validated(usual: Norm, progress: Progress | None = None) -> CrossValidation:
     return cross_validation(usual.values, usual.model, progress=progress, estimated=usual.filled)
+
+
+def held_out(usual: Norm, k: int, progress: Progress | None = None) -> Distances:
+    return held_out_distances(usual.values, usual.model, k, 0, progress, usual.filled, usual.rank)
 
 
 def stability(usual: Norm, data: Norm, k: int, progress: Progress | None = None) -> Stability:

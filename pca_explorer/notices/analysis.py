@@ -162,7 +162,7 @@ def log_suggested(names: Sequence[str], variables: int) -> Notice:
     return Notice(
         "log-suggested",
         severity,
-        f"There is a long tail of large values in {listing(names, 3)}. Logarithms would even it out.",
+        f"Large values make a long tail in {listing(names, 3)}. Logarithms would shorten it.",
         (Remedy("Take logarithms", {"log": "all" if mostly else "skewed"}),),
     )
 

@@ -15,7 +15,7 @@ _NAMED = 3
 
 def verdict(result: Result, screening: Screening) -> list[str]:
     """The answer, then its details. What chance cannot explain comes first."""
-    new = screening.labels is not result.labels
+    new = screening.new
     dropped = None if new else screen_dropped(result)
     noun = "new row" if new else "row"
     tally, past = _tally(result, screening, noun), np.count_nonzero(screening.past)
@@ -54,7 +54,7 @@ def _far_out(result: Result, screening: Screening, noun: str) -> str:
     if why.faults:
         cause = f": its {column} {why.faults[0].cause}"
     one, many = "stands far out", "stand far out"
-    if why.faults and screening.labels is not result.labels:
+    if why.faults and screening.new:
         one, many = "fails", "clearly fail"
     return (
         f"{name} {one}{cause}."
@@ -149,6 +149,6 @@ def about_limits(result: Result, screening: Screening) -> list[Notice]:
         found.append(diagnostics.no_residual())
     elif not screening.limits.q:
         found.append(diagnostics.no_limit("Q"))
-    if screening.labels is not result.labels and (without := reference(result).without):
+    if screening.new and (without := reference(result).without):
         found.append(diagnostics.reference_without(without))
     return found

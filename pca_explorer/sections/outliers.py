@@ -123,7 +123,13 @@ def ranked(result: Result, screening: Screening) -> tuple[Indices, pd.DataFrame]
 
 def why(result: Result, screening: Screening, point: int) -> Section:
     found = explain(result, screening, point)
-    order, names = found.order, [result.variables[index] for index in found.order.tolist()]
+    answer, details = (
+        flags.kind(screening, point, found),
+        flags.because(result, screening, point, found),
+    )
+    if not len(order := found.order):  # none of its values could be used
+        return Section(answer, details)
+    names = [result.variables[index] for index in order.tolist()]
     title, colour = "Contribution to T²", theme.ACCENT
     caption = "Each measured variable's part in this row's T², largest first."
     if found.breaks_pattern:
@@ -133,7 +139,7 @@ def why(result: Result, screening: Screening, point: int) -> Section:
             "value also upsets the predictions of the variables that go with it."
         )
     figure = charts.ranked_bars(names, [charts.bar(title, found.blame[order], colour)], title)
-    key = "why" if screening.labels is result.labels else "why-new"
+    key = "why-new" if screening.new else "why"
 
     def frame() -> pd.DataFrame:
         undo, parts = result.data.logarithm.undo, found.contributions
@@ -147,8 +153,8 @@ def why(result: Result, screening: Screening, point: int) -> Section:
         return pd.DataFrame(table, pd.Index(result.variables, name="Variable")).iloc[order]
 
     return Section(
-        flags.kind(screening, point, found),
-        flags.because(result, screening, point, found),
+        answer,
+        details,
         charts=[Chart(key, "Why is this point here?", figure, caption)],
         listings=[Listing("Values and contributions", frame)],
     )

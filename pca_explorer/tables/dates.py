@@ -17,12 +17,12 @@ _DAYS = [
     ),
     "%b %d, %Y",
 ]
-_CLOCK = r"[ T]+\d\d?[:.]\d\d.*$"
+_CLOCK = r"[ T]+(\d\d?)[:.](\d\d).*$"
 _TRIED = 500
 
 
 def days(text: Text) -> NDArray[np.float64] | None:
-    """(rows,): each row's day, counted from 1970, with NaN for a gap. None if it holds no dates.
+    """(rows,): each row's time in days since 1970, with NaN for a gap. None if it holds no dates.
 
     Of the spellings that fit, such as day or month first, the one is taken that keeps the dates
     closest together.
@@ -40,7 +40,9 @@ def days(text: Text) -> NDArray[np.float64] | None:
     best = min(_DAYS, key=misfit)
     if 5 * misfit(best)[0] > len(sample):
         return None
-    return np.append(_parsed(written, best), np.nan)[text.codes]
+    hours, minutes = (text.packed.str.extract(_CLOCK, part).cast(pl.Float64) for part in (1, 2))
+    clock = ((hours + minutes / 60) / 24).fill_null(0).to_numpy()
+    return np.append(_parsed(written, best) + clock, np.nan)[text.codes]
 
 
 def _parsed(written: pl.Series, spelling: str) -> NDArray[np.float64]:

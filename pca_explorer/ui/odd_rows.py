@@ -22,10 +22,9 @@ def inspect(
     screening: Screening,
     build: Callable[[Focus], Section],
     question: str,
-    new: bool,
 ) -> None:
     """The plot beside the ranking, and below them the reasons for one row."""
-    space, state = workspace(), st.session_state
+    space, state, new = workspace(), st.session_state, screening.new
     points, ranking = outliers.ranked(result, screening)
     chosen = space.page.new_row if new else result.view.row
     clicked = np.flatnonzero(screening.rows == (-1 if chosen is None else chosen))

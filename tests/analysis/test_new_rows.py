@@ -5,10 +5,13 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+from pca_explorer.analysis import resampling
+from pca_explorer.analysis.cloud import Focus
 from pca_explorer.analysis.explanation import explain, reasons
-from pca_explorer.analysis.outliers import screen_new
+from pca_explorer.analysis.outliers import screen, screen_new
+from pca_explorer.analysis.run import run
 from pca_explorer.notices import InputError
-from pca_explorer.sections import flags
+from pca_explorer.sections import explore, flags, outliers
 from tests.data import VARIABLES, analysed, animals, codes, reference, source
 
 
@@ -157,3 +160,28 @@ def test_a_shift_of_all_new_rows_is_the_headline():
     assert re.match(
         r"\d+ of 200 new rows are past", headline(analysed(animals(300), new_rows=source(new)))
     )
+
+
+def test_a_row_with_no_usable_value_is_explained_by_that():
+    new = animals(3, seed=1)
+    new.loc[0, VARIABLES] = 0
+    result = analysed(animals(), log="all", new_rows=source(new))
+    part = outliers.why(result, screen_new(result), 0)
+    assert (part.details[0], part.charts) == ("length is too low to have a logarithm.", ())
+
+
+def test_drawing_new_rows_or_changing_the_level_learns_no_limits_again(monkeypatch):
+    result = analysed(animals(), new_rows=source(animals(5, seed=1)))
+    with monkeypatch.context() as patch:
+        patch.delattr(resampling, "held_out_distances")
+        explore.scores(result, Focus())
+    loose = screen_new(result).limits.q
+    monkeypatch.delattr(resampling, "held_out_distances")
+    assert screen_new(run(result.project.changed({"confidence": 0.99}), result)).limits.q > loose
+
+
+def test_a_dropped_row_is_checked_where_the_others_are_constant():
+    frame = animals().assign(valve=0.0)
+    frame.loc[4, ["valve", "mass"]] = 1000, np.nan
+    result = analysed(frame)
+    assert "its valve is not 0" in flags.verdict(result, screen(result))[0]

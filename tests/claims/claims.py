@@ -101,7 +101,7 @@ def _(trial):
 
 @claim("A typing error is not pointed out on Explore", kinds=("typo",))
 def _(trial):
-    return "lone-value" not in codes(trial.structured.notices)
+    return not {"lone-value", "one-row-drives"} & {*codes(trial.structured.notices)}
 
 
 # Structure
@@ -217,6 +217,17 @@ def _(trial):
 def _(trial):
     data, frame = trial.structured.data, trial.table("structured")
     return ((data.values < frame.min().to_numpy()) | (data.values > frame.max().to_numpy())).any()
+
+
+@claim(
+    "The estimates are further from the truth than the means are",
+    kinds=("gappy",),
+    promised=FROM_100,
+)
+def _(trial):
+    data, truth = trial.structured.data, trial.table("structured", dirty=False).to_numpy()
+    truth, gaps = truth[data.rows], data.filled
+    return np.abs(data.values - truth)[gaps].sum() > np.abs(truth.mean(axis=0) - truth)[gaps].sum()
 
 
 @claim("Logarithms are suggested without a long tail", kinds=(*SHORT_TAILS, "clustered"))

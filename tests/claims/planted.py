@@ -13,7 +13,8 @@ KINDS = ("clean", "skewed", "heavy-tailed", "ratings", "gappy", "clustered", "ty
 FACTORS = 2
 NEW_ROWS = 200
 GAPS = 0.25
-# The typo is in the first row and the first variable. The last variable is in no factor.
+# One cell, one in each of two rows, or a whole row.
+TYPOS = (np.s_[0, 0], np.s_[:2, 0], np.s_[0, :])
 WRONG = "v0"
 
 
@@ -51,7 +52,7 @@ class Trial:
         if dirty and self.kind == "gappy":
             values[self._gaps(random, rows, width)] = np.nan
         if dirty and self.kind == "typo":
-            values[0, 0] *= 10
+            values[TYPOS[self.seed % len(TYPOS)]] *= 10
         return pd.DataFrame(values.round(4)).add_prefix("v")
 
     def _draw(self, random, rows, width, clustered=True):
@@ -108,4 +109,4 @@ class Trial:
         return self.analysis(frame)
 
     def ordinary(self, screening):
-        return screening.rows > 0 if self.kind == "typo" else np.ones(len(screening.rows), bool)
+        return screening.rows > 1 if self.kind == "typo" else np.ones(len(screening.rows), bool)

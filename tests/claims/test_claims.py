@@ -39,7 +39,7 @@ def test_no_claim_is_false_more_often_than_its_goal_allows():
                 continue
             found, tables = rate(claim, claim.promised, [kind])
             # A share of rows is steady. A yes or no for each of a few tables is not.
-            slack = 0.015 if low else 3 * np.sqrt(high * (1 - high) / tables)
+            slack = 0.015 if low else 2.5 * np.sqrt(high * (1 - high) / tables)
             if not low - slack <= found <= high + slack:
                 missed[claim.wording, kind] = found
     assert missed == {}

@@ -132,3 +132,11 @@ def test_new_rows_of_exact_structure_are_recovered(factor_table):
     gappy = X[25:].copy()
     gappy[:, [1, 4]] = np.nan
     assert_allclose(complete_rows(fit(X[:25]), gappy, 3), X[25:], atol=1e-5)
+
+
+def test_a_small_far_group_is_estimated_like_its_own_members(random):
+    X = random.normal(size=(300, 1)) + random.normal(size=(300, 8))
+    X[:20, :4] += 20
+    gappy = blanked(X, random, 0.1)
+    missed = (estimate(gappy).filled - X)[:20, :4][np.isnan(gappy[:20, :4])]
+    assert abs(np.median(missed)) < 2.5

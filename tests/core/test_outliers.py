@@ -4,7 +4,8 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from pca_core import DataError, fit, outliers
-from pca_core.outliers import distances, driving_rows, limits, new_row_limits, row_contributions
+from pca_core.extremes import driving_rows
+from pca_core.outliers import distances, limits, new_row_limits, row_contributions
 
 
 @pytest.mark.parametrize("order", "CF")

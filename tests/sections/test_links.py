@@ -81,3 +81,17 @@ def test_a_batch_of_numbers_is_found_beside_ratings():
     assert links(analysed(frame, roles=dict.fromkeys(frame, "variable"))).answer.startswith(
         "foo accounts"
     )
+
+
+@pytest.mark.parametrize("role", ["variable", "ignored"])
+def test_forty_numbered_batches(role):
+    random, batch = np.random.default_rng(0), np.arange(400) // 10
+    frame = pd.DataFrame(random.normal(size=(400, 6)) + 4 * random.normal(size=(40, 1))[batch])
+    result = analysed(frame.add_prefix("v").assign(foo=batch + 7), roles={"foo": role})
+    assert links(result).answer.startswith("foo accounts for 9")
+
+
+def test_a_drift_within_one_day_is_found():
+    frame = batched(at=[f"2024-03-01 {8 + row // 6:02}:{row % 6}0" for row in range(60)])
+    frame[["v0", "v1", "v2"]] += np.arange(60)[:, None]
+    assert links(analysed(frame)).answer.startswith("at accounts for")

@@ -183,7 +183,7 @@ def test_estimates_look_different_and_are_never_called_original():
 
 @pytest.mark.parametrize("cells", [2, 10])
 def test_one_wild_row_does_not_make_structure_of_noise(cells):
-    frame = noise(100, 10) + 10
+    frame = noise(100, 10, seed=1) + 10
     frame.iloc[3, :cells] *= 10
     result = analysed(frame)
     assert components.how_many(result, parallel_job(result).run()).answer.startswith(
