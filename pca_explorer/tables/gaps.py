@@ -78,13 +78,13 @@ def blank_found(
         chosen = [] if options.kept_codes.get(code) else _matching(accepted, position)
         kept = options.kept_codes.get(code, options.kept_codes.get(EVERY_CODE, False))
         if blanked := tuple(dict.fromkeys(chosen if kept else guessed + chosen)):
-            used[code], value = tuple(dict.fromkeys([*accepted, *blanked])), _values([code], ".")[0]
+            used[code] = tuple(dict.fromkeys([*accepted, *blanked]))
+            (value,) = _values([code], ".")
             hits = {name: _blank(numbers[:, position[name]], value) for name in blanked}
             if hit := [name for name, cells in hits.items() if cells]:
                 notices.append(reading.code_found(code, sum(hits.values()), hit))
-        if left := [
-            name for name in dict.fromkeys([*guessed, *accepted]) if kept and name not in blanked
-        ]:
+        left = [name for name in dict.fromkeys([*guessed, *accepted]) if name not in blanked]
+        if kept and left:
             notices.append(reading.code_kept(code, left))
         elif asked := [name for name in doubtful.get(code, []) if name not in blanked]:
             notices.append(reading.likely_code(code, asked, accepted, kept))

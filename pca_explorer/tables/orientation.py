@@ -35,11 +35,9 @@ def turn(grid: Grid) -> Grid:
     if not len(samples):
         raise reading.nothing_to_turn()
 
-    pieces = []
-    for part in np.array_split(
-        samples, min(len(samples), 1 + len(samples) * len(frame) // _CELLS_AT_ONCE)
-    ):
-        pieces.append(frame[:, part].transpose())
+    pieces, step = [], 1 + _CELLS_AT_ONCE // max(1, len(frame))
+    for start in range(0, len(samples), step):
+        pieces.append(frame[:, samples[start : start + step]].transpose())
         grid.report(len(frame))
     turned = pl.concat(pieces)
     names = frame.to_series(first).fill_null("").to_list() if has_names else [""] * len(frame)

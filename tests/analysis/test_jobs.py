@@ -21,7 +21,7 @@ from pca_explorer.exports.workbook import workbook_bytes
 from pca_explorer.notices import InputError
 from pca_explorer.process import CrashError, in_process
 from pca_explorer.sections.lessons import check
-from pca_explorer.tables import body, workbook
+from pca_explorer.tables import body, orientation, workbook
 from pca_explorer.tables.read import read_table
 from pca_explorer.tables.table import ReadOptions, Source
 from tests import busy
@@ -115,6 +115,13 @@ def test_the_search_for_leading_components_reports_its_progress(shape):
     values = random.normal(random.normal(size=(shape[0], 2)) @ random.normal(size=(2, shape[1])))
     fit(values, max_components=2, progress=seen.append)
     assert len(set(seen)) > 2 and seen == sorted(seen) and 0 <= seen[0] < seen[-1] <= 1
+
+
+def test_a_table_that_is_turned_in_pieces_is_whole(monkeypatch):
+    monkeypatch.setattr(orientation, "_CELLS_AT_ONCE", 9)
+    frame = animals(10).set_index("name")[VARIABLES]
+    table = read_table(source(frame.T.reset_index()), ReadOptions(samples_in="columns"))
+    assert_allclose(table.matrix(VARIABLES), frame)
 
 
 def test_varimax_can_be_stopped_and_started_again():
