@@ -5,8 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
+from pca_explorer.analysis.arrays import Indices
 from pca_explorer.analysis.cloud import Focus
 from pca_explorer.analysis.outliers import Screening
 from pca_explorer.analysis.result import Result
@@ -24,17 +26,11 @@ def inspect(
     question: str,
 ) -> None:
     """The plot beside the ranking, and below them the reasons for one row."""
-    space, state, new = workspace(), st.session_state, screening.new
+    space, new = workspace(), screening.new
     points, ranking = outliers.ranked(result, screening)
     chosen = space.page.new_row if new else result.view.row
     clicked = np.flatnonzero(screening.rows == (-1 if chosen is None else chosen))
     point = int(clicked[0] if len(clicked) else points[0])
-    # The ranking starts afresh when the row was picked elsewhere, or it would mark an old one.
-    marked = f"marked {new}"
-    if state.get(marked, chosen) != chosen:
-        state[f"rankings {new}"] = state.get(f"rankings {new}", 0) + 1
-    state[marked] = chosen
-    key = f"ranking {new} {space.fits_seen} {result.k} {state.get(f'rankings {new}', 0)}"
 
     def pick(row: int | None) -> None:
         if new:
@@ -42,11 +38,6 @@ def inspect(
         else:
             space.change({"row": row})
             space.select(np.array([] if row is None else [row], np.intp))
-
-    def pick_listed() -> None:
-        for place, _ in state[key].selection.cells:
-            state[marked] = int(screening.rows[points[place]])
-            pick(state[marked])
 
     def ringed(focus: Focus) -> Section:
         return build(focus if new else replace(focus, selected=screening.rows[[point]]))
@@ -57,15 +48,7 @@ def inspect(
     with plot:
         show.body(part, ringed, on_click=pick)
     with table:
-        show.table(
-            ranking.reset_index(),
-            key=key,
-            on_select=pick_listed,
-            selection_mode="single-cell",
-            hide_index=True,
-            height=min(460, 38 + 35 * len(points)),
-        )
-        show.note("The most unusual first. Click a row or a point, and see why below.")
+        _ranking(f"ranking {new}", ranking, screening.rows[points], chosen, pick)
 
     name, leader = (shorten(each) for each in screening.names(np.array([point, points[0]])))
     why, picked = outliers.why(result, screening, point), point != points[0]
@@ -80,3 +63,29 @@ def inspect(
             label = show.literal(f"Show the most unusual, {leader}")
             st.button(label, key=f"most unusual {new}", on_click=partial(pick, None))
     show.body(why)
+
+
+def _ranking(
+    name: str, ranking: pd.DataFrame, rows: Indices, chosen: int | None, pick: Callable[[int], None]
+) -> None:
+    """It starts afresh when a row was picked elsewhere, or it would still mark an old one."""
+    space, state = workspace(), st.session_state
+    marked, starts = state.get(name, (chosen, 0))
+    starts += marked != chosen
+    state[name] = chosen, starts
+    key = f"{name} {space.fits_seen} {space.result.k} {starts}"
+
+    def pick_listed() -> None:
+        for place, _ in state[key].selection.cells:
+            state[name] = int(rows[place]), starts
+            pick(int(rows[place]))
+
+    show.table(
+        ranking.reset_index(),
+        key=key,
+        on_select=pick_listed,
+        selection_mode="single-cell",
+        hide_index=True,
+        height=min(460, 38 + 35 * len(rows)),
+    )
+    show.note("The most unusual first. Click a row or a point, and see why below.")

@@ -169,17 +169,16 @@ def test_a_connection_lost_past_the_expiry_frees_the_memory_and_loses_no_click(v
         wait_until(lambda: not any(tmp_path.iterdir()))
 
 
-def test_a_restart_behind_a_base_path_on_plain_http(visit):
+def test_a_restart_and_the_bounds_behind_a_base_path_on_plain_http(visit):
     port, frame = free_port(), animals()
     command = [*app_command(port), "--allow-host", LAN_NAME]
+    settings = {"STREAMLIT_SERVER_BASE_URL_PATH": "class/pca", "PCA_EXPLORER_KEEP_MB": "1"}
     app = visit(f"http://{LAN_NAME}:{port}/class/pca")
     with ExitStack() as server:
 
         def restart():
             server.close()
-            server.enter_context(
-                running(command, port, {"STREAMLIT_SERVER_BASE_URL_PATH": "class/pca"})
-            )
+            server.enter_context(running(command, port, settings))
 
         restart()
         app.open("playground")
@@ -207,6 +206,12 @@ def test_a_restart_behind_a_base_path_on_plain_http(visit):
         stored(tab, time=0)
         assert "recent work" not in new_tab(app).text()
         assert stored(tab) == [[], 0]
+
+        for name in ("older.csv", "newer.csv"):  # 0.6 MB each
+            tab.upload(upload_of(animals().assign(note=name + "." * 10_000), name))
+        assert stored(tab) == [["newer.csv"], 1]
+        tab.upload(upload_of(animals().assign(note="." * 20_000)))
+        assert "too large for this browser" in tab.text()
 
 
 REFUSE = """for (const name of ["indexedDB", "sessionStorage"]) {

@@ -7,7 +7,8 @@ from typing import Any
 import streamlit as st
 
 from pca_explorer import limits
-from pca_explorer.notices import InputError, Notice, interface, shorten
+from pca_explorer.notices import InputError, interface, shorten
+from pca_explorer.tables.table import Source
 from pca_explorer.ui import links
 from pca_explorer.ui.chart import asset
 from pca_explorer.ui.keeping import document, handover, missed
@@ -30,7 +31,8 @@ class Keeper:
     _revision: int = 0
     _runs: int = 0
     _answered: float | None = None  # the browser's latest message
-    _lost: bool = False  # so held clicks were meant for other data than is shown
+    _restored: Source | None = None  # until it has been analysed
+    _lost: bool = False  # so clicks that were held back were meant for other data than is shown
 
     def is_waiting(self) -> bool:
         """Whether the browser is yet to say what this tab held. If not, there is a workspace."""
@@ -67,6 +69,10 @@ class Keeper:
 
     def _offer(self, space: Workspace, page: str) -> Work:
         work = space.work
+        if self._restored and space.shown:
+            if work.project.source is not self._restored:  # it was refused, or stopped
+                self._report_loss(space.rejection)
+            self._restored = None
         if (work, page) != self._latest:
             self._latest, self._revision = (work, page), self._revision + 1
             if limits.KEEP_DAYS.value:
@@ -86,7 +92,7 @@ class Keeper:
             if "workspace" not in st.session_state:
                 _from_address()
             if message.get("own"):  # an example's view is in the address too
-                self._report_loss(error.notice)
+                self._report_loss(Rejection(error.notice))
         self._answered, self._latest = message["id"], None
 
     def _take_back(self, message: dict[str, Any], parts: dict[str, bytes]) -> None:
@@ -96,17 +102,18 @@ class Keeper:
                     raise interface.not_brought_back("gone")
                 st.session_state["workspace"] = space.twin()
             case {"kind": "restore"}:
-                st.session_state["workspace"] = Workspace(document.work_from(parts)[0])
+                work, _ = document.work_from(parts)
+                st.session_state["workspace"], self._restored = Workspace(work), work.project.source
                 if message.get("behind"):
-                    self._report_loss(interface.BEHIND)
+                    self._report_loss(Rejection(interface.BEHIND))
             case {"kind": "continue"}:
                 work, self.page = document.work_from(parts)
                 workspace().take_up(work)
             case {"kind": "lost", "cause": cause}:
                 raise interface.not_brought_back(cause)
 
-    def _report_loss(self, notice: Notice) -> None:
-        workspace().rejection, self._lost = Rejection(notice), True
+    def _report_loss(self, rejection: Rejection | None) -> None:
+        workspace().rejection, self._lost = rejection, True
         missed.forget()
 
 
