@@ -102,6 +102,7 @@ def test_a_reload_and_a_second_tab_find_the_work_and_a_second_browser_does_not(v
     stranger = visit()
     stranger.open("export")
     assert "150 rows" in stranger.text() and "mine.csv" not in stranger.page.content()
+    stranger.page.close()
 
     second = new_tab(app, "?data=wine")  # a link shows what it says
     assert len(points(second.traces("scores"))) == 178
