@@ -1,5 +1,7 @@
 """Whole jobs, done by clicking alone."""
 
+import re
+
 import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
@@ -22,8 +24,12 @@ def test_samples_in_columns_with_gaps_to_a_score_plot_with_ellipses(app):
     app.click("Show more")
     app.choose("Outline the groups", "Ellipse: 95% of rows")
     traces = app.traces("scores")
-    assert [(t["name"], len(t["x"])) for t in traces[:2]] == [("liver", 8), ("lung", 8)]
-    assert max(traces[0]["x"]) * min(traces[1]["x"]) < 0
+    # Rows with estimates are drawn by a second trace of their group.
+    liver, lung = (
+        [x for trace in traces if trace.get("name") == name for x in trace["x"]]
+        for name in ("liver", "lung")
+    )
+    assert (len(liver), len(lung)) == (8, 8) and max(liver) * min(lung) < 0
     assert [t.get("name") for t in traces].count("outline") == 2
 
 
@@ -64,7 +70,7 @@ def test_reference_and_new_batches_to_the_flagged_ones_and_the_variable_to_blame
     app.upload(upload_of(new), "New rows to check")
     expect(app.page.get_by_role("heading", level=1)).to_be_in_viewport()
     assert "2 of 6 new rows are past a 95% limit" in app.text()
-    assert "new-4 stands out most, mainly because of pressure" in app.text()
+    assert re.search("2 new rows stand far out, led by new-4, .* mainly in pressure", app.text())
     stars = app.traces("new-outliers")[0]
     app.page.mouse.click(*app.pixel("new-outliers", stars["x"][1], stars["y"][1]), delay=100)
     app.settle()
