@@ -176,13 +176,12 @@ def fitted_units(result: Result, variables: Sequence[int]) -> Floats | None:
 
 
 def original_space(result: Result, variables: Sequence[int]) -> Space:
-    """As `variable_space`, with any logarithm undone."""
-    logarithm = result.data.logarithm.only(np.array(variables))
-    if not logarithm.applied.any():
+    """As `variable_space`, but in the original units."""
+    if not any(result.variables[index] in result.data.scales for index in variables):
         return variable_space(result, variables)
     name = f"original {variables}"
     values = result.fitted.long_results.get(
-        name, lambda: logarithm.undo(result.data.values[:, variables])
+        name, lambda: result.data.undo(result.data.values[:, variables], variables)
     )
     return Space(name, list(values.T), [result.variables[index] for index in variables], variables)
 

@@ -9,10 +9,10 @@ from pca_core.outliers import Contributions, row_contributions
 from pca_core.prediction import leave_one_out_errors, surprises
 from pca_core.quantiles import normal_quantile
 from pca_explorer.analysis.arrays import Floats, Indices, Mask, largest
-from pca_explorer.analysis.new_rows import Fault
 from pca_explorer.analysis.norm import Norm, reference
 from pca_explorer.analysis.outliers import Screening
 from pca_explorer.analysis.result import Result
+from pca_explorer.prepare.step import Fault
 
 _MOST_REASONS = 3
 _ROWS_PER_VARIABLE = 5  # with as many, even the small components help to predict a value
@@ -89,7 +89,7 @@ def reasons(result: Result, why: Explanation) -> list[Reason]:
         notable = np.abs(why.values - expected) > _NOTABLE * usual.model.deviations
         blamed = why.order[notable[why.order]][:_MOST_REASONS].tolist()
     beyond = np.sign(expected - np.clip(expected, *usual.bounds)).astype(int)
-    values, expected = map(result.data.logarithm.undo, (why.values, expected))
+    values, expected = map(result.data.undo, (why.values, expected))
     return [Reason(result.variables[i], values[i], expected[i], beyond[i]) for i in blamed]
 
 

@@ -9,9 +9,9 @@ from pca_core import Model
 from pca_core.extremes import LoneCells, could_be_driven, driving_rows, lone_cells, reaches
 from pca_explorer.analysis.arrays import Indices
 from pca_explorer.analysis.labels import Labels
-from pca_explorer.analysis.prepare import Prepared
 from pca_explorer.notices import Notice
 from pca_explorer.notices import diagnostics as notices
+from pca_explorer.prepare.step import Matrix
 
 _SEARCHED = 10  # components
 PLOTTED = 2  # the components on every first screen
@@ -26,7 +26,7 @@ class Extremes:
     drivers: dict[int, tuple[int, float]]
 
     @classmethod
-    def of(cls, data: Prepared, model: Model) -> Self:
+    def of(cls, data: Matrix, model: Model) -> Self:
         leading = model.leading(min(len(model.eigenvalues), _SEARCHED))
         reach, drivers = reaches(data.values, model), {}
         if could_be_driven(leading, reach):
@@ -48,7 +48,7 @@ class Extremes:
 
 
 def extreme_notices(
-    found: Extremes, labels: Labels, data: Prepared, excluded: tuple[int, ...]
+    found: Extremes, labels: Labels, data: Matrix, excluded: tuple[int, ...]
 ) -> list[Notice]:
     """What any reader of the first plot must know, the gravest last."""
     told = [_about_cells(each, found, labels, data, excluded) for each in found.told]
@@ -57,7 +57,7 @@ def extreme_notices(
 
 
 def driver_notices(
-    found: Extremes, labels: Labels, data: Prepared, excluded: tuple[int, ...], components: range
+    found: Extremes, labels: Labels, data: Matrix, excluded: tuple[int, ...], components: range
 ) -> list[Notice]:
     """For those of these components that are one row, unless a lone value already tells why."""
     explained = {int(each.rows[0]) for each in found.told}
@@ -74,11 +74,11 @@ def driver_notices(
 
 
 def _about_cells(
-    cells: LoneCells, found: Extremes, labels: Labels, data: Prepared, excluded: tuple[int, ...]
+    cells: LoneCells, found: Extremes, labels: Labels, data: Matrix, excluded: tuple[int, ...]
 ) -> Notice:
     rows, point = data.rows[cells.rows], int(cells.rows[0])
     values = np.array([[data.values[point, cells.variable], *cells.others]]).T
-    value, low, high = data.logarithm.only(np.array([cells.variable])).undo(values)[:, 0]
+    value, low, high = data.undo(values, [cells.variable])[:, 0]
     made = [(f"PC{at + 1}", part) for at, (row, part) in found.drivers.items() if row == point]
     return notices.lone_values(
         data.variables[cells.variable],

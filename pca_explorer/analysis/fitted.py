@@ -10,10 +10,11 @@ from pca_explorer.analysis.choices import Settings
 from pca_explorer.analysis.extremes import Extremes, extreme_notices
 from pca_explorer.analysis.labels import Labels
 from pca_explorer.analysis.memo import Memo
-from pca_explorer.analysis.prepare import Prepared, prepare
 from pca_explorer.analysis.stoppable import stoppable
 from pca_explorer.notices import Notice
 from pca_explorer.notices import analysis as notices
+from pca_explorer.prepare import prepare
+from pca_explorer.prepare.step import Context, Matrix
 from pca_explorer.tables.table import Table
 
 # Finding every component costs the cube of the shorter side, which is felt from here on.
@@ -24,7 +25,7 @@ LEADING_COMPONENTS = 10
 @dataclass(frozen=True, eq=False)
 class Fitted:
     labels: Labels
-    data: Prepared
+    data: Matrix
     model: Model
     extremes: Extremes
     notices: tuple[Notice, ...]
@@ -35,7 +36,7 @@ class Fitted:
 
 def fit_table(table: Table, settings: Settings, progress: Progress | None = None) -> Fitted:
     labels = Labels.of_table(table, settings.roles)
-    data = prepare(labels, settings, stage(progress, 0, 0.5))
+    data = prepare(Context(labels, settings, stage(progress, 0, 0.5)))
     rows, variables = data.values.shape
     most = settings.max_components
     if most is None and min(rows, variables) > _LARGE_SIDE:

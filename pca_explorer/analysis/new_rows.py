@@ -1,28 +1,21 @@
 """Rows that took no part in the fit, prepared exactly as the fitted rows were."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from pca_explorer.analysis.arrays import Floats, Indices, Mask
 from pca_explorer.analysis.fitted import Fitted
 from pca_explorer.analysis.labels import Labels, loosely
-from pca_explorer.analysis.prepare import FOR_GAPS
-from pca_explorer.notices import Notice, amount
-from pca_explorer.notices import analysis as notices
+from pca_explorer.notices import InputError, Notice, Remedy, count, listing
+from pca_explorer.prepare.gaps import FOR_GAPS, rows_dropped
+from pca_explorer.prepare.step import Fault, Matrix
 from pca_explorer.tables.cells import GAP_PATTERN
 from pca_explorer.tables.table import Table
 from pca_explorer.tables.texts import numbers_in
 
-
-@dataclass(frozen=True, eq=False)
-class Fault:
-    """What is wrong with a column in some rows, whatever their distances say."""
-
-    column: str
-    cause: str  # follows the column's name
-    points: Mask
+_NO_NEW_ROWS = Remedy("Go on without new rows", {"new_rows": None})
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +23,9 @@ class NewRows:
     labels: Labels
     rows: Indices  # in their own table
     columns: tuple[str, ...]  # their own spelling of each variable
-    values: Floats  # in the fitted variables, after any log transform, gaps still open
+    values: Floats  # in the fitted variables, with the gaps still open
     faults: tuple[Fault, ...] = ()
-    blank_constants: Mapping[str, Mask] = field(default_factory=dict)  # could not be checked
+    unchecked: Mapping[str, Mask] = field(default_factory=dict)  # gaps in other columns
     notices: tuple[Notice, ...] = ()
 
 
@@ -41,77 +34,58 @@ def match_rows(table: Table, fitted: Fitted) -> NewRows:
     data, spellings = fitted.data, {loosely(name): name for name in table.roles}
     found = {
         name: name if name in table.roles else spellings.get(loosely(name), "")
-        for name in (*data.variables, *data.constants)
+        for name in (*data.sources(), *data.watched())
     }
-    if absent := [variable for variable in data.variables if not found[variable]]:
-        raise notices.new_rows_lack(absent)
-    found = {variable: name for variable, name in found.items() if name}
-    numbers = {v: _numbers(table, name, fitted.labels.table, v) for v, name in found.items()}
-    values = data.logarithm.apply(np.array([numbers[name] for name in data.variables]).T)
-    gaps = np.isnan(values)
+    if absent := [column for column in data.sources() if not found[column]]:
+        raise _new_rows_lack(absent)
+    found = {column: name for column, name in found.items() if name}
+    new = data.replay(_as_read(table, found, fitted.labels.table))
+    gaps = np.isnan(new.values)
     if gaps.all():
-        raise notices.new_rows_empty()
-    faults = [each for each in _faults(table, found, numbers, gaps, fitted) if each.points.any()]
-    kept = np.logical_or.reduce([~gaps.all(axis=1), *(each.points for each in faults)])
-    rows, empty = np.flatnonzero(kept), np.flatnonzero(~kept)
+        raise _new_rows_empty()
+    kept = np.logical_or.reduce([~gaps.all(axis=1), *(each.points for each in new.faults)])
     # A handful of rows says little about roles, so the fitted table's roles come first.
     labels = Labels.of_table(table, fitted.labels.roles | dict.fromkeys(found.values(), "variable"))
-    told = [notices.about_new_rows(notice) for notice in table.notices if _about_cells(notice)]
-    if len(empty):
-        notice = notices.rows_dropped(labels.of(empty[:5]), len(empty), "no values")
-        told.append(notices.about_new_rows(notice))
-    if len(gappy := rows[gaps[rows].any(axis=1)]):
-        columns = data.names(gaps[rows].any(axis=0))
-        told.append(notices.new_rows_estimated(labels.of(gappy[:5]), len(gappy), columns))
-    return NewRows(
-        labels,
-        rows,
-        tuple(found[name] for name in data.variables),
-        values[rows],
-        tuple(Fault(each.column, each.cause, each.points[rows]) for each in faults),
-        {name: np.isnan(numbers[name][rows]) for name in data.constants if name in numbers},
-        tuple(told),
-    )
+    told = [_about_new_rows(notice) for notice in table.notices if _about_cells(notice)]
+    if len(empty := new.rows[~kept]):
+        told.append(_about_new_rows(rows_dropped(labels.of(empty[:5]), len(empty), "no values")))
+    if len(gappy := new.rows[kept & gaps.any(axis=1)]):
+        columns = data.names(gaps[kept].any(axis=0))
+        told.append(_new_rows_estimated(labels.of(gappy[:5]), len(gappy), columns))
+    return replace(_some(new, kept, labels, found), notices=tuple(told))
 
 
 def dropped_rows(fitted: Fitted) -> NewRows | None:
     """The table's own rows that were left out for their gaps, but have some values."""
-    data, table = fitted.data, fitted.labels.table
+    data = fitted.data
     if (rows := dict(data.left_out).get(FOR_GAPS)) is None:
         return None
-    values = data.logarithm.apply(table.matrix(data.variables)[rows])
-    some = ~np.isnan(values).all(axis=1)
-    if not some.any():
-        return None
-    levels = {name: table.column(name)[rows[some]] for name in data.constants}
-    faults = tuple(each for each in _changed(levels, fitted) if each.points.any())
-    return NewRows(fitted.labels, rows[some], data.variables, values[some], faults)
+    columns = (*data.sources(), *data.watched())
+    dropped = data.replay(Matrix(fitted.labels.table.matrix(columns)[rows], rows, columns))
+    kept = np.asarray(~np.isnan(dropped.values).all(axis=1))
+    return _some(dropped, kept, fitted.labels, {}) if kept.any() else None
 
 
-def _faults(
-    table: Table,
-    names: Mapping[str, str],
-    numbers: Mapping[str, Floats],
-    gaps: Mask,
-    fitted: Fitted,
-) -> Iterator[Fault]:
+def _as_read(table: Table, names: Mapping[str, str], fitted_table: Table) -> Matrix:
     """An estimate in place of a value that was there would hide just what is being looked for."""
-    data = fitted.data
-    for variable, values in numbers.items():
-        if (unknown := np.isnan(values)).any():
-            written = _written(table, names[variable])
-            yield Fault(variable, "is unreadable, or in another unit", unknown & written)
-    for index in np.flatnonzero(data.logarithm.applied & gaps.any(axis=0)).tolist():
-        too_low = gaps[:, index] & ~np.isnan(numbers[data.variables[index]])
-        yield Fault(data.variables[index], "is too low to have a logarithm", too_low)
-    yield from _changed(numbers, fitted)
+    values = np.array([_numbers(table, own, fitted_table, name) for name, own in names.items()]).T
+    faults = [
+        Fault(name, "is unreadable, or in another unit", unknown & _written(table, own))
+        for (name, own), unknown in zip(names.items(), np.isnan(values).T, strict=True)
+        if unknown.any()
+    ]
+    return Matrix(values, np.arange(table.rows), tuple(names)).with_faults(*faults)
 
 
-def _changed(numbers: Mapping[str, Floats], fitted: Fitted) -> Iterator[Fault]:
-    for variable, level in fitted.data.constants.items():
-        if variable in numbers:
-            differs = np.abs(numbers[variable] - level) > 1e-12 * abs(level)
-            yield Fault(variable, f"is not {amount(level)}, as in every analysed row", differs)
+def _some(data: Matrix, kept: Mask, labels: Labels, spellings: Mapping[str, str]) -> NewRows:
+    return NewRows(
+        labels,
+        data.rows[kept],
+        tuple(spellings.get(name, name) for name in data.variables),
+        data.values[kept],
+        tuple(replace(each, points=each.points[kept]) for each in data.faults),
+        {name: gaps[kept] for name, gaps in data.unchecked.items()},
+    )
 
 
 def _written(table: Table, name: str) -> Mask:
@@ -143,3 +117,33 @@ def _numbers(table: Table, name: str, fitted_table: Table, variable: str) -> Flo
 def _unit(table: Table, name: str) -> str | None:
     text = table.texts.get(name)
     return numbers_in(text, table.options.decimal or ".")[1] if text else None
+
+
+def _new_rows_lack(names: Sequence[str]) -> InputError:
+    return InputError(
+        "new-rows-lack-columns",
+        f"The new rows have no column named {listing(names, 8)}. They need every analysed "
+        "variable, under the same name: add the column, or ignore it in the analysis.",
+        _NO_NEW_ROWS,
+    )
+
+
+def _new_rows_empty() -> InputError:
+    return InputError(
+        "new-rows-empty",
+        "The new rows have no numbers in the analysed variables. Check that it is the right file.",
+        _NO_NEW_ROWS,
+    )
+
+
+def _new_rows_estimated(names: Sequence[str], total: int, columns: Sequence[str]) -> Notice:
+    return Notice(
+        "new-rows-estimated",
+        "routine",
+        f"{listing(columns, 3)} could not be checked in {count(total, 'new row')}, and had to be "
+        f"estimated: {listing(names, total=total)}.",
+    )
+
+
+def _about_new_rows(notice: Notice) -> Notice:
+    return Notice(notice.code, notice.severity, f"In the new rows: {notice.message}")

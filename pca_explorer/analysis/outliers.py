@@ -11,9 +11,10 @@ from pca_core.outliers import Distances, Limits, distances, limits, unseen_limit
 from pca_explorer.analysis.arrays import Floats, Indices, Mask, largest, spread_out
 from pca_explorer.analysis.jobs import held_out_job
 from pca_explorer.analysis.labels import Labels
-from pca_explorer.analysis.new_rows import Fault, NewRows, dropped_rows
+from pca_explorer.analysis.new_rows import NewRows, dropped_rows
 from pca_explorer.analysis.norm import reference
 from pca_explorer.analysis.result import Result
+from pca_explorer.prepare.step import Fault
 
 _RANKED = 1000
 

@@ -23,7 +23,7 @@ class Rebuilt:
 
 @dataclass(frozen=True, eq=False)
 class Errors:
-    """Each (variables,). All but `original_rmse` are on the log scale where one is in use."""
+    """Each (variables,). All but `original_rmse` are on the scale that is analysed."""
 
     lost: Floats  # the fraction of the variable's own variance
     rmse: Floats
@@ -37,14 +37,14 @@ def _rebuilt(result: Result, values: Floats) -> Floats:
 
 def rebuild(result: Result, points: Indices | slice) -> Rebuilt:
     """(points, variables) as they were, estimates included, and as the components rebuild them."""
-    values, undo = result.data.values[points], result.data.logarithm.undo
+    values, undo = result.data.values[points], result.data.undo
     return Rebuilt(undo(values), undo(_rebuilt(result, values)))
 
 
 def in_mixed_units(result: Result) -> bool:
     """Whether one axis in original units would hide what happens in the smaller variables."""
     deviations = _deviations(result)
-    unlike = deviations.max() > 10 * deviations.min() or result.data.logarithm.applied.any()
+    unlike = deviations.max() > 10 * deviations.min() or result.data.scales
     return bool(unlike) and positions_in_spectrum(result) is None
 
 
@@ -62,7 +62,7 @@ def _deviations(result: Result) -> Floats:
 def variable_errors(result: Result) -> Errors:
     """Over the measured cells."""
     model, data = result.model, result.data
-    if data.filled is None and not data.logarithm.applied.any():
+    if data.filled is None and not data.scales:
         found = error_by_variable(model, result.k)
         return Errors(
             found.lost, found.rmse, found.rmse, found.lost * model.variances / model.total_variance
@@ -71,7 +71,7 @@ def variable_errors(result: Result) -> Errors:
     def measure() -> Errors:  # the model alone knows neither the gaps nor the original units
         step, sums = max(1, _BLOCK_CELLS // len(result.variables)), np.zeros((4, len(model.mean)))
         for rows in (slice(at, at + step) for at in range(0, result.rows, step)):
-            values, undo = data.values[rows], data.logarithm.undo
+            values, undo = data.values[rows], data.undo
             rebuilt = _rebuilt(result, values)
             misses = [values - model.mean, values - rebuilt, undo(values) - undo(rebuilt)]
             measured = np.ones(values.shape) if data.filled is None else ~data.filled[rows]

@@ -11,8 +11,8 @@ from pca_explorer.analysis.choices import Project, View
 from pca_explorer.analysis.fitted import Fitted
 from pca_explorer.analysis.labels import Labels
 from pca_explorer.analysis.new_rows import NewRows
-from pca_explorer.analysis.prepare import Prepared
 from pca_explorer.notices import Notice
+from pca_explorer.prepare.step import Matrix
 from pca_explorer.tables.table import Table
 
 _FEW_ROWS = 50
@@ -40,7 +40,7 @@ class Result:
         return self.fitted.labels.table
 
     @property
-    def data(self) -> Prepared:
+    def data(self) -> Matrix:
         return self.fitted.data
 
     @property
@@ -128,9 +128,9 @@ class Result:
         return [self.component_name(i) for i in range(self.components if count is None else count)]
 
     def variable_title(self, index: int) -> str:
-        """A variable's name, saying so where the analysed values are its logarithms."""
-        name = self.variables[index]
-        return f"log₁₀ {name}" if self.data.logarithm.applied[index] else name
+        """A variable's name, saying so where it is not analysed in its own units."""
+        scale = self.data.scales.get(name := self.variables[index])
+        return scale.title.format(name) if scale else name
 
     def row_names(self, points: Indices) -> list[str]:
         return self.labels.of(self.data.rows[points])

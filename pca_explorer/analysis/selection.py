@@ -25,7 +25,7 @@ def differences(result: Result, points: Indices, most: int = 8) -> list[Differen
         ("contrast", hash(points.tobytes())),
         lambda: contrast(result.data.values, result.model, points, result.data.filled),
     )
-    inside, outside = map(result.data.logarithm.undo, (found.inside, found.outside))
+    inside, outside = map(result.data.undo, (found.inside, found.outside))
     return [
         Difference(result.variables[i], inside[i], outside[i], found.difference[i])
         for i in largest(np.abs(found.difference), most)

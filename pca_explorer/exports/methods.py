@@ -60,26 +60,13 @@ def _suggestion(result: Result) -> str:
 
 
 def _preparation(result: Result) -> list[str]:
-    data, settings = result.data, result.project.settings
+    data = result.data
     lost = [
         f"{len(rows):,} {_were(len(rows))} {_LEFT_OUT.get(reason, reason)}"
         for reason, rows in data.left_out
     ]
     told = [f"Of {result.table.rows:,} observations, {' and '.join(lost)}."] if lost else []
-    if logged := data.names(data.logarithm.applied):
-        shifted = data.names(data.logarithm.offsets > 0)
-        offset = f", after adding the smallest positive value to {listing(shifted)}"
-        told.append(f"Base-10 logarithms were taken of {listing(logged)}{offset * bool(shifted)}.")
-    if len(result.variables) < (given := len(result.labels.with_role("variable"))):
-        rule = "had the largest variances" if settings.most_variable else "were not constant"
-        told.append(f"The variables were those of {given:,} that {rule}.")
-    if data.filled is not None and (cells := int(data.filled.sum())):
-        how = "replaced by the variable's mean"
-        if data.rank:
-            how = f"estimated by regularized iterative PCA of rank {data.rank}"
-        share = findings.percent(cells / data.filled.size)
-        told.append(f"{count(cells, 'missing value')} ({share}) {_were(cells)} {how}.")
-    return told
+    return [*told, *(step.methods for step in data.steps)]
 
 
 def _were(number: int) -> str:

@@ -135,7 +135,7 @@ def _rows(
     if found.filled is not None:
         first = len(columns) - len(own) - len(added) - 1
         places = {name: first + place for place, name in enumerate(table.roles)}
-        values = np.where(found.filled, result.data.logarithm.undo(found.values), np.nan)
+        values = np.where(found.filled, result.data.undo(found.values), np.nan)
         names = result.new.columns if result.new and table is not result.table else result.variables
         for index in np.flatnonzero(found.filled.any(axis=0)).tolist():
             estimates[places[names[index]]] = _spread_numbers(

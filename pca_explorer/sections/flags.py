@@ -85,7 +85,7 @@ def _times(screening: Screening, point: int) -> str:
 def _unchecked(result: Result, new: Screening) -> str:
     """A row that passes on estimates has not passed."""
     assert new.filled is not None and result.new is not None
-    blank = result.new.blank_constants
+    blank = result.new.unchecked
     gaps = np.column_stack([new.filled, *blank.values()]) & ~new.faulty[:, None]
     empty = new.labels.table.rows - len(new.rows)
     if not (rows := int(np.count_nonzero(gaps.any(axis=1))) + empty):

@@ -20,7 +20,7 @@ from pca_explorer.analysis.variables import positions_in_spectrum
 from pca_explorer.figures import charts, images, marks, theme
 from pca_explorer.figures.scatter import scatter
 from pca_explorer.figures.theme import Figure
-from pca_explorer.notices import shorten
+from pca_explorer.notices import listing, shorten
 from pca_explorer.sections import captions, findings
 from pca_explorer.sections.section import Chart, Listing, Section
 
@@ -51,7 +51,7 @@ def overlay(result: Result, focus: Focus) -> Section:
             "hovertemplate": "%{text}, rebuilt<br>%{x:.4~g}, %{y:.4~g}<extra></extra>",
         },
     ]
-    units = None if result.data.logarithm.applied.any() else fitted_units(result, shown)
+    units = None if result.data.scales else fitted_units(result, shown)
     caption = captions.join(
         captions.points(rows),
         f"Crosses are the same rows rebuilt from {findings.components(result.k)}, in the original "
@@ -72,8 +72,9 @@ def _answer(result: Result) -> str:
     lost = error_by_k(result.model)[result.k]
     if result.model.complete and result.k == result.components:
         return f"{start} come back exactly."
-    logged = ", on the log scale" if result.data.logarithm.applied.any() else ""
-    return f"{start} lose {findings.percent(lost)} of their variation{logged}."
+    scales = listing([*{scale.name: None for scale in result.data.scales.values()}])
+    where = f", on the {scales} scale" if scales else ""
+    return f"{start} lose {findings.percent(lost)} of their variation{where}."
 
 
 def _details(result: Result) -> list[str]:
@@ -81,9 +82,8 @@ def _details(result: Result) -> list[str]:
     worst, heaviest = int(errors.lost.argmax()), int(errors.part.argmax())
     if errors.lost[worst] < 1e-12:
         return []
-    miss = findings.amount(errors.rmse[worst])
-    if result.data.logarithm.applied[worst]:
-        miss = f"a factor of {findings.amount(10 ** min(errors.rmse[worst], 300), 1)}"
+    scale = result.data.scales.get(result.variables[worst])
+    miss = scale.miss(errors.rmse[worst]) if scale else findings.amount(errors.rmse[worst])
     details = [
         f"{shorten(result.variable_title(worst))} suffers most: it loses "
         f"{findings.percent(errors.lost[worst])}, and is typically off by {miss}."
@@ -201,7 +201,7 @@ def errors(result: Result) -> Section:
 
     def frame() -> pd.DataFrame:
         columns = {"Share lost": found.lost, "Typical error (RMSE)": found.rmse}
-        if result.data.logarithm.applied.any():
+        if result.data.scales:
             columns["RMSE in original units"] = found.original_rmse
         titles = [*map(result.variable_title, range(len(result.variables)))]
         return pd.DataFrame(columns, pd.Index(titles, name="Variable"))

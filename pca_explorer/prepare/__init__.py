@@ -1,0 +1,22 @@
+"""From a table to the complete matrix that is fitted, by a list of steps."""
+
+from pca_explorer.prepare import constants, exclusion, gaps, logarithm, most_variable, variables
+from pca_explorer.prepare.step import Context, Matrix
+
+# Each learns from the matrix so far, and gives it back with its step taken, or else unchanged.
+STEPS = (
+    exclusion.learn,
+    constants.learn,  # before the gaps, so that a constant's gaps cost no rows
+    logarithm.learn,
+    most_variable.learn,
+    gaps.drop_rows,
+    constants.learn,  # again, for what varied only in the dropped rows
+    gaps.fill,
+)
+
+
+def prepare(context: Context) -> Matrix:
+    data = variables.matrix(context.labels)
+    for learn in STEPS:
+        data = learn(data, context)
+    return data

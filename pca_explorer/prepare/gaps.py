@@ -1,0 +1,110 @@
+"""Leave out rows with gaps, and fill the gaps of the others.
+
+Other rows keep their gaps: those are predicted from the components that the user keeps.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from pca_core.missing import estimate, fill_with_means
+from pca_explorer.analysis.stoppable import stoppable
+from pca_explorer.notices import InputError, Notice, Remedy, count, listing, percent
+from pca_explorer.prepare.step import Context, Matrix, Step
+
+FOR_GAPS = "missing values"
+
+_AFFORDABLE_LOSS = 0.1  # the part of the rows that `auto` drops rather than estimates
+_ESTIMATE = Remedy("Estimate the gaps", {"missing": "estimate"})
+_DROP = Remedy("Leave those rows out", {"missing": "drop"})
+
+
+def drop_rows(data: Matrix, context: Context) -> Matrix:
+    if not data.has_gaps:
+        return data
+    per_row, method = np.count_nonzero(np.isnan(data.values), axis=1), context.settings.missing
+    drop = method == "drop" or (method == "auto" and np.mean(per_row > 0) <= _AFFORDABLE_LOSS)
+    # A row that is mostly estimates would only echo the others, or invent an extreme.
+    sparse = 2 * per_row > len(data.variables)
+    unwanted = per_row > 0 if drop else sparse
+    if not len(rows := data.rows[unwanted]):
+        return data
+    estimable, left = not sparse[unwanted].all(), len(data.rows) - len(rows)
+    if left < 2:
+        raise _too_few_complete_rows(left, estimable)
+    empty = (per_row[unwanted] == len(data.variables)).all()
+    having = "gaps" if estimable else "no values" if empty else "mostly gaps"
+    notice = rows_dropped(context.labels.of(rows[:5]), len(rows), having)
+    return data.without_rows(unwanted, FOR_GAPS).after(Step(notices=(notice,)))
+
+
+def fill(data: Matrix, context: Context) -> Matrix:
+    if not data.has_gaps:
+        return data
+    gaps, settings = np.isnan(data.values), context.settings
+    cells = int(np.count_nonzero(gaps))
+    where = cells, int(np.count_nonzero(gaps.any(axis=1))), data.names(gaps.any(axis=0))
+    if settings.missing == "mean":
+        values, rank, notice = fill_with_means(data.values), 0, _filled_with_means(*where)
+    else:
+        work = partial(estimate, data.values, settings.estimate_rank, settings.scaling)
+        found = stoppable(work, data.values.shape)(context.progress)
+        values, rank = found.filled, found.rank
+        notice = _estimated(*where, rank, found.converged)
+    how = "replaced by the variable's mean"
+    if rank:
+        how = f"estimated by regularized iterative PCA of rank {rank}"
+    methods = (
+        f"{count(cells, 'missing value')} ({percent(cells / gaps.size)}) "
+        f"{'was' if cells == 1 else 'were'} {how}."
+    )
+    data = replace(data, values=values, filled=gaps, rank=rank)
+    return data.after(Step(notices=(notice,), methods=methods))
+
+
+def _too_few_complete_rows(left: int, estimable: bool) -> InputError:
+    which, first = (
+        ("gaps", "Estimate the gaps instead, or ignore") if estimable else ("mostly gaps", "Ignore")
+    )
+    return InputError(
+        "too-few-rows",
+        f"Leaving out the rows with {which} would leave {count(left, 'row')}, and PCA needs at "
+        f"least two. {first} the emptiest columns.",
+        *([_ESTIMATE] if estimable else []),
+    )
+
+
+def rows_dropped(names: Sequence[str], total: int, having: str) -> Notice:
+    return Notice(
+        "rows-dropped",
+        "routine",
+        f"Left out {count(total, 'row')} with {having}: {listing(names, total=total)}.",
+        (_ESTIMATE,) if having == "gaps" else (),
+    )
+
+
+def _gaps(cells: int, rows: int, names: Sequence[str]) -> str:
+    return f"{count(cells, 'missing cell')} in {count(rows, 'row')} (in {listing(names, 3)})"
+
+
+def _filled_with_means(cells: int, rows: int, names: Sequence[str]) -> Notice:
+    message = f"Filled {_gaps(cells, rows, names)} with each variable's mean."
+    return Notice("cells-filled", "routine", message, (_ESTIMATE, _DROP))
+
+
+def _estimated(cells: int, rows: int, names: Sequence[str], rank: int, converged: bool) -> Notice:
+    how = (
+        f"from the other variables, at rank {rank}. Estimates fit the components well, and so "
+        "flatter their shares."
+        if rank
+        else "as their variable's usual value (rank 0), with no help from the other variables."
+    )
+    doubt = "" if converged else " They had not fully settled; a lower rank is safer."
+    return Notice(
+        "cells-estimated",
+        "warning",
+        f"Estimated {_gaps(cells, rows, names)} {how}{doubt}",
+        (_DROP,),
+    )

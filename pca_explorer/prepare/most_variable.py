@@ -1,0 +1,42 @@
+"""Keep only the variables that vary most."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_core.variables import variances
+from pca_explorer.analysis.arrays import largest
+from pca_explorer.notices import Notice, Remedy, listing
+from pca_explorer.prepare.step import Context, Matrix, Step
+
+
+@dataclass(frozen=True, eq=False)
+class MostVariable(Step):
+    others: frozenset[str]
+
+    def apply(self, data: Matrix) -> Matrix:
+        return data.without_variables(np.array([name in self.others for name in data.variables]))
+
+
+def learn(data: Matrix, context: Context) -> Matrix:
+    most, given = context.settings.most_variable, len(data.variables)
+    if most is None or most >= given:
+        return data
+    unwanted = np.ones(given, bool)
+    unwanted[largest(variances(data.values), most)] = False
+    step = MostVariable(
+        frozenset(others := data.names(unwanted)),
+        notices=(_kept_most(most, others),),
+        methods=f"The variables were those of {given:,} that had the largest variances.",
+    )
+    return step.apply(data).after(step)
+
+
+def _kept_most(most: int, others: Sequence[str]) -> Notice:
+    return Notice(
+        "most-variable",
+        "routine",
+        f"Kept the {most:,} variables that vary most, and left out {listing(others, 3)}.",
+        (Remedy("Keep all", {"most_variable": None}),),
+    )

@@ -1,0 +1,149 @@
+"""A matrix on its way to the fit, and what every step of that way can do."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from pca_core import Progress
+from pca_explorer.analysis.arrays import Floats, Indices, Mask
+from pca_explorer.analysis.choices import Settings
+from pca_explorer.analysis.labels import Labels
+from pca_explorer.notices import Notice
+
+
+@dataclass(frozen=True)
+class Context:
+    labels: Labels
+    settings: Settings
+    progress: Progress | None = None
+
+
+@dataclass(frozen=True)
+class Scale:
+    """What a variable's values are, once they are no longer in its own units."""
+
+    name: str  # as in "on the log scale"
+    title: str  # with {} for the variable's name
+    miss: Callable[[float], str]  # a difference on this scale, to follow "off by"
+
+
+@dataclass(frozen=True, eq=False)
+class Fault:
+    """What is wrong with a column in some rows, whatever their distances say."""
+
+    column: str
+    cause: str  # follows the column's name
+    points: Mask
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Step:
+    """What was learned from the reference rows. Unless overridden, it leaves other rows alone."""
+
+    notices: tuple[Notice, ...] = ()
+    methods: str = ""  # a sentence for a paper
+
+    def apply(self, data: "Matrix") -> "Matrix":
+        """The same for any other rows. They have only the columns that later steps need."""
+        return data
+
+    def undo(self, values: Floats, variables: Sequence[str]) -> Floats:
+        """(..., variables) values as they were before this step, where that has a meaning."""
+        return values
+
+    def sources(self, variables: Sequence[str]) -> Sequence[str]:
+        """The columns before this step that these of its results are made from."""
+        return variables
+
+    def watched(self) -> Sequence[str]:
+        """Columns that it checks in other rows, but can do without."""
+        return ()
+
+    def scale(self, variable: str) -> Scale | None:
+        return None
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """Values, where each row and variable came from, and the steps that led here."""
+
+    values: Floats  # (rows, variables)
+    rows: Indices  # in the table, ascending
+    variables: tuple[str, ...]
+    steps: tuple[Step, ...] = ()
+    left_out: tuple[tuple[str, Indices], ...] = ()  # each reason with its table rows
+    filled: Mask | None = None  # cells that were gaps; None if there are none
+    rank: int = 0  # the components that those were estimated from
+    faults: tuple[Fault, ...] = ()  # found in rows that the steps were replayed on
+    unchecked: Mapping[str, Mask] = field(default_factory=dict)  # their gaps in watched columns
+
+    # For the steps
+
+    def after(self, step: Step) -> Self:
+        return replace(self, steps=(*self.steps, step))
+
+    def without_rows(self, unwanted: Mask, reason: str) -> Self:
+        return replace(
+            self,
+            values=np.compress(~unwanted, self.values.T, axis=1).T,  # stays column-major
+            rows=self.rows[~unwanted],
+            left_out=(*self.left_out, (reason, self.rows[unwanted])),
+        )
+
+    def without_variables(self, unwanted: Mask) -> Self:
+        if not unwanted.any():
+            return self
+        values = self.values[:, np.flatnonzero(~unwanted)]
+        return replace(self, values=values, variables=self.names(~unwanted))
+
+    def with_faults(self, *faults: Fault) -> Self:
+        return replace(self, faults=(*self.faults, *(each for each in faults if each.points.any())))
+
+    def names(self, chosen: Mask | np.bool_) -> tuple[str, ...]:
+        return tuple(self.variables[index] for index in np.flatnonzero(chosen).tolist())
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        return bool(np.isnan(self.values.max()))
+
+    # What the steps add up to
+
+    @property
+    def notices(self) -> list[Notice]:
+        return [notice for step in self.steps for notice in step.notices]
+
+    @cached_property
+    def scales(self) -> dict[str, Scale]:
+        """Of the variables that are not in their own units."""
+        return {
+            name: scale
+            for step in self.steps
+            for name in self.variables
+            if (scale := step.scale(name))
+        }
+
+    def sources(self) -> Sequence[str]:
+        """The table's columns that other rows must have."""
+        names: Sequence[str] = self.variables
+        for step in reversed(self.steps):
+            names = step.sources(names)
+        return names
+
+    def watched(self) -> list[str]:
+        return [name for step in self.steps for name in step.watched()]
+
+    def replay(self, other: "Matrix") -> "Matrix":
+        """Other rows, prepared as these were. Their gaps stay open."""
+        for step in self.steps:
+            other = step.apply(other)
+        return other
+
+    def undo(self, values: Floats, variables: Sequence[int] | None = None) -> Floats:
+        """(..., variables) values in the original units. Of all variables, unless told."""
+        names = self.variables if variables is None else [self.variables[i] for i in variables]
+        for step in reversed(self.steps):
+            values = step.undo(values, names)
+        return values
