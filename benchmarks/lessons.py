@@ -9,7 +9,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from benchmarks.timing import Result
-from pca_explorer.lessons.photo import sample_photo
+from pca_explorer.learn.applications.photo import sample_photo
 from tests.browser.driver import App, launch, serving
 
 ROUNDS = 12

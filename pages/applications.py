@@ -1,13 +1,15 @@
 """What is PCA good for?"""
 
-from pca_explorer.ui.lessons import applications, page, photo
+from pca_explorer.learn import layout
+from pca_explorer.learn.applications import page as applications
+from pca_explorer.learn.applications import photo_page
 
 LESSONS = {
-    "Compression": photo.compression,
+    "Compression": photo_page.compression,
     "Noise reduction": applications.noise,
     "Faster machine learning": applications.classifier,
     "Visualization": applications.visualization,
 }
 
-with page.lessons("application", [*LESSONS]) as lesson:
+with layout.lessons("application", [*LESSONS]) as lesson:
     LESSONS[lesson]()

@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 from pca_explorer.analysis.jobs import bootstrap_job, parallel_job, validation_job
-from pca_explorer.sections import components
-from pca_explorer.sections.links import links
+from pca_explorer.topics import components
+from pca_explorer.topics.links import links
 from pca_explorer.ui import controls, plot_controls, show, waiting
 from pca_explorer.ui.workspace import workspace
 

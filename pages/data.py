@@ -5,7 +5,7 @@ import streamlit as st
 
 from pca_explorer.analysis import frames
 from pca_explorer.exports.catalogue import exports
-from pca_explorer.sections import data
+from pca_explorer.topics import data
 from pca_explorer.ui import controls, data_controls, show
 from pca_explorer.ui.downloads import download
 from pca_explorer.ui.reading import read_options

@@ -7,8 +7,8 @@ from pca_explorer.exports.catalogue import exports
 from pca_explorer.exports.command import command
 from pca_explorer.exports.scripts import script
 from pca_explorer.exports.workbook import size_notices
-from pca_explorer.notices import count
-from pca_explorer.sections import findings
+from pca_explorer.notice import count
+from pca_explorer.topics import findings
 from pca_explorer.ui import controls, show
 from pca_explorer.ui.downloads import card, download
 from pca_explorer.ui.export_controls import copyable, figure

@@ -6,7 +6,7 @@ import streamlit as st
 
 from pca_explorer.analysis.jobs import held_out_job
 from pca_explorer.analysis.outliers import screen, screen_dropped, screen_new
-from pca_explorer.sections import outliers
+from pca_explorer.topics import outliers
 from pca_explorer.ui import controls, data_controls, odd_rows, waiting
 from pca_explorer.ui.workspace import workspace
 

@@ -1,6 +1,7 @@
 """What does PCA do when I move the points?"""
 
-from pca_explorer.ui.lessons import page, playground
+from pca_explorer.learn import layout
+from pca_explorer.learn.playground import page as playground
 
 LESSONS = {
     "Drag the points": playground.drag_points,
@@ -8,6 +9,6 @@ LESSONS = {
     "Change a unit": playground.change_unit,
 }
 
-with page.lessons("playground", [*LESSONS]) as lesson:
+with layout.lessons("playground", [*LESSONS]) as lesson:
     LESSONS[lesson]()
 playground.choose_shape()

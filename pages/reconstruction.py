@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from pca_explorer.sections import reconstruction
+from pca_explorer.topics import reconstruction
 from pca_explorer.ui import plot_controls, show
 from pca_explorer.ui.workspace import workspace
 

@@ -1,10 +1,11 @@
 """How is a PCA worked out?"""
 
-from pca_explorer.sections.lessons.steps import STEPS
-from pca_explorer.ui.lessons import page, steps
+from pca_explorer.learn import layout
+from pca_explorer.learn.steps import page as steps
+from pca_explorer.learn.steps.sections import STEPS
 from pca_explorer.ui.workspace import workspace
 
-page.begin()
+layout.begin()
 steps.choose_data()
 number = steps.choose_step()
 if number <= len(STEPS):

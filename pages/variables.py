@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from pca_explorer.analysis.rotation import rotation_job
-from pca_explorer.sections import variables
+from pca_explorer.topics import variables
 from pca_explorer.ui import controls, plot_controls, show, waiting
 from pca_explorer.ui.workspace import workspace
 

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 
-from pca_explorer.notices import InputError
+from pca_explorer.notice import InputError
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import IO, Any, TypeVar
 
-from pca_explorer.notices import InputError
+from pca_explorer.notice import InputError
 
 Found = TypeVar("Found")
 Work = Callable[[Callable[[float], None] | None], Found]

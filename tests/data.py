@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from sklearn.decomposition import PCA
 
-from pca_explorer.analysis.choices import Project
 from pca_explorer.analysis.run import run
+from pca_explorer.choices import Project
 from pca_explorer.tables.table import Source
 
 VARIABLES = ["length", "mass", "speed", "heat"]

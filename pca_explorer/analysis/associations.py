@@ -7,10 +7,10 @@ import numpy as np
 from pca_core import constant_columns, fit
 from pca_core.base import Reals
 from pca_core.groups import Link, column_correlations, link
-from pca_explorer.analysis.arrays import Floats, Indices, spread_out
 from pca_explorer.analysis.grouping import codes_of, values_of
 from pca_explorer.analysis.result import Result
-from pca_explorer.tables.dates import days
+from pca_explorer.arrays import Floats, Indices, spread_out
+from pca_explorer.tables.guesses.dates import days
 
 _MOST_COLUMNS = 30
 _MOST_CODES, _MOST_FRACTIONS = 30, 8  # different values: whole, and such as 1.1 and 1.2

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from pca_core.outlines import Outline, outline
-from pca_explorer.analysis.arrays import Floats, Indices, spread_out
 from pca_explorer.analysis.grouping import Grouping, grouping, is_continuous, values_of
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.thinning import Density, thin
+from pca_explorer.arrays import Floats, Indices, spread_out
 
 SCREEN_POINTS = 3000
 VECTOR_POINTS = 20_000

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_explorer.analysis.arrays import Floats, Mask, largest, spread_out
 from pca_explorer.analysis.result import Result
+from pca_explorer.arrays import Floats, Mask, largest, spread_out
 
 _BARS = 12
 _SAMPLE = 5000

@@ -8,10 +8,10 @@ from pca_core.missing import complete_rows
 from pca_core.outliers import Contributions, row_contributions
 from pca_core.prediction import leave_one_out_errors, surprises
 from pca_core.quantiles import normal_quantile
-from pca_explorer.analysis.arrays import Floats, Indices, Mask, largest
 from pca_explorer.analysis.norm import Norm, reference
 from pca_explorer.analysis.outliers import Screening
 from pca_explorer.analysis.result import Result
+from pca_explorer.arrays import Floats, Indices, Mask, largest
 from pca_explorer.prepare.step import Fault
 
 _MOST_REASONS = 3

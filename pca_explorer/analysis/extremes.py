@@ -1,5 +1,6 @@
 """Single values and rows that decide the fit by themselves."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -7,11 +8,10 @@ import numpy as np
 
 from pca_core import Model
 from pca_core.extremes import LoneCells, could_be_driven, driving_rows, lone_cells, reaches
-from pca_explorer.analysis.arrays import Indices
-from pca_explorer.analysis.labels import Labels
-from pca_explorer.notices import Notice
-from pca_explorer.notices import diagnostics as notices
+from pca_explorer.arrays import Indices
+from pca_explorer.notice import Notice, Remedy, amount, listing, percent, shorten
 from pca_explorer.prepare.step import Matrix
+from pca_explorer.tables.labels import Labels
 
 _SEARCHED = 10  # components
 PLOTTED = 2  # the components on every first screen
@@ -62,7 +62,7 @@ def driver_notices(
     """For those of these components that are one row, unless a lone value already tells why."""
     explained = {int(each.rows[0]) for each in found.told}
     return [
-        notices.one_row_drives(
+        _one_row_drives(
             labels.of(data.rows[[point]])[0],
             f"PC{component + 1}",
             fraction,
@@ -80,11 +80,44 @@ def _about_cells(
     values = np.array([[data.values[point, cells.variable], *cells.others]]).T
     value, low, high = data.undo(values, [cells.variable])[:, 0]
     made = [(f"PC{at + 1}", part) for at, (row, part) in found.drivers.items() if row == point]
-    return notices.lone_values(
+    return _lone_values(
         data.variables[cells.variable],
         labels.of(rows[:3]),
         len(rows),
         (value, low, high),
         made[0] if made else ("its variation", cells.fraction),
         (*excluded, *rows.tolist()),
+    )
+
+
+def _one_row_drives(row: str, component: str, fraction: float, excluded: tuple[int, ...]) -> Notice:
+    return Notice(
+        "one-row-drives",
+        "warning",
+        f"{shorten(row)} alone makes up {percent(fraction)} of {component}, so that component "
+        "describes this row more than the data.",
+        (Remedy("Leave it out", {"excluded_rows": excluded}),),
+    )
+
+
+def _lone_values(
+    variable: str,
+    rows: Sequence[str],
+    total: int,
+    values: tuple[float, float, float],
+    makes: tuple[str, float],
+    excluded: tuple[int, ...],
+) -> Notice:
+    """`values` are the furthest one, and the lowest and highest of the others."""
+    (value, low, high), (whole, fraction) = values, makes
+    also = f" and also far out in {listing(rows[1:], total=total - 1)}" if total > 1 else ""
+    subject = "Those rows make" if total > 1 and not whole.startswith("PC") else "That row makes"
+    label = "Leave those rows out" if total > 1 else "Leave that row out"
+    return Notice(
+        "lone-value",
+        "warning",
+        f"{shorten(variable)} is {amount(value, high)} in {shorten(rows[0])}{also}, where the "
+        f"other rows have {amount(low, high)} to {amount(high, low)}. {subject} up "
+        f"{percent(fraction)} of {whole}. Check for a typing error or another unit.",
+        (Remedy(label, {"excluded_rows": excluded}),),
     )

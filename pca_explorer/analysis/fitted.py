@@ -6,15 +6,14 @@ from functools import partial
 from pca_core import DataError, Model, Progress, fit
 from pca_core.base import stage
 from pca_core.variables import dominant_variable
-from pca_explorer.analysis.choices import Settings
 from pca_explorer.analysis.extremes import Extremes, extreme_notices
-from pca_explorer.analysis.labels import Labels
-from pca_explorer.analysis.memo import Memo
-from pca_explorer.analysis.stoppable import stoppable
-from pca_explorer.notices import Notice
-from pca_explorer.notices import analysis as notices
+from pca_explorer.choices import Settings
+from pca_explorer.memo import Memo
+from pca_explorer.notice import InputError, Notice, Remedy, shorten
 from pca_explorer.prepare import prepare
 from pca_explorer.prepare.step import Context, Matrix
+from pca_explorer.stoppable import stoppable
+from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.table import Table
 
 # Finding every component costs the cube of the shorter side, which is felt from here on.
@@ -45,13 +44,13 @@ def fit_table(table: Table, settings: Settings, progress: Progress | None = None
     try:
         model = work(stage(progress, 0.5 if data.rank else 0, 1))
     except DataError as error:
-        raise notices.cannot_fit(str(error)) from error
+        raise _cannot_fit(str(error)) from error
     found = [*(each for each in table.notices if not _overruled(each, labels)), *data.notices]
     if not model.complete:
-        found.append(notices.leading_only(len(model.eigenvalues), min(rows - 1, variables)))
+        found.append(_leading_only(len(model.eigenvalues), min(rows - 1, variables)))
     if (dominant := dominant_variable(model)) is not None:
         share = model.variances[dominant] / model.total_variance
-        found.append(notices.dominant(data.variables[dominant], share))
+        found.append(_dominant(data.variables[dominant], share))
     extremes = Extremes.of(data, model)
     found += extreme_notices(extremes, labels, data, settings.excluded_rows)
     return Fitted(labels, data, model, extremes, tuple(found))
@@ -61,3 +60,28 @@ def _overruled(notice: Notice, labels: Labels) -> bool:
     """Whether the user has already taken the other role that a notice of the reader's offers."""
     offers = [each.changes["roles"] for each in notice.remedies if "roles" in each.changes]
     return any(roles.items() <= labels.roles.items() for roles in offers)
+
+
+def _cannot_fit(cause: str) -> InputError:
+    return InputError("cannot-fit", f"These data cannot be analysed. {cause}")
+
+
+def _leading_only(computed: int, possible: int) -> Notice:
+    more = min(5 * computed, possible)
+    return Notice(
+        "leading-components",
+        "warning",
+        f"Computed the first {computed:,} of up to {possible:,} components, to stay quick. "
+        "Shares are still parts of the whole variation.",
+        (Remedy(f"Compute {more:,}", {"max_components": more}),),
+    )
+
+
+def _dominant(name: str, share: float) -> Notice:
+    return Notice(
+        "dominant-variable",
+        "warning",
+        f"{shorten(name)} alone holds {share:.1%} of the variation, because its numbers spread "
+        "the widest. If the variables are in different units, standardize them.",
+        (Remedy("Standardize", {"scaling": "standard"}),),
+    )

@@ -1,15 +1,16 @@
 """A component's name and flip stay with it when a refit moves it, or go when it is no more."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from pca_core.base import divide
 from pca_core.variables import correlations
-from pca_explorer.analysis.arrays import Floats
-from pca_explorer.analysis.choices import Project
 from pca_explorer.analysis.result import Result
-from pca_explorer.notices import analysis as notices
+from pca_explorer.arrays import Floats
+from pca_explorer.choices import Project
+from pca_explorer.notice import Notice, listing
 
 _ALIKE = 0.9  # the congruence of two components' correlations with the variables
 _PRESENT = 0.7  # of its strongest correlation, which some shared variable must reach
@@ -41,7 +42,7 @@ def with_names_following(result: Result, before: Result) -> Result:
     if kept == names and sorted(flips) == [*before.flips] and not lost:
         return result
     view = replace(result.view, names=kept, flips=tuple(sorted(flips)))
-    told = (notices.names_dropped(sorted(lost)),) if lost else ()
+    told = (_names_dropped(sorted(lost)),) if lost else ()
     return replace(result, project=replace(result.project, view=view), told=told)
 
 
@@ -61,3 +62,12 @@ def _unit(columns: Floats, shared: list[int]) -> Floats:
     size = np.abs(columns)
     present = size[shared].max(axis=0, initial=0) >= _PRESENT * size.max(axis=0)
     return divide(columns[shared], np.linalg.norm(columns[shared], axis=0) * present)
+
+
+def _names_dropped(components: Sequence[str]) -> Notice:
+    return Notice(
+        "names-dropped",
+        "warning",
+        f"After this change no component is like the earlier {listing(components)}, so any name "
+        f"or flip that you gave {'it' if len(components) == 1 else 'them'} has gone.",
+    )

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from pca_explorer.analysis.arrays import Floats, Indices
 from pca_explorer.analysis.result import Result
+from pca_explorer.arrays import Floats, Indices
 from pca_explorer.tables.table import Table
-from pca_explorer.tables.writing import distinct
+from pca_explorer.tables.writing.csv import distinct
 
 
 def eigenvalues(result: Result) -> pd.DataFrame:

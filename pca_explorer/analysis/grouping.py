@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_explorer.analysis.arrays import Floats, Indices, largest
 from pca_explorer.analysis.result import Result
+from pca_explorer.arrays import Floats, Indices, largest
 
 MOST_GROUPS = 24
 _LARGEST_OF_MANY = 9

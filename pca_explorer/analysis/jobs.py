@@ -9,11 +9,11 @@ from pca_core import Progress
 from pca_core.outliers import Distances
 from pca_core.selection import CrossValidation, ParallelAnalysis
 from pca_explorer.analysis import resampling
-from pca_explorer.analysis.memo import Memo
 from pca_explorer.analysis.norm import all_rows, norm, reference
 from pca_explorer.analysis.result import Result
-from pca_explorer.analysis.stoppable import is_quick, stoppable
+from pca_explorer.memo import Memo
 from pca_explorer.process import Found, Work
+from pca_explorer.stoppable import is_quick, stoppable
 
 
 @dataclass(frozen=True)

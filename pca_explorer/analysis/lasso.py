@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pca_explorer.analysis.arrays import Floats, Indices
 from pca_explorer.analysis.cloud import Space, within
 from pca_explorer.analysis.grouping import grouping, is_continuous
 from pca_explorer.analysis.result import Result
+from pca_explorer.arrays import Floats, Indices
 
 
 def rows_inside(

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from pca_explorer.analysis.arrays import Floats, Indices, Mask
 from pca_explorer.analysis.fitted import Fitted
-from pca_explorer.analysis.labels import Labels, loosely
-from pca_explorer.notices import InputError, Notice, Remedy, count, listing
+from pca_explorer.arrays import Floats, Indices, Mask
+from pca_explorer.notice import InputError, Notice, Remedy, count, listing
 from pca_explorer.prepare.gaps import FOR_GAPS, rows_dropped
 from pca_explorer.prepare.step import Fault, Matrix
 from pca_explorer.tables.cells import GAP_PATTERN
+from pca_explorer.tables.labels import Labels, loosely
 from pca_explorer.tables.table import Table
 from pca_explorer.tables.texts import numbers_in
 

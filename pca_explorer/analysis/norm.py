@@ -9,9 +9,9 @@ from pca_core import Model, constant_columns
 from pca_core.blocks import Subset
 from pca_core.folds import refitted
 from pca_core.missing import observed_range, refill
-from pca_explorer.analysis.arrays import Floats, Indices, Mask
 from pca_explorer.analysis.result import Result
-from pca_explorer.notices import listing
+from pca_explorer.arrays import Floats, Indices, Mask
+from pca_explorer.notice import listing
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,13 +8,13 @@ import numpy as np
 
 from pca_core.missing import complete_rows
 from pca_core.outliers import Distances, Limits, distances, limits, unseen_limits
-from pca_explorer.analysis.arrays import Floats, Indices, Mask, largest, spread_out
 from pca_explorer.analysis.jobs import held_out_job
-from pca_explorer.analysis.labels import Labels
 from pca_explorer.analysis.new_rows import NewRows, dropped_rows
 from pca_explorer.analysis.norm import reference
 from pca_explorer.analysis.result import Result
+from pca_explorer.arrays import Floats, Indices, Mask, largest, spread_out
 from pca_explorer.prepare.step import Fault
+from pca_explorer.tables.labels import Labels
 
 _RANKED = 1000
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from pca_core.base import divide
 from pca_core.reconstruction import error_by_variable
-from pca_explorer.analysis.arrays import Floats, Indices
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import positions_in_spectrum
+from pca_explorer.arrays import Floats, Indices
 
 _PIXEL = re.compile(r"pixel_(\d{1,2})_(\d{1,2})")
 _BLOCK_CELLS = 200_000

@@ -15,8 +15,8 @@ from pca_core.selection import (
     parallel_analysis,
 )
 from pca_core.variables import correlations
-from pca_explorer.analysis.arrays import Mask
 from pca_explorer.analysis.norm import Norm
+from pca_explorer.arrays import Mask
 
 
 @dataclass(frozen=True)

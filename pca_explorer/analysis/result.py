@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from pca_core import Model
-from pca_explorer.analysis.arrays import Floats, Indices
-from pca_explorer.analysis.choices import Project, View
 from pca_explorer.analysis.fitted import Fitted
-from pca_explorer.analysis.labels import Labels
 from pca_explorer.analysis.new_rows import NewRows
-from pca_explorer.notices import Notice
+from pca_explorer.arrays import Floats, Indices
+from pca_explorer.choices import Project, View
+from pca_explorer.notice import Notice
 from pca_explorer.prepare.step import Matrix
+from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.table import Table
 
 _FEW_ROWS = 50

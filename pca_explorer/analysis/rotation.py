@@ -3,10 +3,10 @@
 from functools import partial
 
 from pca_core.rotation import MAX_STEPS, Rotation, rotated_scores, varimax
-from pca_explorer.analysis.arrays import Floats
 from pca_explorer.analysis.jobs import Job
 from pca_explorer.analysis.result import Result
-from pca_explorer.analysis.stoppable import is_quick, stoppable
+from pca_explorer.arrays import Floats
+from pca_explorer.stoppable import is_quick, stoppable
 
 _STEP = 4  # a step is like this many fits of the loadings, and most turns need few steps
 

@@ -4,14 +4,13 @@ from dataclasses import replace
 
 from pca_core import Progress
 from pca_core.base import stage
-from pca_explorer.analysis.choices import Project
 from pca_explorer.analysis.fitted import fit_table
 from pca_explorer.analysis.following import names_inherited, with_names_following
 from pca_explorer.analysis.new_rows import match_rows
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.same_rows import with_same_rows
-from pca_explorer.notices import InputError
-from pca_explorer.notices import analysis as notices
+from pca_explorer.choices import Project
+from pca_explorer.notice import InputError, Notice, Remedy, shorten
 from pca_explorer.tables.join import join_groups
 from pca_explorer.tables.read import read_table
 from pca_explorer.tables.table import ReadOptions, Source, Table
@@ -43,7 +42,7 @@ def read(project: Project, progress: Progress | None = None) -> Table:
     try:
         return join_groups(table, _read_second(project.joined, ReadOptions(), progress))
     except InputError as error:
-        raise notices.join_failed(error.notice) from error
+        raise _join_failed(error.notice) from error
 
 
 def recounted(project: Project, table: Table, previous: Result | None = None) -> Project:
@@ -67,7 +66,7 @@ def _read_second(source: Source, options: ReadOptions, progress: Progress | None
     try:
         return read_table(source, options, progress)
     except InputError as error:
-        raise notices.second_file_unreadable(source.name, error.notice) from error
+        raise _second_file_unreadable(source.name, error.notice) from error
 
 
 def _with_new_rows(result: Result, progress: Progress | None) -> Result:
@@ -86,3 +85,11 @@ def _with_new_rows(result: Result, progress: Progress | None) -> Result:
     )
     table = _read_second(project.new_rows, options, progress)
     return Result(project, result.fitted, match_rows(table, result.fitted))
+
+
+def _second_file_unreadable(name: str, cause: Notice) -> InputError:
+    return InputError(cause.code, f"{shorten(name)}: {cause.message}")
+
+
+def _join_failed(cause: Notice) -> InputError:
+    return InputError(cause.code, cause.message, Remedy("Go on without it", {"joined": None}))

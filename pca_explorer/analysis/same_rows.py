@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from pca_explorer.analysis.arrays import Indices
-from pca_explorer.analysis.choices import Project
+from pca_explorer.arrays import Indices
+from pca_explorer.choices import Project
 from pca_explorer.tables.table import Table, Text
 
 

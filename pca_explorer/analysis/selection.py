@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_core.groups import contrast
-from pca_explorer.analysis.arrays import Indices, largest
 from pca_explorer.analysis.result import Result
+from pca_explorer.arrays import Indices, largest
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_explorer.analysis.arrays import Floats, Indices, largest, spread_out
+from pca_explorer.arrays import Floats, Indices, largest, spread_out
 
 _GRID = {2: (16, 8), 3: (8, 4)}  # by dimensions: regions along an axis, cells along a region
 _SAMPLE = 400

@@ -7,11 +7,11 @@ from pca_core.adequacy import Adequacy, SingularError, adequacy
 from pca_core.groups import link
 from pca_core.incomplete import measured_correlations
 from pca_core.variables import correlation_matrix
-from pca_explorer.analysis.arrays import Floats, Indices, largest, spread_out
+from pca_explorer.analysis import notices
 from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.result import Result
-from pca_explorer.notices import Notice
-from pca_explorer.notices import diagnostics as notices
+from pca_explorer.arrays import Floats, Indices, largest, spread_out
+from pca_explorer.notice import Notice, Remedy, count, shorten
 
 _TESTED_ROWS = 50_000
 
@@ -72,8 +72,24 @@ def suitability(result: Result) -> Adequacy | Notice:
             return adequacy(usual.values, usual.model, usual.filled)
         except SingularError as error:
             name = None if error.variable is None else result.variables[error.variable]
-            return notices.singular(name, usual.model.rows, len(result.variables))
+            return _singular(name, usual.model.rows, len(result.variables))
         except DataError as error:
             return notices.undefined(f"KMO and Bartlett's test cannot be computed. {error}")
 
     return result.fitted.short_results.get("suitability", compute)
+
+
+def _singular(redundant: str | None, rows: int, variables: int) -> Notice:
+    start = "KMO and Bartlett's test cannot be computed, because"
+    if redundant is None:
+        message = (
+            f"{start} they need more rows than variables, and there are "
+            f"{count(rows, 'row')} for {count(variables, 'variable')}."
+        )
+        return Notice("singular", "warning", message)
+    return Notice(
+        "singular",
+        "warning",
+        f"{start} {shorten(redundant)} can be worked out exactly from other variables.",
+        (Remedy("Ignore that variable", {"roles": {redundant: "ignored"}}),),
+    )

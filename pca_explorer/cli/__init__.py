@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from functools import partial
 
-from pca_explorer.notices import InputError
+from pca_explorer.notice import InputError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -25,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(with_hints(error.notice), file=sys.stderr)
         return 2
     except MemoryError:
-        from pca_explorer.notices.interface import out_of_memory
+        from pca_explorer.notice import out_of_memory
 
         print(out_of_memory(), file=sys.stderr)
         return 2

@@ -4,25 +4,25 @@ import json
 import os
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from pca_explorer import limits
-from pca_explorer.analysis.choices import Project
 from pca_explorer.analysis.following import with_names_following
 from pca_explorer.analysis.jobs import parallel_job
-from pca_explorer.analysis.labels import Labels, loosely
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.rotation import rotation_job
 from pca_explorer.analysis.run import analyse, read, recounted, run
+from pca_explorer.choices import Project
 from pca_explorer.cli import printing
 from pca_explorer.cli.hints import with_hints
 from pca_explorer.cli.progress import progress
 from pca_explorer.exports.options import AS_TYPED, DELIMITER_WORDS, ROLE_OPTIONS
 from pca_explorer.exports.project import project_from
-from pca_explorer.notices import analysis as notices
-from pca_explorer.notices import commands
+from pca_explorer.notice import InputError, count, listing, shorten
 from pca_explorer.tables.gaps import spelled
+from pca_explorer.tables.labels import Labels, loosely
 from pca_explorer.tables.table import ROW_GUESSES, ReadOptions, Source, Table
 
 _DELIMITERS = {word: mark for mark, word in DELIMITER_WORDS.items()} | {"\\t": "\t"}
@@ -78,7 +78,7 @@ def _result(options: Namespace) -> Result:
         if refitted and (saved.view.names or saved.view.flips):
             result = with_names_following(result, run(saved, None, report))
     if needed > result.components:
-        raise notices.too_many_components(needed, result.components)
+        raise _too_many_components(needed, result.components)
     return result
 
 
@@ -88,14 +88,14 @@ def _source(name: str) -> Source:
         limits.FILE_MB.check(path.stat().st_size / limits.MEGABYTE, "This file")
         return Source(os.fsencode(path.name).decode(errors="replace"), path.read_bytes())
     except OSError as error:
-        raise commands.cannot_open(name, error.strerror) from error
+        raise _cannot_open(name, error.strerror) from error
 
 
 def _plain_changes(options: Namespace) -> dict[str, Any]:
     if options.confidence is not None and not 0.5 <= options.confidence <= 0.9999:
-        raise commands.out_of_range("--confidence", "from 0.5 to 0.9999")
+        raise _out_of_range("--confidence", "from 0.5 to 0.9999")
     if options.most_variable == 1:
-        raise commands.out_of_range("--most-variable", "2 or more")
+        raise _out_of_range("--most-variable", "2 or more")
     changes = dict.fromkeys(ROW_GUESSES, True) if options.keep_rows else {}
     typed = {name: getattr(options, name) for name in (*AS_TYPED, *ROW_GUESSES)} | {
         "delimiter": _DELIMITERS.get(options.delimiter, options.delimiter),
@@ -114,7 +114,7 @@ def _codes(options: Namespace, before: ReadOptions) -> dict[str, Any]:
     for pair in options.missing_in or []:
         column, _, typed = pair.rpartition("=")
         if not column or not spelled(typed).strip("-")[:1].isdecimal():
-            raise commands.out_of_range("--missing-in", "a column and a number, as in age=99")
+            raise _out_of_range("--missing-in", "a column and a number, as in age=99")
         code = spelled(typed)
         columns[code] = tuple(dict.fromkeys([*columns.get(code, ()), column]))
         if before.kept_codes.get(code):
@@ -129,7 +129,7 @@ def _column(typed: str, table: Table) -> str:
         return typed
     alike = [name for name in table.roles if loosely(name) == loosely(typed)]
     if len(alike) != 1:
-        raise notices.unknown_column(typed, [*table.roles])
+        raise _unknown_column(typed, [*table.roles])
     return alike[0]
 
 
@@ -146,13 +146,43 @@ def _exclusions(options: Namespace, project: Project, table: Table) -> dict[str,
     labels = Labels.of_table(table, project.settings.roles)
     numbered = [number - 1 for number in options.exclude_number or []]
     if any(row >= table.rows for row in numbered):
-        raise commands.out_of_range("--exclude-number", f"from 1 to {table.rows}")
+        raise _out_of_range("--exclude-number", f"from 1 to {table.rows}")
     named = labels.named(options.exclude_row or []).tolist()
     groups = dict(project.settings.excluded_groups)
     for typed, value in options.exclude_group or []:
         column = _column(typed, table)
         if not labels.text(column).rows_of([value]).any():
-            raise notices.unknown_group(column, value, labels.text(column).values)
+            raise _unknown_group(column, value, labels.text(column).values)
         groups[column] = (*groups.get(column, ()), value)
     rows = sorted({*project.settings.excluded_rows, *numbered, *named})
     return {"excluded_rows": tuple(rows), "excluded_groups": groups}
+
+
+def _unknown_column(name: str, names: Sequence[str]) -> InputError:
+    return InputError(
+        "unknown-column",
+        f"No column is named “{shorten(name)}”. The columns are {listing(names, 12)}.",
+    )
+
+
+def _unknown_group(column: str, value: str, values: Sequence[str]) -> InputError:
+    return InputError(
+        "unknown-group",
+        f"{shorten(column)} has no value “{shorten(value)}”. It has {listing(values, 12)}.",
+    )
+
+
+def _too_many_components(wanted: int, components: int) -> InputError:
+    return InputError(
+        "too-many-components",
+        f"These data have {count(components, 'component')}, so there is no component {wanted}. "
+        f"Choose a number from 1 to {components}.",
+    )
+
+
+def _cannot_open(path: str, cause: str | None) -> InputError:
+    return InputError("cannot-open", f"Cannot open {path}: {cause}. Check the path.")
+
+
+def _out_of_range(option: str, allowed: str) -> InputError:
+    return InputError("out-of-range", f"{option} must be {allowed}.")

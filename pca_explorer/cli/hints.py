@@ -3,7 +3,7 @@
 import shlex
 
 from pca_explorer.exports.options import options
-from pca_explorer.notices import Notice
+from pca_explorer.notice import Notice
 
 
 def with_hints(notice: Notice) -> str:

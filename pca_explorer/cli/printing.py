@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from pca_explorer.analysis import notices as diagnostics
 from pca_explorer.analysis.explanation import explain
 from pca_explorer.analysis.grouping import group_sizes
 from pca_explorer.analysis.jobs import parallel_job
@@ -12,8 +13,8 @@ from pca_explorer.analysis.outliers import Screening, screen, screen_new
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.rotation import rotation
 from pca_explorer.analysis.variables import strongest, suitability
-from pca_explorer.notices import Notice, count, diagnostics, shorten
-from pca_explorer.sections import findings, flags
+from pca_explorer.notice import Notice, count, shorten
+from pca_explorer.topics import findings, flags
 
 _LISTED = 30
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from pca_explorer import limits
-from pca_explorer.notices import commands
+from pca_explorer.notice import InputError
 
 _USUAL_PORTS = range(8501, 8521)
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -53,7 +53,7 @@ def _free_port(host: str, wanted: int | None) -> int:
             cause = str(error)
         else:
             return port
-    raise commands.cannot_listen(host, wanted, cause)
+    raise _cannot_listen(host, wanted, cause)
 
 
 def _open_when_ready(host: str, port: int) -> None:
@@ -62,3 +62,10 @@ def _open_when_ready(host: str, port: int) -> None:
             webbrowser.open(f"http://{f'[{host}]' if ':' in host else host}:{port}")
             return
         time.sleep(0.1)
+
+
+def _cannot_listen(host: str, port: int | None, cause: str) -> InputError:
+    place = f"{host}, port {port}" if port else host
+    return InputError(
+        "cannot-listen", f"Cannot listen on {place}: {cause}. Choose another --host or --port."
+    )

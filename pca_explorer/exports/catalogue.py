@@ -1,5 +1,6 @@
 """Every file that can be taken away."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,9 +14,9 @@ from pca_explorer.exports.report import report_bytes
 from pca_explorer.exports.scores import new_rows_csv, scores_csv
 from pca_explorer.exports.scripts import scripts_zip
 from pca_explorer.exports.workbook import plans, tables_zip, workbook_bytes
-from pca_explorer.notices import exports as notices
+from pca_explorer.notice import listing
 from pca_explorer.process import Work
-from pca_explorer.tables.formats import is_workbook
+from pca_explorer.tables.formats.recognition import is_workbook
 
 # What is built within about a second.
 _QUICK_CSV_CELLS = 12_000_000
@@ -44,7 +45,7 @@ def exports(result: Result) -> dict[str, Export]:
     small_report = cells < _QUICK_REPORT_CELLS and len(result.variables) < _QUICK_REPORT_VARIABLES
     few_rows = _QUICK_CSV_CELLS / (result.k + 4)
     workbooks = [source.name for source in sources if is_workbook(source.data)]
-    caution = notices.whole_workbooks(workbooks) if workbooks else ""
+    caution = _whole_workbooks(workbooks) if workbooks else ""
     found = [
         Export("scores.csv", lambda _: scores_csv(result), result.rows < few_rows),
         Export("results.xlsx", partial(workbook_bytes, result), small_tables and narrow),
@@ -69,3 +70,7 @@ def exports(result: Result) -> dict[str, Export]:
 def _report(result: Result, progress: Progress | None) -> bytes:
     rotation_job(result).run(stage(progress, 0, 0.3))  # here, where it can be stopped
     return report_bytes(result, stage(progress, 0.3, 1))
+
+
+def _whole_workbooks(names: Sequence[str]) -> str:
+    return f"It holds the whole of {listing(names)}: the original workbook, hidden sheets included."

@@ -2,23 +2,29 @@
 
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from pca_explorer.analysis.choices import Settings, Style, View
 from pca_explorer.analysis.result import Result
+from pca_explorer.choices import Settings, Style, View
 from pca_explorer.exports.options import options
-from pca_explorer.notices import Notice
-from pca_explorer.notices import exports as notices
+from pca_explorer.notice import Notice, listing
 from pca_explorer.tables.gaps import spelled
 from pca_explorer.tables.table import EVERY_CODE, ReadOptions, Source
-from pca_explorer.tables.writing import distinct
+from pca_explorer.tables.writing.csv import distinct
 
 PROJECT_FILE = "analysis.pca"
 OWN_FILES = ("command.txt", "prepared.csv", "estimated.csv", "pca.py", "pca.R", "results")
 
 _LONGEST = 4000  # characters; Windows takes about twice as many
+
+_LOOKS_NOT_IN_COMMAND = Notice(
+    "looks-not-in-command",
+    "routine",
+    "The command gives the same numbers. Component names and the look of the figures have no "
+    "options: to keep those too, give it the project file instead of the table.",
+)
 
 
 @dataclass(frozen=True)
@@ -37,11 +43,11 @@ def command(result: Result) -> Command:
     names = names[len(sources) - 1 :: -1]
     words = [*map(str.__add__, sources, names), *options(changes)]
     if obstacles := _obstacles(changes, words):
-        return Command(_line([PROJECT_FILE]), {}, (notices.not_in_command(obstacles),))
+        return Command(_line([PROJECT_FILE]), {}, (_not_in_command(obstacles),))
     numbers_only = View(result.view.k, flips=result.view.flips, confidence=result.view.confidence)
     plain = project.style == Style() and replace(result.view, row=None) == numbers_only
     files = dict(zip(names, sources.values(), strict=True))
-    return Command(_line(words), files, () if plain else (notices.LOOKS_NOT_IN_COMMAND,))
+    return Command(_line(words), files, () if plain else (_LOOKS_NOT_IN_COMMAND,))
 
 
 def _line(words: list[str]) -> str:
@@ -101,3 +107,11 @@ def _obstacles(changes: Mapping[str, Any], words: list[str]) -> list[str]:
         "a left-out group that starts with a dash": any(text.startswith("-") for text in texts),
     }
     return [wording for wording, applies in found.items() if applies]
+
+
+def _not_in_command(choices: Sequence[str]) -> Notice:
+    return Notice(
+        "not-in-command",
+        "routine",
+        f"A command cannot hold {listing(choices)}, so this one opens the project file.",
+    )

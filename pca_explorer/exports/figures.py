@@ -1,7 +1,7 @@
 """What a figure needs once it leaves the page: its size on paper."""
 
-from pca_explorer.analysis.choices import Style
-from pca_explorer.sections.section import Chart
+from pca_explorer.choices import Style
+from pca_explorer.topics.section import Chart
 
 CSS_PIXELS_PER_INCH = 96
 CM_PER_INCH = 2.54

@@ -12,8 +12,7 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.exports.catalogue import exports
 from pca_explorer.exports.own_files import RECORD, own_files, record_of
 from pca_explorer.exports.workbook import size_notices
-from pca_explorer.notices import Notice
-from pca_explorer.notices import exports as notices
+from pca_explorer.notice import InputError, Notice, listing
 
 
 def write_folder(
@@ -39,7 +38,7 @@ def write_folder(
         finally:
             shutil.rmtree(drafts, ignore_errors=True)
     except OSError as error:
-        raise notices.cannot_write(str(folder), error.strerror) from error
+        raise _cannot_write(str(folder), error.strerror) from error
     return too_large
 
 
@@ -51,11 +50,11 @@ def _earlier_results(folder: Path, wanted: Collection[str], inputs: Sequence[Pat
 
     for name in wanted:
         if is_input(name):
-            raise notices.would_overwrite(str(folder / name))
+            raise _would_overwrite(str(folder / name))
     own = [name for name in own_files(folder) if not is_input(name)]
     taken = [name for name in [*wanted, RECORD] if os.path.lexists(folder / name)]
     if others := [name for name in taken if name not in own]:
-        raise notices.not_ours(others, str(folder))
+        raise _not_ours(others, str(folder))
     return own
 
 
@@ -69,7 +68,7 @@ def _swap(folder: Path, old: list[str], drafts: Path, new: list[str]) -> None:
             try:
                 source.replace(target)
             except PermissionError as error:
-                raise notices.in_use(str(folder / source.name)) from error
+                raise _in_use(str(folder / source.name)) from error
     except BaseException:
         for name in new:
             if not (drafts / name).exists():
@@ -79,3 +78,32 @@ def _swap(folder: Path, old: list[str], drafts: Path, new: list[str]) -> None:
         aside.rmdir()
         raise
     shutil.rmtree(aside, ignore_errors=True)
+
+
+def _would_overwrite(path: str) -> InputError:
+    return InputError(
+        "would-overwrite",
+        f"Writing the results would replace {path}, which is an input. Choose another --out.",
+    )
+
+
+def _not_ours(names: Sequence[str], folder: str) -> InputError:
+    one = len(names) == 1
+    return InputError(
+        "would-overwrite",
+        f"Nothing was written: {folder} already has {listing(names, 7)}, which this command did "
+        f"not write or which {'was' if one else 'were'} changed since. Choose another --out, or "
+        f"move {'that file' if one else 'those files'} away.",
+    )
+
+
+def _in_use(path: str) -> InputError:
+    return InputError(
+        "cannot-write",
+        f"Nothing was written: {path} is locked or protected. Close it if another program has it "
+        "open, or choose another --out.",
+    )
+
+
+def _cannot_write(folder: str, cause: str | None) -> InputError:
+    return InputError("cannot-write", f"Cannot write to {folder}: {cause}. Choose another --out.")

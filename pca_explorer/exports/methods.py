@@ -8,8 +8,8 @@ from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.outliers import screen
 from pca_explorer.analysis.result import Result
-from pca_explorer.notices import count, listing
-from pca_explorer.sections import captions, findings
+from pca_explorer.notice import count, listing
+from pca_explorer.topics import captions, findings
 
 _SCALINGS = {
     "standard": "centred and divided by their standard deviations",

@@ -12,10 +12,9 @@ import msgspec
 
 from pca_core import Progress
 from pca_explorer import limits
-from pca_explorer.analysis.choices import Count, Project, Settings, Style, View
+from pca_explorer.choices import Count, Project, Settings, Style, View
 from pca_explorer.exports.archive import zip_bytes
-from pca_explorer.notices import InputError
-from pca_explorer.notices import exports as notices
+from pca_explorer.notice import InputError, shorten
 from pca_explorer.tables.table import EVERY_CODE, ReadOptions, Source
 
 VERSION = 2
@@ -81,16 +80,16 @@ def project_from_json(text: bytes, content: Callable[[str], bytes]) -> Project:
     """
     try:
         if (version := msgspec.json.decode(text, type=_Header).version) > VERSION:
-            raise notices.newer_project(version, VERSION)
+            raise _newer_project(version, VERSION)
         saved = msgspec.json.decode(text, type=_Document)
         if version == 1:
             saved.options = _as_format_1_read(saved.options, text)
     except msgspec.ValidationError as error:
-        raise notices.damaged_project(f"a saved choice cannot be used ({error})") from error
+        raise _damaged_project(f"a saved choice cannot be used ({error})") from error
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise notices.damaged_project(_CHANGED) from error
+        raise _damaged_project(_CHANGED) from error
     if "source" not in saved.files:
-        raise notices.damaged_project("it names no data file")
+        raise _damaged_project("it names no data file")
     files = {member: Source(name, content(member)) for member, name in saved.files.items()}
     return Project(
         *(files["source"], saved.options, saved.settings, saved.view, saved.style),
@@ -122,7 +121,7 @@ def project_from(source: Source) -> Project:
     except InputError:
         raise
     except _ZIP_FAULTS as error:
-        raise notices.damaged_project(_CHANGED) from error
+        raise _damaged_project(_CHANGED) from error
 
 
 def _is_project(data: bytes) -> bool:
@@ -142,7 +141,7 @@ def _open(archive: zipfile.ZipFile) -> Project:
 
 def _member(archive: zipfile.ZipFile, name: str) -> zipfile.ZipInfo:
     if name not in archive.namelist():
-        raise notices.damaged_project(f"its part “{name}” is missing")
+        raise _damaged_project(f"its part “{name}” is missing")
     return archive.getinfo(name)
 
 
@@ -151,6 +150,22 @@ def _read(archive: zipfile.ZipFile, name: str) -> bytes:
     limits.FILE_MB.check(member.file_size / limits.MEGABYTE, "A file in this project")
     # The stated size may be false. Only with these methods, and a length, is no more unpacked.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise notices.damaged_project("it is packed in an unknown way")
+        raise _damaged_project("it is packed in an unknown way")
     with archive.open(member) as packed:
         return packed.read(member.file_size + 1)
+
+
+def _damaged_project(cause: str) -> InputError:
+    return InputError(
+        "damaged-project",
+        f"This project file is damaged: {shorten(cause, 160)}. Save the project again, or start "
+        "from the original data.",
+    )
+
+
+def _newer_project(version: int, known: int) -> InputError:
+    return InputError(
+        "newer-project",
+        f"This project was saved by a newer PCA Explorer (format {version}; this one reads up to "
+        f"format {known}). Update PCA Explorer to open it.",
+    )

@@ -16,10 +16,10 @@ from pca_explorer.exports import figures, methods
 from pca_explorer.exports.command import command
 from pca_explorer.exports.templating import render
 from pca_explorer.figures import theme
-from pca_explorer.sections import data, findings, outliers
-from pca_explorer.sections.catalogue import TOPICS
-from pca_explorer.sections.glossary import explained
-from pca_explorer.sections.section import Chart, Listing, Section
+from pca_explorer.topics import data, findings, outliers
+from pca_explorer.topics.catalogue import TOPICS
+from pca_explorer.topics.glossary import explained
+from pca_explorer.topics.section import Chart, Listing, Section
 
 _MOST_ROWS = 30
 _MOST_COLUMNS = 7  # as many as fit across a printed page

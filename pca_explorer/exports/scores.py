@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from pca_explorer.analysis.arrays import Indices
-from pca_explorer.analysis.labels import Labels
 from pca_explorer.analysis.outliers import Screening, screen, screen_new
 from pca_explorer.analysis.result import Result
+from pca_explorer.arrays import Indices
+from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.table import Text
-from pca_explorer.tables.writing import Column, cells_of, csv_bytes
+from pca_explorer.tables.writing.csv import Column, cells_of, csv_bytes
 
 _ESTIMATES = "Estimated cells"
 _FLAGS = ("no", "T2", "Q", "T2 and Q", "odd value")

@@ -15,7 +15,7 @@ from pca_explorer.exports.command import PROJECT_FILE, command
 from pca_explorer.exports.project import project_bytes
 from pca_explorer.exports.scores import identity
 from pca_explorer.exports.templating import render
-from pca_explorer.tables.writing import csv_bytes
+from pca_explorer.tables.writing.csv import csv_bytes
 
 
 def script(result: Result, name: Literal["pca.py", "pca.R"]) -> str:

@@ -10,20 +10,25 @@ import pandas as pd
 from pca_core import Progress
 from pca_core.variables import contributions
 from pca_explorer.analysis import frames
-from pca_explorer.analysis.arrays import Floats, Indices
 from pca_explorer.analysis.outliers import Screening, screen, screen_dropped, screen_new
 from pca_explorer.analysis.reconstruction import rebuild
 from pca_explorer.analysis.result import Result
+from pca_explorer.arrays import Floats, Indices
 from pca_explorer.exports import methods, scores
 from pca_explorer.exports.archive import zip_bytes
-from pca_explorer.notices import Notice
-from pca_explorer.notices import exports as notices
-from pca_explorer.tables import writing_xlsx as xlsx
+from pca_explorer.notice import Notice
 from pca_explorer.tables.table import Text
-from pca_explorer.tables.writing import Cells, cells_of, csv_bytes, text_cells
-from pca_explorer.tables.writing_xlsx import Sheet
+from pca_explorer.tables.writing import xlsx
+from pca_explorer.tables.writing.csv import Cells, cells_of, csv_bytes, text_cells
+from pca_explorer.tables.writing.xlsx import Sheet
 
 _ADDED_COLUMNS = 6  # beside the scores: the row's number, T², Q and three of marks
+
+_ESTIMATES_MARKED = Notice(
+    "estimates-marked",
+    "routine",
+    "In the workbook, estimated cells are in italics on yellow. In CSV files they stay empty.",
+)
 
 
 @dataclass(frozen=True)
@@ -91,7 +96,7 @@ def _csv(plan: Plan) -> bytes:
 
 
 def _too_large(plan: Plan) -> Notice:
-    return notices.too_large_for_excel(plan.name, plan.rows > xlsx.MOST_ROWS)
+    return _too_large_for_excel(plan.name, plan.rows > xlsx.MOST_ROWS)
 
 
 def _fitted_rows(result: Result) -> Sheet:
@@ -184,7 +189,17 @@ def _settings(result: Result) -> Sheet:
 def _notices(result: Result) -> Sheet:
     found = [*result.notices, *size_notices(result)]
     if any(each and each.estimates.any() for each in (screen(result), screen_new(result))):
-        found.append(notices.ESTIMATES_MARKED)
+        found.append(_ESTIMATES_MARKED)
     return _texts(
         {"Kind": [each.severity for each in found], "Notice": [each.message for each in found]}
+    )
+
+
+def _too_large_for_excel(sheet: str, too_long: bool) -> Notice:
+    limit = "1,048,576 rows" if too_long else "16,384 columns"
+    return Notice(
+        "too-large-for-excel",
+        "warning",
+        f"The sheet “{sheet}” would pass Excel's limit of {limit}, so the workbook leaves it "
+        "empty. The CSV tables (tables.zip) hold all of it.",
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pca_explorer.analysis.arrays import Floats
+from pca_explorer.arrays import Floats
 from pca_explorer.figures import marks, theme
 from pca_explorer.figures.theme import Figure, Trace, axis, named_axis, plain, plains
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageColor
 
-from pca_explorer.analysis.arrays import Floats
 from pca_explorer.analysis.thinning import Density
+from pca_explorer.arrays import Floats
 from pca_explorer.figures.theme import SEQUENTIAL, Figure, figure, plain
 
 

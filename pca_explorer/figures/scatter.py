@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from pca_core.outlines import Outline
-from pca_explorer.analysis.arrays import Floats, Indices, largest
-from pca_explorer.analysis.choices import Style
 from pca_explorer.analysis.cloud import Cloud
+from pca_explorer.arrays import Floats, Indices, largest
+from pca_explorer.choices import Style
 from pca_explorer.figures import marks, theme
 from pca_explorer.figures.images import density_image
 from pca_explorer.figures.theme import Figure, Trace, plain
-from pca_explorer.notices import count
+from pca_explorer.notice import count
 
 _MOST_LABELS = 150
 _MOST_NAMED_SELECTED = 12

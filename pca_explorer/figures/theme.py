@@ -10,8 +10,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from pca_explorer.analysis.choices import Style
-from pca_explorer.notices import shorten
+from pca_explorer.choices import Style
+from pca_explorer.notice import shorten
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]

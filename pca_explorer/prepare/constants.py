@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pca_core import constant_columns
-from pca_explorer.notices import InputError, Notice, amount, count, listing
+from pca_explorer.notice import InputError, Notice, amount, count, listing
 from pca_explorer.prepare.step import Context, Fault, Matrix, Step
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pca_explorer.notices import InputError, Notice, Remedy, count, listing
+from pca_explorer.notice import InputError, Notice, Remedy, count, listing
 from pca_explorer.prepare.step import Context, Matrix, Step
 
 

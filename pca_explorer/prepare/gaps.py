@@ -10,9 +10,9 @@ from functools import partial
 import numpy as np
 
 from pca_core.missing import estimate, fill_with_means
-from pca_explorer.analysis.stoppable import stoppable
-from pca_explorer.notices import InputError, Notice, Remedy, count, listing, percent
+from pca_explorer.notice import InputError, Notice, Remedy, count, listing, percent
 from pca_explorer.prepare.step import Context, Matrix, Step
+from pca_explorer.stoppable import stoppable
 
 FOR_GAPS = "missing values"
 

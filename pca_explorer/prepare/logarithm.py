@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pca_core.variables import skewness
-from pca_explorer.analysis.arrays import Floats, Mask, spread_out
-from pca_explorer.notices import Notice, Remedy, Severity, amount, listing
+from pca_explorer.arrays import Floats, Mask, spread_out
+from pca_explorer.notice import Notice, Remedy, Severity, amount, listing
 from pca_explorer.prepare.step import Context, Fault, Matrix, Scale, Step
 
 _STRONG_SKEW = 2.0

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_core.variables import variances
-from pca_explorer.analysis.arrays import largest
-from pca_explorer.notices import Notice, Remedy, listing
+from pca_explorer.arrays import largest
+from pca_explorer.notice import Notice, Remedy, listing
 from pca_explorer.prepare.step import Context, Matrix, Step
 
 

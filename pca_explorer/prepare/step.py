@@ -8,10 +8,10 @@ from typing import Self
 import numpy as np
 
 from pca_core import Progress
-from pca_explorer.analysis.arrays import Floats, Indices, Mask
-from pca_explorer.analysis.choices import Settings
-from pca_explorer.analysis.labels import Labels
-from pca_explorer.notices import Notice
+from pca_explorer.arrays import Floats, Indices, Mask
+from pca_explorer.choices import Settings
+from pca_explorer.notice import Notice
+from pca_explorer.tables.labels import Labels
 
 
 @dataclass(frozen=True)

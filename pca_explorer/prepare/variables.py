@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from pca_explorer.analysis.labels import Labels
-from pca_explorer.notices import InputError, Notice, Remedy, count, listing, shorten
+from pca_explorer.notice import InputError, Notice, Remedy, count, listing, shorten
 from pca_explorer.prepare.step import Matrix, Step
+from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.table import Text
 
 

@@ -156,7 +156,7 @@ def pad(rows: Sequence[Sequence[str]]) -> tuple[pl.Series, int]:
 
 
 @dataclass(frozen=True)
-class Sample:
+class TopRows:
     """The first rows of a table, on which every guess is made. Arrays are (rows, columns)."""
 
     text: pl.Series  # row after row
@@ -164,7 +164,7 @@ class Sample:
     values: NDArray[np.float64]
 
     @classmethod
-    def of(cls, cells: Cells, width: int) -> "Sample":
+    def of(cls, cells: Cells, width: int) -> "TopRows":
         return cls(cells.text, cells.kinds.reshape(-1, width), cells.values.reshape(-1, width))
 
     @cached_property
@@ -182,7 +182,7 @@ class Sample:
     def matches(self, pattern: str) -> NDArray[np.bool_]:
         return self.text.str.contains(pattern).to_numpy().reshape(self.kinds.shape)
 
-    def part(self, first_row: int, width: int) -> "Sample":
+    def part(self, first_row: int, width: int) -> "TopRows":
         places = np.arange(self.kinds.size).reshape(self.kinds.shape)
         part = np.s_[first_row:, :width]
-        return Sample(self.text.gather(places[part].ravel()), self.kinds[part], self.values[part])
+        return TopRows(self.text.gather(places[part].ravel()), self.kinds[part], self.values[part])

@@ -10,7 +10,7 @@ from pca_explorer.tables.cells import (
     PERCENT,
     Cells,
     Kind,
-    Sample,
+    TopRows,
     mostly_numbers,
     read_cells,
     stack,
@@ -27,7 +27,7 @@ _NOTED = {"row": pl.Int64, "column": pl.Int64, "kind": pl.Int8, "text": pl.Strin
 _CELLS_AT_ONCE = 1_000_000
 
 
-def numeric_columns(sample: Sample) -> NDArray[np.bool_]:
+def numeric_columns(sample: TopRows) -> NDArray[np.bool_]:
     """Which columns hold numbers. One that is empty so far counts as such, until it has words."""
     per_row = sample.numbers.sum(axis=1)
     # Rows without numbers are notes or headings, and say nothing about a column that has some.

@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pca_explorer.notices import Notice, reading
+from pca_explorer.notice import Notice, Remedy, count, listing
 from pca_explorer.tables.cells import read_cells
-from pca_explorer.tables.codes import Codes
+from pca_explorer.tables.guesses.codes import Codes
 from pca_explorer.tables.table import EVERY_CODE, Mark, ReadOptions
 from pca_explorer.tables.texts import fold
 
@@ -42,9 +42,7 @@ def blank_codes(
         columns = np.flatnonzero((span.low <= value) & (value <= span.high))
         hits = {names[column]: _blank(numbers[:, column], value) for column in columns}
         if hit := [name for name, cells in hits.items() if cells]:
-            notices.append(
-                reading.code_applied(code, spelled(code), sum(hits.values()), hit, codes)
-            )
+            notices.append(_code_applied(code, spelled(code), sum(hits.values()), hit, codes))
     return notices
 
 
@@ -82,12 +80,12 @@ def blank_found(
             (value,) = _values([code], ".")
             hits = {name: _blank(numbers[:, position[name]], value) for name in blanked}
             if hit := [name for name, cells in hits.items() if cells]:
-                notices.append(reading.code_found(code, sum(hits.values()), hit))
+                notices.append(_code_found(code, sum(hits.values()), hit))
         left = [name for name in dict.fromkeys([*guessed, *accepted]) if name not in blanked]
         if kept and left:
-            notices.append(reading.code_kept(code, left))
+            notices.append(_code_kept(code, left))
         elif asked := [name for name in doubtful.get(code, []) if name not in blanked]:
-            notices.append(reading.likely_code(code, asked, accepted, kept))
+            notices.append(_likely_code(code, asked, accepted, kept))
     return used, notices
 
 
@@ -114,3 +112,50 @@ def _blank(values: NDArray[np.float64], code: float) -> int:
     found = values == code
     values[found] = np.nan
     return int(np.count_nonzero(found))
+
+
+def _code_found(code: str, cells: int, names: Sequence[str]) -> Notice:
+    return Notice(
+        "missing-code-found",
+        "warning",
+        f"{code} was taken as a code for “missing”, and read as a gap in {count(cells, 'cell')} "
+        f"of {listing(names)}.",
+        (Remedy(f"Treat {code} as a number", {"kept_codes": {code: True}}),),
+    )
+
+
+def _code_kept(code: str, names: Sequence[str]) -> Notice:
+    return Notice(
+        "missing-code-kept",
+        "warning",
+        f"By choice, {code} is a number in {listing(names)}, though it looks like a code for "
+        "“missing”.",
+        (Remedy(f"Treat {code} as missing", {"kept_codes": {code: False}}),),
+    )
+
+
+def _likely_code(code: str, names: Sequence[str], accepted: Sequence[str], kept: bool) -> Notice:
+    changes: dict[str, object] = {"code_columns": {code: (*accepted, *names)}}
+    if kept:
+        changes["kept_codes"] = {code: False}
+    return Notice(
+        "likely-missing-code",
+        "warning",
+        f"{code} lies apart from the other values in {listing(names)}. It was read as a number, "
+        "but it may be a code for “missing”.",
+        (Remedy(f"Treat {code} as missing there", changes),),
+    )
+
+
+def _code_applied(
+    code: str, value: str, cells: int, names: Sequence[str], codes: Sequence[str]
+) -> Notice:
+    """`code` is as the user typed it, and `value` as the reader would guess it."""
+    others = tuple(each for each in codes if each != code)
+    changes = {"missing_codes": others, "kept_codes": {value: True}}
+    return Notice(
+        "missing-code",
+        "routine",
+        f"{code} was read as a gap in {count(cells, 'cell')} of {listing(names)}.",
+        (Remedy(f"Treat {code} as a number", changes),),
+    )

@@ -11,10 +11,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pca_core import Progress
-from pca_explorer.notices import Notice
-from pca_explorer.notices.reading import Places
-from pca_explorer.tables.cells import Sample, read_cells, stack
-from pca_explorer.tables.decimal_mark import Decimal
+from pca_explorer.notice import Notice
+from pca_explorer.tables.cells import TopRows, read_cells, stack
+from pca_explorer.tables.guesses.decimal_mark import Decimal
+from pca_explorer.tables.notices import Places
 from pca_explorer.tables.table import Mark, ReadOptions
 
 SAMPLE_ROWS = 300
@@ -43,7 +43,7 @@ class Block:
 @dataclass(frozen=True)
 class Grid:
     names: list[str]  # as written: perhaps empty or repeated
-    sample: Sample
+    sample: TopRows
     decimal: Decimal
     places: Places  # one for each row that `blocks` can give
     blocks: Callable[[Shortcut], Iterable[Block]]
@@ -69,8 +69,8 @@ class Grid:
         return self.each_block(Shortcut(np.zeros(len(self.names), bool)))
 
 
-def sample_of(frame: pl.DataFrame, mark: Mark, missing_codes: Sequence[str]) -> Sample:
+def sample_of(frame: pl.DataFrame, mark: Mark, missing_codes: Sequence[str]) -> TopRows:
     top = frame.head(min(SAMPLE_ROWS, max(FEWEST_SAMPLE_ROWS, SAMPLE_CELLS // frame.width)))
     by_row = np.arange(top.height * top.width).reshape(top.width, top.height).T.ravel()
     text = stack(top.cast(pl.String)).gather(by_row)
-    return Sample.of(read_cells(text, mark, missing_codes), frame.width)
+    return TopRows.of(read_cells(text, mark, missing_codes), frame.width)

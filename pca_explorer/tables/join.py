@@ -1,7 +1,7 @@
 """Groups from a second table, matched to the rows by their labels."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -9,8 +9,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pca_explorer.notices import reading
-from pca_explorer.tables.names import unused
+from pca_explorer.notice import InputError, Notice, count, listing
+from pca_explorer.tables import notices as reading
+from pca_explorer.tables.guesses.names import unused
 from pca_explorer.tables.table import Role, Table, Text
 from pca_explorer.tables.texts import MOST_GROUPS, as_groups, fold
 
@@ -24,7 +25,7 @@ def join_groups(table: Table, other: Table) -> Table:
     labels, other_labels = table.text(key), other.text(other_key)
     added = [name for name in other.roles if name != other_key]
     if not added:
-        raise reading.nothing_to_join(other_key)
+        raise _nothing_to_join(other_key)
 
     roles, texts = dict(table.roles), dict(table.texts)
     label_of_row = np.append(matches, -1)[labels.codes]
@@ -37,15 +38,15 @@ def join_groups(table: Table, other: Table) -> Table:
         texts[new_name] = _tidy(replace(column, codes=np.append(of_label, -1)[label_of_row]))
         roles[new_name] = _role(other, name, texts[new_name])
 
-    notices = [reading.joined(list(roles)[len(table.roles) :], key, other_key)]
+    notices = [_joined(list(roles)[len(table.roles) :], key, other_key)]
     if len(lost := np.flatnonzero(label_of_row < 0)):
-        notices.append(reading.unmatched_rows(labels.at(lost[:5]), len(lost)))
+        notices.append(_unmatched_rows(labels.at(lost[:5]), len(lost)))
     if len(spare := np.setdiff1d(np.arange(len(disputed)), matches)):
-        notices.append(reading.spare_labels(_some(other_labels, spare), len(spare)))
+        notices.append(_spare_labels(_some(other_labels, spare), len(spare)))
     uses = np.bincount(other_labels.codes + 1, minlength=len(disputed) + 1)[1:]
     if len(repeated := np.flatnonzero(disputed if disputed.any() else uses > 1)):
         some = _some(other_labels, repeated)
-        notices.append(reading.repeated_labels(some, len(repeated), bool(disputed.any())))
+        notices.append(_repeated_labels(some, len(repeated), bool(disputed.any())))
     return replace(table, roles=roles, texts=texts, notices=(*table.notices, *notices))
 
 
@@ -69,7 +70,7 @@ def _best_match(table: Table, other: Table) -> tuple[str, str, NDArray[np.int32]
         examples = [
             each.text(name).values[:3] for each in (table, other) for name in _keys(each)[:1]
         ]
-        raise reading.no_match(*examples) if len(examples) == 2 else reading.no_labels()
+        raise _no_match(*examples) if len(examples) == 2 else _no_labels()
     return max(trials, key=lambda trial: trial[0])[1:]
 
 
@@ -152,3 +153,52 @@ def _role(other: Table, name: str, text: Text) -> Role:
 
 def _some(labels: Text, positions: NDArray[np.intp]) -> list[str]:
     return labels.packed.gather(positions[:5]).to_list()
+
+
+def _joined(names: Sequence[str], key: str, other_key: str) -> Notice:
+    message = (
+        f"Added {listing(names)} from the second table, by matching its {reading.quote(other_key)}"
+    )
+    return Notice("joined", "routine", f"{message} with {reading.quote(key)}.")
+
+
+def _unmatched_rows(labels: Sequence[str], total: int) -> Notice:
+    message = f"The second table has nothing for {count(total, 'row')}, left without its groups: "
+    return Notice("unmatched-rows", "warning", f"{message}{reading.quoted(labels, total)}.")
+
+
+def _spare_labels(labels: Sequence[str], total: int) -> Notice:
+    message = f"The data have no row for {count(total, 'label')} of the second table: "
+    return Notice("spare-labels", "routine", f"{message}{reading.quoted(labels, total)}.")
+
+
+def _repeated_labels(labels: Sequence[str], total: int, disagree: bool) -> Notice:
+    message = f"The second table repeats {reading.quoted(labels, total)}"
+    message += (
+        ". Where the repeats disagree, a gap was left." if disagree else ", with equal values."
+    )
+    return Notice("repeated-labels", reading.severity(disagree), message)
+
+
+def _no_match(labels: Sequence[str], others: Sequence[str]) -> InputError:
+    return InputError(
+        "no-match",
+        f"No label of the second table ({reading.quoted(others)}) matches a row of the data "
+        f"({reading.quoted(labels)}). Rows are matched by label and never by position, so give "
+        "both tables a column with the same name and the same labels.",
+    )
+
+
+def _no_labels() -> InputError:
+    return InputError(
+        "no-match",
+        "Rows are matched by label and never by position, and one of the tables has no labels. "
+        "Give both a column that names each row.",
+    )
+
+
+def _nothing_to_join(key: str) -> InputError:
+    message = (
+        f"The second table has only its labels, {reading.quote(key)}. Add a column of groups to it."
+    )
+    return InputError("nothing-to-join", message)

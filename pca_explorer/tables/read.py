@@ -10,17 +10,18 @@ from numpy.typing import NDArray
 from pca_core import Progress
 from pca_core.base import stage
 from pca_explorer import limits
-from pca_explorer.notices import Notice, reading
-from pca_explorer.tables import formats
+from pca_explorer.notice import InputError, Notice
+from pca_explorer.tables import notices as reading
 from pca_explorer.tables.assemble import assemble
 from pca_explorer.tables.cells import Kind, mostly_numbers, stack
 from pca_explorer.tables.columns import Columns, numeric_columns, read_columns
-from pca_explorer.tables.decimal_mark import Decimal, vote
-from pca_explorer.tables.delimited import text_grid
+from pca_explorer.tables.formats import recognition
+from pca_explorer.tables.formats.delimited import text_grid
 from pca_explorer.tables.grid import Grid
-from pca_explorer.tables.orientation import turn
-from pca_explorer.tables.roles import named_like_codes
-from pca_explorer.tables.rows import data_rows, uneven_rows
+from pca_explorer.tables.guesses.decimal_mark import Decimal, vote
+from pca_explorer.tables.guesses.orientation import turn
+from pca_explorer.tables.guesses.roles import named_like_codes
+from pca_explorer.tables.guesses.rows import data_rows, uneven_rows
 from pca_explorer.tables.table import ReadOptions, Source, Table
 
 GUESS_EVERYTHING = ReadOptions()
@@ -38,30 +39,30 @@ def read_table(
             grid = replace(_open(source.data, options, stage(progress, 0, 0.9)), progress=progress)
             return _read(turn(grid) if options.samples_in == "columns" else grid)
     except MemoryError as error:
-        raise reading.out_of_memory() from error
+        raise _out_of_memory() from error
 
 
 def _check(options: ReadOptions) -> None:
     if options.decimal not in (None, ".", ","):
-        raise reading.bad_option("The decimal mark", "a point or a comma")
+        raise _bad_option("The decimal mark", "a point or a comma")
     if (options.header_row or 0) < 0:
-        raise reading.bad_option("The header row", "a row's number, or 0 for no header")
+        raise _bad_option("The header row", "a row's number, or 0 for no header")
     if not all(code.isprintable() for code in options.missing_codes):
-        raise reading.bad_option("A code for missing values", "ordinary text")
+        raise _bad_option("A code for missing values", "ordinary text")
 
 
 def _open(data: bytes, options: ReadOptions, progress: Progress | None) -> Grid:
     # Imported on use, so that a CSV file does not wait for the other formats' libraries.
-    match formats.recognize(data):
+    match recognition.recognize(data):
         case "workbook":
-            from pca_explorer.tables.workbook import workbook_grid
+            from pca_explorer.tables.formats.workbook import workbook_grid
 
             return workbook_grid(data, options, progress)
         case "parquet":
-            from pca_explorer.tables.parquet import parquet_grid
+            from pca_explorer.tables.formats.parquet import parquet_grid
 
             return parquet_grid(data, options)
-    text, encoding, notices = formats.to_utf8(data, options.encoding)
+    text, encoding, notices = recognition.to_utf8(data, options.encoding)
     grid = text_grid(text, replace(options, encoding=encoding))
     return replace(grid, notices=[*notices, *grid.notices])
 
@@ -129,3 +130,13 @@ def _codes_after_all(grid: Grid, columns: Columns) -> NDArray[np.intp]:
         if re.fullmatch(r"\s*0[0-9]+\s*", str(frame[short[column] - end, column])):
             codes.append(column)
     return np.array(codes, np.intp)
+
+
+def _out_of_memory() -> InputError:
+    return InputError(
+        "too-large", "There is not enough memory to read this file. Use fewer rows or columns."
+    )
+
+
+def _bad_option(option: str, allowed: str) -> InputError:
+    return InputError("bad-option", f"{option} must be {allowed}.")

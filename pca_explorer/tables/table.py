@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pca_explorer.notices import Notice
+from pca_explorer.notice import Notice
 
 Role = Literal["variable", "group", "label", "ignored"]
 Mark = Literal[".", ","]

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from pca_explorer.analysis.arrays import Floats
 from pca_explorer.analysis.cloud import VECTOR_POINTS, Focus
+from pca_explorer.arrays import Floats
 from pca_explorer.exports.figures import page
 from pca_explorer.figures import theme
-from pca_explorer.sections.section import Chart
+from pca_explorer.topics.section import Chart
 from pca_explorer.ui.workspace import as_html, workspace
 
 

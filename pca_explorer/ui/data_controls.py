@@ -6,9 +6,9 @@ from typing import get_args
 import streamlit as st
 
 from pca_explorer.analysis.result import Result
-from pca_explorer.notices import count
-from pca_explorer.sections import data
+from pca_explorer.notice import count
 from pca_explorer.tables.table import Role
+from pca_explorer.topics import data
 from pca_explorer.ui import controls, show
 from pca_explorer.ui.controls import bound, choice
 from pca_explorer.ui.upload import uploader

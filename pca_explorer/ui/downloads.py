@@ -7,8 +7,8 @@ from weakref import WeakKeyDictionary
 import streamlit as st
 
 from pca_explorer.analysis.jobs import Job
-from pca_explorer.analysis.memo import Memo
 from pca_explorer.exports.catalogue import Export
+from pca_explorer.memo import Memo
 from pca_explorer.ui import show, waiting
 from pca_explorer.ui.workspace import workspace
 

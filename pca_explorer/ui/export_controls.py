@@ -5,15 +5,15 @@ from functools import partial
 
 import streamlit as st
 
-from pca_explorer.analysis.choices import Style
 from pca_explorer.analysis.cloud import VECTOR_POINTS, Focus
 from pca_explorer.analysis.grouping import grouping, is_continuous
 from pca_explorer.analysis.result import Result
+from pca_explorer.choices import Style
 from pca_explorer.exports import figures
 from pca_explorer.figures import theme
-from pca_explorer.notices import shorten
-from pca_explorer.sections.catalogue import TOPICS
-from pca_explorer.sections.section import Chart
+from pca_explorer.notice import shorten
+from pca_explorer.topics.catalogue import TOPICS
+from pca_explorer.topics.section import Chart
 from pca_explorer.ui import controls, show
 from pca_explorer.ui.chart import show_chart
 from pca_explorer.ui.controls import bound, choice

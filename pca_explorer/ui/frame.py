@@ -6,7 +6,7 @@ from functools import cache
 
 import streamlit as st
 
-from pca_explorer.notices import interface
+from pca_explorer.notice import Notice, listing, shorten
 from pca_explorer.tables.table import ReadOptions
 from pca_explorer.ui import links, memory, show, sidebar, waiting
 from pca_explorer.ui.chart import asset
@@ -19,6 +19,8 @@ _WITH_THEIR_OWN_K = ("Playground", "Applications")
 _SCRIPT = asset("ui/frame.js")
 _STYLE = f"<style>{asset('ui/style.css')}</style>"
 
+_WAITING = "Opening…"
+
 
 def run(page: st.Page, pages: Sequence[st.Page] = ()) -> None:
     title = f"{page.title} · PCA Explorer"
@@ -29,7 +31,7 @@ def run(page: st.Page, pages: Sequence[st.Page] = ()) -> None:
     if keeping.is_waiting():
         with kept:
             keeping.show(page.title, waiting=True)
-        top.html(f'<p class="pca-note" role="status">{interface.WAITING}</p>')
+        top.html(f'<p class="pca-note" role="status">{_WAITING}</p>')
         return
     wanted, keeping.page = keeping.page, None
     for other in pages:
@@ -60,7 +62,7 @@ def run(page: st.Page, pages: Sequence[st.Page] = ()) -> None:
     page.run()
     if space.bad_link_values:
         with top:
-            show.notice(interface.bad_link(space.bad_link_values))
+            show.notice(_bad_link(space.bad_link_values))
     missed.catch_up()
     links.publish(space)
     memory.forget_absent_widgets()
@@ -86,9 +88,23 @@ def _rejected(space: Workspace, rejection: Rejection) -> None:
     if project is None or project.source is shown.source:
         show.notice(rejection.notice, apply=space.retry)
         return
-    show.notice(interface.rejected(project.source.name, rejection.notice), apply=space.retry)
+    show.notice(_rejected_notice(project.source.name, rejection.notice), apply=space.retry)
     with st.expander("Read it another way", type="compact"):
         read_options("retry", project.options, ReadOptions(), (), space.retry)
     with st.container(horizontal=True, vertical_alignment="center"):
         show.note(f"Still showing {shown.source.name}.")
         st.button("Dismiss", on_click=space.stop)
+
+
+def _bad_link(names: Sequence[str]) -> Notice:
+    return Notice(
+        "bad-link",
+        "warning",
+        f"The link has a value for {listing(names)} that cannot be used, so the usual one is "
+        "shown.",
+    )
+
+
+def _rejected_notice(name: str, cause: Notice) -> Notice:
+    message = f"{shorten(name, 60)} could not be analysed. {cause.message}"
+    return Notice(cause.code, cause.severity, message, cause.remedies)

@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 import streamlit as st
 
-from pca_explorer.analysis.choices import Settings, Style, View
-from pca_explorer.notices import InputError
-from pca_explorer.tables.generators import Recipe
+from pca_explorer.choices import Settings, Style, View
+from pca_explorer.notice import InputError
+from pca_explorer.tables.samples.generators import Recipe
 from pca_explorer.ui.history import History
 from pca_explorer.ui.samples import FIRST, SAMPLES, Sample, sample_project, usual_project
 from pca_explorer.ui.work import Work

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from pca_explorer.analysis.arrays import Indices
 from pca_explorer.analysis.cloud import Focus
 from pca_explorer.analysis.outliers import Screening
 from pca_explorer.analysis.result import Result
-from pca_explorer.notices import shorten
-from pca_explorer.sections import outliers
-from pca_explorer.sections.section import Section
+from pca_explorer.arrays import Indices
+from pca_explorer.notice import shorten
+from pca_explorer.topics import outliers
+from pca_explorer.topics.section import Section
 from pca_explorer.ui import show
 from pca_explorer.ui.workspace import workspace
 

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from pca_explorer.analysis.result import Result
-from pca_explorer.notices import interface
+from pca_explorer.notice import Notice, shorten
 from pca_explorer.ui import controls, show
 from pca_explorer.ui.controls import bound, choice
 from pca_explorer.ui.workspace import workspace
@@ -74,7 +74,7 @@ def find_row(result: Result) -> None:
         "Find a row", key=key, on_change=find, placeholder="Label or number", width=140
     )
     if query.strip() and not len(result.points_of(result.labels.find(query))):
-        show.note(interface.nothing_found(query).message)
+        show.note(_nothing_found(query).message)
 
 
 def keep_share(result: Result) -> None:
@@ -165,3 +165,8 @@ def row(result: Result) -> None:
             dict(zip(rows.tolist(), result.labels.of(rows), strict=True)),
             width=300,
         )
+
+
+def _nothing_found(query: str) -> Notice:
+    message = f"No analysed row matches “{shorten(query)}”. Type part of a label, or a row number."
+    return Notice("nothing-found", "warning", message)

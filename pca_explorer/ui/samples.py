@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from pca_explorer.analysis.choices import Project
-from pca_explorer.tables.examples import EXAMPLES, Example, example_source
-from pca_explorer.tables.generators import GENERATORS, Generator, Recipe, generate
+from pca_explorer.choices import Project
+from pca_explorer.tables.samples.examples import EXAMPLES, Example, example_source
+from pca_explorer.tables.samples.generators import GENERATORS, Generator, Recipe, generate
 from pca_explorer.tables.table import Source
 
 FIRST = "iris"

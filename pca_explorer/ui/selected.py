@@ -7,7 +7,7 @@ import streamlit as st
 from pca_explorer.analysis import frames
 from pca_explorer.analysis.result import Result
 from pca_explorer.exports.scores import rows_csv
-from pca_explorer.sections.selection import selection
+from pca_explorer.topics.selection import selection
 from pca_explorer.ui import show
 from pca_explorer.ui.workspace import workspace
 

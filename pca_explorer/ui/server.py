@@ -18,11 +18,15 @@ from starlette.responses import FileResponse, PlainTextResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from pca_explorer.notices import interface
 from pca_explorer.ui import memory
 from pca_explorer.ui.keeping import handover
 
 _THIS_MACHINE = ["localhost", "127.0.0.1", "[::1]"]
+
+_UNEXPECTED = (
+    "This part could not be shown, through a fault in PCA Explorer. Your data and choices are "
+    "kept: try another setting or page. The terminal that runs the app has the details."
+)
 
 
 def _plotly_script(_: Request) -> FileResponse:
@@ -53,7 +57,7 @@ def _own_pages_only(app: ASGIApp) -> ASGIApp:
 
 def _apologise(error: Exception) -> bool:
     traceback.print_exception(error)
-    st.error(interface.UNEXPECTED)
+    st.error(_UNEXPECTED)
     return True
 
 

@@ -9,8 +9,8 @@ import pandas as pd
 import streamlit as st
 
 from pca_explorer.analysis.cloud import Focus
-from pca_explorer.notices import Notice, count
-from pca_explorer.sections.section import Chart, Listing, Section
+from pca_explorer.notice import Notice, count
+from pca_explorer.topics.section import Chart, Listing, Section
 from pca_explorer.ui.chart import show_chart
 from pca_explorer.ui.workspace import as_html, workspace
 

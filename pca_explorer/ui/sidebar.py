@@ -7,12 +7,12 @@ from typing import Any
 
 import streamlit as st
 
-from pca_explorer.analysis.choices import Project, Settings
 from pca_explorer.analysis.result import Result
+from pca_explorer.choices import Project, Settings
 from pca_explorer.exports.project import project_from
-from pca_explorer.notices import InputError, interface, shorten
-from pca_explorer.tables.examples import Example
-from pca_explorer.tables.generators import GENERATORS, Generator
+from pca_explorer.notice import InputError, Notice, shorten
+from pca_explorer.tables.samples.examples import Example
+from pca_explorer.tables.samples.generators import GENERATORS, Generator
 from pca_explorer.tables.table import Source
 from pca_explorer.ui import controls, show
 from pca_explorer.ui.controls import bound, choice
@@ -31,6 +31,12 @@ _KNOBS: dict[str, tuple[Callable[..., Any], str, dict[str, Any]]] = {
     "variables": (st.number_input, "Variables", {"min_value": 2, "max_value": 20_000}),
     "seed": (st.number_input, "Random seed", {"min_value": 0, "max_value": 999_999}),
 }
+
+_NOTHING_PASTED = Notice(
+    "nothing-pasted",
+    "error",
+    "The box is empty. Copy cells in your spreadsheet, and paste them into it.",
+)
 
 
 def _open(make: Callable[[], Project]) -> None:
@@ -77,7 +83,7 @@ def _open_pasted() -> None:
     if (cells := st.session_state["pasted"]).strip():
         workspace().open(Project(Source("Pasted cells", cells.encode(errors="replace"))))
     else:
-        workspace().rejection = Rejection(interface.NOTHING_PASTED)
+        workspace().rejection = Rejection(_NOTHING_PASTED)
 
 
 def choices(result: Result, with_scaling: bool, with_view: bool) -> None:

@@ -10,15 +10,15 @@ import numpy as np
 import streamlit as st
 
 from pca_core import Progress
-from pca_explorer.analysis.arrays import Indices
-from pca_explorer.analysis.choices import Project
 from pca_explorer.analysis.cloud import Focus, Window
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.run import run
-from pca_explorer.notices import InputError, Notice, interface
-from pca_explorer.sections.glossary import explained, terms_in
-from pca_explorer.tables.generators import GENERATORS
+from pca_explorer.arrays import Indices
+from pca_explorer.choices import Project
+from pca_explorer.notice import InputError, Notice, out_of_memory
+from pca_explorer.tables.samples.generators import GENERATORS
 from pca_explorer.tables.table import Source
+from pca_explorer.topics.glossary import explained, terms_in
 from pca_explorer.ui.history import History
 from pca_explorer.ui.samples import Sample, sample_project
 from pca_explorer.ui.work import Work, data_key
@@ -177,7 +177,7 @@ class Workspace:
                 except InputError as error:
                     self._reject(project, error.notice)
                 except MemoryError:
-                    self._reject(project, interface.out_of_memory().notice)
+                    self._reject(project, out_of_memory().notice)
                 except Exception:
                     self.stop()  # or every later run would meet the same fault
                     raise

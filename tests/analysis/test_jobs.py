@@ -12,16 +12,17 @@ import pytest
 from numpy.testing import assert_allclose
 
 from pca_core import DataError, fit
-from pca_explorer.analysis import stoppable
-from pca_explorer.analysis.choices import Project
+from pca_explorer import stoppable
 from pca_explorer.analysis.jobs import bootstrap_job, parallel_job, validation_job
 from pca_explorer.analysis.rotation import rotation_job
 from pca_explorer.analysis.run import run
+from pca_explorer.choices import Project
 from pca_explorer.exports.workbook import workbook_bytes
-from pca_explorer.notices import InputError
+from pca_explorer.learn.steps import check
+from pca_explorer.notice import InputError
 from pca_explorer.process import CrashError, in_process
-from pca_explorer.sections.lessons import check
-from pca_explorer.tables import body, orientation, workbook
+from pca_explorer.tables.formats import body, workbook
+from pca_explorer.tables.guesses import orientation
 from pca_explorer.tables.read import read_table
 from pca_explorer.tables.table import ReadOptions, Source
 from tests import busy

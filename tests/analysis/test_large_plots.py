@@ -7,7 +7,7 @@ from pca_explorer.analysis.cloud import Focus, cloud, variable_space
 from pca_explorer.analysis.lasso import rows_inside
 from pca_explorer.analysis.selection import differences
 from pca_explorer.figures.theme import to_json
-from pca_explorer.sections.catalogue import TOPICS
+from pca_explorer.topics.catalogue import TOPICS
 from tests.data import analysed
 
 ROWS = 60_000

@@ -10,8 +10,8 @@ from pca_explorer.analysis.cloud import Focus
 from pca_explorer.analysis.explanation import explain, reasons
 from pca_explorer.analysis.outliers import screen, screen_new
 from pca_explorer.analysis.run import run
-from pca_explorer.notices import InputError
-from pca_explorer.sections import explore, flags, outliers
+from pca_explorer.notice import InputError
+from pca_explorer.topics import explore, flags, outliers
 from tests.data import VARIABLES, analysed, animals, codes, reference, source
 
 

@@ -29,7 +29,8 @@ from tests.data import VARIABLES, animals, csv, reference
 WATCHED = """
 import os, pathlib, weakref
 from pca_explorer.analysis.fitted import Fitted
-from pca_explorer.tables.table import Source, Table
+from pca_explorer.tables.table import Source
+from pca_explorer.tables.table import Table
 def watch(kind, make):
     def made(self, *arguments, **named):
         make(self, *arguments, **named)

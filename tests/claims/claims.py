@@ -14,9 +14,9 @@ from pca_explorer.analysis.jobs import bootstrap_job, parallel_job, validation_j
 from pca_explorer.analysis.outliers import screen, screen_new
 from pca_explorer.analysis.run import run
 from pca_explorer.analysis.variables import suitability
-from pca_explorer.notices import Notice
-from pca_explorer.sections import components, findings, flags, variables
-from pca_explorer.sections.links import links
+from pca_explorer.notice import Notice
+from pca_explorer.topics import components, findings, flags, variables
+from pca_explorer.topics.links import links
 from tests.claims.planted import FACTORS, KINDS, SHAPES
 from tests.data import codes
 

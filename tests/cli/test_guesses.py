@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from pca_explorer.analysis.choices import Project
 from pca_explorer.analysis.run import run
+from pca_explorer.choices import Project
 from pca_explorer.cli import main
 from pca_explorer.exports.command import command
 from pca_explorer.exports.project import project_bytes, project_from

@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 import numpy as np
 import pandas as pd
 
-from pca_explorer.analysis.choices import Project
+from pca_explorer.choices import Project
 from tests.data import animals, source
 
 CHOICES = {

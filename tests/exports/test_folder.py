@@ -8,14 +8,14 @@ from pathlib import Path
 
 import pytest
 
-from pca_explorer.analysis.choices import Project
 from pca_explorer.analysis.run import run
+from pca_explorer.choices import Project
 from pca_explorer.cli import main
 from pca_explorer.exports import catalogue
 from pca_explorer.exports.project import project_bytes
 from pca_explorer.exports.workbook import workbook_bytes
-from pca_explorer.tables import writing_xlsx
 from pca_explorer.tables.table import Source
+from pca_explorer.tables.writing import xlsx
 from tests.data import analysed, animals, csv
 from tests.exports.everything import everything
 
@@ -164,7 +164,7 @@ def test_a_file_in_the_folders_place_gets_a_message(table, capsys):
 
 
 def test_too_many_rows_for_excel_are_also_written_as_csv(table, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(writing_xlsx, "MOST_ROWS", 50)
+    monkeypatch.setattr(xlsx, "MOST_ROWS", 50)
     assert analyze(table, "--out", tmp_path / "out") == 0
     assert contents(tmp_path / "out").keys() == USUAL | {"tables.zip"}
     assert "Excel's limit" in capsys.readouterr().err

@@ -9,9 +9,9 @@ from numpy.testing import assert_allclose
 
 from pca_explorer.exports.scores import new_rows_csv, scores_csv
 from pca_explorer.exports.workbook import plans, size_notices, tables_zip, workbook_bytes
-from pca_explorer.tables import writing_xlsx
-from pca_explorer.tables.writing import csv_bytes, text_cells
-from pca_explorer.tables.writing_xlsx import Sheet, xlsx_bytes
+from pca_explorer.tables.writing import xlsx
+from pca_explorer.tables.writing.csv import csv_bytes, text_cells
+from pca_explorer.tables.writing.xlsx import Sheet, xlsx_bytes
 from tests.data import VARIABLES, analysed, animals, reference, source
 from tests.exports.everything import read_csv, read_sheets
 
@@ -112,7 +112,7 @@ def test_a_sheet_is_never_larger_than_planned():
     [("MOST_ROWS", 59, ["Rows", "Reconstructed"]), ("MOST_COLUMNS", 10, ["Rows"])],
 )
 def test_past_excels_limits_a_sheet_says_so_and_csv_has_it_all(monkeypatch, limit, most, emptied):
-    monkeypatch.setattr(writing_xlsx, limit, most)
+    monkeypatch.setattr(xlsx, limit, most)
     result = analysed(animals())
     sheets = read_sheets(workbook_bytes(result))
     told = [notice.message for notice in size_notices(result)]
@@ -149,7 +149,7 @@ def test_text_that_excel_cannot_hold_is_escaped_or_says_that_it_is_cut():
 
 
 def test_blocks_join_up_and_report_progress(monkeypatch):
-    monkeypatch.setattr(writing_xlsx, "_BLOCK_CELLS", 1)
+    monkeypatch.setattr(xlsx, "_BLOCK_CELLS", 1)
     numbers, seen = np.random.default_rng(0).normal(size=450) * 1e-30, []
     sheet = Sheet([("name", text_cells([f"r{row}" for row in range(450)])), ("x", numbers)])
     found = read_sheets(xlsx_bytes({"A": sheet}, seen.append))["A"]

@@ -20,7 +20,7 @@ from pca_explorer.analysis.run import run
 from pca_explorer.exports.archive import zip_bytes
 from pca_explorer.exports.catalogue import exports
 from pca_explorer.exports.project import project_from
-from pca_explorer.notices import InputError
+from pca_explorer.notice import InputError
 from pca_explorer.tables.table import Source
 
 SAVED = Path(__file__).parents[1] / "exports" / "version-1.pca"

@@ -19,7 +19,7 @@ import numpy as np
 import polars as pl
 import xlsxwriter
 
-from pca_explorer.notices import InputError
+from pca_explorer.notice import InputError
 from pca_explorer.tables.join import join_groups
 from pca_explorer.tables.read import read_table
 from pca_explorer.tables.table import ReadOptions, Source

@@ -8,7 +8,7 @@ from pca_explorer.analysis import run as running
 from pca_explorer.analysis.grouping import group_sizes
 from pca_explorer.analysis.reconstruction import rebuild, variable_errors
 from pca_explorer.analysis.run import run
-from pca_explorer.notices import InputError
+from pca_explorer.notice import InputError
 from tests.data import VARIABLES, analysed, animals, codes, reference
 
 

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from pca_explorer import prepare
 from pca_explorer.analysis.reconstruction import rebuild
 from pca_explorer.exports import methods
-from pca_explorer.notices import InputError, Notice
+from pca_explorer.notice import InputError, Notice
 from pca_explorer.prepare.step import Scale, Step
 from tests.data import VARIABLES, analysed, animals, codes, reference, source
 

@@ -1,6 +1,6 @@
 import pytest
 
-from pca_explorer.notices import InputError
+from pca_explorer.notice import InputError
 from pca_explorer.tables.read import read_table
 from pca_explorer.tables.table import ReadOptions, Source
 

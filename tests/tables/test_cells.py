@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pca_explorer.tables import body
+from pca_explorer.tables.formats import body
 
 
 def column(*cells, delimiter="\t"):

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from sklearn.datasets import load_iris
 
-from pca_explorer.tables.codes import find_codes
+from pca_explorer.tables.guesses.codes import find_codes
 from tests.data import codes, csv
 
 RANDOM = np.random.default_rng(0)

@@ -6,8 +6,8 @@ from sklearn import datasets
 from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.reconstruction import pictures
 from pca_explorer.analysis.run import run
-from pca_explorer.notices import InputError
-from pca_explorer.tables.generators import GENERATORS, Recipe, generate
+from pca_explorer.notice import InputError
+from pca_explorer.tables.samples.generators import GENERATORS, Recipe, generate
 from pca_explorer.ui.samples import SAMPLES, sample_project
 from tests.data import codes, reference
 

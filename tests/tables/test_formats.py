@@ -218,4 +218,6 @@ def test_a_small_csv_file_loads_no_heavy_library():
 
 
 def test_the_workbook_process_starts_no_threads_that_would_use_up_its_memory():
-    assert not {"numpy", "polars"} & modules_loaded_by("import pca_explorer.tables.sheet_export")
+    assert not {"numpy", "polars"} & modules_loaded_by(
+        "import pca_explorer.tables.formats.sheet_export"
+    )

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pca_explorer.notices import InputError
+from pca_explorer.notice import InputError
 from pca_explorer.tables.join import join_groups
 
 DATA = "name,a,b\np,1.5,2\nq,2.5,1\nr,0.5,7\ns,3.5,3\n"

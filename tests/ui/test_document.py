@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from pca_explorer.analysis.choices import Project
 from pca_explorer.analysis.run import run
+from pca_explorer.choices import Project
 from pca_explorer.exports.project import project_files, project_json
-from pca_explorer.notices import InputError
-from pca_explorer.tables.generators import Recipe
+from pca_explorer.notice import InputError
+from pca_explorer.tables.samples.generators import Recipe
 from pca_explorer.tables.table import Source
 from pca_explorer.ui.keeping.document import parts_of, work_from
 from pca_explorer.ui.keeping.handover import DOCUMENT

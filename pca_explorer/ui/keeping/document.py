@@ -11,11 +11,12 @@ from weakref import WeakKeyDictionary
 
 import msgspec
 
-from pca_explorer.analysis.choices import Project
+from pca_explorer.choices import Project
 from pca_explorer.exports.project import project_files, project_from_json, project_json
-from pca_explorer.notices import InputError, interface
-from pca_explorer.tables.generators import Recipe
+from pca_explorer.notice import InputError
+from pca_explorer.tables.samples.generators import Recipe
 from pca_explorer.tables.table import Source
+from pca_explorer.ui.keeping import losses
 from pca_explorer.ui.keeping.handover import DOCUMENT
 from pca_explorer.ui.samples import SAMPLES, Sample, sample_project
 from pca_explorer.ui.work import Work, data_key
@@ -66,15 +67,15 @@ def work_from(parts: Mapping[str, bytes]) -> tuple[Work, str]:
     """The work, and the page that was open. Raises only InputError."""
     try:
         if msgspec.json.decode(parts[DOCUMENT], type=_Header).version > VERSION:
-            raise interface.not_brought_back("newer")
+            raise losses.not_brought_back("newer")
         saved = msgspec.json.decode(parts[DOCUMENT], type=_Document)
         files = {digest: parts[digest] for digest in saved.files}
         if any(hashlib.sha256(data).hexdigest() != digest for digest, data in files.items()):
-            raise interface.not_brought_back("damaged")
+            raise losses.not_brought_back("damaged")
         shown, *waiting = [_project(each, files) for each in (saved.shown, *saved.waiting)]
         photo = saved.photo and Source(saved.photo[0], files[saved.photo[1]])
     except (KeyError, msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise interface.not_brought_back("damaged") from error
+        raise losses.not_brought_back("damaged") from error
     own = {data_key(each.source): each for each in (*waiting, shown)}
     own = {key: each for key, each in own.items() if key not in SAMPLES}
     return Work(shown, own, saved.choices, photo, saved.recipes, saved.joined_to), saved.page
@@ -103,6 +104,6 @@ def _project(saved: _Project, files: Mapping[str, bytes]) -> Project:
             contents["source"] = sample.data
         project = project_from_json(bytes(saved.choices), contents.__getitem__)
     except InputError as error:
-        cause: interface.Loss = "newer" if error.notice.code == "newer-project" else "damaged"
-        raise interface.not_brought_back(cause) from error
+        cause: losses.Loss = "newer" if error.notice.code == "newer-project" else "damaged"
+        raise losses.not_brought_back(cause) from error
     return replace(project, source=sample or project.source)

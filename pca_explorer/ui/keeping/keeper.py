@@ -7,11 +7,11 @@ from typing import Any
 import streamlit as st
 
 from pca_explorer import limits
-from pca_explorer.notices import InputError, interface, shorten
+from pca_explorer.notice import InputError, Notice, shorten
 from pca_explorer.tables.table import Source
 from pca_explorer.ui import links
 from pca_explorer.ui.chart import asset
-from pca_explorer.ui.keeping import document, handover, missed
+from pca_explorer.ui.keeping import document, handover, losses, missed
 from pca_explorer.ui.work import Work
 from pca_explorer.ui.workspace import Rejection, Workspace, workspace
 
@@ -21,6 +21,29 @@ _SOURCES = {
     "html": asset("ui/keeping/keeper.html"),
     "js": "".join(asset(f"ui/keeping/{name}.js") for name in ("store", "tab", "held", "keeper")),
 }
+
+_SAVE = "To keep it, save a Project on the Export page."
+# What the browser says by itself. The last five are the reasons for which it keeps no copy.
+_KEEPING = {
+    "offer": "Your recent work:",
+    "continue": "Continue",
+    "forget": "Forget",
+    "decline": "Not now",
+    "earlier": "Earlier work in this browser",
+    "dismiss": "Dismiss",
+    "file": "Your file will be opened as soon as the connection is back.",
+    "off": f"This site keeps no copy of your work, so it is lost when you reload or leave. {_SAVE}",
+    "refused": f"This browser does not allow storage, so your work is lost when you leave. {_SAVE}",
+    "full": f"This browser's storage is full, so your work is lost when you leave. {_SAVE}",
+    "large": f"Your work is too large for this browser to keep once you leave. {_SAVE}",
+    "unreachable": f"Your latest work has not reached this browser's storage. {_SAVE}",
+}
+_BEHIND = Notice(
+    "behind",
+    "warning",
+    "This is your work as this browser last stored it. Your latest changes, or a newer file of "
+    "the same name, could not be stored, so check what you see.",
+)
 
 
 @dataclass
@@ -62,7 +85,7 @@ class Keeper:
             "days": limits.KEEP_DAYS.value,
             "bytes": limits.KEEP_MB.value * limits.MEGABYTE,
             "cookie": COOKIE,
-            "words": interface.KEEPING,
+            "words": _KEEPING,
         }
         component = st.components.v2.component("pca_keeper", isolate_styles=False, **_SOURCES)
         component(key="keeper", data=data, on_message_change=self._receive)
@@ -99,18 +122,18 @@ class Keeper:
         match message:
             case {"kind": "resume", "from": str(token)}:
                 if (space := handover.workspace_of(token)) is None:
-                    raise interface.not_brought_back("gone")
+                    raise losses.not_brought_back("gone")
                 st.session_state["workspace"] = space.twin()
             case {"kind": "restore"}:
                 work, _ = document.work_from(parts)
                 st.session_state["workspace"], self._restored = Workspace(work), work.project.source
                 if message.get("behind"):
-                    self._report_loss(Rejection(interface.BEHIND))
+                    self._report_loss(Rejection(_BEHIND))
             case {"kind": "continue"}:
                 work, self.page = document.work_from(parts)
                 workspace().take_up(work)
             case {"kind": "lost", "cause": cause}:
-                raise interface.not_brought_back(cause)
+                raise losses.not_brought_back(cause)
 
     def _report_loss(self, rejection: Rejection | None) -> None:
         workspace().rejection, self._lost = rejection, True

@@ -9,7 +9,7 @@ const OPENING = 5000; // milliseconds after which a database that does not open 
 // Streamlit's own script lies in static/js/ under the base path, whatever that is.
 const BASE = new URL("../../", document.querySelector("script[type=module][src]").src);
 
-// Its message is one of the causes that notices/interface.py has words for.
+// Its message is one of the causes that keeper.py and losses.py have words for.
 class Trouble extends Error {}
 
 const outcome = (request) =>

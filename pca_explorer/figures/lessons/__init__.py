@@ -1,1 +1,0 @@
-"""The figures that only the Learn pages have."""

@@ -1,0 +1,1 @@
+"""What PCA is good for."""

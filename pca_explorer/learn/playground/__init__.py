@@ -1,0 +1,1 @@
+"""Points to drag, a line to turn and a unit to change."""

@@ -1,0 +1,1 @@
+"""The method step by step, on any data."""

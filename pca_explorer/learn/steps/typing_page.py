@@ -1,0 +1,93 @@
+"""A grid to type a small table into, which is then opened as a file would be."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import msgspec
+import pandas as pd
+import streamlit as st
+
+from pca_explorer.choices import Project, Settings
+from pca_explorer.notice import InputError
+from pca_explorer.tables.samples import typed
+from pca_explorer.tables.samples.typed import Cells
+from pca_explorer.ui import show
+from pca_explorer.ui.links import PRIVATE
+from pca_explorer.ui.work import TYPED, data_key
+from pca_explorer.ui.workspace import workspace
+
+_DRAFT = f"{PRIVATE}draft"
+_START = {"x": ["4", "8", "13", "7"], "y": ["11", "4", "5", "14"], "z": [""] * 4, "w": [""] * 4}
+
+
+@dataclass(frozen=True)
+class _Draft:
+    """What the grid holds, which may not be a usable table yet."""
+
+    cells: Cells
+    table: Cells | None  # the typed table that it was last compared with
+
+
+def editor() -> None:
+    space = workspace()
+    draft = _draft()
+    grid, side = st.columns(2, vertical_alignment="bottom")
+    with grid:
+        cells = _grid(draft.cells)
+    space.choices[_DRAFT] = msgspec.json.encode(replace(draft, cells=cells)).decode()
+    with side:
+        show.note(
+            "Click a cell and type. The last line adds a row, and empty columns are skipped. "
+            "Most textbook exercises want Standardize off."
+        )
+        in_use, edited = data_key(space.result.project.source) == TYPED, cells != draft.cells
+        pressed = not in_use and st.button("Use this table", type="primary")
+        if in_use or pressed:  # once the table is in use, the steps follow each edit
+            try:
+                project = _project(cells, in_use)
+            except InputError as error:
+                show.notice(error.notice)
+            else:
+                if edited or pressed:
+                    space.open(project)
+    if edited or not space.up_to_date:
+        st.rerun()
+
+
+def _draft() -> _Draft:
+    """It gives way to a typed table that came from elsewhere: a project file, or an undo."""
+    space = workspace()
+    project = space.work.own.get(TYPED)
+    table = typed.cells_of(project.source) if project else None
+    with suppress(KeyError, msgspec.DecodeError, InputError):
+        draft = msgspec.json.decode(space.choices[_DRAFT], type=_Draft)
+        if table == draft.table or table == typed.cells_of(typed.typed_source(draft.cells)[0]):
+            return _Draft(draft.cells, table)
+    return _Draft(table or _START, table)
+
+
+def _grid(cells: Cells) -> Cells:
+    """A grid reports edits to the cells that it began with, so other cells need a new grid."""
+    state = st.session_state
+    if "typed key" not in state or state["typed key"] not in state or state["typed cells"] != cells:
+        state["typed grids"] = state.get("typed grids", 0) + 1
+        state["typed key"], state["typed start"] = f"typed grid {state['typed grids']}", cells
+    frame = st.data_editor(
+        pd.DataFrame(state["typed start"], dtype="string"),
+        key=state["typed key"],
+        num_rows="dynamic",
+        hide_index=True,
+        placeholder="",
+        row_height=30,
+    )
+    edited: Cells = frame.fillna("").to_dict("list")
+    state["typed cells"] = edited
+    return edited
+
+
+def _project(cells: Cells, in_use: bool) -> Project:
+    old = workspace().project
+    source, names = typed.typed_source(cells)
+    settings = Settings(old.settings.scaling, dict.fromkeys(names, "variable"))
+    new = Project(source, typed.OPTIONS, settings)
+    return replace(new, view=old.view, style=old.style) if in_use else new

@@ -1,1 +1,0 @@
-"""What the Learn pages say and show."""

@@ -1,0 +1,182 @@
+"""Where the header is and where the data start, judged on the first rows of a file."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pca_explorer.tables.cells import Kind, TopRows
+
+_MOST_HEADER_ROWS = 3
+_MOST_SETTINGS_ROWS = 20
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Positions in the sample."""
+
+    header: int | None
+    first: int  # the first row of data; rows between the header and this one are units or the like
+    sure: bool = True
+
+
+def find_layout(sample: TopRows, header: int | None, headerless: bool) -> Layout:
+    """Guess the layout, or complete it around the user's choice."""
+    rows = _Rows(sample)
+    if header is not None:
+        return Layout(header, rows.data_below(header))
+    guess = rows.guess()
+    if headerless:
+        return Layout(None, guess.first if guess.header is None else guess.header)
+    return guess
+
+
+class _Rows:
+    """Rows are told apart by what they hold in the columns that have numbers further down."""
+
+    def __init__(self, sample: TopRows) -> None:
+        self.sample = sample
+        self.filled = np.count_nonzero(sample.kinds, axis=1)
+        # Many short lines of settings must not outvote the table under them.
+        ranked, last = np.sort(self.filled), self.filled[sample.numbers.any(axis=1)][-3:]
+        by_cells = ranked[np.searchsorted(ranked.cumsum(), ranked.sum() / 2)]
+        self.usual = max(by_cells, min(last, default=0))
+        self.full = self.filled > self.usual / 2
+        counted = np.flatnonzero(self.full & sample.numbers.any(axis=1))
+        lower = counted[len(counted) // 2 :]
+        self.numeric = sample.numbers[lower].sum(axis=0) > sample.words[lower].sum(axis=0)
+        self.numbers = sample.numbers[:, self.numeric].sum(axis=1)
+        self.words = sample.words[:, self.numeric].sum(axis=1)
+        self.usual_numbers = np.median(self.numbers[lower]) if len(lower) else 0
+
+    @cached_property
+    def wordy(self) -> NDArray[np.intp]:
+        """The rows that could be a header of words."""
+        has_words = self.sample.words.any(axis=1)
+        return np.flatnonzero(self.full & has_words & (self.words >= self.numbers))
+
+    def guess(self) -> Layout:
+        solid = np.flatnonzero(
+            (self.filled >= 0.7 * self.usual)
+            & (self.numbers >= 0.6 * self.usual_numbers)
+            & (self.numbers > self.words)
+        )
+        if not len(solid):
+            full = np.flatnonzero(self.full).tolist()
+            return self.headed(next((row for row in full if not self.is_comment(row)), full[0]))
+        first = int(solid[0])
+        header = self.best_header(above=first)
+        if header is not None and self.names_every_column(header):
+            return self.headed(
+                header, sure=self.words[header] != self.numbers[header] or not self.words[header]
+            )
+        if evidence := self.names_in_numbers(first):
+            return self.headed(first, sure=evidence > 1)
+        if header is not None:
+            return self.headed(header)
+        # Settings such as "Range,400,700" can pass for data above the real header.
+        for row in self.wordy[self.wordy < min(first + _MOST_SETTINGS_ROWS, solid[-1])].tolist():
+            if self.names_every_column(row) and not self.is_comment(row):
+                return self.headed(row, sure=False)
+        return self.headerless(first)
+
+    def headed(self, header: int, sure: bool = True) -> Layout:
+        return Layout(header, self.data_below(header), sure)
+
+    def headerless(self, first: int) -> Layout:
+        while first and self.numbers[first - 1] and not self.words[first - 1]:
+            first -= 1
+        # A word that comes again below is a group's name, so its row is no header.
+        words = {self.sample.row(first)[at] for at in np.flatnonzero(self.sample.words[first])}
+        return Layout(None, first, sure=self.sample.text.is_in(list(words)).sum() > len(words))
+
+    def data_below(self, header: int) -> int:
+        first = header + 1
+        for row in range(header + 1, len(self.filled)):
+            if self.words[row] > 3 * self.numbers[row]:
+                first = row + 1
+            elif self.filled[row]:
+                break
+        return first
+
+    def best_header(self, above: int) -> int | None:
+        """Of the wordy rows, the one that tells the most columns apart."""
+        rows = self.wordy[self.wordy < above].tolist()
+        rows = [row for row in rows if not self.is_comment(row)] or rows
+        if not rows:
+            return None
+        reach = {row: np.flatnonzero(self.sample.kinds[row])[-1] for row in rows}
+        rows = [row for row in rows if reach[row] >= 0.8 * max(reach.values())]
+        names = {
+            row: len(set(np.array(self.sample.row(row), object)[self.numeric]) - {""})
+            for row in rows
+        }
+        # Units or questions under the names may differ a little more than the names do.
+        enough = 0.8 * max(names.values())
+        tied = [row for row in rows if names[row] >= enough]
+        adjacent = [row for row in tied if self.filled[row : tied[-1]].all()]
+        return int(
+            adjacent[0] if len(adjacent) <= min(_MOST_HEADER_ROWS, self.usual) else adjacent[-1]
+        )
+
+    def is_comment(self, row: int) -> bool:
+        cell = self.sample.row(row)[0]
+        return cell.startswith("#") and len(cell) > 1
+
+    def names_every_column(self, row: int) -> bool:
+        return bool(
+            len(set(self.sample.row(row)) - {""}) >= max(self.usual - 1, self.numeric.sum())
+        )
+
+    def names_in_numbers(self, row: int) -> int:
+        """Evidence that a row of numbers is a header: 0 is none, 1 is some, 2 is plenty."""
+        columns = self.numeric & self.sample.numbers[row]
+        names = self.sample.values[row, columns]
+        below = self.sample.values[row + 1 :, columns]
+        below = below[np.isfinite(below).any(axis=1)]
+        if len(below) == 0 or len(names) < 2 or not np.isfinite(names).all():
+            return 0
+        if _are_years(names).all() and _are_years(below).mean() < 0.5:
+            return 2
+        if len(np.unique(names)) < 0.9 * len(names):
+            return 0
+        corner = self.sample.kinds[row:, 0]
+        marked = self.words[row] > 0 or (corner[0] == Kind.EMPTY and corner[1:3].all())
+        ordered, even = _ordered(names), _even(names) and len(names) > 2
+        stands_out = (ordered and _ordered(below).mean() < 0.5) or (even and not _even(below).any())
+        if stands_out and (len(names) >= 8 or marked):
+            return 2
+        return int(
+            (stands_out and (len(names) >= 6 or (even and (names[0] == 0 or len(names) >= 4))))
+            or (marked and ordered)
+            or (stands_out and len(names) > 2 and _whole(names) > 0.7 and _whole(below) < 0.3)
+            or self.words[row] > 1
+            or (len(below) >= 4 and _outside(names, below).mean() > 0.7)
+        )
+
+
+def _are_years(values: NDArray[np.float64]) -> NDArray[np.bool_]:
+    return np.isin(values, np.arange(1800, 2101))
+
+
+def _whole(values: NDArray[np.float64]) -> float:
+    """The share of whole numbers."""
+    return float(np.mean(values[np.isfinite(values)] % 1 == 0))
+
+
+def _ordered(values: NDArray[np.float64]) -> NDArray[np.bool_]:
+    steps = np.diff(values)
+    return np.asarray((steps > 0).all(axis=-1) | (steps < 0).all(axis=-1))
+
+
+def _even(values: NDArray[np.float64]) -> NDArray[np.bool_]:
+    steps = np.diff(values)
+    return np.asarray(
+        np.isclose(steps, steps[..., :1], rtol=0.02, atol=0).all(axis=-1) & _ordered(values)
+    )
+
+
+def _outside(values: NDArray[np.float64], below: NDArray[np.float64]) -> NDArray[np.bool_]:
+    low, high = np.fmin.reduce(below), np.fmax.reduce(below)
+    return np.asarray((values < low - 2 * (high - low)) | (values > high + 2 * (high - low)))

@@ -1,0 +1,235 @@
+"""Rows that are not data: empty ones, notes, repeated headings and totals."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pca_explorer.notice import Notice, listing
+from pca_explorer.tables import notices as reading
+from pca_explorer.tables.columns import Columns
+from pca_explorer.tables.grid import Grid
+
+TOTAL = (
+    r"(?i)^\W*(?:(?:grand |sub-?)?total[se]?|total général|sum|summe|gesamt(?:summe|ergebnis)?"
+    r"|insgesamt|somme|suma|totaal|razem|итого|всего|合計|合计|总计|합계"
+    r"|mean|average|avg|median|mittelwert|moyenne|promedio)\s*(?:\(.*\))?\W*$"
+)
+# These are also names and places, so they count only beside a row named as above.
+_STATISTIC = (
+    r"(?i)^(?:min(?:imum)?|max(?:imum)?|n|count|s\.?[de]\.?m?|st(?:andard|d)?\W*(?:(?:dev|err).*)?"
+    r"|var(?:iance)?|range|mode|skew(?:ness)?|kurtosis|%? ?(?:cv|rsd))\W*$"
+)
+_BLANK = r"^[\s\-=:_\x1a\x00]*$"
+_FOOT = 30  # how many rows from the end may be totals or footnotes
+_COLUMNS_SUMMED = 6
+
+
+def data_rows(columns: Columns, grid: Grid) -> tuple[NDArray[np.bool_], list[Notice]]:
+    """Which rows to keep. Empty ones never are."""
+    places = grid.places
+    kept = np.ones(len(columns.numbers), bool)
+    notices = []
+    bare = _without_numbers(columns.numbers)
+    filled = _filled(columns, bare)
+    if len(empty := bare[filled == 0]):
+        kept[empty] = False
+        if len(inner := empty[empty < len(kept) - kept[::-1].argmax()]):  # not the last lines
+            notices.append(_empty_rows(places.of(inner)))
+    if len(bare) == len(kept):
+        return kept, notices
+
+    # Each guess is made as if the others stood, so that reversing one changes no other.
+    usual = kept.copy()
+    usual[: grid.unit_rows] = False
+    repeats = _repeated_header(columns, grid.names)
+    notes = np.union1d(_notes(columns, bare[filled > 0], bare), _detached(columns, kept))
+    notes = np.union1d(notes[usual[notes]], repeats)
+    usual[notes] = False
+    if len(notes) and grid.options.keep_notes:
+        notices.append(reading.rows_kept("keep_notes", places.of(notes)))
+    elif len(notes):
+        kept[notes] = False
+        headings = np.union1d(notes[_words(columns, notes) > 1], repeats)
+        inside = bool(len(headings) and kept[headings[0] :].any())
+        example, many = _text(columns, notes[:1])[0], len(notes) > _FOOT
+        notices.append(_note_rows(places.of(notes), example, inside, many))
+
+    totals, doubted = _totals(columns, np.flatnonzero(usual))
+    if len(totals) and grid.options.keep_totals:
+        notices.append(reading.rows_kept("keep_totals", places.of(totals)))
+    elif len(totals):
+        kept[totals] = False
+        notices.append(_total_rows(places.of(totals), _text(columns, totals).to_list()))
+    if len(doubted) and not grid.options.keep_totals:
+        notices.append(_possible_totals(places.of(doubted)))
+    return kept, notices
+
+
+def uneven_rows(columns: Columns, kept: NDArray[np.bool_], grid: Grid) -> list[Notice]:
+    """Rows with too few or too many cells, whose values may have slipped sideways."""
+    if columns.lengths is None or not kept.any():
+        return []
+    used = columns.numeric[~np.isnan(np.fmax.reduce(columns.numbers))].tolist() + list(
+        columns.texts
+    )
+    used += [column for column, name in enumerate(grid.names) if name]
+    uneven = (columns.lengths <= max(used, default=0)) | (columns.lengths > len(grid.names))
+    rows = np.flatnonzero(kept & uneven)
+    return [_uneven_rows(grid.places.of(rows))] if len(rows) else []
+
+
+def _without_numbers(numbers: NDArray[np.float64]) -> NDArray[np.intp]:
+    if not numbers.shape[1]:
+        return np.arange(len(numbers))
+    rows = np.flatnonzero(np.isnan(numbers[:, 0]))
+    for column in numbers.T[1:]:
+        if not len(rows):
+            break
+        rows = rows[np.isnan(column[rows])]
+    return rows
+
+
+def _words(columns: Columns, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+    """How many numeric columns hold a word in each of these rows."""
+    return np.bincount(columns.words["row"].to_numpy(), minlength=len(columns.numbers))[rows]
+
+
+def _filled(columns: Columns, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+    """How many cells hold text in each of these rows."""
+    if not len(rows):
+        return rows
+    filled = _words(columns, rows)
+    for text in columns.texts.values():
+        filled += ~text.gather(rows).str.contains(_BLANK).fill_null(True).to_numpy()
+    return filled
+
+
+def _text(columns: Columns, rows: NDArray[np.intp]) -> pl.Series:
+    """The first words in each of these rows."""
+    stray = columns.words.unique("row", keep="first", maintain_order=True)
+    found = [pl.Series(rows).replace_strict(stray["row"], stray["text"], default=None)]
+    found += [text.gather(rows) for text in list(columns.texts.values())[:3]]
+    cells = (pl.lit(each).cast(pl.String).str.strip_chars().replace("", None) for each in found)
+    return pl.select(pl.coalesce(cells)).to_series().fill_null("")
+
+
+def _notes(columns: Columns, rows: NDArray[np.intp], bare: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Of the rows with text and no numbers, those that are not just rows with gaps."""
+    if not len(rows):
+        return rows
+    numeric, filled = len(columns.numeric), _filled(columns, rows)
+    at_foot = rows > np.setdiff1d(np.arange(len(columns.numbers)), bare, assume_unique=True)[-1]
+    note = _text(columns, rows).str.contains(r"^#\D").to_numpy(writable=True)
+    note |= (filled == 1) & (numeric + len(columns.texts) > 2)
+    if numeric > 1:
+        note |= _words(columns, rows) > numeric / 2
+        note |= at_foot & (filled == 2)
+    if columns.lengths is not None:
+        note |= at_foot & (columns.lengths[rows] < np.median(columns.lengths))
+    return np.asarray(rows[note])
+
+
+def _repeated_header(columns: Columns, names: list[str]) -> NDArray[np.intp]:
+    """Repeats of a header such as "Country, 2019, 2020", whose numbers would pass for data."""
+    numbered = len(columns.numeric) and names[columns.numeric[-1]].strip().isdecimal()
+    if not (numbered and columns.texts):
+        return np.empty(0, np.intp)
+    rows = np.flatnonzero(columns.numbers[:, -1] == float(names[columns.numeric[-1]]))
+    column, text = next(iter(columns.texts.items()))
+    same = text.gather(rows).fill_null("").str.strip_chars() == names[column]
+    return np.asarray(rows[same.to_numpy()])
+
+
+def _detached(columns: Columns, kept: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """Sparse rows such as "Exported, 2024" that an empty row parts from the end of the table."""
+    if kept.all():
+        return np.empty(0, np.intp)
+    rows = np.flatnonzero(kept)[-_FOOT:]
+    numbers = (~np.isnan(columns.numbers[rows])).sum(axis=1)
+    last_full = np.flatnonzero(2 * numbers >= numbers.max())[-1]
+    breaks = np.flatnonzero(np.diff(rows[last_full:]) > 1)
+    return rows[last_full + breaks[0] + 1 :] if len(breaks) else rows[:0]
+
+
+def _totals(columns: Columns, rows: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The totals at the table's two ends, and rows inside it that are named like totals."""
+    if len(rows) < 3:
+        return rows[:0], rows[:0]
+    named = _named_totals(columns)
+    foot = rows[-_FOOT:]
+    labels = _text(columns, foot)
+    # A word that comes twice, such as the rating "Average", is a group.
+    total = (labels.str.contains(TOTAL) & labels.is_unique()).to_numpy() & np.isin(foot, named)
+    summary = total | labels.str.contains(_STATISTIC).to_numpy()
+    run = np.logical_and.accumulate(summary[::-1])[::-1]
+    totals = foot[run] if total[run].any() else foot[:0]
+    if not len(totals):
+        totals = np.array(
+            [row for row in rows[[-1, 0]] if _is_sum(columns, row, rows)][:1], np.intp
+        )
+    return totals, np.setdiff1d(np.intersect1d(named, rows) if len(named) else named, totals)
+
+
+def _named_totals(columns: Columns) -> NDArray[np.intp]:
+    """Rows with a word like "Total" that is rare enough in its column not to be a group."""
+    found = [columns.words.filter(pl.col("text").str.contains(TOTAL))["row"].to_numpy()]
+    for text in list(columns.texts.values())[:3]:
+        # Groups repeat from the start, and a million of them need not be searched.
+        repeats = text.head(1000).n_unique() < min(len(text), 1000) / 10
+        start = max(0, len(text) - 1000) if repeats else 0
+        rows = start + text[start:].str.contains(TOTAL).arg_true().to_numpy().astype(np.intp)
+        if (words := text.gather(rows)).is_unique().all() or words.str.contains("(?i)sub").any():
+            found.append(rows)
+    return np.unique(np.concatenate(found))
+
+
+def _is_sum(columns: Columns, row: int, rows: NDArray[np.intp]) -> bool:
+    values = columns.numbers[row]
+    tried = np.flatnonzero(np.isfinite(values) & (values != 0))[-_COLUMNS_SUMMED:]
+    if len(tried) < 2 or len(rows) < 4:
+        return False
+    misses = 0
+    for column in tried:
+        numbers = columns.numbers[:, column]
+        numbers = numbers if len(rows) == len(numbers) else numbers[rows]
+        others = (np.nansum(numbers) if np.isnan(total := numbers.sum()) else total) - values[
+            column
+        ]
+        misses += not np.isclose(others, values[column], rtol=1e-3, atol=0)
+        if misses > len(tried) / 4:  # a column of rates may have an average here instead
+            return False
+    return True
+
+
+def _empty_rows(rows: str) -> Notice:
+    return Notice("empty-rows", "routine", f"Left out {rows}, with no values.")
+
+
+def _note_rows(rows: str, example: str, inside: bool, many: bool) -> Notice:
+    message = f"Left out {rows}, with text in place of data, such as {reading.quote(example)}."
+    message += " If a second table starts among the data, move it to a file of its own." * inside
+    return Notice(
+        "note-rows", reading.severity(inside or many), message, reading.keep_rows("keep_notes")
+    )
+
+
+def _total_rows(rows: str, labels: Sequence[str]) -> Notice:
+    named = [label for label in labels if label]
+    message = f"Left out {rows}{f' ({listing(named)})' * bool(named)}, as a summary of the others."
+    return Notice("total-rows", "warning", message, reading.keep_rows("keep_totals"))
+
+
+def _possible_totals(rows: str) -> Notice:
+    message = f"A name like “Total” or “Mean” stands in {rows}, which was kept as data. "
+    return Notice("possible-totals", "warning", message + "Leave it out if it sums up other rows.")
+
+
+def _uneven_rows(rows: str) -> Notice:
+    return Notice(
+        "uneven-rows",
+        "warning",
+        f"There is not one cell for each column in {rows}, so the last columns were left as gaps. "
+        "Values there may be in the wrong columns: check the file.",
+    )

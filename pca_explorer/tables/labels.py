@@ -1,0 +1,97 @@
+"""What the columns are for, and what the rows are called."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from pca_explorer.arrays import Indices
+from pca_explorer.memo import Memo
+from pca_explorer.notice import InputError, listing, shorten
+from pca_explorer.tables.table import Role, Table, Text
+
+
+def loosely(name: str) -> str:
+    """The same for names that differ only by letter case or spacing."""
+    return " ".join(name.casefold().split())
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """A table under the user's roles. Rows here are positions in the table."""
+
+    table: Table
+    roles: dict[str, Role]
+    _texts: Memo = field(default_factory=lambda: Memo(6), repr=False)
+
+    @classmethod
+    def of_table(cls, table: Table, chosen: Mapping[str, Role]) -> Self:
+        return cls(table, {name: chosen.get(name, guess) for name, guess in table.roles.items()})
+
+    def with_role(self, role: Role) -> list[str]:
+        return [name for name, its_role in self.roles.items() if its_role == role]
+
+    @cached_property
+    def groups(self) -> list[str]:
+        """Text first: a species says more than a year."""
+        return sorted(self.with_role("group"), key=lambda name: name not in self.table.texts)
+
+    @cached_property
+    def label_column(self) -> str | None:
+        """The column that names the rows. A name says more than a counter."""
+        labels = self.with_role("label")
+        return min(labels, key=lambda name: name not in self.table.texts, default=None)
+
+    def text(self, column: str) -> Text:
+        return self._texts.get(column, lambda: self.table.text(column))
+
+    def cells(self, column: str, rows: Indices) -> list[str]:
+        """A few cells of any column as text, without converting the whole column."""
+        if column in self.table.texts:
+            return self.table.texts[column].at(rows)
+        numbers = self.table.column(column)[rows].tolist()
+        return ["" if np.isnan(number) else f"{number:.15g}" for number in numbers]
+
+    def of(self, rows: Indices) -> list[str]:
+        names = self.cells(self.label_column, rows) if self.label_column else [""] * len(rows)
+        return [name or f"Row {row + 1}" for name, row in zip(names, rows.tolist(), strict=True)]
+
+    def find(self, query: str) -> Indices:
+        """Rows with this label; failing that, those that contain it, or have it as a number."""
+        query = query.strip()
+        found = np.empty(0, np.intp)
+        if self.label_column and self.label_column in self.table.texts:
+            text = self.table.texts[self.label_column]
+            found = np.flatnonzero(text.rows_where(text.packed.str.to_lowercase() == query.lower()))
+            if not len(found):
+                found = text.find(query)
+        return found if len(found) else self._numbered(query)
+
+    def named(self, labels: Sequence[str]) -> Indices:
+        """The rows with exactly these labels. A label that no row has is an error."""
+        found = [np.empty(0, np.intp)]
+        for label in labels:
+            rows = self._numbered(label) if self.label_column not in self.table.texts else found[0]
+            for column in self.with_role("label"):
+                if not len(rows):
+                    rows = np.flatnonzero(self.text(column).rows_of([label.strip()]))
+            if not len(rows):
+                raise _unknown_row(label, self.of(np.arange(min(3, self.table.rows))))
+            found.append(rows)
+        return np.unique(np.concatenate(found))
+
+    def _numbered(self, query: str) -> Indices:
+        digits = query.lower().removeprefix("row").strip()
+        number = int(digits) if digits.isdecimal() and len(digits) < 19 else -1
+        if self.label_column in self.table.number_index:
+            return np.flatnonzero(self.table.column(self.label_column) == number)
+        return np.array([number - 1] if 1 <= number <= self.table.rows else [], np.intp)
+
+
+def _unknown_row(label: str, examples: Sequence[str]) -> InputError:
+    return InputError(
+        "unknown-row",
+        f"No row is labelled “{shorten(label)}”. The first are {listing(examples)}.",
+    )

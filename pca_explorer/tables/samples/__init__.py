@@ -1,0 +1,1 @@
+"""Tables that come from no file: examples, generators, and what is typed in."""

@@ -1,0 +1,93 @@
+"""Well-known data to start from. Each becomes a CSV file and is read like any other."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pca_explorer.tables.table import Source, Text
+from pca_explorer.tables.writing.csv import csv_bytes
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    look_for: str
+    credit: str
+    csv: Callable[[], bytes]
+    choices: Mapping[str, Any] = field(default_factory=dict)
+
+
+def _four_points() -> bytes:
+    return b"x,y\n4,11\n8,4\n13,5\n7,14\n"
+
+
+def _cloud() -> bytes:
+    random = np.random.RandomState(1)
+    x, y = random.random_sample((2, 2)) @ random.normal(size=(2, 200))
+    return csv_bytes([("x", x), ("y", y)])
+
+
+def _bundled(name: str, group: str) -> bytes:
+    from sklearn import datasets  # slow to import, and an uploaded file never needs it
+
+    bunch = getattr(datasets, f"load_{name}")()
+    classes = Text(bunch.target.astype(np.int32), [str(each) for each in bunch.target_names])
+    return csv_bytes(
+        [*zip(map(str, bunch.feature_names), bunch.data.T, strict=True), (group, classes)]
+    )
+
+
+_UCI = "UCI Machine Learning Repository, through scikit-learn"
+_PIXELS = {f"pixel_{row}_{column}": "variable" for row in range(8) for column in range(8)}
+
+EXAMPLES = {
+    "iris": Example(
+        "Iris flowers",
+        "Petal size alone almost sorts the three species.",
+        f"Fisher (1936) and Anderson; {_UCI}",
+        # A copy of scikit-learn's, so that the first screen does not wait for that import.
+        (Path(__file__).parents[1] / "iris.csv").read_bytes,
+    ),
+    "wine": Example(
+        "Wines",
+        "Switch Standardize off, and proline takes over the picture.",
+        f"Forina and others; {_UCI}",
+        partial(_bundled, "wine", "cultivar"),
+    ),
+    "breast-cancer": Example(
+        "Breast cancer",
+        "Thirty measurements, yet two components nearly separate the diagnoses.",
+        f"Wolberg, Street and Mangasarian; {_UCI}",
+        partial(_bundled, "breast_cancer", "diagnosis"),
+    ),
+    "digits": Example(
+        "Handwritten digits",
+        "Raise k on the Reconstruction page, and watch a digit come back.",
+        f"Alpaydin and Kaynak; {_UCI}",
+        partial(_bundled, "digits", "digit"),
+        {"scaling": "none", "k": 10, "arrows": 0, "roles": {**_PIXELS, "digit": "group"}},
+    ),
+    "four-points": Example(
+        "Worked example: four points",
+        "Small enough to do by hand: follow it on the Step by step page.",
+        "A textbook exercise",
+        _four_points,
+        {"scaling": "none"},
+    ),
+    "cloud": Example(
+        "Worked example: 200 points",
+        "The long arrow lies along the cloud, and the short one across it.",
+        "Seeded random numbers",
+        _cloud,
+        {"scaling": "none"},
+    ),
+}
+
+
+@cache
+def example_source(key: str) -> Source:
+    return Source(f"{key}.csv", EXAMPLES[key].csv())

@@ -1,0 +1,1 @@
+"""Columns to files, in which text is never a formula."""

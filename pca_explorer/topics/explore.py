@@ -1,0 +1,169 @@
+"""What do the data look like? The scores, the variance, and the components among the variables."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from pca_core.outlines import Outline
+from pca_core.variables import arrows
+from pca_explorer.analysis import frames
+from pca_explorer.analysis.cloud import (
+    Cloud,
+    Focus,
+    cloud,
+    fitted_units,
+    outlines,
+    score_space,
+    variable_space,
+)
+from pca_explorer.analysis.outliers import screen_new
+from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.variables import strongest
+from pca_explorer.figures import charts, marks, theme
+from pca_explorer.figures.scatter import new_points, outline_traces, scatter
+from pca_explorer.figures.theme import Trace
+from pca_explorer.notice import listing, percent
+from pca_explorer.topics import captions, findings
+from pca_explorer.topics.section import Chart, Listing, Section
+
+_ARROW_DEVIATIONS = 2
+_ROWS_PER_VARIABLE = 4  # with fewer, the components are drawn towards the fitted rows
+
+
+def overview(result: Result, focus: Focus) -> Section:
+    return Section(
+        findings.kept(result),
+        findings.meanings(result),
+        charts=[scores(result, focus), variance(result)],
+        listings=[Listing("Eigenvalues and shares", lambda: frames.eigenvalues(result))],
+    )
+
+
+def scores(result: Result, focus: Focus) -> Chart:
+    space, style = score_space(result, result.axes), result.project.style
+    rows, shapes = cloud(result, space, focus), outlines(result, space)
+    loadings, about_loadings = _loading_arrows(result, rows)
+    new, about_new = _new_rows(result, focus)
+    figure = scatter(
+        rows,
+        style,
+        [*outline_traces(rows, shapes, style), *new, *loadings],
+        units=np.ones(len(space.columns)),
+        labelled=result.point_labels,
+    )
+    caption = captions.join(
+        captions.points(rows),
+        f"The axes are the scores on {listing([result.component_name(i) for i in result.axes])}.",
+        about_loadings,
+        _about_outlines(result, shapes),
+        about_new,
+    )
+    return Chart("scores", "The rows on the components", figure, caption)
+
+
+def _loading_arrows(result: Result, rows: Cloud) -> tuple[list[Trace], str]:
+    if not result.view.arrows or result.components < 2:
+        return [], ""
+    loadings = result.model.loadings[:, result.axes]
+    shown = strongest(loadings, result.view.arrows)
+    # As long as fits among the points, in the direction that each arrow takes.
+    sides = np.maximum(np.abs(rows.bounds), 0.6 * np.abs(rows.bounds).max(axis=1, keepdims=True))
+    needed = np.abs(loadings[shown]) / np.where(loadings[shown] < 0, *sides.T)
+    multiplier = float(f"{0.8 / needed.max():.2g}")
+    names = [result.variables[index] for index in shown]
+    which = "the" if len(shown) == len(loadings) else f"the {len(shown)} strongest"
+    return (
+        marks.arrows(np.zeros(len(result.axes)), multiplier * loadings[shown], names),
+        f"Arrows are {which} variables' loadings × {multiplier:g}: "
+        "a variable rises in its arrow's direction.",
+    )
+
+
+def _new_rows(result: Result, focus: Focus) -> tuple[list[Trace], str]:
+    new = screen_new(result)
+    if new is None:
+        return [], ""
+    drawn = new.drawn(focus.most_points)
+    places = np.zeros((len(drawn), max(2, len(result.axes))))
+    places[:, : len(result.axes)] = result.model.scores(new.values[drawn], result.axes)
+    return [
+        new_points(places, new.names(drawn), new.estimates[drawn], result.project.style)
+    ], captions.new_rows(new, drawn)
+
+
+def _about_outlines(result: Result, shapes: Mapping[int, Outline]) -> str:
+    ellipses = [shape for shape in shapes.values() if shape.kind != "hull"]
+    if not shapes:
+        return ""
+    if result.view.outline == "hull":
+        return "Outlines are each group's convex hull."
+    if not ellipses:
+        return "Outlines are convex hulls: the groups are too small or flat for ellipses."
+    held = sum(each.inside for each in ellipses) / sum(each.rows for each in ellipses)
+    kind = (
+        f"Ellipses are each group's 95% normal region, and hold {percent(held)} of its rows here."
+    )
+    wide = result.rows < _ROWS_PER_VARIABLE * len(result.variables)
+    if result.view.outline == "mean":
+        kind = "Ellipses are 95% confidence regions for each group's mean."
+        if wide:
+            kind = "Ellipses are the 95% margin of error of each group's mean score."
+    return captions.join(
+        kind,
+        "With so few rows for each variable, new rows would lie nearer the centre, often outside "
+        "them."
+        if wide
+        else "",
+        "Groups too small or flat for one get their hull." if len(ellipses) < len(shapes) else "",
+    )
+
+
+def variance(result: Result) -> Chart:
+    shares = result.model.shares[: max(20, result.k + 5)]
+    rest = result.components - len(shares)
+    caption = captions.join(
+        "Bars are each component's share of the variation; the line adds them up.",
+        f"Eigenvalues: {', '.join(map(findings.number, result.model.eigenvalues[:6]))}"
+        + ("." if result.components <= 6 else ", …"),
+        f"(The first {len(shares)} of {result.components:,} are drawn.)" if rest else "",
+    )
+    return Chart(
+        "variance", "Explained variance", charts.variance_bars(shares, result.k, 470), caption
+    )
+
+
+def original(result: Result, focus: Focus) -> Section:
+    shown, model = list(result.shown_variables), result.model
+    rows = cloud(result, variable_space(result, shown), focus)
+    count = min(result.components, max(len(shown), min(result.k, 4)))
+    tips = model.mean[shown] + arrows(model, _ARROW_DEVIATIONS)[shown, :count].T
+    units = fitted_units(result, shown)
+    sides = np.ptp(rows.bounds, axis=1) if units is None else units
+    drawn = marks.arrows(
+        model.mean[shown], tips, result.component_names(count), theme.INK, 2.5, sides
+    )
+    figure = scatter(rows, result.project.style, drawn, units, result.point_labels)
+    caption = captions.join(
+        captions.points(rows),
+        f"Arrows are the eigenvectors, drawn from the mean and {_ARROW_DEVIATIONS} standard "
+        "deviations of their component long.",
+        _about_angles(result, units is not None),
+    )
+    return Section(
+        "The components are directions through the original data.",
+        charts=[Chart("eigenvectors", "The rows in the original variables", figure, caption)],
+    )
+
+
+def _about_angles(result: Result, equal_scales: bool) -> str:
+    if hidden := len(result.variables) - len(result.shown_variables):
+        others = "one variable is" if hidden == 1 else f"{hidden:,} variables are"
+        return f"They are perpendicular, but need not look so, because {others} not shown."
+    if not equal_scales:
+        return "They are perpendicular, but do not look so, because the axes' scales differ."
+    if result.project.settings.scaling == "none":
+        return "The axes have equal scales, so the arrows look perpendicular, as they are."
+    return (
+        f"The axes are stretched as the data are ({findings.scaling(result)}), so the arrows look "
+        "perpendicular."
+    )

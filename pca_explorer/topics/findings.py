@@ -1,0 +1,97 @@
+"""The sentences that state a result. They need no figure, so the command line prints them too."""
+
+import numpy as np
+
+from pca_core.adequacy import Adequacy
+from pca_core.selection import ParallelAnalysis
+from pca_explorer.analysis.norm import norm
+from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.variables import drivers
+from pca_explorer.arrays import Floats
+from pca_explorer.notice import listing, percent, shorten
+
+_MOST_DRIVERS = 4
+_NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_SCALINGS = {"standard": "standardized", "none": "centred only", "pareto": "Pareto scaled"}
+# Skewed noise passes the test at 5% far more often than that.
+_BARTLETT_SURE = 0.01
+_KMO_WORDS = ((0.8, "very good"), (0.7, "good"), (0.6, "fair"), (0.5, "weak"), (0.0, "too low"))
+
+
+def number(value: float) -> str:
+    """Four decimals, unless that would hide a small value or stretch a large one."""
+    return f"{value:,.4f}" if 0.01 <= abs(value) < 1e7 or value == 0 else f"{value:.4g}"
+
+
+def components(k: int) -> str:
+    return f"{_NUMBER_WORDS[k] if k < 10 else k} component{'' if k == 1 else 's'}"
+
+
+def scaling(result: Result) -> str:
+    return _SCALINGS[result.project.settings.scaling]
+
+
+def kept(result: Result) -> str:
+    verb = "keeps" if result.k == 1 else "keep"
+    share = percent(result.kept_share)
+    return f"{components(result.k).capitalize()} {verb} {share} of the variation."
+
+
+def made_of(result: Result, loadings: Floats) -> str:
+    """'rises with a and b, and falls with c'."""
+    found = drivers(loadings, _MOST_DRIVERS + 1).tolist()
+    top, others = found[:_MOST_DRIVERS], ", among others" * (len(found) > _MOST_DRIVERS)
+    rising = listing([result.variables[index] for index in top if loadings[index] > 0])
+    falling = listing([result.variables[index] for index in top if loadings[index] < 0])
+    parts = [rising and f"rises with {rising}", falling and f"falls with {falling}"]
+    return ", and ".join(filter(None, parts)) + others
+
+
+def meaning(result: Result, component: int) -> str:
+    share = percent(result.model.shares[component])
+    parts = made_of(result, result.model.weights[:, component])
+    if driver := result.fitted.extremes.drivers.get(component):
+        parts = f"is mostly one row, {shorten(result.row_names(np.array(driver[:1]))[0])}"
+    return f"{result.component_name(component)} ({share}) {parts}."
+
+
+def meanings(result: Result, most: int = 3) -> list[str]:
+    return [meaning(result, component) for component in range(min(result.k, most))]
+
+
+def runs_out(result: Result, k: int) -> bool:
+    """Whether a rule stopped at k only because no more components were computed."""
+    return k >= result.components and not result.model.complete
+
+
+def recommendation(result: Result, parallel: ParallelAnalysis) -> str:
+    without = norm(result).without
+    if parallel.k == 0:
+        start = f"Without {without}, no" if without else "No"
+        return f"{start} component stands out: the same data, shuffled, give one as large."
+    verb = "it is" if parallel.k == 1 else "they are"
+    start = f"Without {without}, keep" if without else "Keep"
+    at_least = "at least " if runs_out(result, parallel.k) else ""
+    return (
+        f"{start} {at_least}{components(parallel.k)}: {verb} larger than shuffled data would give."
+    )
+
+
+def suitability(result: Result, adequacy: Adequacy) -> list[str]:
+    chance = "p < 0.001" if adequacy.p < 0.001 else f"p = {adequacy.p:.3f}"
+    kmo = round(adequacy.kmo, 2)  # the word goes with the number that is shown
+    word = next(word for floor, word in _KMO_WORDS if kmo >= floor)
+    about_kmo = f"KMO is {kmo:.2f}, which is {word} for finding common factors."
+    verdict = "finds the variables more correlated than chance would make them"
+    if adequacy.p >= _BARTLETT_SURE:
+        about_kmo = f"KMO is {kmo:.2f}, which means little without clear correlations."
+        verdict = "leaves open whether the variables are more correlated than by chance"
+    if adequacy.p >= 0.05:
+        verdict = "finds the variables no more correlated than chance would make them"
+    if len(adequacy.kmo_by_variable) == 2:
+        about_kmo = "KMO is 0.50 for any two variables, so it says nothing here."
+    return [
+        about_kmo,
+        f"Bartlett's test {verdict} (χ² = {adequacy.chi2:,.1f}, df = {adequacy.df:,}, {chance}).",
+        *([f"Both are without {without}."] if (without := norm(result).without) else []),
+    ]

@@ -1,0 +1,89 @@
+"""Do the components go with groups, batches or other columns, by more than chance?"""
+
+import numpy as np
+import pandas as pd
+
+from pca_explorer.analysis.associations import Association, associations
+from pca_explorer.analysis.result import Result
+from pca_explorer.arrays import largest
+from pca_explorer.figures import charts
+from pca_explorer.notice import Notice, Remedy, listing, percent, shorten
+from pca_explorer.topics import captions
+from pca_explorer.topics.section import Chart, Listing, Section
+
+_MOST_SENTENCES = 3
+_WORTH_A_DETAIL, _LIKE_A_BATCH = 0.2, 0.5
+
+
+def links(result: Result) -> Section:
+    count = min(max(result.k, 5), 8, result.components)
+    found = associations(result, count)
+    if not found:
+        return Section(
+            "There is no group, date or left-out column to compare the components with.",
+            ["Give a column the role group or ignored on the Data page."],
+        )
+    names, columns = result.component_names(count), [each.column for each in found]
+    explained = np.array([each.explained for each in found])
+
+    def frame() -> pd.DataFrame:
+        table = pd.DataFrame(
+            [each.measure for each in found], pd.Index(columns, name="Column"), names
+        )
+        return table.assign(Measure=[*map(_measure, found)])
+
+    table = Listing("Eta squared and correlations, with chance left in", frame)
+    if np.isnan(explained).all():
+        return Section(
+            "None of the components goes with a group or other column by more than chance.",
+            [f"Tried: {listing(columns)}, against {listing(names, 8)}."],
+            listings=[table],
+        )
+    shares = np.nan_to_num(explained).ravel()
+    first, *others = largest(shares, _MOST_SENTENCES).tolist()
+    answer, *details = (
+        _sentence(result, found[place // count], place % count)
+        for place in [first, *(each for each in others if shares[each] >= _WORTH_A_DETAIL)]
+    )
+    coded = [each for each in found if each.is_variable]
+    caption = captions.join(
+        "The part of each component's variance that a column accounts for, less what chance would. "
+        "Empty cells are within chance. A high value for a batch, a date or an instrument is a "
+        "batch effect.",
+        f"For {listing([each.column for each in coded])}, the components are those of the other "
+        "variables."
+        if coded
+        else "",
+    )
+    figure = charts.heatmap(
+        explained, columns, names, "Accounted for", 1, from_zero=True, digits=".0%"
+    )
+    chart = Chart("associations", "Components against other columns", figure, caption)
+    notices = [
+        _coded_variable(each.column) for each in coded if (each.explained >= _LIKE_A_BATCH).any()
+    ]
+    return Section(answer, details, notices, [chart], [table])
+
+
+def _measure(column: Association) -> str:
+    return "eta squared" if column.is_group else "correlation"
+
+
+def _sentence(result: Result, column: Association, component: int) -> str:
+    name = result.component_name(component)
+    if column.is_variable:
+        name = f"PC{component + 1} of the other variables"
+    return (
+        f"{shorten(column.column)} accounts for {percent(column.explained[component])} of {name}, "
+        f"beyond chance ({_measure(column)} {column.measure[component]:.2f})."
+    )
+
+
+def _coded_variable(name: str) -> Notice:
+    return Notice(
+        "coded-variable",
+        "warning",
+        f"{shorten(name)} is analysed as a measurement. If its few values are codes for batches "
+        "or groups, it should not be.",
+        (Remedy("Use it as a group", {"roles": {name: "group"}}),),
+    )

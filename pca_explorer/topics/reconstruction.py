@@ -1,0 +1,226 @@
+"""What is lost when the data are rebuilt from k components?"""
+
+import numpy as np
+import pandas as pd
+
+from pca_core.reconstruction import error_by_k
+from pca_explorer.analysis import frames
+from pca_explorer.analysis.cloud import Focus, cloud, fitted_units, original_space
+from pca_explorer.analysis.reconstruction import (
+    Rebuilt,
+    in_deviations,
+    in_mixed_units,
+    pictures,
+    rebuild,
+    variable_errors,
+)
+from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.variables import positions_in_spectrum
+from pca_explorer.arrays import Indices, Mask, largest, spread_out
+from pca_explorer.figures import charts, images, marks, theme
+from pca_explorer.figures.scatter import scatter
+from pca_explorer.figures.theme import Figure
+from pca_explorer.notice import amount, listing, percent, shorten
+from pca_explorer.topics import captions, findings
+from pca_explorer.topics.section import Chart, Listing, Section
+
+_NOTICEABLE = 0.01
+_MOST_BARS = 20
+_MOST_RESIDUALS = 400
+_MOST_IN_PROFILE = 2000
+
+
+def overlay(result: Result, focus: Focus) -> Section:
+    shown = list(result.shown_variables[:2])
+    rows = cloud(result, original_space(result, shown), focus)
+    rebuilt = rebuild(result, rows.points).rebuilt[:, shown]
+    measured = np.flatnonzero(rows.estimates == 0)  # an estimate has nothing to lose
+    joined = measured[spread_out(len(measured), _MOST_RESIDUALS)]
+    crowded = len(joined) < len(measured)
+    crosses = {
+        "opacity": 0.4 if crowded else 1,
+        "symbol": "x-thin-open",
+        "color": theme.INK,
+        "size": 0.8 * result.project.style.point_size,
+    }
+    extras = [
+        marks.segments(rows.coordinates[joined], rebuilt[joined]) | {"name": "residuals"},
+        marks.trace(rebuilt, mode="markers", marker=crosses, name="rebuilt", showlegend=True)
+        | {
+            "text": theme.plains(rows.names),
+            "hovertemplate": "%{text}, rebuilt<br>%{x:.4~g}, %{y:.4~g}<extra></extra>",
+        },
+    ]
+    units = None if result.data.scales else fitted_units(result, shown)
+    caption = captions.join(
+        captions.points(rows),
+        f"Crosses are the same rows rebuilt from {findings.components(result.k)}, in the original "
+        "units. Lines are the residuals: what was lost.",
+        f"To stay readable, {len(joined)} of them are drawn." if crowded else "",
+    )
+    chart = Chart(
+        "overlay",
+        "Original and rebuilt rows",
+        scatter(rows, result.project.style, extras, units),
+        caption,
+    )
+    return Section(_answer(result), _details(result), charts=[chart])
+
+
+def _answer(result: Result) -> str:
+    start = f"Rebuilt from {findings.components(result.k)}, the data"
+    lost = error_by_k(result.model)[result.k]
+    if result.model.complete and result.k == result.components:
+        return f"{start} come back exactly."
+    scales = listing([*{scale.name: None for scale in result.data.scales.values()}])
+    where = f", on the {scales} scale" if scales else ""
+    return f"{start} lose {percent(lost)} of their variation{where}."
+
+
+def _details(result: Result) -> list[str]:
+    errors = variable_errors(result)
+    worst, heaviest = int(errors.lost.argmax()), int(errors.part.argmax())
+    if errors.lost[worst] < 1e-12:
+        return []
+    scale = result.data.scales.get(result.variables[worst])
+    miss = scale.miss(errors.rmse[worst]) if scale else amount(errors.rmse[worst])
+    details = [
+        f"{shorten(result.variable_title(worst))} suffers most: it loses "
+        f"{percent(errors.lost[worst])}, and is typically off by {miss}."
+    ]
+    if heaviest != worst and result.model.scaling != "standard":
+        details.append(
+            f"{shorten(result.variable_title(heaviest))} varies more, so adds most to the total."
+        )
+    if abs(errors.part.sum() - error_by_k(result.model)[result.k]) > _NOTICEABLE:
+        lost = percent(min(1, errors.part.sum()))
+        details.append(f"That is of the measured cells, which lose {lost} in all.")
+    return details
+
+
+def one_row(result: Result) -> Section:
+    points = np.array([result.point])
+    name, source = shorten(result.row_names(points)[0]), findings.components(result.k)
+    row = rebuild(result, points)
+    filled = result.data.filled
+    estimated = np.zeros(len(result.variables), bool) if filled is None else filled[points[0]]
+    if picture := pictures(result, points[0]):
+        shades = np.nanmin(picture.original), np.nanmax(picture.original)
+        figure = images.pictures(
+            ["Original", "Rebuilt"], [picture.original, picture.rebuilt], shades
+        )
+        caption = f"{name} as a picture, and rebuilt from {source}."
+    else:
+        figure, scale = _profile(result, points, row, estimated)
+        caption = f"{name}, and the same row rebuilt from {source}. {scale}".strip()
+    columns = {"Original": np.where(estimated, np.nan, row.original[0])}
+    if estimated.any():
+        columns["Estimated"] = np.where(estimated, row.original[0], np.nan)
+    columns["Rebuilt"] = row.rebuilt[0]
+    table = np.column_stack([*columns.values()])
+    return Section(
+        f"{name}, before and after.",
+        charts=[Chart("row-profile", "One row, original and rebuilt", figure, caption)],
+        listings=[
+            Listing("This row's values", lambda: frames.by_variable(result, table, [*columns]))
+        ],
+    )
+
+
+def _profile(result: Result, points: Indices, row: Rebuilt, estimated: Mask) -> tuple[Figure, str]:
+    shown = spread_out(len(result.variables), _MOST_IN_PROFILE)
+    drawn, title, remarks = row, "Value, in original units", []
+    if in_mixed_units(result):  # or the largest numbers would flatten all others
+        drawn, title = in_deviations(result, points), "Standard deviations from the mean"
+        remarks.append(
+            "The variables differ in size, so they share a scale here; hover for the original "
+            "units."
+        )
+    if len(shown) < len(result.variables):
+        remarks.append(f"A sample of {len(shown):,} variables is drawn.")
+    before, gaps = drawn.original[0, shown], estimated[shown]
+    lines = [
+        charts.line(
+            "Original",
+            None,
+            np.where(gaps, np.nan, before),
+            theme.ACCENT,
+            customdata=row.original[0, shown],
+        ),
+        charts.line(
+            "Rebuilt",
+            None,
+            drawn.rebuilt[0, shown],
+            theme.CONTRAST,
+            "dash",
+            customdata=row.rebuilt[0, shown],
+        ),
+    ]
+    if gaps.any():
+        rings = {
+            "mode": "markers",
+            "marker": {"symbol": "circle-open", "color": theme.GREY, "size": 9},
+        }
+        estimates = np.where(gaps, before, np.nan)
+        lines.append(
+            charts.line("Estimated", None, estimates, theme.GREY, customdata=row.original[0, shown])
+            | rings
+        )
+    names, positions = [result.variables[index] for index in shown], positions_in_spectrum(result)
+    figure = charts.profile(names, None if positions is None else positions[shown], lines, title)
+    return figure, captions.join(*remarks)
+
+
+def errors(result: Result) -> Section:
+    lost = error_by_k(result.model)[: max(40, result.k + 10)]
+    by_k = charts.curves(
+        [
+            charts.line("Lost", np.arange(len(lost)), lost, theme.ACCENT, showlegend=False),
+            *charts.marked(result.k, lost[result.k], f"k = {result.k}"),
+        ],
+        "Components kept (k)",
+        "Share of the variation lost",
+        tickformat=".0%",
+        hoverformat=".2%",
+    )
+    found = variable_errors(result)
+    worst = largest(found.lost, _MOST_BARS)
+    by_variable = charts.ranked_bars(
+        [*map(result.variable_title, worst.tolist())],
+        [charts.bar("Lost", found.lost[worst])],
+        "Share of its variation lost",
+        **{
+            "tickformat": ".0%",
+            "hoverformat": ".2%",
+            "range": [0, max(0.05, 1.05 * found.lost.max())],
+        },
+    )
+    which = (
+        "each variable" if len(worst) == len(found.lost) else f"the {len(worst)} worst variables"
+    )
+
+    def frame() -> pd.DataFrame:
+        columns = {"Share lost": found.lost, "Typical error (RMSE)": found.rmse}
+        if result.data.scales:
+            columns["RMSE in original units"] = found.original_rmse
+        titles = [*map(result.variable_title, range(len(result.variables)))]
+        return pd.DataFrame(columns, pd.Index(titles, name="Variable"))
+
+    return Section(
+        "Each further component wins back part of the loss.",
+        charts=[
+            Chart(
+                "error-by-k",
+                "Error against k",
+                by_k,
+                "What is lost at each k. The ring is the current k.",
+            ),
+            Chart(
+                "error-by-variable",
+                "Error by variable",
+                by_variable,
+                f"The loss of {which} at k = {result.k}.",
+            ),
+        ],
+        listings=[Listing("Error of every variable", frame)],
+    )

@@ -1,0 +1,36 @@
+"""The parts that a section is made of. All text in them is plain, never markup."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from pca_explorer.figures.theme import Figure
+from pca_explorer.notice import Notice
+
+
+@dataclass(frozen=True)
+class Chart:
+    key: str  # names the saved file, and finds the user's own title
+    title: str
+    figure: Figure
+    caption: str
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A table, built only if it is opened."""
+
+    title: str
+    frame: Callable[[], pd.DataFrame]
+
+
+@dataclass(frozen=True)
+class Section:
+    """The answer comes first, then the picture, then the table."""
+
+    answer: str
+    details: Sequence[str] = ()
+    notices: Sequence[Notice] = ()
+    charts: Sequence[Chart] = ()
+    listings: Sequence[Listing] = ()

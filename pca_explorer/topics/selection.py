@@ -1,0 +1,28 @@
+"""What sets the selected rows apart?"""
+
+import pandas as pd
+
+from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.selection import differences
+from pca_explorer.arrays import Indices
+from pca_explorer.notice import amount, count, shorten
+from pca_explorer.topics.section import Listing, Section
+
+
+def selection(result: Result, points: Indices) -> Section:
+    found = differences(result, points)
+    details = [
+        f"{shorten(each.variable)} is {'higher' if each.deviations > 0 else 'lower'}: "
+        f"{amount(each.selected)}, against {amount(each.others)} in the other rows."
+        for each in found[:3]
+    ]
+
+    def frame() -> pd.DataFrame:
+        return pd.DataFrame(
+            [(each.selected, each.others, each.deviations) for each in found],
+            pd.Index([each.variable for each in found], name="Variable"),
+            ["Selected, on average", "Others, on average", "Difference in standard deviations"],
+        )
+
+    listings = [Listing("What sets them apart", frame)] if found else []
+    return Section(f"{count(len(points), 'row')} selected.", details, listings=listings)

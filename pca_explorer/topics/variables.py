@@ -1,0 +1,242 @@
+"""What does each component mean?"""
+
+import numpy as np
+
+from pca_core.variables import contributions, correlations, cos2
+from pca_explorer.analysis import frames
+from pca_explorer.analysis.associations import supplementary
+from pca_explorer.analysis.cloud import Focus, Space, cloud, score_titles
+from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.rotation import rotation_job, turned_scores
+from pca_explorer.analysis.variables import (
+    beyond_chance,
+    correlations_among,
+    positions_in_spectrum,
+    strongest,
+    suitability,
+)
+from pca_explorer.arrays import Floats, Indices, largest
+from pca_explorer.figures import charts, marks, theme
+from pca_explorer.figures.scatter import scatter
+from pca_explorer.notice import Notice, listing, percent, shorten
+from pca_explorer.topics import captions, findings
+from pca_explorer.topics.section import Chart, Listing, Section
+
+_MOST_BARS = 20
+_MOST_ROWS = 40
+_MOST_COLUMNS = 10
+_MOST_IN_SPECTRUM = 20_000
+_LISTED_ROWS = 1000
+
+
+def _names(result: Result, variables: Indices) -> list[str]:
+    return [result.variables[index] for index in variables.tolist()]
+
+
+def _which(result: Result, shown: Indices) -> str:
+    total = len(result.variables)
+    return (
+        ""
+        if len(shown) == total
+        else f"The {len(shown):,} strongest of {total:,} variables are shown."
+    )
+
+
+def _about_loadings(result: Result) -> str:
+    if result.project.settings.scaling == "standard":
+        return "A loading is a variable's correlation with the component."
+    return "A loading is a weight times the component's standard deviation."
+
+
+def loadings(result: Result) -> Section:
+    name, values = (
+        result.component_name(result.component),
+        result.model.loadings[:, result.component],
+    )
+    if (positions := positions_in_spectrum(result)) is not None:
+        shown = np.sort(largest(np.abs(values), _MOST_IN_SPECTRUM))
+        line = charts.line(name, None, values[shown], theme.ACCENT)
+        figure = charts.profile(
+            _names(result, shown), positions[shown], [line], f"Loading on {name}"
+        )
+    else:
+        shown = largest(np.abs(values), _MOST_BARS)
+        shown = shown[np.argsort(-values[shown])]
+        bar = charts.bar("Loading", values[shown], charts.signed(values[shown]))
+        figure = charts.ranked_bars(_names(result, shown), [bar], f"Loading on {name}")
+    caption = captions.join(_about_loadings(result), _which(result, shown))
+    return Section(
+        findings.meaning(result, result.component),
+        charts=[Chart("loadings", f"Loadings on {name}", figure, caption)],
+        listings=[
+            Listing("Loadings", lambda: frames.by_variable(result, result.model.loadings)),
+            Listing("Weights", lambda: frames.by_variable(result, result.model.weights)),
+        ],
+    )
+
+
+def _loading_map(result: Result, key: str, title: str, values: Floats, names: list[str]) -> Chart:
+    """Variables are grouped under the component they load on most."""
+    values, names = values[:, :_MOST_COLUMNS], names[:_MOST_COLUMNS]
+    shown = strongest(values, _MOST_ROWS)
+    size = np.abs(values[shown])
+    shown = shown[np.lexsort((-size.max(axis=1), size.argmax(axis=1)))]
+    reach = 1 if result.project.settings.scaling == "standard" else None
+    figure = charts.heatmap(
+        values[shown],
+        _names(result, shown),
+        names,
+        "Loading",
+        reach,
+        digits=".2f" if reach else ".3~g",
+    )
+    return Chart(key, title, figure, captions.join(_about_loadings(result), _which(result, shown)))
+
+
+def heatmap(result: Result) -> Section:
+    values, names = result.model.loadings[:, : result.k], result.component_names(result.k)
+    chart = _loading_map(result, "loading-map", "Loadings of the kept components", values, names)
+    return Section(
+        "Variables that share a strong colour in a column move together.", charts=[chart]
+    )
+
+
+def circle(result: Result) -> Section:
+    if result.components < 2:
+        return Section("There is only one component, and the circle needs two.")
+    axes = result.axes[:2]
+    tips = correlations(result.model)[:, axes]
+    shown = strongest(tips, 30)
+    arrows = marks.arrows(np.zeros(2), tips[shown], _names(result, shown))
+    if extra := supplementary(result, axes):
+        arrows += marks.arrows(np.zeros(2), np.array([*extra.values()]), [*extra], theme.CONTRAST)
+        arrows[-2]["line"]["dash"] = "dot"
+    caption = captions.join(
+        "Each arrow is a variable's correlation with the two components. Near the rim it is well "
+        "shown here; two long arrows that point the same way are correlated.",
+        "Dotted arrows are supplementary: columns that took no part in the fit." if extra else "",
+        _which(result, shown),
+    )
+    chart = Chart(
+        "circle", "Correlation circle", charts.circle(arrows, score_titles(result, axes)), caption
+    )
+    return Section(f"This plane shows {listing(_names(result, shown[:3]))} best.", charts=[chart])
+
+
+def shares(result: Result) -> Section:
+    index, name = result.component, result.component_name(result.component)
+    parts, quality = contributions(result.model), cos2(result.model)
+    top, best = largest(parts[:, index], _MOST_BARS), largest(quality[:, index], _MOST_BARS)
+    part_bars = charts.ranked_bars(
+        _names(result, top),
+        [charts.bar("Contribution", parts[top, index])],
+        f"Contribution to {name}",
+        ticksuffix="%",
+    )
+    quality_bars = charts.ranked_bars(
+        _names(result, best),
+        [charts.bar("cos²", quality[best, index])],
+        f"cos² on {name}",
+        range=[0, 1],
+    )
+    return Section(
+        f"{shorten(result.variables[top[0]])} contributes most to {name}: "
+        f"{percent(parts[top[0], index] / 100)}.",
+        charts=[
+            Chart(
+                "contributions",
+                "Contributions",
+                part_bars,
+                captions.join(
+                    "How much of the component each variable makes up.", _which(result, top)
+                ),
+            ),
+            Chart(
+                "cos2",
+                "Quality (cos²)",
+                quality_bars,
+                captions.join(
+                    "How much of each variable the component shows.", _which(result, best)
+                ),
+            ),
+        ],
+        listings=[
+            Listing("Contributions (%)", lambda: frames.by_variable(result, parts)),
+            Listing("cos²", lambda: frames.by_variable(result, quality)),
+        ],
+    )
+
+
+def correlation(result: Result) -> Section:
+    shown = np.sort(strongest(result.model.loadings[:, : result.k], _MOST_ROWS))
+    matrix, names = correlations_among(result, shown), _names(result, shown)
+    first, second = np.triu_indices(len(shown), 1)
+    pair = np.abs(matrix[first, second]).argmax()
+    among = "" if len(shown) == len(result.variables) else " shown"
+    real = beyond_chance(result, shown[first[pair]], shown[second[pair]])
+    answer = (
+        f"The strongest correlation{among} is {matrix[first[pair], second[pair]]:.2f}, "
+        f"between {listing([names[first[pair]], names[second[pair]]])}"
+        + ("." if real else ", which chance or a few rows could explain.")
+    )
+    caption = captions.join(
+        "Pearson correlations between the analysed variables.",
+        "" if result.data.filled is None else "Estimated cells are left out.",
+        _which(result, shown),
+    )
+    chart = Chart(
+        "correlations",
+        "Correlation matrix",
+        charts.heatmap(matrix, names, names, "Correlation", 1),
+        caption,
+    )
+    adequacy = suitability(result)
+    if isinstance(adequacy, Notice):
+        return Section(answer, notices=[adequacy], charts=[chart])
+    table = Listing(
+        "KMO of each variable",
+        lambda: frames.by_variable(result, adequacy.kmo_by_variable[:, None], ["KMO"]),
+    )
+    return Section(answer, findings.suitability(result, adequacy), charts=[chart], listings=[table])
+
+
+def rotated(result: Result, focus: Focus) -> Section:
+    if result.k < 2:
+        return Section("Varimax turns two or more components, and only one is kept. Raise k.")
+    if (turned := rotation_job(result).if_ready()) is None:
+        return Section("Varimax takes a while on these data. Start it on the Variables page.")
+    names = [f"RC{index + 1}" for index in range(result.k)]
+    scores = turned_scores(result)
+    titles = [f"{name} ({share:.1%})" for name, share in zip(names, turned.shares, strict=True)]
+    rows = cloud(
+        result, Space(f"rotated {result.k} {result.flips}", list(scores.T[:2]), titles[:2]), focus
+    )
+    plot = scatter(rows, result.project.style, units=np.ones(2), labelled=result.point_labels)
+    listed = np.arange(min(result.rows, _LISTED_ROWS))
+    return Section(
+        f"Varimax turns the {findings.components(result.k)} to bring each variable as near to "
+        "one of them as it can.",
+        [
+            f"{title} {findings.made_of(result, column)}."
+            for title, column in zip(titles[:6], turned.loadings.T, strict=False)
+        ],
+        charts=[
+            _loading_map(result, "rotated-loadings", "Rotated loadings", turned.loadings, names),
+            Chart(
+                "rotated-scores",
+                "Rotated scores",
+                plot,
+                captions.join(
+                    captions.points(rows), "The axes are the first two rotated components."
+                ),
+            ),
+        ],
+        listings=[
+            Listing("Rotated loadings", lambda: frames.by_variable(result, turned.loadings, names)),
+            Listing(
+                "Rotated scores"
+                + ("" if len(listed) == result.rows else f" (first {len(listed):,} rows)"),
+                lambda: frames.by_row(result, listed, scores[listed], names),
+            ),
+        ],
+    )

@@ -1,1 +1,0 @@
-"""The controls and state of the Learn pages."""
