@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pca_core._solver.blocks import Subset
 from pca_core.base import DataError, Floats, Mask, Progress, as_table, steps
-from pca_core.blocks import Subset
 from pca_core.columns import find_constants
 from pca_core.fitting import fit_rows
 from pca_core.missing import refill

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pca_core._solver.blocks import Rows, block_sum, row_blocks, spaced_sample
 from pca_core.base import EPSILON, Floats, Mask, Reals, Scaling, as_table
-from pca_core.blocks import Rows, block_sum, row_blocks, spaced_sample
 
 # 0.1 + 0.2 beside 0.3 is rounding, not variation.
 ROUNDING = 4 * EPSILON

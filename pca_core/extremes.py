@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pca_core._solver.blocks import spaced_sample
 from pca_core.base import Floats, Indices, Mask, Reals
-from pca_core.blocks import spaced_sample
 from pca_core.model import Model
 from pca_core.quantiles import beta_quantile
 

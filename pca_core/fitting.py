@@ -6,12 +6,12 @@ from typing import get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pca_core._solver.blocks import Rows
+from pca_core._solver.moments import RangeError, varying_columns
+from pca_core._solver.tall import fit_tall
+from pca_core._solver.wide import fit_wide
 from pca_core.base import DataError, Floats, Progress, Scaling, as_table, safe_units
-from pca_core.blocks import Rows
 from pca_core.model import Model
-from pca_core.moments import RangeError, varying_columns
-from pca_core.tall import fit_tall
-from pca_core.wide import fit_wide
 
 SCALINGS = get_args(Scaling)
 TIE = 1 - 1e-9

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from pca_core._solver.blocks import Rows, Subset
 from pca_core.base import Progress, Reals, steps
-from pca_core.blocks import Rows, Subset
 from pca_core.columns import find_constants
 from pca_core.fitting import fit_rows
 from pca_core.model import Model

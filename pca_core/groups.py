@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pca_core._solver.blocks import Blocks, over_blocks, spaced_sample
 from pca_core.base import DataError, Floats, Mask, Reals, as_table, divide
-from pca_core.blocks import Blocks, over_blocks, spaced_sample
 from pca_core.columns import constant_columns
 from pca_core.model import Model
 from pca_core.outlines import Outline, OutlineKind, outline

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from pca_core._solver.blocks import spaced_sample
 from pca_core.base import Floats, Mask, Reals, divide, safe_units
-from pca_core.blocks import spaced_sample
 from pca_core.variables import correlation_matrix
 
 ROUNDS, MOST_ROWS, MOST_VARIABLES = 20, 3_000, 60

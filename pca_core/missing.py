@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pca_core._solver.blocks import Rows, Subset, row_blocks
 from pca_core.base import (
     DataError,
     Floats,
@@ -17,7 +18,6 @@ from pca_core.base import (
     stage,
     steps,
 )
-from pca_core.blocks import Rows, Subset, row_blocks
 from pca_core.columns import constant_columns, present_moments
 from pca_core.extremes import tamed, without_slips
 from pca_core.fitting import fit
@@ -104,6 +104,13 @@ def refill(
     bounds = observed_range(tame)
     start = np.where(estimated, np.clip(filled, *bounds), tame)
     return np.where(estimated, _iterate(tame, start, rank, scaling, rounds, bounds)[0], filled)
+
+
+def take_rows(
+    X: Reals, rows: Indices, estimated: Mask | None, rank: int, scaling: Scaling
+) -> Reals:
+    """X[rows], with the `estimated` cells estimated from those rows alone."""
+    return refill(Subset(X, rows), estimated, rank, scaling)[:]
 
 
 def without_estimates(X: Reals, model: Model, estimated: Mask) -> tuple[Floats, Model]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pca_core._solver.blocks import centred_product
 from pca_core.base import DataError, Floats, Scaling, as_table
-from pca_core.blocks import centred_product
 
 
 @dataclass(frozen=True, eq=False)

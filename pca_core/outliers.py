@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pca_core._solver.blocks import Blocks, Rows, over_blocks
 from pca_core.base import DataError, Floats, Mask, Progress, as_table, check_confidence
-from pca_core.blocks import Blocks, Rows, over_blocks
 from pca_core.extremes import driving_rows as driving_rows
 from pca_core.folds import held_out
 from pca_core.missing import refill

@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from pca_core._solver.blocks import row_blocks
+from pca_core._solver.eigen import eigenvalues_of
+from pca_core._solver.moments import product_rows
+from pca_core._solver.threads import share_out
 from pca_core.base import Floats, Indices, Mask, Progress, Reals, steps
-from pca_core.blocks import row_blocks
-from pca_core.eigen import eigenvalues_of
 from pca_core.model import Model
-from pca_core.moments import product_rows
-from pca_core.threads import share_out
 
 ROWS_PER_REUSE = 10
 

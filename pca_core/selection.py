@@ -10,8 +10,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pca_core._solver.blocks import Subset, block_sum
 from pca_core.base import DataError, Floats, Mask, Progress, as_table
-from pca_core.blocks import Subset, block_sum
 from pca_core.extremes import tamed
 from pca_core.fitting import fit
 from pca_core.folds import held_out

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pca_core._solver.moments import covariance
 from pca_core.base import Floats, as_table, divide, safe_units
 from pca_core.columns import constant_columns, present_moments
 from pca_core.model import Model
-from pca_core.moments import covariance
 
 DOMINANT_SHARE = 0.5
 DOMINANT_RATIO = 25.0
@@ -43,10 +43,15 @@ def dominant_variable(model: Model) -> int | None:
     return largest if model.variances[largest] > bar else None
 
 
+def covariance_matrix(X: ArrayLike) -> Floats:
+    """(variables, variables). A constant has 0 throughout."""
+    table = as_table(X)
+    return covariance(table, ~constant_columns(table))[1]
+
+
 def correlation_matrix(X: ArrayLike) -> Floats:
     """(variables, variables). A constant has 0 with every other variable."""
-    table = as_table(X)
-    _, matrix = covariance(table, ~constant_columns(table))
+    matrix = covariance_matrix(X)
     deviations = np.sqrt(matrix.diagonal())
     matrix = np.clip(divide(matrix, np.outer(deviations, deviations)), -1, 1)
     np.fill_diagonal(matrix, 1)

@@ -6,9 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from pca_core import Model, constant_columns
-from pca_core.blocks import Subset
 from pca_core.folds import refitted
-from pca_core.missing import observed_range, refill
+from pca_core.missing import observed_range, take_rows
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.notice import listing
@@ -50,9 +49,9 @@ def reference(result: Result) -> Norm:
 
 def _without(result: Result, wild: Indices) -> Norm:
     data, model = result.data, result.fitted.model
-    others = Subset(data.values, np.delete(np.arange(result.rows), wild))
-    filled = None if data.filled is None else data.filled[others.rows]
-    values = refill(others, data.filled, data.rank, model.scaling)[:]
+    others = np.delete(np.arange(result.rows), wild)
+    filled = None if data.filled is None else data.filled[others]
+    values = take_rows(data.values, others, data.filled, data.rank, model.scaling)
     # A variable that only the wild rows measured would have nothing left to go by.
     if constant_columns(values).all() or (filled is not None and filled.all(axis=0).any()):
         return all_rows(result)

@@ -5,7 +5,7 @@ from numpy.testing import assert_array_equal
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from pca_core import fit
-from pca_core.threads import THREADED_CELLS, share_out
+from pca_core._solver.threads import THREADED_CELLS, share_out
 
 
 def thread_counts():

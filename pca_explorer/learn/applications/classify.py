@@ -9,9 +9,8 @@ from typing import TypeVar
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from pca_core import DataError, Progress, Scaling
+from pca_core import DataError, Progress, Scaling, without_blas_threads
 from pca_core.base import Floats, Indices, stage, steps
-from pca_core.threads import without_blas_threads
 from pca_explorer.notice import InputError, Notice, count, listing, shorten
 
 Outcome = TypeVar("Outcome")

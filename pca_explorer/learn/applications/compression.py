@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core import DataError, Model, fit
+from pca_core import DataError, Model, fit, without_blas_threads
 from pca_core.base import Floats
-from pca_core.threads import without_blas_threads
 from pca_explorer.learn.applications.photo import Photo, Pixels
 from pca_explorer.notice import InputError, shorten
 

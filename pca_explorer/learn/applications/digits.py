@@ -9,9 +9,8 @@ from itertools import combinations
 
 import numpy as np
 
-from pca_core import Model, fit
+from pca_core import Model, fit, without_blas_threads
 from pca_core.base import Floats, Indices
-from pca_core.threads import without_blas_threads
 
 SIDE = 8
 DARKEST = 16

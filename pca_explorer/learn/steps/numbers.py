@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_core import Model, moments
+from pca_core import Model
 from pca_core.base import Floats
+from pca_core.variables import covariance_matrix
 
 
 def prepared_columns(values: Floats, model: Model, columns: list[int] | slice) -> Floats:
@@ -19,7 +20,7 @@ def prepared_columns(values: Floats, model: Model, columns: list[int] | slice) -
 def covariance(values: Floats, model: Model, most: int) -> Floats:
     """The covariance matrix of the first `most` variables, as they are fitted."""
     prepared = prepared_columns(values, model, slice(most))
-    return moments.covariance(prepared, model.variances[:most] > 0)[1]
+    return covariance_matrix(prepared * (model.variances[:most] > 0))
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from pca_core._solver.blocks import Blocks, Rows, block_sum, over_blocks
+from pca_core._solver.eigen import Eigenpairs, eigenpairs, resolved, suffices
+from pca_core._solver.lanczos import few_of_many, leading_eigenpairs
+from pca_core._solver.moments import covariance, mean_and_variances, product_rows
+from pca_core._solver.singular import NOISE, rescaled, standardized_eigenpairs, storage_noise
 from pca_core.base import Floats, Mask, Progress, Scaling
-from pca_core.blocks import Blocks, Rows, block_sum, over_blocks
 from pca_core.columns import scale_for
-from pca_core.eigen import Eigenpairs, eigenpairs, resolved, suffices
-from pca_core.lanczos import few_of_many, leading_eigenpairs
 from pca_core.model import Model
-from pca_core.moments import covariance, mean_and_variances, product_rows
-from pca_core.singular import NOISE, rescaled, standardized_eigenpairs, storage_noise
 
 
 def fit_tall(

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
+from pca_core._solver.blocks import left_product
+from pca_core._solver.eigen import Eigenpairs, eigenpairs
+from pca_core._solver.threads import without_blas_threads
 from pca_core.base import EPSILON, Floats, Progress, stage
-from pca_core.blocks import left_product
-from pca_core.eigen import Eigenpairs, eigenpairs
-from pca_core.threads import without_blas_threads
 
 # Multiplies (width, size) rows by the matrix.
 Product = Callable[[Floats], Floats]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from pca_core._solver.blocks import Rows, block_sum, row_blocks, spaced_sample
 from pca_core.base import DataError, Floats, Mask
-from pca_core.blocks import Rows, block_sum, row_blocks, spaced_sample
 from pca_core.columns import find_constants
 
 SMALLEST_VARIANCE, LARGEST_VARIANCE = 1e-280, 1e280

@@ -6,8 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 
+from pca_core._solver.threads import share_out
 from pca_core.base import Floats, Indices, Reals
-from pca_core.threads import share_out
 
 Outcome = TypeVar("Outcome")
 

@@ -5,8 +5,8 @@ Rank is judged on the standardized data, so that a variable in tiny units is not
 
 import numpy as np
 
+from pca_core._solver.eigen import RESOLUTION, Eigenpairs
 from pca_core.base import EPSILON, Floats, divide
-from pca_core.eigen import RESOLUTION, Eigenpairs
 
 # Of the first eigenvalue. Below this not even the SVD has six right digits.
 NOISE = 2.5e-21

@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from pca_core._solver.blocks import Rows, left_product, over_columns, row_blocks
+from pca_core._solver.eigen import eigenpairs, resolved, suffices
+from pca_core._solver.lanczos import few_of_many, leading_eigenpairs
+from pca_core._solver.moments import check_variances
+from pca_core._solver.singular import NOISE, rescaled, standardized_eigenpairs, storage_noise
+from pca_core._solver.tall import with_constants
+from pca_core._solver.threads import share_out
 from pca_core.base import Floats, Mask, Progress, Reals, Scaling, divide
-from pca_core.blocks import Rows, left_product, over_columns, row_blocks
 from pca_core.columns import scale_for
-from pca_core.eigen import eigenpairs, resolved, suffices
-from pca_core.lanczos import few_of_many, leading_eigenpairs
 from pca_core.model import Model
-from pca_core.moments import check_variances
-from pca_core.singular import NOISE, rescaled, standardized_eigenpairs, storage_noise
-from pca_core.tall import with_constants
-from pca_core.threads import share_out
 
 
 def fit_wide(

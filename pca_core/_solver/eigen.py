@@ -4,8 +4,8 @@ from contextlib import AbstractContextManager, nullcontext
 
 import numpy as np
 
+from pca_core._solver.threads import without_blas_threads
 from pca_core.base import Floats
-from pca_core.threads import without_blas_threads
 
 Eigenpairs = tuple[Floats, Floats]
 

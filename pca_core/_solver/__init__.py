@@ -1,0 +1,1 @@
+"""The routes of the fit, blocks and threads. Nothing outside pca_core imports this."""
