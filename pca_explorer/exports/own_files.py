@@ -5,6 +5,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import msgspec
@@ -22,7 +23,8 @@ _MARKS = {
     "new-rows.csv": ("", _CSV_START + rb",Past limit,Estimated cells\n"),
 }
 _START_BYTES = 100_000
-_MOST_SECONDS_LATER = 600  # than the project, for a file that was written with it
+_ALWAYS = ("scores.csv", "results.xlsx", "report.html", "analysis.pca")  # in the order of writing
+_AT_ONCE, _LONGEST_BUILD = 5, 300  # seconds
 
 
 class _Record(msgspec.Struct):
@@ -54,12 +56,19 @@ def _digest(path: Path) -> str:
 
 
 def _unrecorded(folder: Path, present: list[str]) -> list[str]:
-    """One or two such files may have been saved from the page, so only a set of them counts."""
+    """Such files may also have been saved from the page, so only the whole set counts, written
+    at once or in its own order."""
     marked = [name for name in present if _is_marked(folder / name)]
-    if "analysis.pca" not in marked or len(marked) < 3:
+    if "analysis.pca" not in marked or not set(_ALWAYS) <= set(present):
         return []
-    latest = (folder / "analysis.pca").stat().st_mtime + _MOST_SECONDS_LATER
-    return [name for name in marked if (folder / name).stat().st_mtime < latest]
+    times = {name: (folder / name).stat().st_mtime for name in marked}
+    latest = times["analysis.pca"] + _AT_ONCE
+    unchanged = [name for name in _ALWAYS if name in marked and times[name] < latest]
+    steps = [times[after] - times[before] for before, after in pairwise(unchanged)]
+    if len(unchanged) < 3 or not all(-_AT_ONCE < step < _LONGEST_BUILD for step in steps):
+        return []
+    extras = [name for name in marked if name not in _ALWAYS]
+    return [*unchanged, *(name for name in extras if times[name] < latest + _LONGEST_BUILD)]
 
 
 def _is_marked(path: Path) -> bool:

@@ -104,6 +104,19 @@ def test_repeating_replaces_earlier_results_and_nothing_else(table, earlier):
     assert after["scores.csv"].splitlines()[0].endswith(b"home,PC1,PC2,T2,Q")
 
 
+@pytest.mark.parametrize("fault", ["no report", "an older download"])
+def test_downloads_that_look_like_earlier_results_are_the_users(table, tmp_path, fault):
+    out = tmp_path / "Downloads"
+    zipfile.ZipFile(Path(__file__).parent / "version-1-folder.zip").extractall(out)
+    if fault == "no report":
+        (out / "report.html").unlink()
+    else:
+        os.utime(out / "scores.csv", (0, (out / "scores.csv").stat().st_mtime - 86_400))
+    before = contents(out)
+    assert analyze(table, "--out", out) == 2
+    assert contents(out) == before
+
+
 @pytest.mark.parametrize("edit", ["replaced", "added to later"])
 def test_a_result_that_the_user_changed_is_theirs(table, earlier, edit):
     scores = earlier / "scores.csv"
