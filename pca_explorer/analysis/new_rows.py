@@ -11,9 +11,9 @@ from pca_explorer.notice import InputError, Notice, Remedy, count, listing
 from pca_explorer.prepare.gaps import FOR_GAPS, rows_dropped
 from pca_explorer.prepare.step import Fault, Matrix
 from pca_explorer.tables.cells import GAP_PATTERN
-from pca_explorer.tables.labels import Labels, loosely
+from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.table import Table
-from pca_explorer.tables.texts import numbers_in
+from pca_explorer.tables.texts import fold, numbers_in
 
 _NO_NEW_ROWS = Remedy("Go on without new rows", {"new_rows": None})
 
@@ -31,9 +31,9 @@ class NewRows:
 
 def match_rows(table: Table, fitted: Fitted) -> NewRows:
     """A second file's rows, with their columns matched by name."""
-    data, spellings = fitted.data, {loosely(name): name for name in table.roles}
+    data, spellings = fitted.data, {fold(name): name for name in table.roles}
     found = {
-        name: name if name in table.roles else spellings.get(loosely(name), "")
+        name: name if name in table.roles else spellings.get(fold(name), "")
         for name in (*data.sources(), *data.watched())
     }
     if absent := [column for column in data.sources() if not found[column]]:
@@ -105,9 +105,9 @@ def _numbers(table: Table, name: str, fitted_table: Table, variable: str) -> Flo
         if (unit := _unit(fitted_table, variable)) and unit == _unit(table, name):
             return table.column(name)  # "1.5 kg" is a measurement, not one of a few answers
         # Answers count as they did in the fitted data, however few of them the new file uses.
-        worth = dict(zip(map(loosely, scale.values), scale.numbers.tolist(), strict=True))
+        worth = dict(zip(map(fold, scale.values), scale.numbers.tolist(), strict=True))
         answers = table.text(name)
-        numbers = np.array([*(worth.get(loosely(each), np.nan) for each in answers.values), np.nan])
+        numbers = np.array([*(worth.get(fold(each), np.nan) for each in answers.values), np.nan])
         known = numbers[answers.codes]
         own = table.column(name) if name in table.number_index else np.nan
         return np.where(np.isnan(known), own, known)

@@ -22,8 +22,9 @@ from pca_explorer.exports.options import AS_TYPED, DELIMITER_WORDS, ROLE_OPTIONS
 from pca_explorer.exports.project import project_from
 from pca_explorer.notice import InputError, count, listing, shorten
 from pca_explorer.tables.gaps import spelled
-from pca_explorer.tables.labels import Labels, loosely
+from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.table import ROW_GUESSES, ReadOptions, Source, Table
+from pca_explorer.tables.texts import fold
 
 _DELIMITERS = {word: mark for mark, word in DELIMITER_WORDS.items()} | {"\\t": "\t"}
 
@@ -127,7 +128,7 @@ def _column(typed: str, table: Table) -> str:
     """The column that was meant, forgiving letter case and stray spaces."""
     if typed in table.roles:
         return typed
-    alike = [name for name in table.roles if loosely(name) == loosely(typed)]
+    alike = [name for name in table.roles if fold(name) == fold(typed)]
     if len(alike) != 1:
         raise _unknown_column(typed, [*table.roles])
     return alike[0]

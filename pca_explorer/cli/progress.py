@@ -6,26 +6,24 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pca_core import Progress
+from pca_explorer.stoppable import throttled
 
 _PATIENCE = 1.0
-_TICK = 0.2
 
 
 @contextmanager
 def progress(label: str) -> Iterator[Progress]:
-    start = time.monotonic()
-    due, done, shown = start + _PATIENCE, 0.0, ""
+    start, shown = time.monotonic(), ""
 
-    def report(fraction: float) -> None:
-        nonlocal due, done, shown
-        now, done = time.monotonic(), max(done, fraction)
-        if now >= due and sys.stderr.isatty():
+    def show(done: float) -> None:
+        nonlocal shown
+        if sys.stderr.isatty():
             share = f" {done:.0%}," if done else ""  # one long call cannot say how far it is
-            due, shown = now + _TICK, f"{label}…{share} {now - start:.0f} s"
+            shown = f"{label}…{share} {time.monotonic() - start:.0f} s"
             print(shown, end="\r", file=sys.stderr, flush=True)
 
     try:
-        yield report
+        yield throttled(show, _PATIENCE)
     finally:
         if shown:
             print(" " * len(shown), end="\r", file=sys.stderr, flush=True)

@@ -1,9 +1,10 @@
 """Groups from a second table, matched to the rows by their labels."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import polars as pl
@@ -17,6 +18,8 @@ from pca_explorer.tables.texts import MOST_GROUPS, as_groups, fold
 
 _UNNAMED = re.compile(r"(Column|Unnamed:) \d+")
 _MOST_KEYS = 6  # columns of each table that are tried as the label
+
+_folded: WeakKeyDictionary[Text, pl.Series] = WeakKeyDictionary()
 
 
 def join_groups(table: Table, other: Table) -> Table:
@@ -52,13 +55,15 @@ def join_groups(table: Table, other: Table) -> Table:
 
 def _best_match(table: Table, other: Table) -> tuple[str, str, NDArray[np.int32]]:
     """The two columns that name the same things, and the match of each of the first's values."""
-    trials = []
-    for key, other_key in product(_keys(table), _keys(other)):
-        labels, other_labels = table.text(key), other.text(other_key)
+    trials, (ours, theirs) = (
+        [],
+        ({key: each.text(key) for key in _keys(each)} for each in (table, other)),
+    )
+    for (key, labels), (other_key, other_labels) in product(ours.items(), theirs.items()):
         # The other table describes each label once or nearly so, which a shared group does not.
         if 2 * len(other_labels.values) < other.rows:
             continue
-        matches = _match(labels.packed, other_labels.packed)
+        matches = _match(labels, other_labels)
         share = float(np.mean(np.append(matches, -1)[labels.codes] >= 0))
         same_name = fold(key) == fold(other_key) and not _UNNAMED.fullmatch(key)
         worded = key in table.texts and other_key in other.texts
@@ -90,27 +95,28 @@ def _counts_rows(table: Table, name: str) -> bool:
     return bool(values[0] in (0, 1) and (np.diff(values) == 1).all())
 
 
-def _match(labels: pl.Series, others: pl.Series) -> NDArray[np.int32]:
+def _match(labels: Text, others: Text) -> NDArray[np.int32]:
     """Each label's position among the others, or -1. Case and spaces count only where they must."""
-
-    def look_up(spell: Callable[[pl.Series], pl.Series]) -> pl.Series:
-        ours, theirs = spell(labels), spell(others)
-        alone = theirs.is_unique()
-        found = ours.replace_strict(
-            theirs.filter(alone), alone.arg_true(), default=None, return_dtype=pl.Int32
-        )
-        return found.set(ours.is_duplicated(), None)
-
-    exact = look_up(lambda text: text)
+    exact = _look_up(labels.packed, others.packed)
     if exact.has_nulls():
-        exact = exact.fill_null(look_up(_loosely))
+        exact = exact.fill_null(_look_up(_loose(labels), _loose(others)))
     return exact.fill_null(-1).to_numpy()
 
 
-def _loosely(text: pl.Series) -> pl.Series:
-    folded = text.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s+", " ")
-    # A spreadsheet drops the zeros of "007" in one file and not in the other.
-    return folded.str.replace(r"^0+(\d+)$", "$1")
+def _look_up(ours: pl.Series, theirs: pl.Series) -> pl.Series:
+    alone = theirs.is_unique()
+    found = ours.replace_strict(
+        theirs.filter(alone), alone.arg_true(), default=None, return_dtype=pl.Int32
+    )
+    return found.set(ours.is_duplicated(), None)
+
+
+def _loose(labels: Text) -> pl.Series:
+    if labels not in _folded:  # each column is tried against several others
+        folded = pl.Series([*map(fold, labels.values)], dtype=pl.String)
+        # A spreadsheet drops the zeros of "007" in one file and not in the other.
+        _folded[labels] = folded.str.replace(r"^0+(\d+)$", "$1")
+    return _folded[labels]
 
 
 def _with_numbers(table: Table, name: str) -> Text:

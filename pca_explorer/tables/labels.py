@@ -13,11 +13,6 @@ from pca_explorer.notice import InputError, listing, shorten
 from pca_explorer.tables.table import Role, Table, Text
 
 
-def loosely(name: str) -> str:
-    """The same for names that differ only by letter case or spacing."""
-    return " ".join(name.casefold().split())
-
-
 @dataclass(frozen=True, eq=False)
 class Labels:
     """A table under the user's roles. Rows here are positions in the table."""

@@ -1,6 +1,5 @@
 """Long work: its progress, and a way to stop it."""
 
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -13,10 +12,10 @@ from pca_explorer.analysis import notices
 from pca_explorer.analysis.jobs import Job
 from pca_explorer.notice import out_of_memory
 from pca_explorer.process import Found
+from pca_explorer.stoppable import throttled
 from pca_explorer.ui import show
 
 _PATIENCE = 0.6
-_TICK = 0.2
 
 
 @contextmanager
@@ -25,24 +24,19 @@ def progress(label: str, on_stop: Callable[[], None] | None = None) -> Iterator[
 
     After a click or a closed tab, Streamlit raises in the next report, which ends the work.
     """
-    place, due = st.empty(), time.monotonic() + _PATIENCE
-    bar, done = None, 0.0
+    place, bar = st.empty(), None
 
-    def report(fraction: float) -> None:
-        nonlocal bar, done, due
-        done = max(done, min(fraction, 1.0))  # a second pass does not move the bar back
-        if time.monotonic() < due:
-            return
+    def draw(done: float) -> None:
+        nonlocal bar
         if bar is None:
             row = place.container(horizontal=True, vertical_alignment="center")
             bar = row.progress(0.0)
             row.button("Stop", key=f"stop {label}", on_click=on_stop)
         bar.progress(done)
-        due = time.monotonic() + _TICK
 
     try:
         with st.spinner(label, show_time=True):
-            yield report
+            yield throttled(draw, _PATIENCE)
     except Exception:
         place.empty()
         raise

@@ -213,7 +213,7 @@ def modules_loaded_by(program):
 
 def test_a_small_csv_file_loads_no_heavy_library():
     program = f"from pca_explorer.tables.read import *; read_table(Source('t', {CSV.encode()!r}))"
-    heavy = {"pandas", "scipy", "pyarrow", "python_calamine", "clevercsv"}
+    heavy = {"pandas", "scipy", "pyarrow", "python_calamine"}
     assert not heavy & modules_loaded_by(program)
 
 

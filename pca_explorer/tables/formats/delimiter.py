@@ -33,7 +33,7 @@ class _Trial:
 
 
 def guess_delimiter(head: bytes) -> str:
-    """The delimiter that leaves regular rows of numbers. CleverCSV settles what they cannot."""
+    """The delimiter that leaves regular rows of numbers."""
     lines = _typical_lines(head)
     trials = {each: _try(lines, each) for each in DELIMITERS}
     likeliest, best = max(trials.items(), key=lambda item: item[1].score)
@@ -50,15 +50,8 @@ def guess_delimiter(head: bytes) -> str:
             explains_more = likeliest not in _try(unquoted, "\t").leftovers
         if spaced.numbers and spaced.score > best.score and (explains_more or not best.numbers):
             return SPACES
-    tied = [each for each, trial in trials.items() if trial.score == best.score]
-    if len(tied) == 1 or not best.score:
-        return tied[0]
-
-    from clevercsv import Detector
-
-    sample = lines[:5000].replace(b"\0", b"").decode(errors="ignore")
-    dialect = Detector().detect(sample, delimiters=tied)
-    return str(dialect.delimiter) if dialect and dialect.delimiter in tied else tied[0]
+    # A comma turns up in names and numbers by accident, so it loses a tie.
+    return max(reversed(DELIMITERS), key=lambda each: trials[each].score) if best.score else ","
 
 
 def has_spaces_in_cells(head: bytes) -> bool:

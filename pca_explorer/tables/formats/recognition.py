@@ -107,7 +107,8 @@ def _no_such_encoding(encoding: str) -> InputError:
 def _read_as(name: str, garbled: bool) -> Notice:
     western = name == "cp1252"
     message = f"The text was read as {reading.ENCODINGS.get(name, name.upper())}."
-    message += " If letters look wrong, choose another encoding." * western
+    if western:
+        message += " If letters look wrong, choose another encoding."
     return Notice(
         "encoding",
         reading.severity(western and garbled),

@@ -217,7 +217,8 @@ def _note_rows(rows: str, example: str, inside: bool, many: bool) -> Notice:
 
 def _total_rows(rows: str, labels: Sequence[str]) -> Notice:
     named = [label for label in labels if label]
-    message = f"Left out {rows}{f' ({listing(named)})' * bool(named)}, as a summary of the others."
+    which = f"{rows} ({listing(named)})" if named else rows
+    message = f"Left out {which}, as a summary of the others."
     return Notice("total-rows", "warning", message, reading.keep_rows("keep_totals"))
 
 

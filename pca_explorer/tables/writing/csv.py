@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pca_explorer.tables.guesses.names import unused
 from pca_explorer.tables.table import Table, Text
 
 Cells = NDArray[np.float64] | NDArray[np.intp] | Text
@@ -28,11 +29,7 @@ def distinct(names: Iterable[str]) -> list[str]:
     """Repeats get a number. The last keeps its name, so that PC1 is always the score."""
     taken: dict[str, None] = {}
     for name in reversed(list(names)):
-        unique, repeat = name, 1
-        while unique in taken:
-            repeat += 1
-            unique = f"{name} ({repeat})"
-        taken[unique] = None
+        taken[unused(name, taken)] = None
     return list(reversed(taken))
 
 

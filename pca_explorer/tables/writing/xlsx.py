@@ -87,6 +87,7 @@ def _empty_workbook(sheets: Mapping[str, Sheet]) -> tuple[zipfile.ZipFile, dict[
     """The sheets with their widths and frozen headers, and the number of each format."""
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {"in_memory": True}) as book:
+        # A format has no public number, so requirements.txt bounds XlsxWriter's version.
         styles = {name: book.add_format(how)._get_xf_index() for name, how in _FORMATS.items()}
         for name, sheet in sheets.items():
             page = book.add_worksheet(name)
