@@ -1,4 +1,8 @@
-"""Everything a user can choose, split by what a change costs: read, fit, or only a new view."""
+"""Everything a user can choose, split by what a change costs: read, fit, or only a new view.
+
+Options, links, widgets and the list of settings are made from these declarations. `--help` reads
+them too, so nothing heavy may be imported here.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
@@ -6,72 +10,298 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from msgspec import Meta
 
-from pca_core import Scaling
-from pca_explorer.tables.table import ReadOptions, Role, Source
+from pca_explorer.declaration import Choice, Formerly, Option, Trait, Wording
 
-# The bounds are checked where choices arrive from outside: in a link or a project file.
-Position = Annotated[int, Meta(ge=0, lt=2**31)]
+Whole = Annotated[int, Meta(ge=0, lt=2**31)]
 Count = Annotated[int, Meta(ge=1, lt=2**31)]
 Colour = Annotated[str, Meta(pattern=r"\A#[0-9a-fA-F]{6}\Z")]
 
+Role = Literal["variable", "group", "label", "ignored"]
+Mark = Literal[".", ","]
 Missing = Literal["auto", "drop", "mean", "estimate"]
-Log = Literal["none", "skewed", "all"]
-Outline = Literal["none", "new-row", "mean", "hull"]
-Palette = Literal["clear", "muted", "bright", "grey"]
+
+EVERY_CODE = "all"
+ROW_GUESSES = ("keep_units", "keep_notes", "keep_totals")
+
+_DELIMITERS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"}
+_ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp932": "Japanese",
+    "gb18030": "Chinese, simplified",
+    "big5": "Chinese, traditional",
+    "cp949": "Korean",
+    "mac_roman": "Old Mac",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A file as it arrived. Compared by identity, so large files are never hashed."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Overrides for the reader's guesses. None leaves a guess to the reader."""
+
+    sheet: Annotated[
+        str | None,
+        Option("--sheet", "the workbook's sheet", "NAME"),
+        Wording("Sheet"),
+        Trait.RESHAPES,
+    ] = None
+    encoding: Annotated[
+        str | None,
+        Option("--encoding", "such as utf-8, cp1251 or shift_jis", "NAME"),
+        Wording("Encoding", values=_ENCODINGS),
+    ] = None
+    delimiter: Annotated[
+        str | None,
+        Option(
+            "--delimiter",
+            "one character, 'tab', or 'space' for runs of spaces",
+            "D",
+            typed_as={"\t": "tab", " ": "space"},
+        ),
+        Wording("Cells are separated by", values=_DELIMITERS, listed_as="Delimiter"),
+        Trait.RESHAPES,
+    ] = None
+    decimal: Annotated[
+        Mark | None,
+        Option("--decimal", "the decimal mark: . or ,", "MARK"),
+        Wording("Decimal mark", values={".": "Point (1.5)", ",": "Comma (1,5)"}),
+    ] = None
+    header_row: Annotated[
+        int | None,
+        Option("--header-row", "the row with the names; 0 for none", "N"),
+        Wording(
+            "Row with the names",
+            "Counted as in your spreadsheet. 0 means that the columns have no names.",
+            listed_as="Header row",
+        ),
+        Trait.RESHAPES,
+    ] = None
+    samples_in: Annotated[
+        Literal["rows", "columns"],
+        Option("--samples-in", "where the samples are (rows)"),
+        Wording(
+            "Samples are in",
+            "Choose columns if each sample has a column and each measurement a row.",
+        ),
+        Trait.RESHAPES,
+    ] = "rows"
+    missing_codes: Annotated[
+        tuple[str, ...],
+        Option("--missing-code", "a value that means missing", "X"),
+        Wording(
+            "Values that mean missing",
+            "These apply to every column. Separate several with semicolons. Empty cells, NA and "
+            "the like are always gaps.",
+            listed_as="Codes for missing values",
+        ),
+    ] = ()
+    # Codes such as "-999", with columns in which they mean missing besides those that are guessed.
+    code_columns: Annotated[
+        Mapping[str, tuple[str, ...]],
+        Option("--missing-in", "a number that means missing in this column", "COL=X"),
+    ] = field(default_factory=dict)
+    # Whether a code is a number after all. EVERY_CODE answers for the guesses that are not named.
+    kept_codes: Annotated[
+        Mapping[str, bool],
+        Option("--keep-code", "X is a number, not a code for missing; or 'all'", "X", gives=True),
+        Option("--guess-code", "X is missing where it looks like a code", "X", gives=False),
+        Formerly({EVERY_CODE: True}),
+    ] = field(default_factory=dict)
+    keep_units: Annotated[bool, Option("--keep-units", "keep rows of words under the header")] = (
+        False
+    )
+    keep_notes: Annotated[
+        bool, Option("--keep-notes", "keep rows that look like notes or headings")
+    ] = False
+    keep_totals: Annotated[bool, Option("--keep-totals", "keep rows that look like totals")] = False
+    merge_spellings: Annotated[
+        bool,
+        Option(
+            "--keep-spellings",
+            "keep groups apart that differ by case",
+            typed_as={True: False, False: True},
+        ),
+    ] = True
 
 
 @dataclass(frozen=True)
 class Settings:
     """What is fitted. Rows are positions in the table, from 0."""
 
-    scaling: Scaling = "standard"
-    roles: Mapping[str, Role] = field(default_factory=dict)  # over the reader's guesses
-    missing: Missing = "auto"
-    estimate_rank: Position | None = None  # 0 fills in the mean
-    log: Log = "none"
-    most_variable: Annotated[int, Meta(ge=2)] | None = None
-    excluded_rows: tuple[Position, ...] = ()
-    excluded_groups: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    max_components: Count | None = None  # None: all, unless both sides of the table are large
+    scaling: Annotated[
+        Literal["standard", "none", "pareto"],
+        Option("--scaling", "(standard)"),
+        Wording(
+            "Scaling",
+            "Pareto divides by the square root of the standard deviation: halfway between the "
+            "others.",
+            {"standard": "Standardize", "none": "Centre only", "pareto": "Pareto"},
+        ),
+        Trait.ANY_TABLE,
+    ] = "standard"
+    roles: Annotated[
+        Mapping[str, Role],  # over the reader's guesses
+        Option("--variable", "analyse this column too", "COL", gives="variable"),
+        Option("--group", "use this column as a group", "COL", gives="group"),
+        Option("--label", "name the rows by this column", "COL", gives="label"),
+        Option("--ignore", "leave this column out", "COL", gives="ignored"),
+    ] = field(default_factory=dict)
+    missing: Annotated[
+        Missing,
+        Option("--missing", "what to do about gaps"),
+        Wording(
+            "Rows with gaps",
+            "Automatic leaves out incomplete rows if they are at most a tenth of all, and "
+            "otherwise estimates the gaps.",
+            {
+                "auto": "Automatic",
+                "drop": "Leave those rows out",
+                "mean": "Fill in the mean",
+                "estimate": "Estimate from the rest",
+            },
+            listed_as="Missing values",
+        ),
+        Trait.ANY_TABLE,
+    ] = "auto"
+    estimate_rank: Annotated[
+        Whole | None,
+        Option("--estimate-rank", "components used to estimate gaps", "N"),
+        Wording(
+            "Rank for estimating",
+            "How many components the estimates come from; 0 is the mean. This is not k.",
+        ),
+    ] = None
+    log: Annotated[
+        Literal["none", "skewed", "all"],
+        Option("--log", "variables to take logarithms of (none)"),
+        Wording(
+            "Logarithms",
+            "Evens out variables with a few very large values. Zeros are safe.",
+            {"none": "None", "skewed": "Of skewed variables", "all": "Of all variables"},
+        ),
+        Trait.ANY_TABLE,
+    ] = "none"
+    most_variable: Annotated[
+        Annotated[int, Meta(ge=2)] | None,
+        Option("--most-variable", "keep the N variables that vary most", "N"),
+        Wording(
+            "Keep the most variable",
+            "Analyse only this many variables: those with the largest variance.",
+            listed_as="Most variable kept",
+        ),
+    ] = None
+    excluded_rows: Annotated[
+        tuple[Whole, ...],
+        Option("--exclude-number", "leave out the N-th row of data", "N", from_one=True),
+    ] = ()
+    excluded_groups: Annotated[
+        Mapping[str, tuple[str, ...]],
+        Option("--exclude-group", "leave out a group", ("COL", "VALUE")),
+    ] = field(default_factory=dict)
+    max_components: Annotated[
+        Count | None,  # None: all, unless both sides of the table are large
+        Option("--max-components", "compute the first N only", "N"),
+    ] = None
 
 
 @dataclass(frozen=True)
 class View:
     """Which slices of the fit are shown. Components are counted from 0."""
 
-    k: Count | None = None
-    colour: str | None = None  # None: the first group. "": no colour
-    shape: str = ""
-    axes: Annotated[tuple[Position, ...], Meta(min_length=2, max_length=3)] = (0, 1)
-    shown_variables: Annotated[tuple[str, ...], Meta(max_length=3)] = ()
-    arrows: Annotated[int, Meta(ge=0, le=50)] = 10
-    outline: Outline = "none"
-    point_labels: bool | None = None  # None: when the rows have names and are few
-    component: Position = 0
-    row: Position | None = None
-    names: Mapping[Position, str] = field(default_factory=dict)
-    flips: tuple[Position, ...] = ()
-    confidence: Annotated[float, Meta(ge=0.5, le=0.9999)] = 0.95
+    k: Annotated[
+        Count | None,
+        Option("--k", "components to keep (2)", "N"),
+        Wording(
+            "Components kept (k)",
+            "How many of the new axes to keep. More keep more of the variation, and simplify less.",
+        ),
+    ] = None
+    colour: Annotated[str | None, Trait.LOOKS] = None  # None: the first group. "": no colour
+    shape: Annotated[str, Trait.LOOKS] = ""
+    axes: Annotated[tuple[Whole, ...], Meta(min_length=2, max_length=3), Trait.LOOKS] = (0, 1)
+    shown_variables: Annotated[tuple[str, ...], Meta(max_length=3), Trait.LOOKS] = ()
+    arrows: Annotated[int, Meta(ge=0, le=50), Wording("Most arrows"), Trait.LOOKS] = 10
+    outline: Annotated[
+        Literal["none", "new-row", "mean", "hull"],
+        Wording(
+            "Outline the groups",
+            values={
+                "none": "None",
+                "new-row": "Ellipse: 95% of rows",
+                "mean": "Ellipse: group mean",
+                "hull": "Convex hull",
+            },
+        ),
+        Trait.LOOKS,
+    ] = "none"
+    # None: when the rows have names and are few.
+    point_labels: Annotated[bool | None, Wording("Label the points"), Trait.LOOKS] = None
+    component: Annotated[Whole, Trait.LOOKS] = 0
+    row: Annotated[Whole | None, Trait.LOOKS] = None
+    names: Annotated[Mapping[Whole, str], Trait.LOOKS] = field(default_factory=dict)
+    flips: Annotated[
+        tuple[Whole, ...],
+        Option("--flip", "mirror component N", "N", from_one=True),
+        Wording(
+            "Flip",
+            "A component's sign is arbitrary. Flipping mirrors it everywhere, and changes nothing "
+            "else.",
+            listed_as="Flipped",
+        ),
+    ] = ()
+    confidence: Annotated[
+        float,
+        Meta(ge=0.5, le=0.9999),
+        Option("--confidence", "of the outlier limits (0.95)", "P"),
+        Wording("Confidence of the limits"),
+    ] = 0.95
 
 
 @dataclass(frozen=True)
 class Style:
     """How figures look, and the size at which they are saved."""
 
-    titles: Mapping[str, str] = field(default_factory=dict)  # by chart key
-    font_size: Annotated[int, Meta(ge=8, le=28)] = 13
-    point_size: Annotated[int, Meta(ge=2, le=20)] = 7
-    palette: Palette = "clear"
-    group_colours: Mapping[str, Colour] = field(default_factory=dict)
-    width_cm: Annotated[int, Meta(ge=8, le=40)] = 18
-    height_cm: Annotated[int, Meta(ge=6, le=40)] = 13
-    dpi: Annotated[int, Meta(ge=72, le=600)] = 300
+    titles: Annotated[Mapping[str, str], Trait.LOOKS] = field(default_factory=dict)  # by chart key
+    font_size: Annotated[int, Meta(ge=8, le=28), Wording("Font size"), Trait.LOOKS] = 13
+    point_size: Annotated[int, Meta(ge=2, le=20), Wording("Point size"), Trait.LOOKS] = 7
+    palette: Annotated[
+        Literal["clear", "muted", "bright", "grey"],
+        Wording(
+            "Palette",
+            values={"clear": "Clear", "muted": "Muted", "bright": "Bright", "grey": "Greys"},
+        ),
+        Trait.LOOKS,
+    ] = "clear"
+    group_colours: Annotated[Mapping[str, Colour], Trait.LOOKS] = field(default_factory=dict)
+    width_cm: Annotated[int, Meta(ge=8, le=40), Wording("Width (cm)"), Trait.LOOKS] = 18
+    height_cm: Annotated[int, Meta(ge=6, le=40), Wording("Height (cm)"), Trait.LOOKS] = 13
+    dpi: Annotated[
+        int,
+        Meta(ge=72, le=600),
+        Wording("Resolution (dpi)", "Dots per inch of a PNG. Journals usually ask for 300 or 600."),
+        Trait.LOOKS,
+    ] = 300
 
 
-Choices = TypeVar("Choices", ReadOptions, Settings, View, Style)
+Part = TypeVar("Part", ReadOptions, Settings, View, Style)
 
-# Read options after which the old rows and columns are no longer the same ones.
-_RESHAPING = ("sheet", "delimiter", "header_row", "samples_in")
+PARTS = {"options": ReadOptions, "settings": Settings, "view": View, "style": Style}
+CHOICES = {each.name: Choice.of(part, each) for part in PARTS for each in fields(PARTS[part])}
 
 
 @dataclass(frozen=True)
@@ -88,18 +318,22 @@ class Project:
     # The reading in which rows were chosen, if it has changed since. `run` then finds them again.
     counted_under: ReadOptions | None = None
 
+    def value(self, name: str) -> Any:
+        return getattr(getattr(self, CHOICES[name].part), name)
+
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """Apply changes, named by field, to whichever part holds each."""
+        if unknown := changes.keys() - CHOICES.keys() - {"joined", "new_rows"}:
+            raise ValueError(f"No choice is named {', '.join(sorted(unknown))}.")
         options, settings, view = self.options, self.settings, self.view
         if changes.get("sheet", options.sheet) != options.sheet:  # it has a layout of its own
             options = ReadOptions(decimal=options.decimal, missing_codes=options.missing_codes)
         options, counted_under = _changed(options, changes), self.counted_under
         if settings.excluded_rows or settings.excluded_groups or view.row is not None:
             counted_under = counted_under or self.options
-        if any(getattr(options, name) != getattr(self.options, name) for name in _RESHAPING):
-            # What names no row and no column still holds.
-            settings = Settings(settings.scaling, missing=settings.missing, log=settings.log)
-            view, counted_under = View(), None
+        if _having(Trait.RESHAPES, options) != _having(Trait.RESHAPES, self.options):
+            settings = Settings(**_having(Trait.ANY_TABLE, settings))
+            view, counted_under = View(**_having(Trait.ANY_TABLE, view)), None
         return replace(
             self,
             options=options,
@@ -112,9 +346,13 @@ class Project:
         )
 
 
-def _changed(part: Choices, changes: Mapping[str, Any]) -> Choices:
+def _having(trait: Trait, part: Part) -> dict[str, Any]:
+    return {name: value for name, value in vars(part).items() if CHOICES[name].has(trait)}
+
+
+def _changed(part: Part, changes: Mapping[str, Any]) -> Part:
     updates: dict[str, Any] = {}
-    for name in changes.keys() & {each.name for each in fields(part)}:
+    for name in changes.keys() & vars(part).keys():
         updates[name] = changes[name]
         if isinstance(changes[name], Mapping):  # merged, and None takes an entry away
             merged = {**getattr(part, name), **changes[name]}

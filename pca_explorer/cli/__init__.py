@@ -3,8 +3,8 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from functools import partial
 
+from pca_explorer.cli.arguments import add_choices, whole
 from pca_explorer.notice import InputError
 
 
@@ -34,31 +34,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _whole(text: str, least: int = 0) -> int:
-    if not text.isdecimal() or not least <= int(text) < 2**31:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of {least} or more")
-    return int(text)
-
-
-def _positive(text: str) -> int:
-    return _whole(text, least=1)
-
-
-class _Answer(argparse.Action):
-    """Opposite options about the same value, of which the last counts."""
-
-    def __call__(
-        self, _: object, options: argparse.Namespace, value: object, __: object = None
-    ) -> None:
-        setattr(options, self.dest, {**(getattr(options, self.dest) or {}), str(value): self.const})
-
-
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
         prog="pca-explorer", description="Start the PCA Explorer app, or analyze a file."
     )
     top.add_argument("--host", default="127.0.0.1", help="address to listen on (127.0.0.1)")
-    top.add_argument("--port", type=_positive, help="port to listen on (8501, or the next free)")
+    top.add_argument("--port", type=whole, help="port to listen on (8501, or the next free)")
     top.add_argument("--no-browser", action="store_true", help="do not open a browser")
     top.add_argument(
         "--allow-host",
@@ -80,63 +61,17 @@ def parser() -> argparse.ArgumentParser:
 
 
 def _add_reading(group: argparse._ArgumentGroup) -> None:
+    add_choices(group, "options")
     add = group.add_argument
-    add("--sheet", metavar="NAME", help="the workbook's sheet")
-    add("--delimiter", metavar="D", help="one character, 'tab', or 'space' for runs of spaces")
-    add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
-    add("--header-row", type=int, metavar="N", help="the row with the names; 0 for none")
-    add("--encoding", metavar="NAME", help="such as utf-8, cp1251 or shift_jis")
-    add("--samples-in", choices=["rows", "columns"], help="where the samples are (rows)")
-    add("--missing-code", action="append", metavar="X", help="... a value that means missing")
-    add(
-        "--missing-in",
-        action="append",
-        metavar="COL=X",
-        help="... a number that means missing in this column",
-    )
-    answer = partial(add, action=_Answer, dest="kept_codes", metavar="X")
-    answer("--keep-code", const=True, help="... X is a number, not a code for missing; or 'all'")
-    answer("--guess-code", const=False, help="... X is missing where it looks like a code")
     add("--keep-rows", action="store_true", help="keep rows that look like units, notes or totals")
-    switch = partial(add, action=argparse.BooleanOptionalAction)
-    switch("--keep-units", help="keep rows of words under the header")
-    switch("--keep-notes", help="keep rows that look like notes or headings")
-    switch("--keep-totals", help="keep rows that look like totals")
-    switch("--keep-spellings", help="keep groups apart that differ by case")
     add("--join", metavar="FILE", help="a table of groups, matched by row label")
 
 
 def _add_fitting(group: argparse._ArgumentGroup) -> None:
+    add_choices(group, "view", "settings")
     add = group.add_argument
-    add("--k", type=_positive, metavar="N", help="components to keep (2)")
-    add("--scaling", choices=["standard", "none", "pareto"], help="(standard)")
-    add("--missing", choices=["auto", "drop", "mean", "estimate"], help="what to do about gaps")
-    add("--estimate-rank", type=_whole, metavar="N", help="components used to estimate gaps")
-    add("--log", choices=["none", "skewed", "all"], help="variables to take logarithms of (none)")
-    add("--most-variable", type=_positive, metavar="N", help="keep the N variables that vary most")
-    add("--max-components", type=_positive, metavar="N", help="compute the first N only")
-    add("--variable", action="append", metavar="COL", help="... analyse this column too")
-    add("--group", action="append", metavar="COL", help="... use this column as a group")
-    add("--label", action="append", metavar="COL", help="... name the rows by this column")
-    add("--ignore", action="append", metavar="COL", help="... leave this column out")
     add("--exclude-row", action="append", metavar="LABEL", help="... leave out rows by label")
-    add(
-        "--exclude-number",
-        action="append",
-        type=_positive,
-        metavar="N",
-        help="... leave out the N-th row of data",
-    )
-    add(
-        "--exclude-group",
-        action="append",
-        nargs=2,
-        metavar=("COL", "VALUE"),
-        help="... leave out a group",
-    )
-    add("--flip", action="append", type=_positive, metavar="N", help="... mirror component N")
     add("--new-rows", metavar="FILE", help="rows to project and check, without refitting")
-    add("--confidence", type=float, metavar="P", help="of the outlier limits (0.95)")
 
 
 def _add_output(group: argparse._ArgumentGroup) -> None:

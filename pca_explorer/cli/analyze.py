@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,19 +14,21 @@ from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.rotation import rotation_job
 from pca_explorer.analysis.run import analyse, read, recounted, run
-from pca_explorer.choices import Project
+from pca_explorer.choices import CHOICES, ROW_GUESSES, Project, ReadOptions, Source
 from pca_explorer.cli import printing
+from pca_explorer.cli.arguments import typed_choices
 from pca_explorer.cli.hints import with_hints
 from pca_explorer.cli.progress import progress
-from pca_explorer.exports.options import AS_TYPED, DELIMITER_WORDS, ROLE_OPTIONS
+from pca_explorer.declaration import Choice
 from pca_explorer.exports.project import project_from
 from pca_explorer.notice import InputError, count, listing, shorten
 from pca_explorer.tables.gaps import spelled
 from pca_explorer.tables.labels import Labels
-from pca_explorer.tables.table import ROW_GUESSES, ReadOptions, Source, Table
+from pca_explorer.tables.table import Table
 from pca_explorer.tables.texts import fold
 
-_DELIMITERS = {word: mark for mark, word in DELIMITER_WORDS.items()} | {"\\t": "\t"}
+# These add to a project's choices, and some need its table. All others are taken as typed.
+_ADDING = ("code_columns", "kept_codes", "roles", "excluded_rows", "excluded_groups")
 
 
 def analyze(options: Namespace) -> None:
@@ -59,18 +61,19 @@ def _restore_dashes(options: Namespace) -> None:
 
 
 def _result(options: Namespace) -> Result:
-    saved = project_from(_source(options.file))
-    project = saved.changed(_plain_changes(options))
-    project = project.changed(_codes(options, project.options))
+    saved, typed = project_from(_source(options.file)), typed_choices(options)
+    project = saved.changed(_plain_changes(options, typed))
+    project = project.changed(_codes(typed, project.options))
     with progress("Reading") as report:
         table = read(project, report)
     project = recounted(project, table)
     if project.new_rows is None:  # whose columns may be others
-        for pair in options.missing_in or []:
+        for pair in typed.get("code_columns", ()):
             _column(pair.rpartition("=")[0], table)
-    project = project.changed(_roles(options, table))
-    project = project.changed(_exclusions(options, project, table))
-    needed = max([options.k or 1, *(options.flip or [])])
+    roles = {_column(name, table): role for name, role in typed.get("roles", {}).items()}
+    project = project.changed({"roles": roles})
+    project = project.changed(_exclusions(typed, options.exclude_row or [], project, table))
+    needed = max([options.k or 1, *(options.flips or [])])
     with progress("Analysing") as report:
         result = analyse(project, table, report)
         if needed > result.components and not result.model.complete and not options.max_components:
@@ -92,31 +95,35 @@ def _source(name: str) -> Source:
         raise _cannot_open(name, error.strerror) from error
 
 
-def _plain_changes(options: Namespace) -> dict[str, Any]:
-    if options.confidence is not None and not 0.5 <= options.confidence <= 0.9999:
-        raise _out_of_range("--confidence", "from 0.5 to 0.9999")
-    if options.most_variable == 1:
-        raise _out_of_range("--most-variable", "2 or more")
-    changes = dict.fromkeys(ROW_GUESSES, True) if options.keep_rows else {}
-    typed = {name: getattr(options, name) for name in (*AS_TYPED, *ROW_GUESSES)} | {
-        "delimiter": _DELIMITERS.get(options.delimiter, options.delimiter),
-        "missing_codes": options.missing_code and tuple(options.missing_code),
-        "merge_spellings": None if options.keep_spellings is None else not options.keep_spellings,
-        "flips": options.flip and tuple(number - 1 for number in options.flip),
-        "joined": options.join and _source(options.join),
-        "new_rows": options.new_rows and _source(options.new_rows),
-    }
-    return changes | {name: value for name, value in typed.items() if value is not None}
+def _plain_changes(options: Namespace, typed: Mapping[str, Any]) -> dict[str, Any]:
+    changes: dict[str, Any] = dict.fromkeys(ROW_GUESSES, True) if options.keep_rows else {}
+    changes |= {name: value for name, value in typed.items() if name not in _ADDING}
+    for name, value in changes.items():
+        _check_bounds(CHOICES[name], value)
+    if options.delimiter == "\\t":
+        changes["delimiter"] = "\t"
+    files = {"joined": options.join, "new_rows": options.new_rows}
+    return changes | {name: _source(path) for name, path in files.items() if path}
 
 
-def _codes(options: Namespace, before: ReadOptions) -> dict[str, Any]:
-    kept = {spelled(code): keep for code, keep in (options.kept_codes or {}).items()}
+def _check_bounds(choice: Choice, value: Any) -> None:
+    least, most = choice.bounds.ge, choice.bounds.le
+    if least is None or not isinstance(value, int | float):
+        return
+    if most is None and value < least:
+        raise _out_of_range(choice.options[0].flag, f"{least} or more")
+    if most is not None and not least <= value <= most:
+        raise _out_of_range(choice.options[0].flag, f"from {least} to {most}")
+
+
+def _codes(typed: Mapping[str, Any], before: ReadOptions) -> dict[str, Any]:
+    kept = {spelled(code): keep for code, keep in typed.get("kept_codes", {}).items()}
     columns = dict(before.code_columns)
-    for pair in options.missing_in or []:
-        column, _, typed = pair.rpartition("=")
-        if not column or not spelled(typed).strip("-")[:1].isdecimal():
+    for pair in typed.get("code_columns", ()):
+        column, _, number = pair.rpartition("=")
+        if not column or not spelled(number).strip("-")[:1].isdecimal():
             raise _out_of_range("--missing-in", "a column and a number, as in age=99")
-        code = spelled(typed)
+        code = spelled(number)
         columns[code] = tuple(dict.fromkeys([*columns.get(code, ()), column]))
         if before.kept_codes.get(code):
             kept.setdefault(code, False)
@@ -134,24 +141,17 @@ def _column(typed: str, table: Table) -> str:
     return alike[0]
 
 
-def _roles(options: Namespace, table: Table) -> dict[str, Any]:
-    roles = {
-        _column(typed, table): role
-        for role, option in ROLE_OPTIONS.items()
-        for typed in getattr(options, option) or []
-    }
-    return {"roles": roles}
-
-
-def _exclusions(options: Namespace, project: Project, table: Table) -> dict[str, Any]:
+def _exclusions(
+    typed: Mapping[str, Any], row_labels: Sequence[str], project: Project, table: Table
+) -> dict[str, Any]:
     labels = Labels.of_table(table, project.settings.roles)
-    numbered = [number - 1 for number in options.exclude_number or []]
+    numbered = typed.get("excluded_rows", ())
     if any(row >= table.rows for row in numbered):
         raise _out_of_range("--exclude-number", f"from 1 to {table.rows}")
-    named = labels.named(options.exclude_row or []).tolist()
+    named = labels.named(row_labels).tolist()
     groups = dict(project.settings.excluded_groups)
-    for typed, value in options.exclude_group or []:
-        column = _column(typed, table)
+    for name, value in typed.get("excluded_groups", ()):
+        column = _column(name, table)
         if not labels.text(column).rows_of([value]).any():
             raise _unknown_group(column, value, labels.text(column).values)
         groups[column] = (*groups.get(column, ()), value)

@@ -3,15 +3,15 @@
 import re
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pca_explorer.analysis.result import Result
-from pca_explorer.choices import Settings, Style, View
+from pca_explorer.choices import CHOICES, EVERY_CODE, ReadOptions, Source
+from pca_explorer.declaration import Trait
 from pca_explorer.exports.options import options
 from pca_explorer.notice import Notice, listing
 from pca_explorer.tables.gaps import spelled
-from pca_explorer.tables.table import EVERY_CODE, ReadOptions, Source
 from pca_explorer.tables.writing.csv import distinct
 
 PROJECT_FILE = "analysis.pca"
@@ -44,8 +44,8 @@ def command(result: Result) -> Command:
     words = [*map(str.__add__, sources, names), *options(changes)]
     if obstacles := _obstacles(changes, words):
         return Command(_line([PROJECT_FILE]), {}, (_not_in_command(obstacles),))
-    numbers_only = View(result.view.k, flips=result.view.flips, confidence=result.view.confidence)
-    plain = project.style == Style() and replace(result.view, row=None) == numbers_only
+    # The row that is being looked into is only where the user is.
+    plain = not any(CHOICES[name].has(Trait.LOOKS) for name in changes.keys() - {"row"})
     files = dict(zip(names, sources.values(), strict=True))
     return Command(_line(words), files, () if plain else (_LOOKS_NOT_IN_COMMAND,))
 
@@ -75,14 +75,10 @@ def _changes(result: Result) -> dict[str, Any]:
         excluded_rows=tuple(row for row in chosen.excluded_rows if row < result.table.rows),
         excluded_groups=groups,
     )
-    view = View(result.k, flips=result.flips, confidence=result.view.confidence)
-    parts = [(_read_options(result), ReadOptions()), (settings, Settings()), (view, View())]
-    return {
-        each.name: getattr(part, each.name)
-        for part, usual in parts
-        for each in fields(usual)  # type: ignore[arg-type]
-        if getattr(part, each.name) != getattr(usual, each.name)
-    }
+    view = replace(result.view, k=result.k, flips=result.flips)
+    project = replace(result.project, options=_read_options(result), settings=settings, view=view)
+    values = {name: project.value(name) for name in CHOICES}
+    return {name: value for name, value in values.items() if value != CHOICES[name].default}
 
 
 def _read_options(result: Result) -> ReadOptions:
@@ -102,6 +98,7 @@ def _obstacles(changes: Mapping[str, Any], words: list[str]) -> list[str]:
     groups = changes.get("excluded_groups", {})
     texts = [text for column, values in groups.items() for text in (column, *values)]
     found = {
+        "a choice that has no option": any(CHOICES[name].has(Trait.NO_OPTION) for name in changes),
         "this many choices": sum(map(len, words)) > _LONGEST,
         "text with invisible characters": not all(map(str.isprintable, words)),
         "a left-out group that starts with a dash": any(text.startswith("-") for text in texts),

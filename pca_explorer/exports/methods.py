@@ -8,6 +8,8 @@ from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.outliers import screen
 from pca_explorer.analysis.result import Result
+from pca_explorer.choices import CHOICES
+from pca_explorer.declaration import Trait
 from pca_explorer.notice import count, listing
 from pca_explorer.topics import captions, findings
 
@@ -92,21 +94,27 @@ def _screening(result: Result) -> str:
 def settings(result: Result) -> dict[str, str]:
     """Every setting that has a value, with the reader's guesses filled in."""
     project, read, limits = result.project, result.table.options, screen(result).limits
-    labels, chosen = result.labels, project.settings
+    labels = result.labels
     codes = [
         f"{code} in {listing(columns)}"
         for code, columns in read.code_columns.items()
         if not read.kept_codes.get(code)
     ]
+    values = vars(read) | vars(project.settings) | vars(project.view)
+    values |= {  # those that need other words, or that the analysis settled
+        "delimiter": not read.sheet and read.delimiter and repr(read.delimiter),
+        "decimal": read.decimal and repr(read.decimal),
+        "header_row": "none" if read.header_row == 0 else read.header_row,
+        "missing_codes": "; ".join([*read.missing_codes, *codes]),
+        "scaling": findings.scaling(result),
+        "estimate_rank": result.data.filled is not None and str(result.data.rank),
+        "k": result.k,
+        "flips": _flipped(result),
+        "confidence": f"{100 * result.view.confidence:g}%",
+    }
     found = {
         "File": project.source.name,
-        "Sheet": read.sheet,
-        "Encoding": read.encoding,
-        "Delimiter": not read.sheet and read.delimiter and repr(read.delimiter),
-        "Decimal mark": read.decimal and repr(read.decimal),
-        "Header row": "none" if read.header_row == 0 else read.header_row,
-        "Samples are in": read.samples_in,
-        "Codes for missing values": "; ".join([*read.missing_codes, *codes]),
+        **_listed(values, "options"),
         "Groups joined from": project.joined and project.joined.name,
         "New rows from": project.new_rows and project.new_rows.name,
         "Rows analysed": f"{result.rows:,} of {result.table.rows:,}",
@@ -114,16 +122,17 @@ def settings(result: Result) -> dict[str, str]:
         "Groups": listing(labels.groups, _NAMED),
         "Labels": listing(labels.with_role("label"), _NAMED),
         "Ignored": listing(labels.with_role("ignored"), _NAMED),
-        "Scaling": findings.scaling(result),
-        "Missing values": chosen.missing,
-        "Rank for estimating": result.data.filled is not None and str(result.data.rank),
-        "Logarithms": chosen.log,
-        "Most variable kept": chosen.most_variable,
-        "Components kept (k)": result.k,
-        "Flipped": _flipped(result),
-        "Confidence of the limits": f"{100 * result.view.confidence:g}%",
+        **_listed(values, "settings", "view"),
         "T² limit": limits.t2 and findings.number(limits.t2),
         "Q limit": limits.q and findings.number(limits.q),
         "Software": software(),
     }
     return {name: str(value) for name, value in found.items() if value}
+
+
+def _listed(values: dict[str, object], *parts: str) -> dict[str, object]:
+    return {
+        choice.wording.listed_as or choice.wording.label: values[name]
+        for name, choice in CHOICES.items()
+        if choice.part in parts and choice.wording and not choice.has(Trait.LOOKS)
+    }

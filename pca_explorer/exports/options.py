@@ -3,43 +3,35 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-ROLE_OPTIONS = {"variable": "variable", "group": "group", "label": "label", "ignored": "ignore"}
-DELIMITER_WORDS = {"\t": "tab", " ": "space"}
-AS_TYPED = (
-    *("sheet", "decimal", "header_row", "encoding", "samples_in"),
-    *("k", "scaling", "missing", "estimate_rank", "log", "most_variable", "max_components"),
-    "confidence",
-)
+from pca_explorer.choices import CHOICES
+from pca_explorer.declaration import Option
 
 
 def options(changes: Mapping[str, Any]) -> Iterator[str]:
-    """The words for these fields of a project. A field that has no option gives none."""
+    """The words for these fields of a project. One that is declared without option gives none."""
     for name, value in changes.items():
-        if value is not None:
-            yield from _words(name, value)
+        if value is None:
+            continue
+        declared = CHOICES[name].options
+        if isinstance(value, Mapping):
+            for key in value:
+                for option in declared:
+                    yield from _entry(option, key, value[key])
+        else:
+            values = value if isinstance(value, tuple | list) else [value]
+            yield from (_word(option, each) for option in declared for each in values)
 
 
-def _words(name: str, value: Any) -> list[str]:
-    match name:
-        case "roles":
-            return [f"--{ROLE_OPTIONS[role]}={column}" for column, role in value.items() if role]
-        case "missing_codes":
-            return [f"--missing-code={code}" for code in value]
-        case "code_columns":
-            return [f"--missing-in={each}={code}" for code in value for each in value[code] or ()]
-        case "kept_codes":
-            return [f"--{'keep' if kept else 'guess'}-code={code}" for code, kept in value.items()]
-        case "delimiter":
-            return [f"--delimiter={DELIMITER_WORDS.get(value, value)}"]
-        case "excluded_rows":
-            return [f"--exclude-number={row + 1}" for row in value]
-        case "excluded_groups":
-            pairs = [(column, group) for column, groups in value.items() for group in groups or ()]
-            return [word for pair in pairs for word in ("--exclude-group", *pair)]
-        case "keep_units" | "keep_notes" | "keep_totals":
-            return [f"--{'' if value else 'no-'}{name.replace('_', '-')}"]
-        case "merge_spellings":
-            return ["--no-keep-spellings" if value else "--keep-spellings"]
-        case "flips":
-            return [f"--flip={component + 1}" for component in value]
-    return [f"--{name.replace('_', '-')}={value}"] if name in AS_TYPED else []
+def _word(option: Option, value: Any) -> str:
+    value = value + 1 if option.from_one else option.typed_as.get(value, value)
+    if isinstance(value, bool):
+        return option.flag if value else option.flag.replace("--", "--no-")
+    return f"{option.flag}={value}"
+
+
+def _entry(option: Option, key: str, value: Any) -> list[str]:
+    if option.gives is not None:
+        return [_word(option, key)] if value == option.gives else []
+    if isinstance(option.metavar, tuple):
+        return [word for each in value or () for word in (option.flag, key, each)]
+    return [_word(option, f"{each}={key}") for each in value or ()]

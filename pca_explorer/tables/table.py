@@ -1,50 +1,19 @@
-"""A file, the choices for reading it, and the typed table that results."""
+"""The typed table that a file is read into."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, overload
+from typing import overload
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pca_explorer.choices import EVERY_CODE, Mark, ReadOptions, Role, Source
 from pca_explorer.notice import Notice
 
-Role = Literal["variable", "group", "label", "ignored"]
-Mark = Literal[".", ","]
-
-EVERY_CODE = "all"
-ROW_GUESSES = ("keep_units", "keep_notes", "keep_totals")
-
-
-@dataclass(frozen=True, eq=False)
-class Source:
-    """A file as it arrived. Compared by identity, so large files are never hashed."""
-
-    name: str
-    data: bytes = field(repr=False)
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """Overrides for the reader's guesses. None leaves a guess to the reader."""
-
-    sheet: str | None = None
-    encoding: str | None = None
-    delimiter: str | None = None  # " " means runs of spaces
-    decimal: Mark | None = None
-    header_row: int | None = None  # counted from 1 as in a spreadsheet; 0 means no header
-    samples_in: Literal["rows", "columns"] = "rows"
-    missing_codes: tuple[str, ...] = ()  # in every column
-    # Codes such as "-999", with columns in which they mean missing besides those that are guessed.
-    code_columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    # Whether a code is a number after all. EVERY_CODE answers for the guesses that are not named.
-    kept_codes: Mapping[str, bool] = field(default_factory=dict)
-    keep_units: bool = False  # rows of words between the header and the numbers are data
-    keep_notes: bool = False  # and those that look like comments, footnotes or repeated headers
-    keep_totals: bool = False
-    merge_spellings: bool = True  # "Male" and "male " are one group
+# With the reader's inputs, which are declared among the other choices.
+__all__ = ["EVERY_CODE", "Mark", "ReadOptions", "Role", "Source", "Strings", "Table", "Text"]
 
 
 class Strings(Sequence[str]):
@@ -109,7 +78,7 @@ class Table:
     texts: Mapping[str, Text]
     places: range | NDArray[np.intp]  # where the file has each row, whichever rows are left out
     notices: tuple[Notice, ...] = ()
-    options: ReadOptions = ReadOptions()  # as used, with the guesses filled in
+    options: ReadOptions = field(default_factory=ReadOptions)  # as used, with guesses filled in
     sheets: tuple[str, ...] = ()
     # By column of numbers, the rows whose cell became a gap though it held a value, such as ">14".
     unread: Mapping[str, NDArray[np.intp]] = field(default_factory=dict)

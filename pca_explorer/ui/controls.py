@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from pca_explorer.choices import CHOICES
 from pca_explorer.ui.keeping import missed
 from pca_explorer.ui.workspace import workspace
 
@@ -38,8 +39,26 @@ def choice(
     return bound(name, value, lambda new: workspace().change({name: convert(new)}), offer)
 
 
+def described(name: str) -> dict[str, Any]:
+    """Keyword arguments with a field's declared label and tooltip, and its values or bounds."""
+    field = CHOICES[name]
+    wording = field.wording
+    assert wording is not None
+    found: dict[str, Any] = {"label": wording.label, "help": wording.tip}
+    if values := wording.values or {each: each for each in field.allowed}:
+        return found | {"options": [*values], "format_func": values.__getitem__}
+    if field.bounds.ge is not None and not field.has(tuple):
+        return found | {"min_value": field.bounds.ge, "max_value": field.bounds.le}
+    return found
+
+
+def declared(name: str) -> dict[str, Any]:
+    """All that a widget needs to show and change a field as it is declared."""
+    return described(name) | choice(name, workspace().result.project.value(name))
+
+
 def select(label: str, name: str, value: Any, options: Mapping[Any, str], **more: Any) -> None:
-    """A drop-down for a field of the project. `options` gives each value its wording."""
+    """A drop-down for a field whose values come from the data. `options` words each."""
     st.selectbox(
         label,
         [*options],

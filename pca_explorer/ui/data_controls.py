@@ -6,11 +6,11 @@ from typing import get_args
 import streamlit as st
 
 from pca_explorer.analysis.result import Result
+from pca_explorer.choices import Role
 from pca_explorer.notice import count
-from pca_explorer.tables.table import Role
 from pca_explorer.topics import data
-from pca_explorer.ui import controls, show
-from pca_explorer.ui.controls import bound, choice
+from pca_explorer.ui import show
+from pca_explorer.ui.controls import bound, declared, described
 from pca_explorer.ui.upload import uploader
 from pca_explorer.ui.workspace import workspace
 
@@ -21,14 +21,6 @@ _ABOUT_ROLES = (
 )
 _LISTED_COLUMNS = 200
 _LISTED_VALUES = 2000
-_SCALINGS = {"standard": "Standardize", "none": "Centre only", "pareto": "Pareto"}
-_MISSING = {
-    "auto": "Automatic",
-    "drop": "Leave those rows out",
-    "mean": "Fill in the mean",
-    "estimate": "Estimate from the rest",
-}
-_LOGS = {"none": "None", "skewed": "Of skewed variables", "all": "Of all variables"}
 
 
 def roles(result: Result) -> None:
@@ -95,51 +87,25 @@ def _in_bulk(names: list[str]) -> None:
 
 
 def preparation(result: Result) -> None:
-    settings = result.project.settings
+    def scale(scaling: str) -> None:
+        workspace().change({"scaling": scaling})
+
     with st.container(horizontal=True):
-        st.selectbox(
-            "Scaling",
-            [*_SCALINGS],
-            format_func=_SCALINGS.__getitem__,
-            help="Pareto divides by the square root of the standard deviation: halfway between "
-            "the others.",
-            width=220,
-            **bound(
-                "any scaling", settings.scaling, lambda new: workspace().change({"scaling": new})
-            ),
-        )
-        about_log = "Evens out variables with a few very large values. Zeros are safe."
-        controls.select("Logarithms", "log", settings.log, _LOGS, help=about_log, width=220)
+        # The sidebar's switch has the field's own key.
+        binding = bound("any scaling", result.project.settings.scaling, scale)
+        st.selectbox(**described("scaling"), **binding, width=220)
+        st.selectbox(**declared("log"), width=220)
         st.number_input(
-            "Keep the most variable",
-            min_value=2,
-            value=None,
-            placeholder="All variables",
-            help="Analyse only this many variables: those with the largest variance.",
-            width=220,
-            **choice("most_variable", settings.most_variable),
+            **declared("most_variable"), value=None, placeholder="All variables", width=220
         )
 
 
 def gaps(result: Result) -> None:
-    settings = result.project.settings
     with st.container(horizontal=True):
-        about = (
-            "Automatic leaves out incomplete rows if they are at most a tenth of all, and "
-            "otherwise estimates the gaps."
-        )
-        controls.select(
-            "Rows with gaps", "missing", settings.missing, _MISSING, help=about, width=240
-        )
-        if result.data.filled is not None and settings.missing != "mean":
+        st.selectbox(**declared("missing"), width=240)
+        if result.data.filled is not None and result.project.settings.missing != "mean":
             st.number_input(
-                "Rank for estimating",
-                min_value=0,
-                value=None,
-                placeholder="Automatic",
-                help="How many components the estimates come from; 0 is the mean. This is not k.",
-                width=220,
-                **choice("estimate_rank", settings.estimate_rank),
+                **declared("estimate_rank"), value=None, placeholder="Automatic", width=220
             )
 
 

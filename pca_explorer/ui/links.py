@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 import streamlit as st
 
-from pca_explorer.choices import Settings, Style, View
+from pca_explorer.choices import CHOICES, Settings, Style, View
 from pca_explorer.notice import InputError
 from pca_explorer.tables.samples.generators import Recipe
 from pca_explorer.ui.history import History
@@ -75,7 +75,7 @@ def check_against_data(space: Workspace) -> None:
         "row": (view.row or 0) < result.table.rows,
     }
     if bad := [name for name, fine in usable.items() if not fine]:
-        usual = {name: getattr(View(), name) for name in bad if hasattr(view, name)}
+        usual = {name: CHOICES[name].default for name in bad if CHOICES[name].part == "view"}
         space.project = result.project.changed(usual)
         space.bad_link_values += bad
         space.refresh()

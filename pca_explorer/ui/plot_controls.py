@@ -6,16 +6,10 @@ import streamlit as st
 from pca_explorer.analysis.result import Result
 from pca_explorer.notice import Notice, shorten
 from pca_explorer.ui import controls, show
-from pca_explorer.ui.controls import bound, choice
+from pca_explorer.ui.controls import bound, choice, declared, described
 from pca_explorer.ui.workspace import workspace
 
 _AXES = {2: ("Across", "Up"), 3: ("Across", "Depth", "Up")}
-_OUTLINES = {
-    "none": "None",
-    "new-row": "Ellipse: 95% of rows",
-    "mean": "Ellipse: group mean",
-    "hull": "Convex hull",
-}
 _LISTED_ROWS = 2000
 
 
@@ -43,15 +37,12 @@ def score_axes(result: Result, allow_3d: bool = True) -> None:
 
 
 def score_options(result: Result) -> None:
-    view = result.view
     panel = st.popover("Show more", key="show more", on_change="rerun")
     if not panel.open:  # a widget in a closed panel would miss its value
         return
     with panel:
-        st.toggle("Label the points", **choice("point_labels", result.point_labels))
-        controls.select(
-            "Outline the groups", "outline", view.outline, _OUTLINES, disabled=len(result.axes) != 2
-        )
+        st.toggle(**described("point_labels"), **choice("point_labels", result.point_labels))
+        st.selectbox(**declared("outline"), disabled=len(result.axes) != 2)
         if groups := result.labels.groups:
             controls.select(
                 "Shape by",
@@ -59,7 +50,7 @@ def score_options(result: Result) -> None:
                 result.shape,
                 {"": "Same as colour"} | {name: name for name in groups},
             )
-        st.slider("Most arrows", 0, 50, **choice("arrows", view.arrows))
+        st.slider(**declared("arrows"))
 
 
 def find_row(result: Result) -> None:
@@ -135,9 +126,7 @@ def component(result: Result, editable: bool = False) -> None:
                 ),
             )
             st.toggle(
-                "Flip",
-                help="A component's sign is arbitrary. Flipping mirrors it everywhere, and "
-                "changes nothing else.",
+                **described("flips"),
                 **choice(
                     "flips",
                     index in result.flips,

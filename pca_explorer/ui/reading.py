@@ -6,22 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from pca_explorer.tables.table import ReadOptions
-from pca_explorer.ui.controls import bound
-
-_DELIMITERS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"}
-_DECIMALS = {".": "Point (1.5)", ",": "Comma (1,5)"}
-_ENCODINGS = {
-    **{
-        "utf_8": "UTF-8",
-        "utf_16": "UTF-16",
-        "cp1252": "Western European",
-        "cp1250": "Central European",
-    },
-    **{"cp1251": "Cyrillic", "cp1253": "Greek", "cp1254": "Turkish", "cp1255": "Hebrew"},
-    **{"cp1256": "Arabic", "cp932": "Japanese", "gb18030": "Chinese, simplified"},
-    **{"big5": "Chinese, traditional", "cp949": "Korean", "mac_roman": "Old Mac"},
-}
+from pca_explorer.choices import CHOICES, ReadOptions
+from pca_explorer.ui.controls import bound, described
 
 
 def read_options(
@@ -37,51 +23,46 @@ def read_options(
     def binding(
         name: str, value: Any, convert: Callable[[Any], Any] = lambda value: value
     ) -> dict[str, Any]:
-        return {
-            **bound(f"{key} {name}", value, partial(change, name, convert), guessed),
-            "width": 200,
-        }
+        widget = bound(f"{key} {name}", value, partial(change, name, convert), guessed)
+        return described(name) | widget | {"width": 200}
 
-    def select(label: str, name: str, options: Mapping[str, str]) -> None:
-        value, guess = getattr(chosen, name), getattr(guessed, name)
-        automatic = "Automatic" if value or not guess else f"Automatic: {options.get(guess, guess)}"
-        wording = {"": automatic, **({value: value} if value else {}), **options}
-        st.selectbox(
-            label,
-            [*wording],
-            format_func=wording.__getitem__,
-            **binding(name, value or "", lambda new: new or None),
+    def select(name: str, offered: Sequence[str] = ()) -> None:
+        """With an entry that leaves it to the reader, and one for a value that is not listed."""
+        declared, value, guess = (
+            CHOICES[name].wording,
+            getattr(chosen, name),
+            getattr(guessed, name),
         )
+        assert declared is not None
+        options = declared.values or {each: each for each in offered}
+        automatic = "Automatic" if value or not guess else f"Automatic: {options.get(guess, guess)}"
+        wording = {"": automatic}
+        if value:
+            wording[value] = value
+        wording.update(options)
+        widget = binding(name, value or "", lambda new: new or None)
+        widget.update(options=[*wording], format_func=wording.__getitem__)
+        st.selectbox(**widget)
 
     with st.container(horizontal=True):
-        st.selectbox(
-            "Samples are in",
-            ["rows", "columns"],
-            help="Choose columns if each sample has a column and each measurement a row.",
-            **binding("samples_in", chosen.samples_in),
-        )
+        st.selectbox(**binding("samples_in", chosen.samples_in))
         st.number_input(
-            "Row with the names",
-            0,
-            100_000,
-            None,
+            **binding("header_row", chosen.header_row),
+            min_value=0,
+            max_value=100_000,
+            value=None,
             placeholder="Automatic"
             + ("" if guessed.header_row is None else f": {guessed.header_row or 'none'}"),
-            help="Counted as in your spreadsheet. 0 means that the columns have no names.",
-            **binding("header_row", chosen.header_row),
         )
-        select("Decimal mark", "decimal", _DECIMALS)
+        select("decimal")
         if sheets:
-            select("Sheet", "sheet", {name: name for name in sheets})
+            select("sheet", sheets)
         else:
-            select("Cells are separated by", "delimiter", _DELIMITERS)
-            select("Encoding", "encoding", _ENCODINGS)
+            select("delimiter")
+            select("encoding")
         st.text_input(
-            "Values that mean missing",
-            placeholder="such as -200; 999",
-            help="These apply to every column. Separate several with semicolons. Empty cells, NA "
-            "and the like are always gaps.",
             **binding("missing_codes", "; ".join(chosen.missing_codes), _codes),
+            placeholder="such as -200; 999",
         )
 
 

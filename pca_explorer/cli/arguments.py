@@ -1,0 +1,73 @@
+"""The declared choices as arguments of a parser, each stored under its field's name."""
+
+import argparse
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from pca_explorer.choices import CHOICES
+from pca_explorer.declaration import Choice, Option
+
+
+def add_choices(group: argparse._ArgumentGroup, *parts: str) -> None:
+    for choice in CHOICES.values():
+        for option in choice.options if choice.part in parts else ():
+            repeats = choice.has(tuple) or choice.has(Mapping)
+            group.add_argument(
+                option.flag,
+                dest=choice.name,
+                help=f"... {option.help}" if repeats else option.help,
+                **_accepting(choice, option),
+            )
+
+
+def typed_choices(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The choices that were given, as their fields count and spell them."""
+    typed = {}
+    for name, value in vars(arguments).items():
+        if name in CHOICES and value is not None:
+            meant = partial(_meant, CHOICES[name].options[0])
+            typed[name] = tuple(map(meant, value)) if isinstance(value, list) else meant(value)
+    return typed
+
+
+def whole(text: str, least: int = 1) -> int:
+    if not text.isdecimal() or not least <= int(text) < 2**31:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of {least} or more")
+    return int(text)
+
+
+def _meant(option: Option, typed: Any) -> Any:
+    if option.from_one:
+        return typed - 1
+    return next((value for value, word in option.typed_as.items() if word == typed), typed)
+
+
+def _accepting(choice: Choice, option: Option) -> dict[str, Any]:
+    if option.gives is not None:
+        return {"action": _Answer, "const": option.gives, "metavar": option.metavar}
+    if choice.has(bool):
+        return {"action": argparse.BooleanOptionalAction}
+    found: dict[str, Any] = {"metavar": option.metavar, "choices": choice.allowed or None}
+    if choice.has(tuple):
+        found["action"] = "append"
+    if isinstance(option.metavar, tuple):
+        found["nargs"] = len(option.metavar)
+    if choice.has(float):
+        found["type"] = float
+    elif choice.has(int) and choice.bounds.ge is None:
+        found["type"] = int
+    elif choice.has(int):
+        found["type"] = partial(whole, least=1 if choice.bounds.ge or option.from_one else 0)
+    return found
+
+
+class _Answer(argparse.Action):
+    """Rival options about the same column or code, of which the last counts."""
+
+    def __call__(
+        self, _: object, options: argparse.Namespace, value: object, __: object = None
+    ) -> None:
+        # Before Python 3.13, argparse reads the value of `--ignore=--` as an empty list.
+        key = "--" if value == [] else value
+        setattr(options, self.dest, {**(getattr(options, self.dest) or {}), key: self.const})
