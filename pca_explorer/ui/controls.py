@@ -13,6 +13,7 @@ import streamlit as st
 
 from pca_explorer.choices import CHOICES
 from pca_explorer.ui.keeping import missed
+from pca_explorer.ui.work import PLACES
 from pca_explorer.ui.workspace import workspace
 
 Value = TypeVar("Value")
@@ -68,13 +69,8 @@ def select(label: str, name: str, value: Any, options: Mapping[Any, str], **more
     )
 
 
-def page_choice(
-    name: str, options: Sequence[Value], default: Value, place: bool = False
-) -> dict[str, Any]:
-    """As `bound`, for a choice that only one page has. It travels in links, as text.
-
-    A `place`, such as the open tab, says where the user is. Undo passes over it.
-    """
+def page_choice(name: str, options: Sequence[Value], default: Value) -> dict[str, Any]:
+    """As `bound`, for a choice that only one page has. It travels in links, as text."""
     space = workspace()
     text = space.choices.get(name)
     value = next((option for option in options if str(option) == text), default)
@@ -83,17 +79,14 @@ def page_choice(
         if name in space.from_link:
             space.bad_link_values.append(name)
     space.from_link.discard(name)
-
-    def apply(new: Value) -> None:
-        (space.choices.update if place else space.choose)({name: str(new)})
-
-    return bound(f"page {name}", value, apply, options)
+    return bound(f"page {name}", value, lambda new: space.choose({name: str(new)}), options)
 
 
 @contextmanager
 def tabs(name: str, labels: Sequence[str]) -> Iterator[str]:
     """Enter the open tab and give its label, so that the closed ones cost nothing."""
-    binding = page_choice(name, labels, labels[0], place=True)
+    assert name in PLACES, "or opening a tab would be a step to undo"
+    binding = page_choice(name, labels, labels[0])
     containers = st.tabs(labels, **binding)
     label: str = st.session_state[binding["key"]]
     with containers[labels.index(label)]:

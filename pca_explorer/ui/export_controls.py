@@ -31,13 +31,13 @@ def figure(result: Result) -> None:
             "Topic",
             topics,
             width=230,
-            **controls.page_choice("topic", topics, topics[0], place=True),
+            **controls.page_choice("topic", topics, topics[0]),
         )
         section = TOPICS[topic](result, focus)
         assert section is not None
         titles, place = [chart.title for chart in section.charts], 0
         if len(titles) > 1:
-            binding = controls.page_choice("figure", titles, titles[0], place=True)
+            binding = controls.page_choice("figure", titles, titles[0])
             place = titles.index(st.selectbox("Figure", titles, width=290, **binding))
     if not titles:
         show.answer(section.answer, section.details)

@@ -130,9 +130,22 @@ def _view(result: Result) -> None:
     )
 
 
+def _yours() -> dict[str, tuple[str, Project]]:
+    """The user's own entries in the list of data, with their titles."""
+    space = workspace()
+    entries = [(key, "Yours", each) for key, each in sorted(space.work.own.items())]
+    for place, each in enumerate(space.history.undone, start=1):
+        entries.append((f"undone {place}", "Undone" if place == 1 else f"Undone {place}", each))
+    return {
+        key: (f"{lead}: {shorten(project.source.name)}", project)
+        for key, lead, project in entries
+        if key not in SAMPLES
+    }
+
+
 def _data(source: Source) -> None:
-    work = workspace().work
-    titles = {key: f"Yours: {shorten(each.source.name)}" for key, each in sorted(work.own.items())}
+    titles = {key: title for key, (title, _) in _yours().items()}
+    label = "Data shown" if titles else "Or try an example"
     titles |= {
         key: f"Generate: {each.title}" if key in GENERATORS else each.title
         for key, each in SAMPLES.items()
@@ -140,9 +153,9 @@ def _data(source: Source) -> None:
 
     def pick(key: str) -> None:
         work = workspace().work
-        _open(lambda: work.own.get(key) or sample_project(key, work.recipes.get(key)))
+        kept = work.own.get(key) if key in SAMPLES else _yours()[key][1]
+        _open(lambda: kept or sample_project(key, work.recipes.get(key)))
 
-    label = "Data shown" if work.own else "Or try an example"
     binding = bound("data", data_key(source), pick, titles)
     st.selectbox(label, [*titles], format_func=titles.__getitem__, **binding)
     with st.container():

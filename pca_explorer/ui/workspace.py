@@ -15,13 +15,13 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.run import run
 from pca_explorer.arrays import Indices
 from pca_explorer.choices import Project
-from pca_explorer.notice import InputError, Notice, out_of_memory
+from pca_explorer.notice import InputError, Notice, out_of_memory, shorten
 from pca_explorer.tables.samples.generators import GENERATORS
 from pca_explorer.tables.table import Source
 from pca_explorer.topics.glossary import explained, terms_in
 from pca_explorer.ui.history import History
 from pca_explorer.ui.samples import Sample, sample_project
-from pca_explorer.ui.work import Work, data_key
+from pca_explorer.ui.work import DRAFT, PLACES, TYPED, Work, data_key, is_own, new_piece
 
 _ABOUT_THE_DATA = {"target", "figure"}  # page choices that may name a column or a component
 
@@ -56,7 +56,7 @@ class Workspace:
         self.tables_seen = 0  # in a widget's key, this makes it start afresh with each table
         self.fits_seen = 0  # and this resets a plot's zoom with each fit
         self._present = work  # where the history stands; a change joins it once it is shown
-        self._undoable = frozenset(_ABOUT_THE_DATA)  # other page choices only say where one is
+        self._same_step = False  # whether that change completes the last step
         self._way_back: tuple[History, Work] | None = None  # until an undo or a redo is shown
         self._working = threading.Lock()
 
@@ -82,8 +82,9 @@ class Workspace:
 
     # Changes
 
-    def open(self, project: Project) -> None:
+    def open(self, project: Project, same_step: bool = False) -> None:
         self.project, self.rejection, self.bad_link_values = project, None, []
+        self._same_step = same_step
 
     def change(self, changes: Mapping[str, Any]) -> None:
         self.open(self.project.changed(changes))
@@ -97,19 +98,30 @@ class Workspace:
         if self._way_back:
             self._enter(*self._way_back)
             self._way_back = None
-        self.open(self.shown.project if self.shown else sample_project())
+        if self.shown:
+            self.open(self.shown.project)
+            self._present = replace(self._present, project=self.project)
+        else:
+            self._give_way_to_example()
+
+    def _give_way_to_example(self) -> None:
+        """The first work was never shown, so there is nothing to go back to."""
+        old = self.work
+        self.open(sample_project())
         self._present = replace(self._present, project=self.project)
+        self.choose(dict.fromkeys(_ABOUT_THE_DATA), same_step=True)
+        self._record(old)
+        self.rejection = Rejection(_not_opened(old.project.source))
 
     def leave_out(self, rows: Indices) -> None:
         excluded = np.union1d(np.array(self.project.settings.excluded_rows, np.intp), rows)
         self.change({"excluded_rows": tuple(excluded.tolist())})
 
     def choose(self, choices: Mapping[str, str | None], same_step: bool = False) -> None:
-        """Change page choices so that it can be undone. None takes one away."""
+        """Change page choices. None takes one away."""
         old, merged = self.work, {**self.choices, **choices}
         self.choices = {name: text for name, text in merged.items() if text is not None}
-        self._undoable |= choices.keys()
-        if not same_step:
+        if not same_step and not choices.keys() <= PLACES:
             self._record(old)
 
     def use_photo(self, photo: Source | None) -> None:
@@ -137,9 +149,9 @@ class Workspace:
             self._travel(*self.history.forward(self.work))
 
     def take_up(self, work: Work) -> None:
-        """Continue other work, as one change."""
-        self._undoable |= work.choices.keys()
+        """Continue other work, as one change, at the place where it was left."""
         self._travel(self.history.after(self.work, work), work)
+        self.choices = dict(work.choices)
 
     def _record(self, old: Work) -> None:
         if old != self.work:
@@ -150,6 +162,9 @@ class Workspace:
         self._enter(history, work)
 
     def _enter(self, history: History, work: Work) -> None:
+        places = PLACES
+        if data_key(work.project.source) != data_key(self._present.project.source):
+            places -= _ABOUT_THE_DATA
         # These names belong to this project's own fit. As a copy, `run` leaves them in place.
         view = replace(work.project.view, names=dict(work.project.view.names))
         self.open(replace(work.project, view=view))
@@ -160,8 +175,10 @@ class Workspace:
             own={**self._present.own, **work.own},  # an undone upload stays in the list of data
             joined_to=self._present.joined_to | work.joined_to,
         )
-        places = {name: text for name, text in self.choices.items() if name not in self._undoable}
-        self.choices = places | {n: text for n, text in work.choices.items() if n in self._undoable}
+        here = {name: text for name, text in self.choices.items() if name in places}
+        self.choices = here | {
+            name: text for name, text in work.choices.items() if name not in places
+        }
 
     # The result
 
@@ -203,20 +220,43 @@ class Workspace:
             self.page, self.tables_seen = PageState(), self.tables_seen + 1
         if before.fitted is not result.fitted:
             self.page.focus, self.fits_seen = Focus(self.page.focus.selected), self.fits_seen + 1
-        if is_change:
-            if data_key(old.project.source) != data_key(result.project.source):
-                self.choose(dict.fromkeys(_ABOUT_THE_DATA), same_step=True)
+        if is_change and not self._same_step:
+            self._leave_behind(old)
             self._record(old)
+
+    def _leave_behind(self, old: Work) -> None:
+        """What belonged to the old data does not pass to the new."""
+        source = self.project.source
+        key = data_key(source)
+        if key != data_key(old.project.source):
+            self.choose(dict.fromkeys(_ABOUT_THE_DATA), same_step=True)
+        if isinstance(source, Sample) or source in old.files:
+            return
+        if key == TYPED:
+            self.choose({DRAFT: None}, same_step=True)
+        if key in old.own:
+            self._present = replace(self._present, piece=new_piece())
 
 
 def _showing(work: Work, project: Project) -> Work:
     """With this project, remembered for when the user comes back to its data."""
-    work, source = replace(work, project=project), project.source
+    source = project.source
+    own = {**work.own, data_key(source): project}
+    work = replace(work, project=project, own={k: each for k, each in own.items() if is_own(each)})
     if not isinstance(source, Sample):
-        return replace(work, own={**work.own, data_key(source): project})
+        return work
     if source.key in GENERATORS:
         work = replace(work, recipes={**work.recipes, source.key: source.recipe})
     return replace(work, joined_to=work.joined_to | {source.key}) if project.joined else work
+
+
+def _not_opened(source: Source) -> Notice:
+    return Notice(
+        "not-opened",
+        "warning",
+        f"Opening {shorten(source.name, 60)} was stopped, so what you see is an example. "
+        "Undo opens it again, with your choices.",
+    )
 
 
 def as_html(text: str) -> str:

@@ -43,11 +43,17 @@ class Pages:
         return self.run()
 
     def reload(self):
+        """A new session, while the old one is still there."""
+        return self._start_with(self.space.twin())
+
+    def restart(self):
         """A new session, with only what a browser would have stored."""
+        return self._start_with(Workspace(work_from(parts_of(self.space.work, ""))[0]))
+
+    def _start_with(self, space):
         page = self.app.session_state["open page"]
-        work, _ = work_from(parts_of(self.space.work, page))
         self.app = AppTest.from_string(SCRIPT, default_timeout=60)
-        self.app.session_state["workspace"] = Workspace(work)
+        self.app.session_state["workspace"] = space
         return self.go(page)
 
     def upload(self, content, name="table.csv"):

@@ -91,8 +91,12 @@ def act(pages, chance):
         pages.space.select(np.unique(chance.choices(range(pages.result.table.rows), k=3)))
         return pages.run()
     if roll < 0.41:
-        before = numbers(pages)
-        assert numbers(pages.reload()) == before
+        before, history = numbers(pages), pages.space.history
+        if roll < 0.39:
+            assert pages.reload().space.history == history
+        else:
+            pages.restart()
+        assert numbers(pages) == before
         return pages
     if roll < 0.56 and pages.space.history.past:
         before = numbers(pages)

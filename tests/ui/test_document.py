@@ -27,7 +27,8 @@ def test_all_of_it_comes_back_and_generated_data_are_not_stored():
     groups, photo = Source("groups.csv", b"cluster,site\nA,x\n"), Source("me.png", b"pixels")
     shown = sample_project("clusters", Recipe(seed=5)).changed({"k": 3, "joined": groups})
     own = {"own": everything(), "typed": Project(Source("Typed table", b"x,y\n1,2\n3,5\n"))}
-    small = {"line": "30"}, photo, {"curve": Recipe(noise=1)}, frozenset({"wine"})
+    own["clusters"] = shown
+    small = {"line": "30"}, photo, {"curve": Recipe(noise=1)}, frozenset({"wine"}), "a"
     parts = parts_of(Work(shown, own, *small), "Data")
     assert shown.source.data not in parts.values()
 
@@ -37,7 +38,7 @@ def test_all_of_it_comes_back_and_generated_data_are_not_stored():
         key: contents(each) for key, each in own.items()
     }
     assert (work.photo.name, work.photo.data) == ("me.png", b"pixels")
-    assert (work.choices, work.recipes, work.joined_to) == (small[0], *small[2:])
+    assert (work.choices, work.recipes, work.joined_to, work.piece) == (small[0], *small[2:])
 
 
 def test_version_1_still_opens():

@@ -10,6 +10,7 @@ import pytest
 from pca_explorer.choices import Project
 from pca_explorer.tables.table import Source
 from pca_explorer.ui import history, workspace
+from pca_explorer.ui.samples import sample_project
 from pca_explorer.ui.work import Work
 from pca_explorer.ui.workspace import Workspace
 from tests.data import animals, csv
@@ -67,6 +68,43 @@ def test_undo_passes_over_where_the_user_is():
     assert pages.result.k == 2 and "Step 2 of 7" in pages.text
 
 
+def test_it_does_so_in_continued_work_too(space):
+    other = Work(sample_project("wine"), choices={"step": "3", "line": "30"})
+    do(space, space.take_up, other)
+    assert space.choices == other.choices
+    do(space, space.change, {"k": 3})
+    space.choose({"step": "4"})
+    assert do(space, space.undo).k == 2 and space.choices == {"step": "4", "line": "30"}
+
+
+def test_restored_work_that_is_stopped_says_so_and_is_one_undo_away():
+    pages = Pages().upload(csv(animals()), "mine.csv").set("k", 3)
+    pages.space.choose({"target": "home"})
+    restored = pages.app.session_state["workspace"] = Workspace(pages.space.work)
+    restored.stop()
+    assert "Opening mine.csv was stopped" in pages.run().text
+    assert pages.result.rows == 150 and not pages.app.query_params
+    assert (pages.click("Undo").result.rows, pages.result.k) == (60, 3)
+    assert pages.space.choices["target"] == "home" and "was stopped" not in pages.text
+
+
+def test_an_undone_upload_outlasts_the_next_step():
+    pages = Pages().upload(csv(animals()), "a.csv").upload(csv(animals(20)), "b.csv").set("k", 3)
+    pages.click("Undo").click("Undo").set("scaling", False).upload(csv(animals(30)), "c.csv")
+    assert pages.app.selectbox(key="data").options[:2] == ["Yours: c.csv", "Undone: b.csv"]
+    assert (pages.set("data", "undone 1").result.rows, pages.result.k) == (20, 3)
+    assert not pages.space.history.undone
+
+
+def test_an_example_keeps_its_second_file_while_another_is_shown():
+    pages = Pages(data="wine")
+    pages.space.change({"joined": Source("mine.csv", b"cultivar,site\nclass_0,a\nclass_1,b\n")})
+    pages.run().set("data", "iris").restart()
+    assert pages.set("data", "wine").result.project.joined.name == "mine.csv"
+    pages.space.change({"joined": None})
+    assert not pages.run().space.work.own_files
+
+
 def test_a_refused_change_is_no_step(space):
     do(space, space.leave_out, np.array([0]))
     assert do(space, space.leave_out, np.arange(59)).rows == 59 and space.rejection
@@ -116,6 +154,14 @@ def test_old_files_are_let_go_but_the_last_can_always_be_undone(space, monkeypat
     assert first() is None
     names = [do(space, space.undo).project.source.name for _ in range(4)]
     assert names == ["third.csv", "second.csv", "second.csv", "second.csv"]
+
+
+def test_looking_at_an_example_does_not_cost_the_last_file(space, monkeypatch):
+    monkeypatch.setattr(history, "MOST_BYTES", 100)
+    second = do(space, space.open, Project(Source("second.csv", csv(animals())))).project
+    do(space, space.open, sample_project("wine"))
+    do(space, space.open, second)
+    assert [do(space, space.undo) for _ in range(3)][-1].project.source.name == "first.csv"
 
 
 def test_steps_are_bounded_in_number_and_in_left_out_rows(space, monkeypatch):

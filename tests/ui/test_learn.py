@@ -153,6 +153,14 @@ def test_the_grid_follows_a_reopened_typed_table_and_undo():
     assert grid(pages.click("Redo"))["x"][0] == "9"
 
 
+def test_cells_that_are_not_in_use_are_own_work_and_can_be_undone():
+    pages = typing(Pages("step_by_step"))
+    assert not pages.space.work.own_names
+    type_in(type_in(pages, x=["1"]), x=["2"])
+    assert pages.space.work.own_names == ["Typed table"] and pages.result.rows == 150
+    assert [grid(pages.click(each))["x"][0] for each in ("Undo", "Undo", "Redo")] == ["1", "4", "1"]
+
+
 def test_the_line_goes_to_pc1():
     pages = Pages("playground", playground="Turn a line", line="0").click("Four points")
     assert "This line keeps 38%" in pages.text  # 14 of 37

@@ -181,7 +181,7 @@ def test_nor_does_a_table_that_was_joined_to_an_example():
     assert pages.run().set("colour", "secret").result.colour == "secret"
     pages.space.change({"joined": None})
     assert "secret" not in str(pages.run().app.query_params)
-    assert "secret" not in str(pages.reload().app.query_params)
+    assert "secret" not in str(pages.restart().app.query_params)
 
 
 def test_nor_does_a_column_that_a_lesson_was_given(pages):

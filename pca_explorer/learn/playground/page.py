@@ -15,6 +15,7 @@ from pca_explorer.ui import controls, show
 from pca_explorer.ui.chart import asset
 from pca_explorer.ui.links import PRIVATE
 from pca_explorer.ui.samples import Sample
+from pca_explorer.ui.work import DRAWN
 from pca_explorer.ui.workspace import workspace
 
 _SOURCES = {kind: asset(f"learn/playground/board.{kind}") for kind in ("html", "css", "js")}
@@ -73,8 +74,9 @@ def _place_data() -> None:
     _place(_POINTS if public else _OWN_POINTS, sections.from_data(result))
 
 
-def _place(name: str, points: Floats, same_step: bool = False) -> None:
+def _place(name: str, points: Floats, drawn: bool = False, same_step: bool = False) -> None:
     choices = {_POINTS: None, _OWN_POINTS: None, name: numbers.as_text(points)}
+    choices[DRAWN] = "yes" if drawn or name == _OWN_POINTS else None  # a shape is one click away
     workspace().choose(choices, same_step)
 
 
@@ -100,7 +102,7 @@ def _board(points: Floats, drawing: sections.Drawing) -> None:
         under_way = st.session_state.get("board event", {}).get("moving", False)
         st.session_state["board event"] = event = st.session_state[key].get("event") or {}
         if "points" in event:  # a whole drag is one step to undo
-            _place(_name(), np.reshape(event["points"], (-1, 2)), same_step=under_way)
+            _place(_name(), np.reshape(event["points"], (-1, 2)), drawn=True, same_step=under_way)
         if "angle" in event:
             workspace().choose({"line": str(event["angle"])})
         if not event.get("moving"):

@@ -23,7 +23,7 @@ def choose_data() -> None:
         st.text("Follow the data in the sidebar, or a worked example:")
         for key, label in _EXAMPLES.items():
             st.button(label, on_click=lambda key=key: space.open(sample_project(key)))
-        binding = controls.page_choice(f"{PRIVATE}typing", (False, True), False, place=True)
+        binding = controls.page_choice(f"{PRIVATE}typing", (False, True), False)
         typing = st.toggle("Type a small table", **binding)
     if typing:
         typing_page.editor()
@@ -31,7 +31,7 @@ def choose_data() -> None:
 
 def choose_step() -> int:
     """The step's number, from 1. The check comes after the last of STEPS."""
-    binding = controls.page_choice("step", [*_NAMES], 1, place=True)
+    binding = controls.page_choice("step", [*_NAMES], 1)
     number: int = st.session_state[binding["key"]]
 
     def go(to: int) -> None:

@@ -1,7 +1,7 @@
 """A grid to type a small table into, which is then opened as a file would be."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import msgspec
 import pandas as pd
@@ -12,20 +12,10 @@ from pca_explorer.notice import InputError
 from pca_explorer.tables.samples import typed
 from pca_explorer.tables.samples.typed import Cells
 from pca_explorer.ui import show
-from pca_explorer.ui.links import PRIVATE
-from pca_explorer.ui.work import TYPED, data_key
+from pca_explorer.ui.work import DRAFT, TYPED, data_key
 from pca_explorer.ui.workspace import workspace
 
-_DRAFT = f"{PRIVATE}draft"
 _START = {"x": ["4", "8", "13", "7"], "y": ["11", "4", "5", "14"], "z": [""] * 4, "w": [""] * 4}
-
-
-@dataclass(frozen=True)
-class _Draft:
-    """What the grid holds, which may not be a usable table yet."""
-
-    cells: Cells
-    table: Cells | None  # the typed table that it was last compared with
 
 
 def editor() -> None:
@@ -33,14 +23,15 @@ def editor() -> None:
     draft = _draft()
     grid, side = st.columns(2, vertical_alignment="bottom")
     with grid:
-        cells = _grid(draft.cells)
-    space.choices[_DRAFT] = msgspec.json.encode(replace(draft, cells=cells)).decode()
+        cells = _grid(draft)
+    if edited := cells != draft:
+        space.choose({DRAFT: msgspec.json.encode(cells).decode()})
     with side:
         show.note(
             "Click a cell and type. The last line adds a row, and empty columns are skipped. "
             "Most textbook exercises want Standardize off."
         )
-        in_use, edited = data_key(space.result.project.source) == TYPED, cells != draft.cells
+        in_use = data_key(space.result.project.source) == TYPED
         pressed = not in_use and st.button("Use this table", type="primary")
         if in_use or pressed:  # once the table is in use, the steps follow each edit
             try:
@@ -49,21 +40,18 @@ def editor() -> None:
                 show.notice(error.notice)
             else:
                 if edited or pressed:
-                    space.open(project)
+                    space.open(project, same_step=in_use)
     if edited or not space.up_to_date:
         st.rerun()
 
 
-def _draft() -> _Draft:
-    """It gives way to a typed table that came from elsewhere: a project file, or an undo."""
-    space = workspace()
-    project = space.work.own.get(TYPED)
-    table = typed.cells_of(project.source) if project else None
-    with suppress(KeyError, msgspec.DecodeError, InputError):
-        draft = msgspec.json.decode(space.choices[_DRAFT], type=_Draft)
-        if table == draft.table or table == typed.cells_of(typed.typed_source(draft.cells)[0]):
-            return _Draft(draft.cells, table)
-    return _Draft(table or _START, table)
+def _draft() -> Cells:
+    """What the grid holds, which may not be a usable table yet."""
+    work = workspace().work
+    with suppress(KeyError, msgspec.DecodeError):
+        return msgspec.json.decode(work.choices[DRAFT], type=Cells)
+    project = work.own.get(TYPED)
+    return (project and typed.cells_of(project.source)) or _START
 
 
 def _grid(cells: Cells) -> Cells:

@@ -18,8 +18,8 @@ from pca_explorer.tables.samples.generators import Recipe
 from pca_explorer.tables.table import Source
 from pca_explorer.ui.keeping import losses
 from pca_explorer.ui.keeping.handover import DOCUMENT
-from pca_explorer.ui.samples import SAMPLES, Sample, sample_project
-from pca_explorer.ui.work import Work, data_key
+from pca_explorer.ui.samples import Sample, sample_project
+from pca_explorer.ui.work import Work, data_key, is_own, new_piece
 
 VERSION = 1
 
@@ -37,7 +37,7 @@ class _Header(msgspec.Struct):
 
 
 class _Document(_Header):
-    files: dict[str, int]  # digest -> bytes. The browser reads this field, and no other
+    files: dict[str, int]  # digest -> bytes. The browser reads this field
     page: str
     shown: _Project
     waiting: list[_Project]  # the user's own data, while something else is shown
@@ -45,6 +45,7 @@ class _Document(_Header):
     photo: tuple[str, str] | None  # name and digest
     recipes: dict[str, Recipe]
     joined_to: frozenset[str]
+    piece: str = msgspec.field(default_factory=new_piece)
 
 
 def parts_of(work: Work, page: str) -> dict[str, bytes]:
@@ -59,6 +60,7 @@ def parts_of(work: Work, page: str) -> dict[str, bytes]:
         photo=(work.photo.name, _digest(work.photo)) if work.photo else None,
         recipes=dict(work.recipes),
         joined_to=work.joined_to,
+        piece=work.piece,
     )
     return {DOCUMENT: msgspec.json.encode(document), **files}
 
@@ -76,9 +78,9 @@ def work_from(parts: Mapping[str, bytes]) -> tuple[Work, str]:
         photo = saved.photo and Source(saved.photo[0], files[saved.photo[1]])
     except (KeyError, msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise losses.not_brought_back("damaged") from error
-    own = {data_key(each.source): each for each in (*waiting, shown)}
-    own = {key: each for key, each in own.items() if key not in SAMPLES}
-    return Work(shown, own, saved.choices, photo, saved.recipes, saved.joined_to), saved.page
+    own = {data_key(each.source): each for each in (*waiting, shown) if is_own(each)}
+    work = Work(shown, own, saved.choices, photo, saved.recipes, saved.joined_to, saved.piece)
+    return work, saved.page
 
 
 def _digest(file: Source) -> str:
