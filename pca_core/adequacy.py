@@ -8,9 +8,11 @@ from numpy.typing import ArrayLike
 from pca_core.base import DataError, Floats, Mask, divide
 from pca_core.incomplete import likeliest_correlations
 from pca_core.missing import fill_with_means
-from pca_core.model import Model
+from pca_core.model import Model, check_fitted_rows, with_mask
 from pca_core.quantiles import chi2_tail
 from pca_core.variables import correlation_matrix, correlations
+
+__all__ = ["Adequacy", "SingularError", "adequacy"]
 
 # A variable is redundant when the earlier ones leave less of its variance than this.
 LEAST_OWN_VARIANCE = 1e-11
@@ -36,7 +38,37 @@ class Adequacy:
 
 
 def adequacy(X: ArrayLike, model: Model, estimated: Mask | None = None) -> Adequacy:
-    """The `estimated` cells are left out. Without any, X is not read if the model is complete."""
+    """The Kaiser–Meyer–Olkin measure and Bartlett's test of sphericity, from the measured cells.
+
+    A correlation matrix that has no inverse raises `SingularError`.
+
+    Parameters
+    ----------
+    X : (rows, variables) array_like
+        The fitted rows. They are not read if the model is complete and none is estimated.
+    model : Model
+    estimated : (rows, variables) bool array, optional
+
+    Returns
+    -------
+    Adequacy
+
+    References
+    ----------
+    Kaiser and Rice (1974). Educational and Psychological Measurement 34, 111–117.
+    Bartlett (1950). British Journal of Psychology, Statistical Section 3, 77–85.
+
+    Examples
+    --------
+    >>> from pca_core import fit
+    >>> X = [[4, 11], [8, 4], [13, 5], [7, 14]]
+    >>> found = adequacy(X, fit(X))
+    >>> round(found.kmo, 4), round(found.chi2, 4)  # χ² = −1.5 ln(1 − 121/322)
+    (0.5, 0.7069)
+    """
+    table, estimated = with_mask(model, X, estimated)
+    from_model = model.complete and estimated is None
+    check_fitted_rows(model, table, model.variances if from_model else None)
     count = len(model.mean)
     if count < 2:
         raise DataError("KMO and Bartlett's test need at least two variables.")
@@ -46,13 +78,13 @@ def adequacy(X: ArrayLike, model: Model, estimated: Mask | None = None) -> Adequ
         constant = int(np.argmin(model.variances))
         raise SingularError(f"Variable {constant + 1} is constant.", constant)
     if estimated is not None:
-        neutral = fill_with_means(np.where(estimated, np.nan, X))
+        neutral = fill_with_means(np.where(estimated, np.nan, table))
         matrix = correlation_matrix(neutral)
-    elif model.complete:
+    elif from_model:
         with_components = correlations(model)
         matrix = with_components @ with_components.T
     else:
-        matrix = correlation_matrix(X)
+        matrix = correlation_matrix(table)
     own = _own_variances(matrix)
     if own is None:
         redundant = _first_redundant(matrix)

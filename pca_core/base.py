@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Reals = NDArray[Any]
@@ -18,28 +18,6 @@ EPSILON = float(np.finfo(np.float64).eps)
 
 class DataError(ValueError):
     """The data cannot give what was asked for. The message names the cause."""
-
-
-def as_table(X: ArrayLike, variables: int | None = None) -> Reals:
-    """X as a (rows, variables) array of real numbers; not copied if it is one already."""
-    try:
-        table = np.asarray(X)
-        if table.dtype.kind == "O" or table.dtype == np.longdouble:
-            table = table.astype(np.float64)
-    except (TypeError, ValueError) as error:
-        raise DataError("The data must be a table of real numbers.") from error
-    if table.dtype.kind not in "fiub":
-        raise DataError("The data must be a table of real numbers.")
-    if table.ndim != 2:
-        raise DataError("The data must have two dimensions: rows and variables.")
-    if variables is not None and table.shape[1] != variables:
-        raise DataError(f"The data has {table.shape[1]} variables, and the model {variables}.")
-    return table
-
-
-def check_confidence(confidence: float) -> None:
-    if not 0 < confidence < 1:
-        raise DataError("The confidence must lie between 0 and 1.")
 
 
 def divide(top: Reals, bottom: Reals | float) -> Floats:

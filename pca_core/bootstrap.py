@@ -6,11 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core._solver.blocks import Subset
-from pca_core.base import DataError, Floats, Mask, Progress, as_table, steps
+from pca_core.base import DataError, Floats, Mask, Progress, steps
+from pca_core.checks import check_progress, check_seed, check_whole
 from pca_core.columns import find_constants
 from pca_core.fitting import fit_rows
 from pca_core.missing import refill
-from pca_core.model import Model
+from pca_core.model import Model, check_fitted_rows, kept_components, with_mask
+
+__all__ = ["Bootstrap", "bootstrap"]
 
 TAIL = 0.025
 # The last kept component may trade places with those just after it.
@@ -40,13 +43,43 @@ def bootstrap(
 ) -> Bootstrap:
     """Refit on rows drawn with replacement, matching each fit's components to the model's.
 
-    The `estimated` cells are estimated anew in each draw, from `rank` components.
+    The `estimated` cells are estimated anew in each draw.
+
+    Parameters
+    ----------
+    X : (rows, variables) array_like
+        The fitted rows.
+    model : Model
+    k, repeats, seed : int
+    progress : callable, optional
+    estimated : (rows, variables) bool array, optional
+    rank : int
+        How many components estimated those cells.
+
+    Returns
+    -------
+    Bootstrap
+
+    References
+    ----------
+    Timmerman, Kiers and Smilde (2007). Br. J. Math. Stat. Psychol. 60, 295–314.
+
+    Examples
+    --------
+    >>> from pca_core import fit
+    >>> X = np.outer(range(20), [1, 2, 3])  # on one line
+    >>> bootstrap(X, fit(X), k=1, repeats=20).loading_low.round(4).ravel()
+    array([1., 1., 1.])
     """
-    table, kept = as_table(X, len(model.mean)), model.leading(k)
+    table, estimated = with_mask(model, X, estimated)
+    check_fitted_rows(model, table)
+    kept = kept_components(model, k)
+    check_whole(repeats, "repeats", 2)
+    check_whole(rank, "rank", 0)
+    check_seed(seed)
+    check_progress(progress)
     if len(table) < 4:
         raise DataError("The bootstrap needs at least four rows.")
-    if repeats < 2:
-        raise DataError("The bootstrap needs at least two repeats.")
     random = np.random.default_rng(seed)
     tail = max(1, round(TAIL * (repeats + 1)))
     shares, loadings = np.empty((repeats, k)), []

@@ -4,18 +4,37 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core._solver.blocks import Rows, block_sum, row_blocks, spaced_sample
-from pca_core.base import EPSILON, Floats, Mask, Reals, Scaling, as_table
+from pca_core.base import EPSILON, Floats, Mask, Reals, Scaling
+from pca_core.checks import as_table, check_finite
 
 # 0.1 + 0.2 beside 0.3 is rounding, not variation.
 ROUNDING = 4 * EPSILON
 
 
 def constant_columns(X: ArrayLike) -> Mask:
-    """(variables,): true where a column's values agree within rounding. NaN is passed over."""
-    return find_constants(as_table(X))
+    """Which columns have values that agree within rounding.
+
+    Parameters
+    ----------
+    X : (rows, variables) array_like
+        NaN marks a gap.
+
+    Returns
+    -------
+    (variables,) bool ndarray
+
+    Examples
+    --------
+    >>> constant_columns([[0.3, 1], [0.1 + 0.2, 2]])
+    array([ True, False])
+    """
+    table = as_table(X)
+    check_finite(table, gaps=True)
+    return find_constants(table)
 
 
 def find_constants(X: Rows) -> Mask:
+    """`constant_columns` without its checks, and so mostly without a pass over X."""
     if len(X) == 0:
         return np.ones(X.shape[1], dtype=np.bool_)
     # A few rows clear most columns; only the others are read to the end.

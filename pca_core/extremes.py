@@ -4,10 +4,12 @@ from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pca_core._solver.blocks import spaced_sample
-from pca_core.base import Floats, Indices, Mask, Reals
-from pca_core.model import Model
+from pca_core.base import DataError, Floats, Indices, Mask, Reals
+from pca_core.checks import as_table, check_finite
+from pca_core.model import Model, check_model
 from pca_core.quantiles import beta_quantile
 
 # A fence stands this many times the middle 80% of a column beyond it: 6.4 normal deviations.
@@ -127,17 +129,38 @@ def could_be_driven(model: Model, reach: Floats) -> bool:
     return bool((longest**2 > MOST * (model.rows - 1) * model.eigenvalues).any())
 
 
-def driving_rows(model: Model, scores: Floats) -> tuple[tuple[int, int, float], ...]:
-    """(component, row, fraction) wherever one row holds most of a component's variance.
+def driving_rows(model: Model, scores: ArrayLike) -> tuple[tuple[int, int, float], ...]:
+    """Find each row that holds most of a component's variance.
 
-    `scores` are the fitted rows' leading scores.
+    Parameters
+    ----------
+    model : Model
+    scores : (rows, k) array_like
+        The fitted rows' leading scores.
+
+    Returns
+    -------
+    tuple of (component, row, fraction)
+
+    Examples
+    --------
+    >>> from pca_core import fit
+    >>> X = [[0]] * 9 + [[10]]  # the last row holds 81 of 90
+    >>> ((component, row, fraction),) = driving_rows(fit(X), fit(X).project(X))
+    >>> component, row, round(fraction, 4)
+    (0, 9, 0.9)
     """
-    n, k = model.rows, scores.shape[1]
+    check_model(model)
+    scores = as_table(scores, "The scores")
+    n, k = model.rows, len(model.leading(scores.shape[1]).eigenvalues)
+    if len(scores) != n:
+        raise DataError(f"The model was fitted on {n} rows, and the scores have {len(scores)}.")
     found = []
-    for component, column in enumerate(scores.T if n >= 4 else []):
+    for component, column in enumerate(scores.T):
         row = max(int(column.argmax()), int(column.argmin()), key=lambda at: abs(column[at]))
         fraction = float(column[row] ** 2 / ((n - 1) * model.eigenvalues[component]))
-        if _beyond_chance(fraction, n, k):
+        check_finite(scores, column[[row]], "Score")  # argmax stops at NaN
+        if n >= 4 and _beyond_chance(fraction, n, k):
             found.append((component, row, fraction))
     return tuple(found)
 

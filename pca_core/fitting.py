@@ -1,7 +1,6 @@
 """Fit a PCA: choose a route by the table's shape, then fix the signs."""
 
 from dataclasses import replace
-from typing import get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,10 +9,10 @@ from pca_core._solver.blocks import Rows
 from pca_core._solver.moments import RangeError, varying_columns
 from pca_core._solver.tall import fit_tall
 from pca_core._solver.wide import fit_wide
-from pca_core.base import DataError, Floats, Progress, Scaling, as_table, safe_units
+from pca_core.base import DataError, Floats, Progress, Scaling, safe_units
+from pca_core.checks import as_table, check_progress, check_scaling, check_whole, column_names
 from pca_core.model import Model
 
-SCALINGS = get_args(Scaling)
 TIE = 1 - 1e-9
 
 
@@ -23,20 +22,44 @@ def fit(
     max_components: int | None = None,
     progress: Progress | None = None,
 ) -> Model:
-    """The principal components of X, (rows, variables): all, or the leading `max_components`.
+    """The principal components of a table.
 
-    `progress` hears of the search for a few among many. All are found in one silent call.
+    Parameters
+    ----------
+    X : (rows, variables) array_like
+        A DataFrame's column names are kept, to match new rows by.
+    scaling : {"standard", "none", "pareto"}
+    max_components : int, optional
+        Compute only so many leading components.
+    progress : callable, optional
+        Is given the fraction done while a few are sought among many. If it raises, the fit ends.
+
+    Returns
+    -------
+    Model
+
+    References
+    ----------
+    Jolliffe (2002). Principal Component Analysis, 2nd edition. Springer.
+
+    Examples
+    --------
+    >>> X = [[4, 11], [8, 4], [13, 5], [7, 14]]
+    >>> fit(X, "none").eigenvalues.round(4)  # the roots of λ² − 37λ + 201
+    array([30.3849,  6.6151])
     """
-    return fit_rows(as_table(X), scaling, max_components, progress)
+    check_scaling(scaling)
+    check_progress(progress)
+    if max_components is not None:
+        check_whole(max_components, "max_components")
+        if max_components < 1:
+            raise DataError("At least one component must be computed.")
+    return replace(fit_rows(as_table(X), scaling, max_components, progress), names=column_names(X))
 
 
 def fit_rows(
     X: Rows, scaling: Scaling, max_components: int | None, progress: Progress | None = None
 ) -> Model:
-    if scaling not in SCALINGS:
-        raise DataError(f"The scaling must be standard, none or pareto, not {scaling!r}.")
-    if max_components is not None and max_components < 1:
-        raise DataError("At least one component must be computed.")
     varying = varying_columns(X)
     count = min(len(X) - 1, int(np.count_nonzero(varying)), max_components or len(X))
     route = fit_tall if len(X) > X.shape[1] else fit_wide

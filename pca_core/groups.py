@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core._solver.blocks import Blocks, over_blocks, spaced_sample
-from pca_core.base import DataError, Floats, Mask, Reals, as_table, divide
-from pca_core.columns import constant_columns
-from pca_core.model import Model
+from pca_core.base import DataError, Floats, Indices, Mask, Reals, divide
+from pca_core.checks import as_column, as_indices, as_table, check_finite
+from pca_core.columns import find_constants
+from pca_core.model import Model, with_mask
 from pca_core.outlines import Outline, OutlineKind, outline
 from pca_core.quantiles import beta_tail
 
@@ -26,6 +27,8 @@ __all__ = [
 
 # In median absolute deviations: 2.4 normal deviations.
 TESTED_REACH = 3.5
+# Groups are counted in an array as long as the largest code, so larger ones are renumbered.
+LARGEST_CODE = 100_000
 
 
 @dataclass(frozen=True)
@@ -47,14 +50,34 @@ class Contrast:
     difference: Floats
 
 
-def eta_squared(scores: Floats, codes: Reals) -> Floats | None:
-    """(components,): the fraction of each one's variance that lies between the groups.
+@np.errstate(invalid="ignore")
+def eta_squared(scores: ArrayLike, codes: ArrayLike) -> Floats | None:
+    """The fraction of each component's variance that lies between the groups.
 
-    None with fewer than two groups, or when no group has two rows.
+    Parameters
+    ----------
+    scores : (rows, components) array_like
+    codes : (rows,) array_like of int
+
+    Returns
+    -------
+    (components,) ndarray or None
+        None with fewer than two groups, or when no group has two rows.
+
+    References
+    ----------
+    Cohen (1973). Educational and Psychological Measurement 33, 107–112.
+
+    Examples
+    --------
+    >>> eta_squared([[1], [3], [5], [7]], [0, 0, 1, 1])  # 16 of 20
+    array([0.8])
     """
+    scores = as_table(scores, "The scores")
+    codes = _as_codes(codes, len(scores))
     grouped = codes >= 0
     rows = slice(None) if grouped.all() else grouped
-    members = codes[rows].astype(np.intp, copy=False)
+    members = codes[rows]
     sizes = np.bincount(members)
     if not 2 <= np.count_nonzero(sizes) < len(members):
         return None
@@ -63,18 +86,38 @@ def eta_squared(scores: Floats, codes: Reals) -> Floats | None:
         centred = _centred(column[rows])
         between[component] = divide(np.bincount(members, centred) ** 2, sizes).sum()
         total[component] = centred @ centred
+    check_finite(scores, total, "Score")
     return np.clip(divide(between, total), 0, 1)
 
 
-def column_correlations(scores: Floats, values: Reals) -> Floats | None:
-    """(components,): correlations with (rows,) values, over the rows that have one.
+@np.errstate(invalid="ignore")
+def column_correlations(scores: ArrayLike, values: ArrayLike) -> Floats | None:
+    """Each component's correlation with a column, over the rows that have a value.
 
-    None when fewer than three rows do, or all have the same.
+    Parameters
+    ----------
+    scores : (rows, components) array_like
+    values : (rows,) array_like
+        NaN marks a gap.
+
+    Returns
+    -------
+    (components,) ndarray or None
+        None when fewer than three rows do, or all have the same.
+
+    Examples
+    --------
+    >>> column_correlations([[1], [3], [5], [7]], [1, 2, 4, 3])  # 8 / sqrt(20 · 5)
+    array([0.8])
     """
+    scores = as_table(scores, "The scores")
+    values = as_column(values, "The values", len(scores))
     present = np.isfinite(values)
+    if not present.all():
+        check_finite(values[:, None], column="Column", gaps=True)
     rows = slice(None) if present.all() else present
     known = values[rows]
-    if len(known) < 3 or constant_columns(known[:, None])[0]:
+    if len(known) < 3 or find_constants(known[:, None])[0]:
         return None
     unit = _centred(known)
     unit /= np.linalg.norm(unit)
@@ -82,14 +125,34 @@ def column_correlations(scores: Floats, values: Reals) -> Floats | None:
     for component, column in enumerate(scores.T):
         centred = _centred(column[rows])
         products[component], lengths[component] = centred @ unit, np.linalg.norm(centred)
+    check_finite(scores, lengths, "Score")
     return np.clip(divide(products, lengths), -1, 1)
 
 
-def link(scores: Floats, column: Reals) -> Link | None:
-    """How far a (rows,) column, of group codes or of floats, goes with each component.
+@np.errstate(invalid="ignore")
+def link(scores: ArrayLike, column: ArrayLike) -> Link | None:
+    """How far a column goes with each component.
 
     The F test is made with the extreme values drawn in, so that no single row can pass it.
+
+    Parameters
+    ----------
+    scores : (rows, components) array_like
+    column : (rows,) array_like
+        Ints are group codes. Floats are values, with NaN for a gap.
+
+    Returns
+    -------
+    Link or None
+        None where `eta_squared` or `column_correlations` is.
+
+    Examples
+    --------
+    >>> link([[1], [3], [5], [7]], [0, 0, 1, 1]).p.round(4)  # F(1, 2) = 8
+    array([0.1056])
     """
+    scores = as_table(scores, "The scores")
+    column = as_column(column, "The column", len(scores))
     if column.dtype.kind == "f":
         rows, terms = int(np.count_nonzero(np.isfinite(column))), 1
         measure = column_correlations(scores, column)
@@ -98,6 +161,7 @@ def link(scores: Floats, column: Reals) -> Link | None:
             return None
         raw, tested = measure**2, tested**2
     else:
+        column = _as_codes(column, len(scores))
         sizes = np.bincount(column + 1)
         sizes[0] = 0
         if (sizes == 1).any():  # a group of one row fits whatever that row does
@@ -112,6 +176,16 @@ def link(scores: Floats, column: Reals) -> Link | None:
     return Link(measure, np.maximum(1 - (1 - raw) * (rows - 1) / spare, 0), p)
 
 
+def _as_codes(values: ArrayLike, rows: int) -> Indices:
+    given = as_column(values, "The group codes", rows)
+    codes = given.astype(np.intp, copy=False)
+    if (given.dtype.kind == "f" and (codes != given).any()) or codes.min(initial=0) < -1:
+        raise DataError("The group codes must be whole numbers from 0, or −1 for no group.")
+    if codes.max(initial=0) > max(rows, LARGEST_CODE):
+        return np.where(codes < 0, -1, np.unique(codes, return_inverse=True)[1])
+    return codes
+
+
 def _drawn_in(columns: Floats) -> Floats:
     sample = spaced_sample(columns, 5000)
     known = sample[np.isfinite(sample).all(axis=1)]
@@ -123,17 +197,35 @@ def _drawn_in(columns: Floats) -> Floats:
     return np.clip(columns, middle - reach, middle + reach)
 
 
+@np.errstate(invalid="ignore")
 def contrast(
     X: ArrayLike, model: Model, rows: ArrayLike, estimated: Mask | None = None
 ) -> Contrast:
-    """Some rows of X, as indices or a mask, against the rest, without the `estimated` cells.
+    """Some rows of X against the rest, without the `estimated` cells.
 
-    A variable that one side never measured has a difference of 0.
+    Parameters
+    ----------
+    X : (rows, variables) array_like
+    model : Model
+    rows : array_like
+        Indices, or a (rows,) mask.
+    estimated : (rows, variables) bool array, optional
+
+    Returns
+    -------
+    Contrast
+        A variable that one side never measured has a difference of 0.
+
+    Examples
+    --------
+    >>> from pca_core import fit
+    >>> X = [[4, 11], [8, 4], [13, 5], [7, 14]]
+    >>> contrast(X, fit(X), [0, 3]).inside
+    array([ 5.5, 12.5])
     """
-    table = as_table(X, len(model.mean))
+    table, estimated = with_mask(model, X, estimated)
     inside = np.zeros(len(table), dtype=np.bool_)
-    if np.size(rows):
-        inside[np.asarray(rows)] = True
+    inside[as_indices(rows, "The rows", len(table))] = True
     if inside.all() or not inside.any():
         raise DataError("A comparison needs some rows inside the selection and some outside.")
 
@@ -150,6 +242,7 @@ def contrast(
         return totals
 
     sums, counts = np.sum(over_blocks(add_up, table, model.mean), axis=0)
+    check_finite(table, sums)
     near, far = divide(sums, counts) * counts.all(axis=0)
     return Contrast(model.mean + near, model.mean + far, divide(near - far, model.deviations))
 

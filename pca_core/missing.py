@@ -14,16 +14,18 @@ from pca_core.base import (
     Progress,
     Reals,
     Scaling,
-    as_table,
     stage,
     steps,
 )
-from pca_core.columns import constant_columns, present_moments
+from pca_core.checks import as_table, check_finite, check_progress, check_scaling, check_whole
+from pca_core.columns import find_constants, present_moments
 from pca_core.extremes import tamed, without_slips
 from pca_core.fitting import fit
-from pca_core.model import Model
+from pca_core.model import Model, matched
 from pca_core.prediction import predict_gaps, shrinkage
 from pca_core.variables import variances
+
+__all__ = ["Estimate", "complete_rows", "estimate", "fill_with_means", "observed_range"]
 
 MAX_ROUNDS = 200
 # Of the estimates' root mean square change in a round, in standard deviations.
@@ -45,21 +47,81 @@ class Estimate:
 
 
 def fill_with_means(X: ArrayLike) -> Floats:
-    """(rows, variables), with each gap set to its column's mean."""
+    """Set each gap to its column's mean.
+
+    Parameters
+    ----------
+    X : (rows, variables) array_like
+
+    Returns
+    -------
+    (rows, variables) ndarray
+
+    Examples
+    --------
+    >>> fill_with_means([[1, 2], [3, np.nan], [5, 8]])[1]
+    array([3., 5.])
+    """
     table = as_table(X)
     return np.where(np.isnan(table), _means(table), table)
 
 
 def observed_range(X: ArrayLike) -> Floats:
-    """(2, variables): each one's lowest and highest value."""
-    table = as_table(X)
-    return np.array([np.fmin.reduce(table), np.fmax.reduce(table)], np.float64)
+    """Each variable's lowest and highest value.
+
+    Parameters
+    ----------
+    X : (rows, variables) array_like
+
+    Returns
+    -------
+    (2, variables) ndarray
+
+    Examples
+    --------
+    >>> observed_range([[1, 2], [3, np.nan], [5, 8]]).tolist()
+    [[1.0, 2.0], [5.0, 8.0]]
+    """
+    table = as_table(X, rows=1)
+    ends = np.array([np.fmin.reduce(table), np.fmax.reduce(table)], np.float64)
+    if not np.isfinite(ends).all():
+        _means(table)  # names the cause
+    return ends
 
 
 def complete_rows(model: Model, X: ArrayLike, k: int, bounds: Floats | None = None) -> Floats:
-    """(rows, variables), with the gaps of new rows predicted from k components, and kept within
-    the (2, variables) bounds."""
-    return _complete(model, as_table(X, len(model.mean)), shrinkage(model, k), bounds)
+    """Predict the gaps of new rows from k components, as probabilistic PCA does.
+
+    Parameters
+    ----------
+    model : Model
+    X : (rows, variables) array_like
+    k : int
+    bounds : (2, variables) array_like, optional
+        The lowest and highest prediction to allow.
+
+    Returns
+    -------
+    (rows, variables) ndarray
+        In the model's order of variables.
+
+    References
+    ----------
+    Tipping and Bishop (1999). Journal of the Royal Statistical Society B 61, 611–622.
+
+    Examples
+    --------
+    >>> from pca_core import fit
+    >>> complete_rows(fit([[1, 2], [2, 4], [3, 6]]), [[2.5, np.nan]], k=1).round(4)
+    array([[2.5, 5. ]])
+    """
+    table = matched(model, X)
+    check_finite(table, gaps=True)
+    if bounds is not None:
+        bounds = matched(model, bounds, "bounds")
+        if len(bounds) != 2 or not (bounds[0] <= bounds[1]).all():
+            raise DataError("bounds must be two rows without NaN: the lowest, then the highest.")
+    return _complete(model, table, shrinkage(model, k), bounds)
 
 
 def estimate(
@@ -71,11 +133,34 @@ def estimate(
     """Fill the gaps by regularized iterative PCA, within the range of each variable's values.
 
     Lone extreme values are drawn in while estimating, so that a typing error spoils no other cell.
-    A very tall table's components are learned on a seeded sample of its rows. Without a `rank`,
-    the one that best predicts some hidden cells is used.
+    A very tall table's components are learned on a seeded sample of its rows.
+
+    Parameters
+    ----------
+    X : (rows, variables) array_like
+    rank : int, optional
+        By default, the number of components that best predicts some hidden cells.
+    scaling : {"standard", "none", "pareto"}
+    progress : callable, optional
+
+    Returns
+    -------
+    Estimate
+
+    References
+    ----------
+    Josse and Husson (2012). Journal de la Société Française de Statistique 153(2), 79–99.
+
+    Examples
+    --------
+    >>> X = [[1, 2], [2, np.nan], [3, 6], [4, 8], [5, 10], [6, 12]]
+    >>> estimate(X, rank=1).filled[1].round(1)
+    array([2., 4.])
     """
-    if rank is not None and rank < 0:
-        raise DataError("The rank for estimating cannot be negative.")
+    if rank is not None:
+        check_whole(rank, "rank", 0)
+    check_scaling(scaling)
+    check_progress(progress)
     table = as_table(X)
     _means(table)  # refuses what cannot be filled
     found = _estimate(without_slips(table), rank, scaling, progress)
@@ -99,7 +184,7 @@ def refill(
     unmeasured = estimated.all(axis=0)
     gappy[:, unmeasured] = filled[:, unmeasured]
     tame = without_slips(gappy)
-    if rank == 0 or constant_columns(tame).all():
+    if rank == 0 or find_constants(tame).all():
         return np.where(estimated, fill_with_means(tame), filled)
     bounds = observed_range(tame)
     start = np.where(estimated, np.clip(filled, *bounds), tame)
@@ -125,7 +210,7 @@ def _estimate(X: Floats, rank: int | None, scaling: Scaling, progress: Progress 
     chosen = _choose(len(X), LEARNING_ROWS, random)
     sample = X if len(chosen) == len(X) else np.asfortranarray(X[chosen])
     start = np.where(np.isnan(sample), _means(X), sample)
-    if constant_columns(start).all():
+    if find_constants(start).all():
         rank = 0
     elif rank is None:
         rank = _best_rank(tamed(sample), scaling, random, stage(progress, 0, 0.2))
@@ -145,7 +230,8 @@ def _means(table: Reals) -> Floats:
         raise DataError(f"Variable {np.argmin(counts) + 1} has no values to estimate from.")
     means: Floats = centre + sums / counts
     if not np.isfinite(means).all():
-        raise DataError("The data holds infinite values.")
+        check_finite(table, gaps=True)
+        raise DataError("The values are too large to add up.")
     return means
 
 
@@ -170,7 +256,7 @@ def _complete(
     for index in steps(len(blocks), progress):
         rows = np.asfortranarray(X[blocks[index]])
         gaps = np.isnan(rows)
-        rebuilt = predict_gaps(np.where(gaps, 0.0, model.prepare(rows)), gaps, basis)
+        rebuilt = predict_gaps(np.where(gaps, 0.0, (rows - model.mean) / model.scale), gaps, basis)
         rebuilt *= model.scale
         rebuilt += model.mean
         if bounds is not None:
@@ -190,7 +276,7 @@ def _iterate(
 ) -> tuple[Floats, Model, bool]:
     """Fit and fill in turn, starting from `filled`, until the estimates settle."""
     gap_count = np.count_nonzero(np.isnan(X))
-    rank = max(1, min(rank, _dimensions(len(X), ~constant_columns(X)) - 1))
+    rank = max(1, min(rank, _dimensions(len(X), ~find_constants(X)) - 1))
     for _ in steps(rounds, progress):
         model = fit(filled, scaling, rank)
         previous, filled = filled, _complete(model, X, _fitted_shrinkage(model), bounds)
@@ -214,7 +300,7 @@ def _best_rank(
 ) -> int:
     """Hide a tenth of the known cells of a corner of X, and raise the rank while that helps."""
     rows = _choose(len(X), TRIAL_ROWS, random)
-    varying = np.flatnonzero(~constant_columns(X[rows]))
+    varying = np.flatnonzero(~find_constants(X[rows]))
     corner = np.ix_(rows, varying[_choose(len(varying), TRIAL_VARIABLES, random)])
     truth = X[corner]
     ranks = [rank for rank in TRIAL_RANKS if rank < min(len(truth) - 1, truth.shape[1])]
@@ -225,7 +311,7 @@ def _best_rank(
     trials = []
     for part in range(min(10, 1 + 10 * TRIAL_CELLS // truth.size)):
         hidden = (tenth == part) & ~np.isnan(truth)
-        hidden[:, constant_columns(np.where(hidden, np.nan, truth))] = False
+        hidden[:, find_constants(np.where(hidden, np.nan, truth))] = False
         trials.append(np.asfortranarray(np.where(hidden, np.nan, truth)))
     states, bounds = [fill_with_means(trial) for trial in trials], observed_range(truth)
     units = np.sqrt(variances(truth))

@@ -1,12 +1,18 @@
 """The line drawn around a group of points."""
 
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
+from functools import reduce
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core.base import DataError, Floats, as_table, check_confidence
+from pca_core._solver.blocks import spaced_sample
+from pca_core.base import DataError, Floats, divide
+from pca_core.checks import as_table, check_choice, check_confidence, check_finite
+
+__all__ = ["Outline", "OutlineKind", "outline"]
 
 OutlineKind = Literal["new-row", "mean", "hull"]
 
@@ -22,19 +28,41 @@ class Outline:
 
     kind: OutlineKind
     points: Floats
-    rows: int
-    inside: int
+    rows: int = 0
+    inside: int = 0
 
 
 def outline(points: ArrayLike, kind: OutlineKind, confidence: float = 0.95) -> Outline | None:
-    """Around (rows, 2) points: where a new row falls, where the true mean lies, or the hull.
+    """The ellipse where a new row falls or the true mean lies, or the convex hull.
 
-    Too few points, or points on a line, get the hull. None when they all coincide.
+    Too few points, or points on a line, get the hull.
+
+    Parameters
+    ----------
+    points : (rows, 2) array_like
+    kind : {"new-row", "mean", "hull"}
+    confidence : float
+
+    Returns
+    -------
+    Outline or None
+        None when the points all coincide.
+
+    References
+    ----------
+    Johnson and Wichern (2007). Applied Multivariate Statistical Analysis, 6th edition.
+
+    Examples
+    --------
+    >>> outline([[0, 0], [1, 1], [0, 4], [4, 0]], "hull").points.tolist()
+    [[0.0, 0.0], [4.0, 0.0], [0.0, 4.0], [0.0, 0.0]]
     """
     check_confidence(confidence)
-    table = as_table(points)
-    if table.shape[1] != 2 or not np.isfinite(table).all():
-        raise DataError("An outline needs two finite coordinates for each point.")
+    check_choice(kind, "The kind of outline", get_args(OutlineKind))
+    table = as_table(points, "The points")
+    if table.shape[1] != 2:
+        raise DataError(f"An outline needs two coordinates for each point, not {table.shape[1]}.")
+    check_finite(table, column="Coordinate")
     xy = np.ascontiguousarray(table.T, dtype=np.float64)
     if len(table) < 2 or not np.ptp(xy, axis=1).any():
         return None
@@ -69,19 +97,21 @@ def _ellipse(xy: Floats, kind: OutlineKind, confidence: float) -> Floats | None:
 
 
 def _hull(xy: Floats) -> Floats:
-    """Quickhull, anticlockwise. Points on a line give the segment between its ends."""
-    x, y = xy
-    left, right = xy[:, x == x.min()], xy[:, x == x.max()]
-    first, last = left[:, left[1].argmin()], right[:, right[1].argmax()]
-    corners, edges = [first], [(last, first, xy), (first, last, xy)]
-    while edges:
-        start, end, candidates = edges.pop()
-        x, y = candidates
-        beyond = (x - start[0]) * (end[1] - start[1]) - (y - start[1]) * (end[0] - start[0])
-        outside = candidates.compress(beyond > 0, axis=1)
-        if outside.size:
-            farthest = candidates[:, beyond.argmax()]
-            edges += [(farthest, end, outside), (start, farthest, outside)]
-        else:
-            corners.append(end)
-    return np.array(corners)
+    """Anticlockwise from the left. Points on a line give the segment between its ends."""
+    from scipy.spatial import ConvexHull, QhullError
+
+    # Qhull has one tolerance for both axes, so they are given one range.
+    unit = divide(xy - xy[:, :1], np.ptp(xy, axis=1, keepdims=True))
+    outer = np.arange(xy.shape[1])
+    # No corner lies inside the hull of a sample, which spares Qhull most of a large cloud.
+    with suppress(QhullError):
+        edges = ConvexHull(spaced_sample(unit.T)).equations
+        sides = (edge[:2] @ unit > -edge[2] - FLAT for edge in edges)
+        outer = np.flatnonzero(reduce(np.logical_or, sides))
+    try:
+        corners = xy.T[outer[ConvexHull(unit.T[outer]).vertices]]
+    except QhullError:
+        along = xy[0] if unit[0].any() else xy[1]
+        corners = xy.T[[along.argmin(), along.argmax()]]
+    corners = np.roll(corners, -np.lexsort(corners.T[::-1])[0], axis=0)
+    return np.vstack([corners, corners[:1]])

@@ -3,10 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pca_core.base import DataError, Floats, Progress, divide
+from pca_core.checks import as_table, check_finite, check_progress, check_type
 from pca_core.fitting import signs
-from pca_core.model import Model
+from pca_core.model import Model, kept_components
+
+__all__ = ["Rotation", "rotated_scores", "varimax"]
 
 MAX_STEPS, PATIENCE = 1000, 50
 TOLERANCE = 1e-10
@@ -23,10 +27,31 @@ class Rotation:
 
 
 def varimax(model: Model, k: int, progress: Progress | None = None) -> Rotation:
-    """With Kaiser normalization; largest share first; each largest loading positive."""
-    if k < 1:
-        raise DataError("Rotating needs at least one component.")
-    loadings = model.leading(k).loadings
+    """Rotate k loadings, with Kaiser normalization.
+
+    Parameters
+    ----------
+    model : Model
+    k : int
+    progress : callable, optional
+
+    Returns
+    -------
+    Rotation
+        The largest share comes first, and each largest loading is positive.
+
+    References
+    ----------
+    Kaiser (1958). Psychometrika 23, 187–200.
+
+    Examples
+    --------
+    >>> from pca_core import fit
+    >>> varimax(fit([[4, 11], [8, 4], [13, 5], [7, 14]]), k=2).shares.round(4)  # by symmetry
+    array([0.5, 0.5])
+    """
+    loadings = kept_components(model, k).loadings
+    check_progress(progress)
     normalized = divide(loadings, np.linalg.norm(loadings, axis=1, keepdims=True))
     matrix = _simplest_turn(normalized[model.variances > 0], progress)
     variances = model.eigenvalues[:k] @ matrix**2
@@ -36,11 +61,38 @@ def varimax(model: Model, k: int, progress: Progress | None = None) -> Rotation:
     return Rotation(loadings @ matrix, variances[order] / model.total_variance, matrix)
 
 
-def rotated_scores(model: Model, rotation: Rotation, scores: Floats) -> Floats:
-    """(rows, k) from the leading scores: uncorrelated, with variance 1, as in psych."""
+@np.errstate(invalid="ignore")
+def rotated_scores(model: Model, rotation: Rotation, scores: ArrayLike) -> Floats:
+    """The scores on the rotated components: uncorrelated, with variance 1, as in R's psych.
+
+    Parameters
+    ----------
+    model : Model
+    rotation : Rotation
+    scores : (rows, k or more) array_like
+        The leading scores.
+
+    Returns
+    -------
+    (rows, k) ndarray
+
+    Examples
+    --------
+    >>> from pca_core import fit
+    >>> X = [[4, 11], [8, 4], [13, 5], [7, 14]]
+    >>> model = fit(X, "none")
+    >>> rotated_scores(model, varimax(model, 1), model.project(X))[0].round(3)  # 4.305 / 5.512
+    array([0.781])
+    """
+    check_type(rotation, "rotation", Rotation)
     k = len(rotation.matrix)
-    turn = rotation.matrix / np.sqrt(model.eigenvalues[:k, None])
-    return (turn.T @ scores[:, :k].T).T
+    kept, table = kept_components(model, k), as_table(scores, "The scores")[:, :k]
+    if table.shape[1] < k:
+        raise DataError(f"The rotation has {k} components, and the scores {table.shape[1]}.")
+    turn = rotation.matrix / np.sqrt(kept.eigenvalues[:, None])
+    rotated: Floats = (turn.T @ table.T).T
+    check_finite(table, rotated[:, :1], "Score")
+    return rotated
 
 
 def _simplest_turn(loadings: Floats, progress: Progress | None) -> Floats:

@@ -4,21 +4,32 @@
 components, so they are no evidence for them, and are left out.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core._solver.blocks import Subset, block_sum
-from pca_core.base import DataError, Floats, Mask, Progress, as_table
+from pca_core.base import DataError, Floats, Mask, Progress
+from pca_core.checks import check_progress, check_seed, check_whole
 from pca_core.extremes import tamed
 from pca_core.fitting import fit
 from pca_core.folds import held_out
 from pca_core.missing import fill_with_means, without_estimates
-from pca_core.model import Model
+from pca_core.model import Model, check_fitted_rows, check_model, with_mask
 from pca_core.permutation import permuted_around_gaps, permuted_eigenvalues
 from pca_core.prediction import leave_one_out_errors
+
+__all__ = [
+    "CrossValidation",
+    "ParallelAnalysis",
+    "broken_stick",
+    "close_pairs",
+    "cross_validation",
+    "kaiser",
+    "parallel_analysis",
+]
 
 MOST_VALIDATED = 30
 # Of the least error, and of the gain over guessing the mean.
@@ -29,12 +40,12 @@ MARGIN = 1 + 1e-9
 
 @dataclass(frozen=True)
 class ParallelAnalysis:
-    """Each (components,): the eigenvalues, less what they owe to estimates, and the 95th
-    percentile of those of permuted data."""
+    """Each (components,): the 95th percentile of the eigenvalues of permuted data, and the data's
+    own, less what they owe to estimates."""
 
-    eigenvalues: Floats
     thresholds: Floats
     k: int
+    eigenvalues: Floats = field(default_factory=lambda: np.empty(0))
 
 
 @dataclass(frozen=True)
@@ -53,10 +64,38 @@ def parallel_analysis(
     progress: Progress | None = None,
     estimated: Mask | None = None,
 ) -> ParallelAnalysis:
-    """Keep components until one is no larger than chance makes it. k may be 0."""
-    if permutations < 1:
-        raise DataError("At least one permutation is needed.")
-    table = as_table(X, len(model.mean))
+    """Keep components until one is no larger than chance makes it. k may be 0.
+
+    Parameters
+    ----------
+    X : (rows, variables) array_like
+        The fitted rows.
+    model : Model
+    permutations, seed : int
+    progress : callable, optional
+    estimated : (rows, variables) bool array, optional
+
+    Returns
+    -------
+    ParallelAnalysis
+
+    References
+    ----------
+    Horn (1965). Psychometrika 30, 179–185.
+    Buja and Eyuboglu (1992). Multivariate Behavioral Research 27, 509–540.
+
+    Examples
+    --------
+    >>> from pca_core import fit
+    >>> X = np.outer(range(20), [1, 2, 3])  # on one line
+    >>> parallel_analysis(X, fit(X)).k
+    1
+    """
+    table, estimated = with_mask(model, X, estimated)
+    check_fitted_rows(model, table)
+    check_whole(permutations, "permutations", 1)
+    check_seed(seed)
+    check_progress(progress)
     eigenvalues = model.eigenvalues
     if estimated is None:
         draws = permuted_eigenvalues(table, model, permutations, seed, progress)
@@ -67,7 +106,7 @@ def parallel_analysis(
         eigenvalues = np.minimum(model.eigenvalues, eigenvalues[: len(model.eigenvalues)])
     thresholds = np.quantile(draws, 0.95, axis=0)
     return ParallelAnalysis(
-        eigenvalues, thresholds, _leading_run(eigenvalues > thresholds * MARGIN)
+        thresholds, _leading_run(eigenvalues > thresholds * MARGIN), eigenvalues
     )
 
 
@@ -82,8 +121,35 @@ def cross_validation(
 
     k is the smallest whose error exceeds the least by a standard error or a negligible amount.
     Extreme values are drawn in first, or the error would be that of one cell.
+
+    Parameters
+    ----------
+    X : (rows, variables) array_like
+        The fitted rows.
+    model : Model
+    seed : int
+    progress : callable, optional
+    estimated : (rows, variables) bool array, optional
+
+    Returns
+    -------
+    CrossValidation
+
+    References
+    ----------
+    Bro, Kjeldahl, Smilde and Kiers (2008). Anal. Bioanal. Chem. 390, 1241–1251.
+
+    Examples
+    --------
+    >>> from pca_core import fit
+    >>> X = np.outer(range(20), [1, 2, 3])  # on one line
+    >>> cross_validation(X, fit(X)).errors.round(4)
+    array([1., 0.])
     """
-    table = as_table(X, len(model.mean))
+    table, estimated = with_mask(model, X, estimated)
+    check_fitted_rows(model, table)
+    check_seed(seed)
+    check_progress(progress)
     if len(table) < 4:
         raise DataError("Cross-validation needs at least four rows.")
     most = min(MOST_VALIDATED, len(model.eigenvalues), model.varying_count - 1)
@@ -111,22 +177,95 @@ def cross_validation(
 
 
 def kaiser(model: Model) -> int:
-    """How many components hold more variance than the average variable does."""
+    """How many components hold more variance than the average variable does.
+
+    Parameters
+    ----------
+    model : Model
+
+    Returns
+    -------
+    int
+
+    References
+    ----------
+    Kaiser (1960). Educational and Psychological Measurement 20, 141–151.
+
+    Examples
+    --------
+    >>> from pca_core import fit
+    >>> kaiser(fit([[4, 11], [8, 4], [13, 5], [7, 14]], "none"))  # 30.4 > 18.5 > 6.6
+    1
+    """
+    check_model(model)
     average = model.total_variance / model.varying_count
     return _leading_run(model.eigenvalues > average * MARGIN)
 
 
 def broken_stick(model: Model) -> int:
-    """How many leading shares exceed the pieces of a stick broken at random."""
+    """How many leading shares exceed the pieces of a stick broken at random.
+
+    Parameters
+    ----------
+    model : Model
+
+    Returns
+    -------
+    int
+
+    References
+    ----------
+    Frontier (1976). Journal of Experimental Marine Biology and Ecology 25, 67–75.
+
+    Examples
+    --------
+    >>> from pca_core import fit
+    >>> broken_stick(fit([[4, 11], [8, 4], [13, 5], [7, 14]], "none"))  # 0.82 > 3/4, 0.18 < 1/4
+    1
+    """
+    check_model(model)
     count = min(model.rows - 1, model.varying_count)
     pieces = np.cumsum(1 / np.arange(count, 0, -1))[::-1] / count
     return _leading_run(model.shares > pieces[: len(model.shares)] * MARGIN)
 
 
 def close_pairs(model: Model) -> tuple[int, ...]:
-    """Each i (from 0) whose gap to component i + 1 is within its sampling error: North's rule."""
+    """Each i (from 0) whose gap to component i + 1 is within its sampling error: North's rule.
+
+    Parameters
+    ----------
+    model : Model
+
+    Returns
+    -------
+    tuple of int
+
+    References
+    ----------
+    North, Bell, Cahalan and Moeng (1982). Monthly Weather Review 110, 699–706.
+
+    Examples
+    --------
+    >>> from pca_core import fit
+    >>> close_pairs(fit([[1, 0], [-1, 0], [0, 1], [0, -1]]))  # equal eigenvalues
+    (0,)
+    """
+    check_model(model)
     sampling_error = model.eigenvalues[:-1] * np.sqrt(2 / model.rows)
     return tuple(np.flatnonzero(-np.diff(model.eigenvalues) < sampling_error).tolist())
+
+
+def resampling_seconds(rows: int, variables: int, repeats: int) -> float:
+    """Roughly how long `repeats` fits take on two cores: overhead, memory, product, eigenvalues."""
+    cells, side = rows * variables, min(rows, variables)
+    return repeats * (2e-4 + 4e-9 * cells + 2e-11 * cells * side + 1e-10 * side**3)
+
+
+def validation_seconds(model: Model) -> float:
+    """Roughly how long `cross_validation` takes: ten fits, and one pass for each k."""
+    rows, variables = model.rows, len(model.mean)
+    passes = min(MOST_VALIDATED, len(model.eigenvalues))
+    return resampling_seconds(rows, variables, 10) + 4e-9 * rows * variables * passes
 
 
 def _squared_errors(trained: Model, scale: Floats, centred: Floats) -> Floats:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from pca_core._solver.blocks import Rows, block_sum, row_blocks, spaced_sample
+from pca_core._solver.blocks import Rows, block_sum, spaced_sample
 from pca_core.base import DataError, Floats, Mask
+from pca_core.checks import check_finite
 from pca_core.columns import find_constants
 
 SMALLEST_VARIANCE, LARGEST_VARIANCE = 1e-280, 1e280
@@ -24,7 +25,7 @@ def varying_columns(X: Rows) -> Mask:
         raise DataError("At least two rows are needed.")
     varying = ~find_constants(X)
     if not varying.any():
-        _check_finite(X)
+        check_finite(X)
         raise DataError("No variable varies: every row is the same.")
     return varying
 
@@ -43,7 +44,7 @@ def check_variances(X: Rows, variances: Floats, varying: Mask) -> None:
     """NaN and infinity always reach the variances, so the data needs no pass of its own."""
     sound = (variances < LARGEST_VARIANCE) & ((variances > SMALLEST_VARIANCE) | ~varying)
     if not sound.all():
-        _check_finite(X)
+        check_finite(X)
         raise RangeError(
             f"The values of variable {np.argmin(sound) + 1} are too large or too small to square."
         )
@@ -81,12 +82,3 @@ def _moments(X: Rows, varying: Mask, crossed: bool) -> tuple[Floats, Floats]:
     if not varying.all():
         spread[~varying] = spread[..., ~varying] = 0
     return mean, spread
-
-
-def _check_finite(X: Rows) -> None:
-    for rows in row_blocks(X):
-        flawed = np.argwhere(~np.isfinite(X[rows]))
-        if flawed.size:
-            row, variable = flawed[0]
-            fault = "missing (NaN)" if np.isnan(X[rows][row, variable]) else "infinite"
-            raise DataError(f"Variable {variable + 1} is {fault} in row {rows.start + row + 1}.")

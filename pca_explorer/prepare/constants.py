@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pca_core import constant_columns
+from pca_core.columns import find_constants
 from pca_explorer.notice import InputError, Notice, amount, count, listing
 from pca_explorer.prepare.step import Context, Fault, Matrix, Step
 
@@ -30,7 +30,7 @@ class Constants(Step):
 
 
 def learn(data: Matrix, _: Context) -> Matrix:
-    constant = constant_columns(data.values)
+    constant = find_constants(data.values)
     if not (names := data.names(constant)):
         return data
     if np.count_nonzero(~constant) < 2:

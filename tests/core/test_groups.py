@@ -82,3 +82,14 @@ def test_contrast(factor_table, rows):
 def test_a_contrast_needs_two_sides(four_points, rows):
     with pytest.raises(DataError, match="inside"):
         contrast(four_points, fit(four_points), rows)
+
+
+@pytest.mark.parametrize("end", [[0, 3], [3, 0], [3, -6]])
+def test_the_hull_of_a_line_is_its_ends(end):
+    points = np.outer([1, 3, 0, 2], end) / 3
+    assert outline(points, "hull").points.tolist() == [[0, 0], end, [0, 0]]
+
+
+def test_the_hull_does_not_depend_on_units(random):
+    points, units = random.normal(size=(50, 2)), [1e-20, 1e20]
+    assert_allclose(outline(points * units, "hull").points, outline(points, "hull").points * units)
