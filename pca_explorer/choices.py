@@ -4,8 +4,9 @@ Options, links, widgets and the list of settings are made from these declaration
 them too, so nothing heavy may be imported here.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from itertools import pairwise
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from msgspec import Meta
@@ -114,6 +115,7 @@ class ReadOptions:
     code_columns: Annotated[
         Mapping[str, tuple[str, ...]],
         Option("--missing-in", "a number that means missing in this column", "COL=X"),
+        Formerly({}),
     ] = field(default_factory=dict)
     # Whether a code is a number after all. EVERY_CODE answers for the guesses that are not named.
     kept_codes: Annotated[
@@ -122,13 +124,15 @@ class ReadOptions:
         Option("--guess-code", "X is missing where it looks like a code", "X", gives=False),
         Formerly({EVERY_CODE: True}),
     ] = field(default_factory=dict)
-    keep_units: Annotated[bool, Option("--keep-units", "keep rows of words under the header")] = (
-        False
-    )
-    keep_notes: Annotated[
-        bool, Option("--keep-notes", "keep rows that look like notes or headings")
+    keep_units: Annotated[
+        bool, Option("--keep-units", "keep rows of words under the header"), Formerly(False)
     ] = False
-    keep_totals: Annotated[bool, Option("--keep-totals", "keep rows that look like totals")] = False
+    keep_notes: Annotated[
+        bool, Option("--keep-notes", "keep rows that look like notes or headings"), Formerly(False)
+    ] = False
+    keep_totals: Annotated[
+        bool, Option("--keep-totals", "keep rows that look like totals"), Formerly(False)
+    ] = False
     merge_spellings: Annotated[
         bool,
         Option(
@@ -305,6 +309,23 @@ CHOICES = {each.name: Choice.of(part, each) for part in PARTS for each in fields
 
 
 @dataclass(frozen=True)
+class Resolved:
+    """What the program decided by itself, so that a saved project outlives other guesses."""
+
+    options: ReadOptions  # as used
+    # The file's rows that were data, or its columns if it was turned: first and last of each run.
+    rows: Annotated[tuple[tuple[Whole, Whole], ...], Meta(min_length=1)]
+    columns: Mapping[Role, Sequence[str]]  # as guessed
+    missing: Missing
+    k: Count
+
+    def __post_init__(self) -> None:
+        edges = (edge for first, last in self.rows for edge in (first, last + 1))
+        if any(earlier >= later for earlier, later in pairwise(edges)):
+            raise ValueError("The rows are out of order")
+
+
+@dataclass(frozen=True)
 class Project:
     """The files and every choice. A new file means a new Project, so nothing old survives."""
 
@@ -317,6 +338,9 @@ class Project:
     new_rows: Source | None = None
     # The reading in which rows were chosen, if it has changed since. `run` then finds them again.
     counted_under: ReadOptions | None = None
+    resolved: Resolved | None = field(default=None, compare=False)  # by the latest `run`
+    # The format of the file that it came from, until `run` has held it to what was resolved then.
+    opened_from: int | None = field(default=None, compare=False)
 
     def value(self, name: str) -> Any:
         return getattr(getattr(self, CHOICES[name].part), name)
@@ -329,11 +353,16 @@ class Project:
         if changes.get("sheet", options.sheet) != options.sheet:  # it has a layout of its own
             options = ReadOptions(decimal=options.decimal, missing_codes=options.missing_codes)
         options, counted_under = _changed(options, changes), self.counted_under
-        if settings.excluded_rows or settings.excluded_groups or view.row is not None:
+        resolved, opened_from = self.resolved, self.opened_from
+        has_rows = settings.excluded_rows or settings.excluded_groups or view.row is not None
+        if has_rows or (opened_from and resolved):
             counted_under = counted_under or self.options
+        if options != self.options and not opened_from:
+            resolved = None
         if _having(Trait.RESHAPES, options) != _having(Trait.RESHAPES, self.options):
             settings = Settings(**_having(Trait.ANY_TABLE, settings))
             view, counted_under = View(**_having(Trait.ANY_TABLE, view)), None
+            resolved = opened_from = None
         return replace(
             self,
             options=options,
@@ -343,16 +372,19 @@ class Project:
             joined=changes.get("joined", self.joined),
             new_rows=changes.get("new_rows", self.new_rows),
             counted_under=None if counted_under == options else counted_under,
+            resolved=resolved,
+            opened_from=opened_from,
         )
 
 
 def _having(trait: Trait, part: Part) -> dict[str, Any]:
-    return {name: value for name, value in vars(part).items() if CHOICES[name].has(trait)}
+    names = [each.name for each in fields(part) if CHOICES[each.name].has(trait)]
+    return {name: getattr(part, name) for name in names}
 
 
 def _changed(part: Part, changes: Mapping[str, Any]) -> Part:
     updates: dict[str, Any] = {}
-    for name in changes.keys() & vars(part).keys():
+    for name in changes.keys() & {each.name for each in fields(part)}:
         updates[name] = changes[name]
         if isinstance(changes[name], Mapping):  # merged, and None takes an entry away
             merged = {**getattr(part, name), **changes[name]}

@@ -7,13 +7,15 @@ from pca_core.base import stage
 from pca_explorer.analysis.fitted import fit_table
 from pca_explorer.analysis.following import names_inherited, with_names_following
 from pca_explorer.analysis.new_rows import match_rows
+from pca_explorer.analysis.reopening import about_format_1, read_as_saved, settled_otherwise
+from pca_explorer.analysis.resolved import with_record
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.same_rows import with_same_rows
-from pca_explorer.choices import Project
+from pca_explorer.choices import Project, ReadOptions, Source
 from pca_explorer.notice import InputError, Notice, Remedy, shorten
 from pca_explorer.tables.join import join_groups
 from pca_explorer.tables.read import read_table
-from pca_explorer.tables.table import ReadOptions, Source, Table
+from pca_explorer.tables.table import Table
 
 
 def run(
@@ -21,21 +23,68 @@ def run(
 ) -> Result:
     """Analyse a project, keeping whatever `previous` already holds. Raises InputError.
 
-    The result has the same project, unless its rows or named components had to be found again.
+    The result has the same project, unless its rows or named components had to be found again, or
+    something else was resolved than the project has noted.
     """
-    if previous is None or project.counted_under or _reading(project) != _reading(previous.project):
-        table = read(project, stage(progress, 0, 0.5))
-        result = analyse(recounted(project, table, previous), table, stage(progress, 0.5, 1))
+    project, table = with_table(project, previous, stage(progress, 0, 0.5))
+    if previous is None or table is not previous.table:
+        progress = stage(progress, 0.5, 1)
+    return analyse(project, table, previous, progress)
+
+
+def with_table(
+    project: Project, previous: Result | None, progress: Progress | None
+) -> tuple[Project, Table]:
+    """The project, with its rows counted in its table, and that table."""
+
+    def read(options: ReadOptions) -> Table:
+        wanted = replace(project, options=options)
+        if previous and _reading(previous.project) == _reading(wanted):
+            return previous.table
+        return _read(wanted, progress)
+
+    options = project.options
+    then = replace(project, options=project.counted_under) if project.counted_under else project
+    if project.opened_from and project.resolved:
+        since = {n: value for n, value in vars(options).items() if value != vars(then.options)[n]}
+        then, before = read_as_saved(then, project.resolved, read)
+        options = replace(then.options, **since)
+    else:
+        before = read(then.options)
+    if project.counted_under is None:
+        return then, before
+    table = read(options)
+    return with_same_rows(replace(then, options=options), before, table), table
+
+
+def analyse(
+    project: Project, table: Table, previous: Result | None, progress: Progress | None
+) -> Result:
+    result = _fitted(project, table, previous, progress)
+    if as_saved := settled_otherwise(result):
+        # Its names were given in that analysis, so they have nothing to follow.
+        project = project.changed(as_saved)
+        same_fit = project.settings == result.project.settings
+        result = _fitted(project, table, result if same_fit else None, progress)
+    if told := about_format_1(result):
+        result = replace(result, told=result.told + told)
+    return with_record(result)
+
+
+def _fitted(
+    project: Project, table: Table, previous: Result | None, progress: Progress | None
+) -> Result:
+    if not previous or table is not previous.table or project.settings != previous.project.settings:
+        fitted = fit_table(table, project.settings, progress)
+        result = _with_new_rows(Result(project, fitted), progress)
         return with_names_following(result, previous) if previous else result
-    if project.settings != previous.project.settings:
-        return with_names_following(analyse(project, previous.table, progress), previous)
+    if project.new_rows is not previous.project.new_rows:
+        return _with_new_rows(Result(project, previous.fitted), progress)
     told = previous.told if names_inherited(project, previous) else ()
-    if project.new_rows is previous.project.new_rows:
-        return Result(project, previous.fitted, previous.new, told)
-    return _with_new_rows(Result(project, previous.fitted), progress)
+    return Result(project, previous.fitted, previous.new, told)
 
 
-def read(project: Project, progress: Progress | None = None) -> Table:
+def _read(project: Project, progress: Progress | None) -> Table:
     table = read_table(project.source, project.options, progress)
     if project.joined is None:
         return table
@@ -43,19 +92,6 @@ def read(project: Project, progress: Progress | None = None) -> Table:
         return join_groups(table, _read_second(project.joined, ReadOptions(), progress))
     except InputError as error:
         raise _join_failed(error.notice) from error
-
-
-def recounted(project: Project, table: Table, previous: Result | None = None) -> Project:
-    """The project with its rows counted in `table`, if they were chosen in another reading."""
-    if project.counted_under is None:
-        return project
-    then = replace(project, options=project.counted_under)
-    at_hand = previous if previous and _reading(previous.project) == _reading(then) else None
-    return with_same_rows(project, at_hand.table if at_hand else read(then), table)
-
-
-def analyse(project: Project, table: Table, progress: Progress | None = None) -> Result:
-    return _with_new_rows(Result(project, fit_table(table, project.settings, progress)), progress)
 
 
 def _reading(project: Project) -> tuple[Source, ReadOptions, Source | None]:

@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from pca_explorer import limits
-from pca_explorer.analysis.following import with_names_following
 from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.rotation import rotation_job
-from pca_explorer.analysis.run import analyse, read, recounted, run
+from pca_explorer.analysis.run import analyse, run, with_table
 from pca_explorer.choices import CHOICES, ROW_GUESSES, Project, ReadOptions, Source
 from pca_explorer.cli import printing
 from pca_explorer.cli.arguments import typed_choices
@@ -62,11 +61,12 @@ def _restore_dashes(options: Namespace) -> None:
 
 def _result(options: Namespace) -> Result:
     saved, typed = project_from(_source(options.file)), typed_choices(options)
-    project = saved.changed(_plain_changes(options, typed))
+    changes = _plain_changes(options, typed)
+    before = _as_saved(saved) if saved.opened_from else None
+    project = (before.project if before else saved).changed(changes)
     project = project.changed(_codes(typed, project.options))
     with progress("Reading") as report:
-        table = read(project, report)
-    project = recounted(project, table)
+        project, table = with_table(project, before, report)
     if project.new_rows is None:  # whose columns may be others
         for pair in typed.get("code_columns", ()):
             _column(pair.rpartition("=")[0], table)
@@ -75,15 +75,21 @@ def _result(options: Namespace) -> Result:
     project = project.changed(_exclusions(typed, options.exclude_row or [], project, table))
     needed = max([options.k or 1, *(options.flips or [])])
     with progress("Analysing") as report:
-        result = analyse(project, table, report)
+        result = analyse(project, table, before, report)
         if needed > result.components and not result.model.complete and not options.max_components:
-            result = run(project.changed({"max_components": needed}), result, report)
-        refitted = (saved.options, saved.settings) != (project.options, project.settings)
-        if refitted and (saved.view.names or saved.view.flips):
-            result = with_names_following(result, run(saved, None, report))
+            result = run(result.project.changed({"max_components": needed}), result, report)
     if needed > result.components:
         raise _too_many_components(needed, result.components)
     return result
+
+
+def _as_saved(project: Project) -> Result | None:
+    """Options then change what was saved, as clicks would. They may also mend what fails here."""
+    try:
+        with progress("Opening the project") as report:
+            return run(project, None, report)
+    except InputError:
+        return None
 
 
 def _source(name: str) -> Source:

@@ -4,18 +4,30 @@ import io
 import zipfile
 import zlib
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
 from pca_core import Progress
 from pca_explorer import limits
-from pca_explorer.choices import Count, Project, Settings, Style, View
+from pca_explorer.choices import (
+    CHOICES,
+    PARTS,
+    ROW_GUESSES,
+    Count,
+    Part,
+    Project,
+    ReadOptions,
+    Resolved,
+    Settings,
+    Source,
+    Style,
+    View,
+)
 from pca_explorer.exports.archive import zip_bytes
 from pca_explorer.notice import InputError, shorten
-from pca_explorer.tables.table import EVERY_CODE, ReadOptions, Source
 
 VERSION = 2
 
@@ -42,16 +54,7 @@ class _Document(_Header, forbid_unknown_fields=True):
     view: View = View()
     style: Style = Style()
     counted_under: ReadOptions | None = None
-
-
-class _Options1(msgspec.Struct, frozen=True):
-    keep_rows: bool = False
-
-
-class _Format1(msgspec.Struct):
-    """What only format 1 has."""
-
-    options: _Options1 = _Options1()
+    resolved: Resolved | None = None
 
 
 def project_files(project: Project) -> dict[str, Source]:
@@ -61,15 +64,14 @@ def project_files(project: Project) -> dict[str, Source]:
 
 
 def project_json(project: Project) -> bytes:
-    """Every choice, and the names of the files."""
+    """Every choice, what the last analysis resolved, and the names of the files."""
     document: dict[str, object] = {
         "format": "pca-explorer",
         "version": VERSION,
         "files": {member: source.name for member, source in project_files(project).items()},
     }
-    document |= {part: getattr(project, part) for part in ("options", "settings", "view", "style")}
-    if project.counted_under:
-        document["counted_under"] = project.counted_under
+    parts = {part: getattr(project, part) for part in (*PARTS, "counted_under", "resolved")}
+    document |= {part: value for part, value in parts.items() if value}
     return msgspec.json.format(msgspec.json.encode(document))
 
 
@@ -82,8 +84,7 @@ def project_from_json(text: bytes, content: Callable[[str], bytes]) -> Project:
         if (version := msgspec.json.decode(text, type=_Header).version) > VERSION:
             raise _newer_project(version, VERSION)
         saved = msgspec.json.decode(text, type=_Document)
-        if version == 1:
-            saved.options = _as_format_1_read(saved.options, text)
+        _migrate(saved, msgspec.json.decode(text))
     except msgspec.ValidationError as error:
         raise _damaged_project(f"a saved choice cannot be used ({error})") from error
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
@@ -96,15 +97,28 @@ def project_from_json(text: bytes, content: Callable[[str], bytes]) -> Project:
         joined=files.get("joined"),
         new_rows=files.get("new_rows"),
         counted_under=saved.counted_under,
+        resolved=saved.resolved,
+        opened_from=version,
     )
 
 
-def _as_format_1_read(options: ReadOptions, text: bytes) -> ReadOptions:
-    """It guessed no codes for missing values, and one choice kept every kind of doubtful row."""
-    keep = msgspec.json.decode(text, type=_Format1).options.keep_rows
-    return replace(
-        options, kept_codes={EVERY_CODE: True}, keep_units=keep, keep_notes=keep, keep_totals=keep
-    )
+def _migrate(saved: _Document, written: dict[str, Any]) -> None:
+    for part in (*PARTS, "counted_under"):
+        if choices := getattr(saved, part):
+            setattr(saved, part, _as_formerly(choices, written.get(part, {})))
+    if saved.resolved:
+        used = _as_formerly(saved.resolved.options, written["resolved"]["options"])
+        saved.resolved = replace(saved.resolved, options=used)
+    # In format 1, one choice kept every kind of doubtful row.
+    if saved.version == 1 and written.get("options", {}).get("keep_rows") is True:
+        keeping: dict[str, Any] = dict.fromkeys(ROW_GUESSES, True)
+        saved.options = replace(saved.options, **keeping)
+
+
+def _as_formerly(part: Part, written: dict[str, Any]) -> Part:
+    """A choice that did not exist yet takes what the program did then, and not today's default."""
+    absent = [CHOICES[each.name] for each in fields(part) if each.name not in written]
+    return replace(part, **{each.name: each.formerly.value for each in absent if each.formerly})
 
 
 def project_bytes(project: Project, progress: Progress | None = None) -> bytes:

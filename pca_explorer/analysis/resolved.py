@@ -1,0 +1,47 @@
+"""What the program decided by itself in an analysis, noted in its project for when it is saved."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pca_explorer.analysis.result import Result
+from pca_explorer.choices import Resolved, Role
+from pca_explorer.prepare.gaps import FOR_GAPS
+from pca_explorer.tables.table import Table
+
+
+def with_record(result: Result) -> Result:
+    table, project = result.table, result.project
+    columns: dict[Role, list[str]] = {}
+    for name, role in table.roles.items():
+        columns.setdefault(role, []).append(name)
+    rows = result.fitted.short_results.get("spans", lambda: spans(table))
+    record = Resolved(table.options, rows, columns, **settled(result))
+    if record == project.resolved and project.opened_from is None:
+        return result
+    return replace(result, project=replace(project, resolved=record, opened_from=None))
+
+
+def settled(result: Result) -> dict[str, Any]:
+    """For each choice that None or "auto" leaves to the analysis, the value that repeats it."""
+    missing = result.project.settings.missing
+    if missing == "auto" and result.data.filled is not None:
+        missing = "estimate"
+    elif missing == "auto" and lost_to_gaps(result):
+        missing = "drop"
+    return {"missing": missing, "k": result.k}
+
+
+def lost_to_gaps(result: Result) -> int:
+    return sum(len(rows) for reason, rows in result.data.left_out if reason == FOR_GAPS)
+
+
+def spans(table: Table) -> tuple[tuple[int, int], ...]:
+    """The table's places in the file, as the first and last of each unbroken run."""
+    places = table.places
+    if isinstance(places, range):
+        return ((places[0], places[-1]),)
+    breaks = np.flatnonzero(np.diff(places) != 1)
+    firsts, lasts = places[np.append(0, breaks + 1)], places[np.append(breaks, -1)]
+    return tuple(zip(firsts.tolist(), lasts.tolist(), strict=True))

@@ -1,0 +1,247 @@
+"""A saved project gives the same analysis when guesses and defaults have changed."""
+
+import io
+import json
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.run import run
+from pca_explorer.choices import CHOICES, Project, Source
+from pca_explorer.cli import main
+from pca_explorer.declaration import Formerly, Trait
+from pca_explorer.exports.archive import zip_bytes
+from pca_explorer.exports.project import project_bytes
+from pca_explorer.tables import assemble, read
+from pca_explorer.tables.formats import delimited
+from pca_explorer.tables.guesses.codes import Codes
+from pca_explorer.ui.keeping.document import parts_of, work_from
+from pca_explorer.ui.work import Work
+from tests.data import VARIABLES, animals, codes, reference
+from tests.exports.test_project import opened, refusal
+
+# None of these is ever saved again: every later release must open them.
+FORMAT_1 = Path(__file__).with_name("format-1")
+FORMAT_2 = Path(__file__).with_name("version-2.pca")
+FIGURES = json.loads((FORMAT_1 / "figures.json").read_text())
+CORRECTED = ("gaps-estimated", "gaps-mostly")
+
+
+def format_1(name):
+    return opened((FORMAT_1 / f"{name}.pca").read_bytes())
+
+
+def names(result):
+    return result.labels.of(result.data.rows)
+
+
+@pytest.mark.parametrize("name", [name for name in FIGURES if name not in CORRECTED])
+def test_format_1_gives_the_figures_of_its_release_also_when_saved_again(name):
+    first, then = run(format_1(name)), FIGURES[name]
+    for result in (first, run(opened(project_bytes(first.project)))):
+        assert (names(result), [*result.variables]) == (then["rows"], then["variables"])
+        assert result.labels.groups == then["groups"]
+        assert result.component_names(result.k) == then["components"]
+        assert_allclose(result.model.eigenvalues, then["eigenvalues"])
+        assert_allclose(result.scores()[0], then["first_scores"])
+        if then["new_scores"]:
+            assert_allclose(result.model.project(result.new.values, result.k), then["new_scores"])
+        assert not {"gaps-corrected", "read-as-saved"} & set(codes(result.notices))
+
+
+@pytest.mark.parametrize("name", CORRECTED)
+def test_format_1_with_filled_gaps_says_that_its_numbers_may_differ(name, capsys):
+    result = run(format_1(name))
+    assert "gaps-corrected" in codes(result.notices)
+    assert_allclose(result.model.eigenvalues[0], FIGURES[name]["eigenvalues"][0], rtol=0.05)
+    assert "gaps-corrected" not in codes(run(opened(project_bytes(result.project))).notices)
+    assert main(["analyze", str(FORMAT_1 / f"{name}.pca"), "--k=3"]) == 0
+    assert "has since been corrected" in capsys.readouterr().err
+
+
+def another_k(patch):
+    patch.setattr(Result, "k", property(lambda self: self.view.k or self.components))
+
+
+@pytest.mark.parametrize(("name", "k"), [("plain", 2), ("two-variables", 1), ("names", 3)])
+def test_format_1_keeps_its_k(monkeypatch, name, k):
+    another_k(monkeypatch)
+    assert run(format_1(name)).k == k
+
+
+def test_a_choice_that_is_newer_than_a_project_takes_its_former_value(monkeypatch):
+    log = CHOICES["log"]
+    monkeypatch.setitem(CHOICES, "log", replace(log, said=(*log.said, Formerly("all"))))
+    assert opened(FORMAT_2.read_bytes()).settings.log == "none"
+    older = edited(FORMAT_2.read_bytes(), lambda document: document["settings"].pop("log"))
+    assert opened(older).settings.log == "all"
+
+
+def test_every_choice_since_format_1_says_what_was_done_before_it():
+    with zipfile.ZipFile(FORMAT_1 / "plain.pca") as archive:
+        then = json.loads(archive.read("project.json"))
+    newer = [each for each in CHOICES.values() if each.name not in then[each.part]]
+    silent = {each.name for each in newer if not (each.formerly or each.has(Trait.LOOKS))}
+    assert silent == set()
+
+
+def edited(data, edit):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    edit(document := json.loads(members["project.json"]))
+    return zip_bytes(members | {"project.json": json.dumps(document).encode()})
+
+
+def survey(**choices):
+    """With a title, a note, a code, a year and a total, for the reader to guess."""
+    frame = animals(30).round(2).assign(year=[2020, 2021] * 15)
+    frame.loc[9, "speed"] = -999
+    head, *rows = frame.to_csv(index=False).splitlines()
+    total = ",".join(["Total", *("1000" if each.kind == "f" else "" for each in frame.dtypes[1:])])
+    lines = ["A survey", head, *rows[:2], "# second visit", *rows[2:], total]
+    source = Source("survey.csv", "\n".join(lines).encode())
+    return Project(source).changed({"excluded_rows": (1, 4), "row": 6} | choices)
+
+
+def another_header(patch):
+    usual = delimited.find_layout
+    patch.setattr(
+        delimited,
+        "find_layout",
+        lambda sample, header, headerless: usual(sample, header or 2, headerless),
+    )
+
+
+def unreadable(patch):
+    patch.setattr(delimited, "guess_delimiter", lambda head: ";")
+
+
+def another_role(patch):
+    patch.setattr(assemble, "numeric_roles", lambda *_, **__: {0: ("ignored", "total")})
+
+
+def no_codes(patch):
+    patch.setattr(assemble, "find_codes", lambda *_: Codes())
+
+
+def rows_guessed(patch, change):
+    usual = read.data_rows
+
+    def data_rows(columns, grid):
+        kept, notices = usual(columns, grid)
+        change(kept, grid.options)
+        return kept, notices
+
+    patch.setattr(read, "data_rows", data_rows)
+
+
+def more_rows(patch):
+    rows_guessed(patch, lambda kept, _: kept.fill(True))
+
+
+def fewer_rows(patch):
+    rows_guessed(patch, lambda kept, options: kept.put(0, options.keep_totals))
+
+
+def gaps_estimated(patch):
+    patch.setattr("pca_explorer.prepare.gaps._AFFORDABLE_LOSS", 0)
+
+
+GUESSES = [another_header, another_role, no_codes, more_rows, fewer_rows, gaps_estimated, another_k]
+
+
+def outcome(result):
+    looked_into = result.row_names(np.array([result.point]))
+    return names(result), result.variables, looked_into, result.scores().round(9).tolist()
+
+
+@pytest.mark.parametrize("change", GUESSES)
+def test_it_opens_as_saved_when_a_guess_has_changed(monkeypatch, change):
+    then = run(survey())
+    saved, stored = project_bytes(then.project), parts_of(Work(then.project), "Data")
+    expected = outcome(then)
+    change(monkeypatch)
+    assert outcome(run(survey())) != expected
+    now = run(opened(saved))
+    assert outcome(now) == expected
+    assert outcome(run(work_from(stored)[0].project)) == expected
+    assert outcome(run(opened(project_bytes(now.project)))) == expected
+    assert outcome(run(now.project)) == expected  # as after an undo
+
+
+def test_it_opens_when_todays_guesses_cannot_read_the_file(monkeypatch):
+    then = run(survey())
+    unreadable(monkeypatch)
+    now = run(opened(project_bytes(then.project)))
+    assert outcome(now) == outcome(then) and "read-as-saved" in codes(now.notices)
+
+
+def test_a_code_that_is_guessed_only_today_stays_a_number(monkeypatch):
+    with monkeypatch.context() as patch:
+        no_codes(patch)
+        then = run(survey())
+    assert outcome(run(survey())) != outcome(then)
+    assert outcome(run(opened(project_bytes(then.project)))) == outcome(then)
+
+
+def test_a_row_that_cannot_be_read_again_is_reported_and_shifts_no_other(monkeypatch):
+    then = run(survey())
+    rows_guessed(monkeypatch, lambda kept, _: kept.put(0, False))
+    now = run(opened(project_bytes(then.project)))
+    assert names(now) == names(then)[1:] and "not-as-saved" in codes(now.notices)
+
+
+def test_guesses_that_still_hold_stay_guesses():
+    then = run(chosen := survey())
+    now = run(opened(project_bytes(then.project)))
+    assert replace(now.project, source=chosen.source) == chosen
+    assert now.notices == then.notices
+
+
+def test_a_project_of_format_2_still_opens():
+    result = run(opened(FORMAT_2.read_bytes()))
+    expected = animals(30).round(2).drop([1, 4, 9])
+    assert (names(result), result.k) == (expected["name"].tolist(), 2)
+    assert_allclose(result.model.eigenvalues, reference(expected[VARIABLES])[0].explained_variance_)
+
+
+@pytest.mark.parametrize("guess", [another_header, another_role, no_codes, another_k])
+@pytest.mark.parametrize(
+    ("changes", "option"),
+    [
+        ({"keep_totals": True}, "--keep-totals"),
+        ({"kept_codes": {"-999": True}}, "--keep-code=-999"),
+        ({"roles": {"year": "variable"}}, "--variable=year"),
+        ({"k": 3}, "--k=3"),
+    ],
+)
+def test_changes_and_options_apply_to_what_was_saved(
+    monkeypatch, tmp_path, capsys, guess, changes, option
+):
+    (path := tmp_path / "saved.pca").write_bytes(project_bytes(run(survey()).project))
+    result = run(survey().changed(changes))
+    expected, weights = outcome(result), result.model.weights[:, : result.k]
+    guess(monkeypatch)
+    now = run(opened(path.read_bytes()))
+    assert outcome(run(now.project.changed(changes), now)) == expected
+    assert outcome(run(opened(path.read_bytes()).changed(changes))) == expected
+    assert main(["analyze", str(path), option, "--json"]) == 0
+    assert_allclose(json.loads(capsys.readouterr().out)["weights"], weights)
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_what_the_reader_resolved_reads_the_same_table_as_a_choice(name):
+    guessed = run(format_1(name))
+    chosen = run(replace(guessed.project, options=guessed.table.options))
+    assert outcome(chosen) == outcome(guessed)
+
+
+@pytest.mark.parametrize("rows", [[], [[5, 3]], [[3, 9], [7, 12]], [[-1, 4]]])
+def test_impossible_rows_are_damage(rows):
+    data = edited(FORMAT_2.read_bytes(), lambda document: document["resolved"].update(rows=rows))
+    assert refusal(data).code == "damaged-project"
