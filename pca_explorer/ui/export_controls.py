@@ -8,7 +8,6 @@ import streamlit as st
 from pca_explorer.analysis.cloud import VECTOR_POINTS, Focus
 from pca_explorer.analysis.grouping import grouping, is_continuous
 from pca_explorer.analysis.result import Result
-from pca_explorer.choices import Style
 from pca_explorer.exports import figures
 from pca_explorer.figures import theme
 from pca_explorer.notice import shorten
@@ -16,10 +15,8 @@ from pca_explorer.topics.catalogue import TOPICS
 from pca_explorer.topics.section import Chart
 from pca_explorer.ui import controls, show
 from pca_explorer.ui.chart import show_chart
-from pca_explorer.ui.controls import bound, choice
+from pca_explorer.ui.controls import bound, declared
 from pca_explorer.ui.workspace import workspace
-
-_PALETTES = {"clear": "Clear", "muted": "Muted", "bright": "Bright", "grey": "Greys"}
 
 
 def figure(result: Result) -> None:
@@ -59,7 +56,7 @@ def figure(result: Result) -> None:
         copyable(f"{style.titles.get(chart.key, chart.title)}. {chart.caption}")
     with options:
         _look(result, chart)
-        _size(style)
+        _size()
 
 
 def copyable(text: str, language: str | None = None) -> None:
@@ -79,10 +76,10 @@ def _look(result: Result, chart: Chart) -> None:
         ),
     )
     with st.container(horizontal=True):
-        st.number_input("Font size", 8, 28, **choice("font_size", style.font_size))
-        st.number_input("Point size", 2, 20, **choice("point_size", style.point_size))
+        st.number_input(**declared("font_size"))
+        st.number_input(**declared("point_size"))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        controls.select("Palette", "palette", style.palette, _PALETTES)
+        st.selectbox(**declared("palette"))
         if result.colour and not is_continuous(result, result.colour):
             popover = st.popover("Group colours", key="group colours", on_change="rerun")
             if popover.open:  # a picker that is made while hidden would open showing black
@@ -106,10 +103,9 @@ def _group_colours(result: Result) -> None:
         st.button("Use the palette's colours", on_click=partial(space.change, reset))
 
 
-def _size(style: Style) -> None:
+def _size() -> None:
     with st.container(horizontal=True):
-        st.number_input("Width (cm)", 8, 40, **choice("width_cm", style.width_cm))
-        st.number_input("Height (cm)", 6, 40, **choice("height_cm", style.height_cm))
-    about = "Dots per inch of a PNG. Journals usually ask for 300 or 600."
-    st.number_input("Resolution (dpi)", 72, 600, step=50, help=about, **choice("dpi", style.dpi))
+        st.number_input(**declared("width_cm"))
+        st.number_input(**declared("height_cm"))
+    st.number_input(**declared("dpi"), step=50)
     show.note("Save with ↓ SVG or ↓ PNG above the figure. Colours and sizes apply to all figures.")

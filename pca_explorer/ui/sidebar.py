@@ -112,16 +112,9 @@ def _scaling(scaling: str) -> None:
 
 def _view(result: Result) -> None:
     if result.components > 1:
-        about_k = (
-            "How many of the new axes to keep. More keep more of the variation, and simplify less."
-        )
-        st.slider(
-            "Components kept (k)",
-            1,
-            result.components,
-            help=about_k,
-            **choice("k", result.k, offer=result.components),
-        )
+        slider = controls.described("k")
+        slider["max_value"] = result.components
+        st.slider(**slider, **choice("k", result.k, offer=result.components))
     else:
         show.note("These data have only one component.")
     columns = dict.fromkeys([*result.labels.groups, *result.labels.roles])
