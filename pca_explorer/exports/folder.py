@@ -14,11 +14,18 @@ from pca_explorer.exports.own_files import RECORD, own_files, record_of
 from pca_explorer.exports.workbook import size_notices
 from pca_explorer.notice import InputError, Notice, listing
 
+_NEW_ROWS = "new-rows.csv"
+_NOT_OF_THIS_RUN = Notice(
+    "not-of-this-run",
+    "warning",
+    f"{_NEW_ROWS} in that folder is not from this analysis. It may be yours, so it was left alone.",
+)
+
 
 def write_folder(
     result: Result, folder: Path, inputs: Sequence[Path], progress: Progress | None = None
 ) -> list[Notice]:
-    """Gives what the workbook could not hold, which is then written as CSV. Raises InputError."""
+    """Gives notices: of what the workbook could not hold, and of what stays. Raises InputError."""
     wanted, too_large = exports(result), size_notices(result)
     del wanted["reproduce.zip"]
     if not too_large:
@@ -39,7 +46,8 @@ def write_folder(
             shutil.rmtree(drafts, ignore_errors=True)
     except OSError as error:
         raise _cannot_write(str(folder), error.strerror) from error
-    return too_large
+    stale = _NEW_ROWS not in wanted and (folder / _NEW_ROWS).exists()
+    return [*too_large, *([_NOT_OF_THIS_RUN] if stale else [])]
 
 
 def _earlier_results(folder: Path, wanted: Collection[str], inputs: Sequence[Path]) -> list[str]:

@@ -187,3 +187,12 @@ def test_without_out_the_exports_libraries_are_not_loaded(table):
     program = "import sys, pca_explorer.cli as c; c.main(sys.argv[1:]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program, "analyze", table], text=True)
     assert {"pandas", "jinja2", "xlsxwriter", "plotly", "numpy"} & {*loaded.split()} == {"numpy"}
+
+
+def test_an_edited_file_of_new_rows_stays_with_a_warning(table, tmp_path, capsys):
+    out = tmp_path / "out"
+    assert analyze(table, "--new-rows", table, "--out", out) == 0
+    (out / "new-rows.csv").write_text("mine")
+    assert analyze(table, "--k", 3, "--out", out) == 0
+    assert (out / "new-rows.csv").read_text() == "mine"
+    assert "new-rows.csv in that folder is not from this analysis" in capsys.readouterr().err
