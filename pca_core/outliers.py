@@ -20,7 +20,7 @@ from pca_core.checks import (
     check_whole,
     column_names,
 )
-from pca_core.extremes import MOST, driving_rows
+from pca_core.extremes import driving_rows
 from pca_core.folds import held_out
 from pca_core.missing import refill
 from pca_core.model import Model, check_fitted_rows, kept_components, with_mask
@@ -42,8 +42,6 @@ __all__ = [
 
 # With this many rows for each variable, leaving a row out moves its Q by under 1%.
 AMPLE_ROWS = 200
-# What `driving_rows` means by most of a component.
-DRIVING_FRACTION = MOST
 
 
 @dataclass(frozen=True)

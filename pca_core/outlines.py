@@ -28,8 +28,8 @@ class Outline:
 
     kind: OutlineKind
     points: Floats
-    rows: int = 0
-    inside: int = 0
+    rows: int
+    inside: int
 
 
 def outline(points: ArrayLike, kind: OutlineKind, confidence: float = 0.95) -> Outline | None:

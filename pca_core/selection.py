@@ -4,7 +4,7 @@
 components, so they are no evidence for them, and are left out.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -45,7 +45,7 @@ class ParallelAnalysis:
 
     thresholds: Floats
     k: int
-    eigenvalues: Floats = field(default_factory=lambda: np.empty(0))
+    eigenvalues: Floats
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def parallel_analysis(
         draws = permuted_around_gaps(table, estimated, model, permutations, seed, progress)
         # Means in a block of gaps can make a component too, which good estimates do not.
         eigenvalues = np.minimum(model.eigenvalues, eigenvalues[: len(model.eigenvalues)])
-    thresholds = np.quantile(draws, 0.95, axis=0)
+    thresholds = np.quantile(draws, 0.95, axis=0, method="weibull")  # one more draw passes 5%
     return ParallelAnalysis(
         thresholds, _leading_run(eigenvalues > thresholds * MARGIN), eigenvalues
     )
@@ -253,19 +253,6 @@ def close_pairs(model: Model) -> tuple[int, ...]:
     check_model(model)
     sampling_error = model.eigenvalues[:-1] * np.sqrt(2 / model.rows)
     return tuple(np.flatnonzero(-np.diff(model.eigenvalues) < sampling_error).tolist())
-
-
-def resampling_seconds(rows: int, variables: int, repeats: int) -> float:
-    """Roughly how long `repeats` fits take on two cores: overhead, memory, product, eigenvalues."""
-    cells, side = rows * variables, min(rows, variables)
-    return repeats * (2e-4 + 4e-9 * cells + 2e-11 * cells * side + 1e-10 * side**3)
-
-
-def validation_seconds(model: Model) -> float:
-    """Roughly how long `cross_validation` takes: ten fits, and one pass for each k."""
-    rows, variables = model.rows, len(model.mean)
-    passes = min(MOST_VALIDATED, len(model.eigenvalues))
-    return resampling_seconds(rows, variables, 10) + 4e-9 * rows * variables * passes
 
 
 def _squared_errors(trained: Model, scale: Floats, centred: Floats) -> Floats:

@@ -16,7 +16,7 @@ FEWEST_BEYOND = 4
 # A formula is kept unless so few, or so many, rows past it are less likely than this.
 TOO_FEW, TOO_MANY = 0.01, 0.05
 # Of tables with a bell-shaped spread, the part that may have any row called far out.
-FALSE_ALARMS = 0.005
+FALSE_ALARMS = 0.002
 # Rows that tie with a limit stay within it, however they were rounded.
 MARGIN = 1 + 1e-9
 

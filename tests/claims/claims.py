@@ -227,7 +227,8 @@ def _(trial):
 def _(trial):
     data, truth = trial.structured.data, trial.table("structured", dirty=False).to_numpy()
     truth, gaps = truth[data.rows], data.filled
-    return np.abs(data.values - truth)[gaps].sum() > np.abs(truth.mean(axis=0) - truth)[gaps].sum()
+    means = truth.mean(axis=0, where=~gaps)
+    return np.abs(data.values - truth)[gaps].sum() > 1.01 * np.abs(means - truth)[gaps].sum()
 
 
 @claim("Logarithms are suggested without a long tail", kinds=(*SHORT_TAILS, "clustered"))
