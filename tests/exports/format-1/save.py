@@ -45,6 +45,13 @@ def untidy():
     return Source("untidy.csv", "\n".join(lines).encode())
 
 
+def with_line(place, line):
+    """A row that a better reader may count otherwise, which would shift the chosen one."""
+    lines = csv(plants()).data.decode().splitlines()
+    lines.insert(place, line)
+    return Source("table.csv", "\n".join(lines).encode())
+
+
 def with_cells(value, *cells):
     frame = plants()
     for row, column in cells:
@@ -92,6 +99,9 @@ CASES = {
     "gaps-mean": (with_cells(np.nan, *GAPS), {"missing": "mean"}),
     "gaps-estimated": (with_cells(np.nan, *GAPS), {"estimate_rank": 1}),
     "gaps-mostly": (with_cells(np.nan, *SPARSE), {"missing": "mean"}),
+    "row-of-limits": (with_line(1, "LOD,0.1,0.1,0.5,0.2,"), {"excluded_rows": (9,)}),
+    "row-of-means": (with_line(6, "Mittelwert Beet 1,7.5,7.4,7.3,7.6,"), {"excluded_rows": (9,)}),
+    "row-of-groups": (with_line(0, ",Size,,Other,,"), {"excluded_rows": (9,)}),
     "names": (csv(plants()), {"k": 3, "names": {0: "Size"}, "flips": (1,)}),
 }
 
