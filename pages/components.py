@@ -4,10 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from pca_explorer.analysis.jobs import bootstrap_job, parallel_job, validation_job
+from pca_explorer.analysis.jobs import parallel_job, validation_job
 from pca_explorer.topics import components
-from pca_explorer.topics.links import links
-from pca_explorer.ui import controls, plot_controls, show, waiting
+from pca_explorer.ui import plot_controls, show, topics, waiting
 from pca_explorer.ui.workspace import workspace
 
 space = workspace()
@@ -35,18 +34,10 @@ with right:
     with rules:
         show.table(components.rules(result, parallel, validation))
 
-with controls.tabs(
-    "components_tab", ["Groups and batches", "Stability", "All pairs", "Cross-validation"]
-) as tab:
-    if tab == "Groups and batches":
-        show.section(links(result))
-    elif tab == "Stability":
+with topics.tabs("components", result) as topic:
+    if topic is components.STABILITY:
         plot_controls.component(result)
-        if intervals := waiting.on_request(bootstrap_job(result)):
-            show.section(components.stability(result, intervals))
-    elif tab == "All pairs":
-        show.section(partial(components.pairs, result))
-    elif validation:
-        show.section(components.validation(validation))
-    else:
+    if topic is components.VALIDATION and not validation:
         show.note("Cross-validation has not been run. See beside the scree plot.")
+    else:
+        topics.one(topic, result)

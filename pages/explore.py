@@ -8,7 +8,7 @@ import streamlit as st
 from pca_explorer.analysis.cloud import score_space
 from pca_explorer.analysis.lasso import rows_inside
 from pca_explorer.topics import explore
-from pca_explorer.ui import plot_controls, show
+from pca_explorer.ui import plot_controls, show, topics
 from pca_explorer.ui.chart import show_chart
 from pca_explorer.ui.selected import selected_rows
 from pca_explorer.ui.workspace import workspace
@@ -44,3 +44,5 @@ show.listings(overview.listings)
 
 show.section(partial(explore.original, result))
 plot_controls.shown_variables(result)
+
+topics.stacked("explore", result)

@@ -4,26 +4,25 @@ from functools import partial
 
 import streamlit as st
 
-from pca_explorer.analysis.jobs import held_out_job
-from pca_explorer.analysis.outliers import screen, screen_dropped, screen_new
+from pca_explorer.analysis.outliers import screen, screen_new, screening_jobs
 from pca_explorer.topics import outliers
-from pca_explorer.ui import controls, data_controls, odd_rows, waiting
+from pca_explorer.ui import controls, data_controls, odd_rows, topics, waiting
 from pca_explorer.ui.workspace import workspace
 
 result = workspace().result
-new = screen_new(result)
-unseen = new or screen_dropped(result)
-ready = unseen is None or waiting.on_request(held_out_job(result)) is not None
+ready = waiting.all_run(screening_jobs(result))
+new = screen_new(result) if ready else None
 
 # With new rows, they are the question: the fitted rows are only the reference.
 with st.container():
-    if new and ready:
+    if new:
         build = partial(outliers.new_rows, result, new)
         odd_rows.inspect(result, new, build, "Which of the new rows are odd, and why?")
 with st.container():
     if ready:
         question = "" if new else "Which rows are odd, and why?"
         odd_rows.inspect(result, screen(result), partial(outliers.fitted_rows, result), question)
+topics.stacked("outliers", result)
 
 data_controls.second_file(
     "new_rows",

@@ -3,7 +3,7 @@
 from functools import partial
 
 from pca_explorer.topics import reconstruction
-from pca_explorer.ui import plot_controls, show
+from pca_explorer.ui import plot_controls, show, topics
 from pca_explorer.ui.workspace import workspace
 
 result = workspace().result
@@ -16,4 +16,4 @@ show.heading(one_row)
 plot_controls.row(result)
 show.body(one_row)
 
-show.section(reconstruction.errors(result))
+topics.stacked("reconstruction", result)

@@ -7,6 +7,7 @@ import numpy as np
 from pca_core import constant_columns, fit
 from pca_core.base import Reals
 from pca_core.groups import Link, column_correlations, link
+from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.grouping import codes_of, values_of
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, spread_out
@@ -15,6 +16,7 @@ from pca_explorer.tables.guesses.dates import days
 _MOST_COLUMNS = 30
 _MOST_CODES, _MOST_FRACTIONS = 30, 8  # different values: whole, and such as 1.1 and 1.2
 _MOST_CODED_VARIABLES, _MOST_BATCHES = 8, 200
+MOST_ASSOCIATIONS = 2 * _MOST_COLUMNS + _MOST_CODED_VARIABLES
 _SAMPLED_ROWS = 20_000
 _FALSE_ALARMS = 0.05  # of tables, over every column and component that is tried
 _NEGLIGIBLE = 0.01
@@ -29,26 +31,19 @@ class Association:
     explained: Floats  # less what chance would explain; NaN where chance may explain it all
 
 
+@cached("flips")
 def supplementary(result: Result, components: tuple[int, ...]) -> dict[str, Floats]:
     """The correlations with these components of the columns of numbers that took no part."""
-
-    def compute() -> dict[str, Floats]:
-        ignored = result.labels.with_role("ignored")
-        names = [name for name in ignored if name in result.table.number_index][:_MOST_COLUMNS]
-        scores = np.array([result.score(index) for index in components] if names else []).T
-        found = {name: column_correlations(scores, values_of(result, name)) for name in names}
-        return {name: each for name, each in found.items() if each is not None}
-
-    return result.fitted.short_results.get(("supplementary", components, result.flips), compute)
+    ignored = result.labels.with_role("ignored")
+    names = [name for name in ignored if name in result.table.number_index][:_MOST_COLUMNS]
+    scores = np.array([result.score(index) for index in components] if names else []).T
+    found = {name: column_correlations(scores, values_of(result, name)) for name in names}
+    return {name: each for name, each in found.items() if each is not None}
 
 
+@cached("flips")
 def associations(result: Result, count: int) -> list[Association]:
     """With each of the first `count` components."""
-    key = "associations", count, result.flips
-    return result.fitted.short_results.get(key, lambda: _associations(result, count))
-
-
-def _associations(result: Result, count: int) -> list[Association]:
     columns, links = _other_columns(result), dict[str, Link | None]()
     if columns:
         scores = np.array([result.score(index) for index in range(count)]).T

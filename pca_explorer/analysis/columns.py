@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Mask, largest, spread_out
 
@@ -31,12 +32,10 @@ class GapMap:
     missing: Floats  # (columns, bands), the part of each band that is gaps
 
 
+@cached()
 def describe(result: Result, names: Sequence[str]) -> list[Column]:
-    def compute() -> list[Column]:
-        sample = spread_out(result.table.rows, _SAMPLE)
-        return [_describe(result, name, sample) for name in names]
-
-    return result.fitted.short_results.get(("columns", tuple(names)), compute)
+    sample = spread_out(result.table.rows, _SAMPLE)
+    return [_describe(result, name, sample) for name in names]
 
 
 def _describe(result: Result, name: str, sample: np.ndarray) -> Column:
@@ -61,19 +60,16 @@ def _gaps(result: Result, name: str) -> Mask:
     return np.isnan(result.table.column(name))
 
 
+@cached()
 def gap_map(result: Result, most: int = 30) -> GapMap | None:
     """Where the gaps are, in the columns of numbers that have the most."""
-
-    def compute() -> GapMap | None:
-        table, gaps = result.table, np.isnan(result.table.numbers)
-        totals = np.count_nonzero(gaps, axis=0)
-        chosen = np.sort(largest(totals, min(most, int(np.count_nonzero(totals)))))
-        if not len(chosen):
-            return None
-        starts = np.unique(np.linspace(0, table.rows, _BANDS, endpoint=False).astype(int))
-        sizes = np.diff(starts, append=table.rows)
-        missing = [np.add.reduceat(gaps[:, i], starts, dtype=np.int32) / sizes for i in chosen]
-        names = [table.number_names[index] for index in chosen]
-        return GapMap(names, (starts + 1).tolist(), np.array(missing))
-
-    return result.fitted.short_results.get("gap map", compute)
+    table, gaps = result.table, np.isnan(result.table.numbers)
+    totals = np.count_nonzero(gaps, axis=0)
+    chosen = np.sort(largest(totals, min(most, int(np.count_nonzero(totals)))))
+    if not len(chosen):
+        return None
+    starts = np.unique(np.linspace(0, table.rows, _BANDS, endpoint=False).astype(int))
+    sizes = np.diff(starts, append=table.rows)
+    missing = [np.add.reduceat(gaps[:, i], starts, dtype=np.int32) / sizes for i in chosen]
+    names = [table.number_names[index] for index in chosen]
+    return GapMap(names, (starts + 1).tolist(), np.array(missing))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, largest
 
@@ -44,11 +45,8 @@ def group_sizes(result: Result, column: str) -> dict[str, int]:
     return {values[code]: int(sizes[code]) for code in np.flatnonzero(sizes).tolist()}
 
 
+@cached(long=True)
 def grouping(result: Result, column: str) -> Grouping:
-    return result.fitted.long_results.get(("grouping", column), lambda: _grouping(result, column))
-
-
-def _grouping(result: Result, column: str) -> Grouping:
     values = result.labels.text(column).values
     shifted = codes_of(result, column) + 1  # gaps become 0
     sizes = np.bincount(shifted, minlength=len(values) + 1)

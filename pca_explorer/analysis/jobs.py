@@ -1,70 +1,63 @@
-"""Work that may take long, so that the caller decides when to start it."""
+"""The jobs that fit the data many times over."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from typing import Generic
 
 from pca_core import Progress
+from pca_core.base import stage
 from pca_core.outliers import Distances
 from pca_core.selection import CrossValidation, ParallelAnalysis
 from pca_explorer.analysis import resampling
-from pca_explorer.analysis.norm import all_rows, norm, reference
+from pca_explorer.analysis.cache import Job, job
+from pca_explorer.analysis.norm import Norm, all_rows, norm_job, with_room
 from pca_explorer.analysis.result import Result
-from pca_explorer.memo import Memo
 from pca_explorer.process import Found, Work
 from pca_explorer.stoppable import is_quick, stoppable
 
-
-@dataclass(frozen=True)
-class Job(Generic[Found]):
-    """Its outcome is kept in `memo`. Unless it is `quick`, it waits for a request."""
-
-    label: str
-    memo: Memo
-    key: Hashable
-    work: Work[Found]
-    quick: bool
-
-    @property
-    def done(self) -> bool:
-        return self.key in self.memo
-
-    def run(self, progress: Progress | None = None) -> Found:
-        return self.memo.get(self.key, lambda: self.work(progress))
-
-    def if_ready(self) -> Found | None:
-        return self.run() if self.done or self.quick else None
+_NORM = 0.05  # of the progress bar
 
 
 def parallel_job(result: Result) -> Job[ParallelAnalysis]:
-    return _resampling("Compare with shuffled data", result, 100, resampling.shuffled)
+    work = _after(norm_job(result), resampling.shuffled)
+    return job("Compare with shuffled data", result, work, quick=_is_quick(result, 100))
 
 
 def validation_job(result: Result) -> Job[CrossValidation]:
-    return _resampling("Cross-validate", result, 30, resampling.validated)
+    work = _after(norm_job(result), resampling.validated)
+    return job("Cross-validate", result, work, quick=_is_quick(result, 30))
 
 
 def bootstrap_job(result: Result) -> Job[resampling.Stability]:
-    k, shown = max(result.k, result.component + 1), replace(all_rows(result), model=result.model)
+    shown = replace(all_rows(result), model=result.model)
+    work = _after(norm_job(result), resampling.stability, shown, result.depth)
     fits = 1500 if result.data.rank else 400  # each draw estimates the gaps again
-    job = _resampling("Resample the rows", result, fits, resampling.stability, shown, k)
-    return replace(job, key=(job.key, k, result.flips))
+    return job("Resample the rows", result, work, "depth", "flips", quick=_is_quick(result, fits))
 
 
 def held_out_job(result: Result) -> Job[Distances]:
-    """What the limits for new rows are learned from. It is never worth asking before it."""
-    usual, k = reference(result), result.k
-    work = stoppable(partial(resampling.held_out, usual, k), usual.values.shape)
-    return Job("Learn the limits", result.fitted.long_results, ("held out", k), work, True)
+    """What the limits for new rows are learned from."""
+    # A screening keeps this job, so the work must not hold on to the result.
+    usual, everything, k = norm_job(result), all_rows(result), result.k
+
+    def work(progress: Progress | None) -> Distances:
+        rows = with_room(usual.run(stage(progress, 0, _NORM)), everything, k)
+        learn = stoppable(partial(resampling.held_out, rows, k), rows.values.shape)
+        return learn(stage(progress, _NORM, 1))
+
+    quick = usual.quick and _is_quick(result, 10)
+    found = job("Learn the limits", result, work, "k", quick=quick, essential=True)
+    return replace(found, memo=result.fitted.long_results)
 
 
-def _resampling(
-    label: str, result: Result, fits: int, function: Callable[..., Found], *arguments: object
-) -> Job[Found]:
-    shape = result.data.values.shape
-
+def _after(usual: Job[Norm], function: Callable[..., Found], *arguments: object) -> Work[Found]:
     def work(progress: Progress | None) -> Found:
-        return stoppable(partial(function, norm(result), *arguments), shape)(progress)
+        rows = usual.run(stage(progress, 0, _NORM))
+        resample = stoppable(partial(function, rows, *arguments), rows.values.shape)
+        return resample(stage(progress, _NORM, 1))
 
-    return Job(label, result.fitted.resampled, label, work, is_quick(shape, fits))
+    return work
+
+
+def _is_quick(result: Result, fits: int) -> bool:
+    return is_quick(result.data.values.shape, fits)

@@ -3,19 +3,23 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
 from pca_core.missing import complete_rows
 from pca_core.outliers import Distances, Limits, distances, limits, unseen_limits
+from pca_explorer.analysis.cache import Job, cached
 from pca_explorer.analysis.jobs import held_out_job
 from pca_explorer.analysis.new_rows import NewRows, dropped_rows
-from pca_explorer.analysis.norm import reference
+from pca_explorer.analysis.norm import norm_jobs, reference
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, Mask, largest, spread_out
+from pca_explorer.prepare.gaps import FOR_GAPS
 from pca_explorer.prepare.step import Fault
 from pca_explorer.tables.labels import Labels
 
+OUTCOMES = ("no", "T2", "Q", "T2 and Q", "odd value")  # the limit that a row is past
 _RANKED = 1000
 
 
@@ -56,7 +60,7 @@ class Screening:
 
     @cached_property
     def outcomes(self) -> Indices:
-        """0: nothing. 1: past T²'s limit. 2: past Q's. 3: past both. 4: neither, but a fault."""
+        """Positions in OUTCOMES."""
         t2, q = (excess > 1 for excess in self.excess)
         return np.where(self.faulty & ~self.past, 4, t2 + 2 * q)
 
@@ -104,36 +108,39 @@ class Screening:
         )
 
 
+@cached("k", "view.confidence", long=True)
 def screen(result: Result) -> Screening:
     data, model, k, confidence = result.data, result.fitted.model, result.k, result.view.confidence
-
-    def compute() -> Screening:
-        found = distances(model, data.values, k, data.filled)
-        faults = tuple(
-            Fault(
-                data.variables[each.variable],
-                "is far from that of the other rows",
-                np.isin(np.arange(result.rows), each.rows),
-            )
-            for each in result.fitted.extremes.cells
+    found = distances(model, data.values, k, data.filled)
+    faults = tuple(
+        Fault(
+            data.variables[each.variable],
+            "is far from that of the other rows",
+            np.isin(np.arange(result.rows), each.rows),
         )
-        bounds = partial(limits, model, found, k, confidence)
-        return Screening(result.labels, data.rows, data.values, data.filled, found, bounds, faults)
+        for each in result.fitted.extremes.cells
+    )
+    bounds = partial(limits, model, found, k, confidence)
+    return Screening(
+        result.fitted.labels, data.rows, data.values, data.filled, found, bounds, faults
+    )
 
-    return result.fitted.long_results.get(("screening", k, confidence), compute)
 
-
+@cached("new", "k", "view.confidence", long=True)
 def screen_new(result: Result) -> Screening | None:
-    key = "new screening", result.new, result.k, result.view.confidence
-    return result.fitted.long_results.get(key, lambda: _screen_unseen(result, result.new))
+    return _screen_unseen(result, result.new)
 
 
+@cached("k", "view.confidence", long=True)
 def screen_dropped(result: Result) -> Screening | None:
     """The rows that were left out for their gaps, by the values that they do have."""
-    key = "dropped screening", result.k, result.view.confidence
-    return result.fitted.long_results.get(
-        key, lambda: _screen_unseen(result, dropped_rows(result.fitted))
-    )
+    return _screen_unseen(result, dropped_rows(result.fitted))
+
+
+def screening_jobs(result: Result) -> list[Job[Any]]:
+    """What takes time before any row, fitted or not, has its limits and its reasons."""
+    unseen = result.new or FOR_GAPS in dict(result.data.left_out)
+    return [*norm_jobs(result), held_out_job(result)] if unseen else [*norm_jobs(result)]
 
 
 def _screen_unseen(result: Result, new: NewRows | None) -> Screening | None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from pca_core.base import divide
 from pca_core.reconstruction import error_by_variable
+from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import positions_in_spectrum
 from pca_explorer.arrays import Floats, Indices
@@ -59,6 +60,7 @@ def _deviations(result: Result) -> Floats:
     return np.where(deviations > 0, deviations, 1.0)
 
 
+@cached("k")
 def variable_errors(result: Result) -> Errors:
     """Over the measured cells."""
     model, data = result.model, result.data
@@ -67,24 +69,21 @@ def variable_errors(result: Result) -> Errors:
         return Errors(
             found.lost, found.rmse, found.rmse, found.lost * model.variances / model.total_variance
         )
-
-    def measure() -> Errors:  # the model alone knows neither the gaps nor the original units
-        step, sums = max(1, _BLOCK_CELLS // len(result.variables)), np.zeros((4, len(model.mean)))
-        for rows in (slice(at, at + step) for at in range(0, result.rows, step)):
-            values, undo = data.values[rows], data.undo
-            rebuilt = _rebuilt(result, values)
-            misses = [values - model.mean, values - rebuilt, undo(values) - undo(rebuilt)]
-            measured = np.ones(values.shape) if data.filled is None else ~data.filled[rows]
-            sums += [
-                measured.sum(axis=0),
-                *(((each * measured) ** 2).sum(axis=0) for each in misses),
-            ]
-        spread, squares, in_original = sums[1:] / sums[0]
-        lost = np.minimum(divide(squares, spread), 1)
-        part = squares / model.scale**2 / (spread / model.scale**2).sum()
-        return Errors(lost, np.sqrt(squares), np.sqrt(in_original), part)
-
-    return result.fitted.short_results.get(("errors", result.k), measure)
+    # The model alone knows neither the gaps nor the original units.
+    step, sums = max(1, _BLOCK_CELLS // len(result.variables)), np.zeros((4, len(model.mean)))
+    for rows in (slice(at, at + step) for at in range(0, result.rows, step)):
+        values, undo = data.values[rows], data.undo
+        rebuilt = _rebuilt(result, values)
+        misses = [values - model.mean, values - rebuilt, undo(values) - undo(rebuilt)]
+        measured = np.ones(values.shape) if data.filled is None else ~data.filled[rows]
+        sums += [
+            measured.sum(axis=0),
+            *(((each * measured) ** 2).sum(axis=0) for each in misses),
+        ]
+    spread, squares, in_original = sums[1:] / sums[0]
+    lost = np.minimum(divide(squares, spread), 1)
+    part = squares / model.scale**2 / (spread / model.scale**2).sum()
+    return Errors(lost, np.sqrt(squares), np.sqrt(in_original), part)
 
 
 def pictures(result: Result, point: int) -> Rebuilt | None:

@@ -88,6 +88,11 @@ class Result:
         return self.view.component if self.view.component < self.components else 0
 
     @property
+    def depth(self) -> int:
+        """How many components it takes to have the kept ones and the one looked into."""
+        return max(self.k, self.component + 1)
+
+    @property
     def point(self) -> int:
         """The row that is being looked into or, if that was left out, the next one."""
         return min(int(np.searchsorted(self.data.rows, self.view.row or 0)), self.rows - 1)

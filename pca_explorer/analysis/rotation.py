@@ -1,9 +1,10 @@
 """The kept components, turned by varimax."""
 
+from dataclasses import replace
 from functools import partial
 
 from pca_core.rotation import MAX_STEPS, Rotation, rotated_scores, varimax
-from pca_explorer.analysis.jobs import Job
+from pca_explorer.analysis.cache import Job, cached, job
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats
 from pca_explorer.stoppable import is_quick, stoppable
@@ -13,22 +14,23 @@ _STEP = 4  # a step is like this many fits of the loadings, and most turns need 
 
 def rotation_job(result: Result) -> Job[Rotation]:
     shape = len(result.variables), result.k
-    return Job(
-        "Rotate the components",
-        result.fitted.short_results,
-        ("rotation", result.k, result.flips),
-        stoppable(partial(varimax, result.model.leading(result.k), result.k), shape, _STEP),
-        is_quick(shape, MAX_STEPS),
+    work = stoppable(partial(varimax, result.model.leading(result.k), result.k), shape, _STEP)
+    found = job(
+        "Rotate the components", result, work, "k", "flips", quick=is_quick(shape, MAX_STEPS)
     )
+    # One for each k that is tried would push the resampled results out.
+    return replace(found, memo=result.fitted.short_results)
 
 
 def rotation(result: Result) -> Rotation:
     return rotation_job(result).run()
 
 
+@cached("k", "flips", long=True)
 def turned_scores(result: Result) -> Floats:
     """(rows, k) scores on the rotated components."""
-    return result.fitted.long_results.get(
-        ("rotated scores", result.k, result.flips),
-        lambda: rotated_scores(result.model, rotation(result), result.scores()),
-    )
+    return rotated_scores(result.model, rotation(result), result.scores())
+
+
+def rotated_names(result: Result) -> list[str]:
+    return [f"RC{index + 1}" for index in range(result.k)]

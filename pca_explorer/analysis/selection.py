@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_core.groups import contrast
+from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Indices, largest
 
@@ -17,14 +18,12 @@ class Difference:
     deviations: float
 
 
+@cached()
 def differences(result: Result, points: Indices, most: int = 8) -> list[Difference]:
     """The variables in which these rows differ most from the rest."""
     if not 0 < len(points) < result.rows:
         return []
-    found = result.fitted.short_results.get(
-        ("contrast", hash(points.tobytes())),
-        lambda: contrast(result.data.values, result.model, points, result.data.filled),
-    )
+    found = contrast(result.data.values, result.model, points, result.data.filled)
     inside, outside = map(result.data.undo, (found.inside, found.outside))
     return [
         Difference(result.variables[i], inside[i], outside[i], found.difference[i])

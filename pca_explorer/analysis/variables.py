@@ -8,6 +8,7 @@ from pca_core.groups import link
 from pca_core.incomplete import measured_correlations
 from pca_core.variables import correlation_matrix
 from pca_explorer.analysis import notices
+from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, largest, spread_out
@@ -40,17 +41,14 @@ def positions_in_spectrum(result: Result) -> Floats | None:
     return positions if (steps > 0).all() or (steps < 0).all() else None
 
 
+@cached()
 def correlations_among(result: Result, variables: Indices) -> Floats:
     """From the measured cells alone."""
-
-    def compute() -> Floats:
-        values, filled = result.data.values, result.data.filled
-        if filled is not None:
-            return measured_correlations(values[:, variables], filled[:, variables])
-        everything = len(variables) == values.shape[1]
-        return correlation_matrix(values if everything else values[:, variables])
-
-    return result.fitted.short_results.get(("correlations", variables.tobytes()), compute)
+    values, filled = result.data.values, result.data.filled
+    if filled is not None:
+        return measured_correlations(values[:, variables], filled[:, variables])
+    everything = len(variables) == values.shape[1]
+    return correlation_matrix(values if everything else values[:, variables])
 
 
 def beyond_chance(result: Result, first: int, second: int) -> bool:
@@ -63,20 +61,17 @@ def beyond_chance(result: Result, first: int, second: int) -> bool:
     return found is not None and bool(found.p[0] < 0.05 / (count * (count - 1) / 2))
 
 
+@cached()
 def suitability(result: Result) -> Adequacy | Notice:
     """KMO and Bartlett's test, or the reason why there are none."""
-
-    def compute() -> Adequacy | Notice:
-        usual = norm(result)
-        try:
-            return adequacy(usual.values, usual.model, usual.filled)
-        except SingularError as error:
-            name = None if error.variable is None else result.variables[error.variable]
-            return _singular(name, usual.model.rows, len(result.variables))
-        except DataError as error:
-            return notices.undefined(f"KMO and Bartlett's test cannot be computed. {error}")
-
-    return result.fitted.short_results.get("suitability", compute)
+    usual = norm(result)
+    try:
+        return adequacy(usual.values, usual.model, usual.filled)
+    except SingularError as error:
+        name = None if error.variable is None else result.variables[error.variable]
+        return _singular(name, usual.model.rows, len(result.variables))
+    except DataError as error:
+        return notices.undefined(f"KMO and Bartlett's test cannot be computed. {error}")
 
 
 def _singular(redundant: str | None, rows: int, variables: int) -> Notice:

@@ -11,7 +11,7 @@ from pca_explorer.analysis.grouping import group_sizes
 from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.outliers import Screening, screen, screen_new
 from pca_explorer.analysis.result import Result
-from pca_explorer.analysis.rotation import rotation
+from pca_explorer.analysis.rotation import rotated_names, rotation
 from pca_explorer.analysis.variables import strongest, suitability
 from pca_explorer.notice import Notice, count, shorten
 from pca_explorer.topics import findings, flags
@@ -107,7 +107,7 @@ def summary(result: Result, with_diagnostics: bool) -> str:
         parts.append(findings.recommendation(result, parallel_job(result).run()))
         if not isinstance(adequacy := suitability(result), Notice):
             parts.append("\n".join(findings.suitability(result, adequacy)))
-        rotated = [f"RC{index + 1}" for index in range(k)]
+        rotated = rotated_names(result)
         parts.append(_variables("Varimax loadings", result, rotation(result).loadings, rotated))
         parts.append(_flags(result, screen(result)))
     if new := screen_new(result):

@@ -1,22 +1,24 @@
 """Every file that can be taken away."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
-from pca_core import Progress
-from pca_core.base import stage
+from pca_explorer.analysis.cache import Job
+from pca_explorer.analysis.jobs import bootstrap_job
+from pca_explorer.analysis.outliers import screening_jobs
 from pca_explorer.analysis.result import Result
-from pca_explorer.analysis.rotation import rotation_job
 from pca_explorer.exports.command import PROJECT_FILE
 from pca_explorer.exports.project import project_bytes, project_files
 from pca_explorer.exports.report import report_bytes
 from pca_explorer.exports.scores import new_rows_csv, scores_csv
 from pca_explorer.exports.scripts import scripts_zip
-from pca_explorer.exports.workbook import plans, tables_zip, workbook_bytes
+from pca_explorer.exports.workbook import plans, tables_zip, workbook_bytes, workbook_jobs
 from pca_explorer.notice import listing
 from pca_explorer.process import Work
 from pca_explorer.tables.formats.recognition import is_workbook
+from pca_explorer.topics.catalogue import exported
 
 # What is built within about a second.
 _QUICK_CSV_CELLS = 12_000_000
@@ -25,6 +27,7 @@ _QUICK_SHEET_COLUMNS = 1500
 _QUICK_ZIPPED_BYTES = 40_000_000
 _QUICK_REPORT_CELLS = 25_000_000
 _QUICK_REPORT_VARIABLES = 10_000
+_QUICK_RESAMPLED_CELLS = 50_000
 
 
 @dataclass(frozen=True)
@@ -41,17 +44,15 @@ def exports(result: Result) -> dict[str, Export]:
     sources = project_files(project).values()
     small_files = sum(len(source.data) for source in sources) < _QUICK_ZIPPED_BYTES
     small_tables = sum(plan.rows * plan.columns for plan in sheets) < _QUICK_ZIPPED_CELLS
+    small_tables &= _brief(workbook_jobs(result))
     narrow = sum(plan.columns for plan in sheets) < _QUICK_SHEET_COLUMNS
-    small_report = cells < _QUICK_REPORT_CELLS and len(result.variables) < _QUICK_REPORT_VARIABLES
     few_rows = _QUICK_CSV_CELLS / (result.k + 4)
     workbooks = [source.name for source in sources if is_workbook(source.data)]
     caution = _whole_workbooks(workbooks) if workbooks else ""
     found = [
         Export("scores.csv", lambda _: scores_csv(result), result.rows < few_rows),
         Export("results.xlsx", partial(workbook_bytes, result), small_tables and narrow),
-        Export(
-            "report.html", partial(_report, result), small_report and rotation_job(result).quick
-        ),
+        Export("report.html", partial(report_bytes, result), _small_report(result)),
         Export(PROJECT_FILE, partial(project_bytes, project), small_files, caution),
         Export("tables.zip", partial(tables_zip, result), small_tables),
         Export(
@@ -62,14 +63,21 @@ def exports(result: Result) -> dict[str, Export]:
         ),
     ]
     if result.new:
-        quick = len(result.new.rows) < few_rows
-        found.append(Export("new-rows.csv", lambda _: new_rows_csv(result), quick))
+        quick = len(result.new.rows) < few_rows and _brief(screening_jobs(result))
+        found.append(Export("new-rows.csv", partial(new_rows_csv, result), quick))
     return {export.name: export for export in found}
 
 
-def _report(result: Result, progress: Progress | None) -> bytes:
-    rotation_job(result).run(stage(progress, 0, 0.3))  # here, where it can be stopped
-    return report_bytes(result, stage(progress, 0.3, 1))
+def _small_report(result: Result) -> bool:
+    cells = result.data.values.size
+    most = _QUICK_RESAMPLED_CELLS if bootstrap_job(result).quick else _QUICK_REPORT_CELLS
+    jobs = [job for topic in exported(result) for job in topic.jobs(result)]
+    return cells < most and len(result.variables) < _QUICK_REPORT_VARIABLES and _brief(jobs)
+
+
+def _brief(jobs: Iterable[Job[Any]]) -> bool:
+    """Any other slow job has been run already, or else its topic is left out."""
+    return all(job.quick for job in jobs if job.essential)
 
 
 def _whole_workbooks(names: Sequence[str]) -> str:

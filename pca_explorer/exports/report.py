@@ -1,6 +1,6 @@
 """The report: every section of the pages in one HTML file that needs no network."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from importlib.resources import files
@@ -8,24 +8,25 @@ from importlib.resources import files
 import numpy as np
 import pandas as pd
 
-from pca_core import Progress
+from pca_core import DataError, Progress
+from pca_core.base import stage
+from pca_explorer.analysis.cache import run_all
 from pca_explorer.analysis.cloud import Focus
-from pca_explorer.analysis.outliers import screen, screen_new
 from pca_explorer.analysis.result import Result
 from pca_explorer.exports import figures, methods
 from pca_explorer.exports.command import command
 from pca_explorer.exports.templating import render
 from pca_explorer.figures import theme
-from pca_explorer.topics import data, findings, outliers
-from pca_explorer.topics.catalogue import TOPICS
+from pca_explorer.notice import listing
+from pca_explorer.topics import data, findings
+from pca_explorer.topics.catalogue import exported
 from pca_explorer.topics.glossary import explained
-from pca_explorer.topics.section import Chart, Listing, Section
+from pca_explorer.topics.section import SHARES, Chart, Listing, Section
+from pca_explorer.topics.topic import Topic
 
 _MOST_ROWS = 30
 _MOST_COLUMNS = 7  # as many as fit across a printed page
 _MOST_NAMED = 10  # in a table of the data's own rows
-_SHARES = ("Share", "Cumulative", "Share lost")
-_SCREENINGS = {"Outliers": screen, "New rows": screen_new}
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,8 @@ class _Table:
 
 
 def report_bytes(result: Result, progress: Progress | None = None) -> bytes:
-    style = result.project.style
+    style, topics = result.project.style, exported(result)
+    ready = [topic for topic in topics if topic.ready(result)]
 
     def drawing(chart: Chart) -> str:
         styled = theme.styled(chart.figure, style, style.titles.get(chart.key, ""))
@@ -48,7 +50,8 @@ def report_bytes(result: Result, progress: Progress | None = None) -> bytes:
         name=result.project.source.name,
         today=date.today().isoformat(),
         summary=data.summary(result),
-        sections=dict(_sections(result, progress)),
+        sections=dict(_sections(result, ready, progress)),
+        not_run=listing([topic.title for topic in topics if topic not in ready]),
         notices=result.notices,
         methods=methods.paragraph(result),
         settings=methods.settings(result),
@@ -57,38 +60,39 @@ def report_bytes(result: Result, progress: Progress | None = None) -> bytes:
             (files("plotly") / "package_data/plotly.min.js").read_text("utf-8"),
             (files("pca_explorer") / "figures/browser.js").read_text("utf-8"),
         ],
-        **{"explained": explained, "drawing": drawing, "table": _table},
+        explained=explained,
+        drawing=drawing,
+        table=_table,
     ).encode()
 
 
-def _sections(result: Result, progress: Progress | None) -> Iterator[tuple[str, Section]]:
+def _sections(
+    result: Result, topics: Sequence[Topic], progress: Progress | None
+) -> Iterator[tuple[str, Section]]:
     listed: set[str] = set()
-    for done, (topic, build) in enumerate(TOPICS.items()):
+    for done, topic in enumerate(topics):
         if progress:
-            progress(done / len(TOPICS))
-        section = build(result, Focus())
-        if section and section.charts:  # without one, a section only says why it has nothing
+            progress(done / len(topics))
+        run_all(topic.jobs(result), stage(progress, done / len(topics), (done + 1) / len(topics)))
+        try:
+            section = topic.section(result, Focus())
+        except DataError:  # such as too few rows to cross-validate
+            continue
+        if section.charts:  # without one, a section only says why it has nothing
+            # Two topics may offer the same table, and it is printed once.
             listings = [each for each in section.listings if each.title not in listed]
             listed |= {each.title for each in listings}
-            yield topic, replace(section, listings=[*listings, *_unusual(result, topic)])
+            yield topic.title, replace(section, listings=listings)
 
 
-def _unusual(result: Result, topic: str) -> list[Listing]:
-    screening = _SCREENINGS[topic](result) if topic in _SCREENINGS else None
-    if screening is None:
-        return []
-    ranking = outliers.ranked(result, screening)[1].head(_MOST_NAMED)
-    return [Listing("The most unusual rows", lambda: ranking)]
-
-
-def _table(listing: Listing) -> _Table:
-    whole: pd.DataFrame = listing.frame()
+def _table(one: Listing) -> _Table:
+    whole: pd.DataFrame = one.frame()
     shown = whole.iloc[: _MOST_NAMED if whole.index.name == "Row" else _MOST_ROWS, :_MOST_COLUMNS]
     rows = [
         [str(name), *map(_cell, shown.columns, cells)]
         for name, *cells in shown.itertuples(name=None)
     ]
-    return _Table(listing.title, [shown.index.name, *shown.columns], rows, whole.shape)
+    return _Table(one.title, [shown.index.name, *shown.columns], rows, whole.shape)
 
 
 def _cell(column: str, value: object) -> str:
@@ -96,4 +100,4 @@ def _cell(column: str, value: object) -> str:
         return str(value)
     if np.isnan(value):
         return ""
-    return f"{value:.2%}" if column in _SHARES else findings.number(value)
+    return f"{value:.2%}" if column in SHARES else findings.number(value)

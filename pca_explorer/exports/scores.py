@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from pca_explorer.analysis.outliers import Screening, screen, screen_new
+from pca_core import Progress
+from pca_explorer.analysis.cache import run_all
+from pca_explorer.analysis.outliers import OUTCOMES, Screening, screen, screen_new, screening_jobs
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Indices
 from pca_explorer.tables.labels import Labels
@@ -10,14 +12,14 @@ from pca_explorer.tables.table import Text
 from pca_explorer.tables.writing.csv import Column, cells_of, csv_bytes
 
 _ESTIMATES = "Estimated cells"
-_FLAGS = ("no", "T2", "Q", "T2 and Q", "odd value")
 
 
 def scores_csv(result: Result) -> bytes:
     return csv_bytes(score_columns(result))
 
 
-def new_rows_csv(result: Result) -> bytes:
+def new_rows_csv(result: Result, progress: Progress | None = None) -> bytes:
+    run_all(screening_jobs(result), progress)
     new = screen_new(result)
     assert new is not None
     return csv_bytes([*identity(new.labels, new.rows), *measures(result, new), *marks(new)])
@@ -56,6 +58,6 @@ def measures(result: Result, screening: Screening) -> list[Column]:
 def marks(screening: Screening) -> list[Column]:
     flags = np.where(screening.faulty | bool(screening.tests), screening.outcomes, -1)
     return [
-        ("Past limit", Text(flags.astype(np.int32), _FLAGS)),
+        ("Past limit", Text(flags.astype(np.int32), OUTCOMES)),
         (_ESTIMATES, screening.estimates),
     ]

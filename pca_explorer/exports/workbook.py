@@ -3,14 +3,20 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from pca_core import Progress
-from pca_core.variables import contributions
-from pca_explorer.analysis import frames
-from pca_explorer.analysis.outliers import Screening, screen, screen_dropped, screen_new
+from pca_core import DataError, Progress
+from pca_core.base import stage
+from pca_explorer.analysis.cache import Job, run_all
+from pca_explorer.analysis.outliers import (
+    Screening,
+    screen,
+    screen_dropped,
+    screen_new,
+    screening_jobs,
+)
 from pca_explorer.analysis.reconstruction import rebuild
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices
@@ -21,8 +27,11 @@ from pca_explorer.tables.table import Text
 from pca_explorer.tables.writing import xlsx
 from pca_explorer.tables.writing.csv import Cells, cells_of, csv_bytes, text_cells
 from pca_explorer.tables.writing.xlsx import Sheet
+from pca_explorer.topics.catalogue import TOPICS
+from pca_explorer.topics.topic import Topic, Worksheet
 
 _ADDED_COLUMNS = 6  # beside the scores: the row's number, T², Q and three of marks
+_JOBS = 0.2  # of the progress bar
 
 _ESTIMATES_MARKED = Notice(
     "estimates-marked",
@@ -46,12 +55,8 @@ class Plan:
 
 
 def plans(result: Result) -> list[Plan]:
-    table, model, k, variables = result.table, result.model, result.k, len(result.variables)
+    table, k, variables = result.table, result.k, len(result.variables)
     naming = 1 + len(result.labels.with_role("label")) + len(result.labels.groups)
-
-    def by_variable(name: str, values: Callable[[], Floats]) -> Plan:
-        return Plan(name, variables, k + 1, lambda: _frame(frames.by_variable(result, values())))
-
     width = len(table.roles) + k + _ADDED_COLUMNS
     found = [Plan("Rows", table.rows, width, partial(_fitted_rows, result))]
     if width > xlsx.MOST_COLUMNS:
@@ -61,15 +66,27 @@ def plans(result: Result) -> list[Plan]:
     if new := result.new:
         width = len(new.labels.roles) + k + _ADDED_COLUMNS
         found.append(Plan("New rows", new.labels.table.rows, width, partial(_new_rows, result)))
+    for topic in _topics(result):
+        for sheet in topic.sheets(result):
+            found.append(Plan(sheet.name, sheet.rows, sheet.columns, partial(_of_topic, sheet)))
     return [
         *found,
-        Plan("Eigenvalues", result.components, 4, partial(_eigenvalues, result)),
-        by_variable("Weights", lambda: model.weights),
-        by_variable("Loadings", lambda: model.loadings),
-        by_variable("Contributions (%)", lambda: contributions(model)),
         Plan("Reconstructed", result.rows, naming + variables, partial(_reconstructed, result)),
         Plan("Settings", 30, 2, partial(_settings, result)),
         Plan("Notices", 30, 2, partial(_notices, result)),
+    ]
+
+
+def workbook_jobs(result: Result) -> list[Job[Any]]:
+    of_topics = [job for topic in _topics(result) for job in topic.jobs(result)]
+    return [*of_topics, *screening_jobs(result)]
+
+
+def _topics(result: Result) -> list[Topic]:
+    return [
+        each
+        for each in TOPICS
+        if each.applies(result) and each.sheets(result) and each.ready(result)
     ]
 
 
@@ -78,17 +95,18 @@ def size_notices(result: Result) -> list[Notice]:
 
 
 def workbook_bytes(result: Result, progress: Progress | None = None) -> bytes:
+    run_all(workbook_jobs(result), stage(progress, 0, _JOBS))
     sheets = {
-        plan.name: plan.build() if plan.fits else _texts({"Not here": [_too_large(plan).message]})
+        plan.name: plan.build() if plan.fits else _not_here(_too_large(plan).message)
         for plan in plans(result)
     }
-    return xlsx.xlsx_bytes(sheets, progress)
+    return xlsx.xlsx_bytes(sheets, stage(progress, _JOBS, 1))
 
 
 def tables_zip(result: Result, progress: Progress | None = None) -> bytes:
-    return zip_bytes(
-        {f"{plan.name}.csv": partial(_csv, plan) for plan in plans(result)}, progress=progress
-    )
+    run_all(workbook_jobs(result), stage(progress, 0, _JOBS))
+    members = {f"{plan.name}.csv": partial(_csv, plan) for plan in plans(result)}
+    return zip_bytes(members, stage(progress, _JOBS, 1))
 
 
 def _csv(plan: Plan) -> bytes:
@@ -96,7 +114,13 @@ def _csv(plan: Plan) -> bytes:
 
 
 def _too_large(plan: Plan) -> Notice:
-    return _too_large_for_excel(plan.name, plan.rows > xlsx.MOST_ROWS)
+    limit = "1,048,576 rows" if plan.rows > xlsx.MOST_ROWS else "16,384 columns"
+    return Notice(
+        "too-large-for-excel",
+        "warning",
+        f"The sheet “{plan.name}” would pass Excel's limit of {limit}, so the workbook leaves it "
+        "empty. The CSV tables (tables.zip) hold all of it.",
+    )
 
 
 def _fitted_rows(result: Result) -> Sheet:
@@ -163,13 +187,20 @@ def _spread_numbers(rows: Indices, total: int, numbers: Floats | Indices) -> Flo
     return spread
 
 
-def _frame(frame: pd.DataFrame) -> Sheet:
-    names = (frame.index.name, text_cells(frame.index.tolist()))
-    return Sheet([names, *zip(frame.columns, frame.to_numpy().T, strict=True)])
+def _of_topic(sheet: Worksheet) -> Sheet:
+    try:
+        frame = sheet.frame()
+    except DataError as error:
+        return _not_here(str(error))
+    columns = [
+        (str(name), cells.to_numpy() if cells.dtype.kind in "fi" else text_cells(cells.tolist()))
+        for name, cells in frame.reset_index(allow_duplicates=True).items()
+    ]
+    return Sheet(columns, percent=sheet.percent)
 
 
-def _eigenvalues(result: Result) -> Sheet:
-    return replace(_frame(frames.eigenvalues(result)), percent=("Share", "Cumulative"))
+def _not_here(reason: str) -> Sheet:
+    return _texts({"Not here": [reason]})
 
 
 def _reconstructed(result: Result) -> Sheet:
@@ -192,14 +223,4 @@ def _notices(result: Result) -> Sheet:
         found.append(_ESTIMATES_MARKED)
     return _texts(
         {"Kind": [each.severity for each in found], "Notice": [each.message for each in found]}
-    )
-
-
-def _too_large_for_excel(sheet: str, too_long: bool) -> Notice:
-    limit = "1,048,576 rows" if too_long else "16,384 columns"
-    return Notice(
-        "too-large-for-excel",
-        "warning",
-        f"The sheet “{sheet}” would pass Excel's limit of {limit}, so the workbook leaves it "
-        "empty. The CSV tables (tables.zip) hold all of it.",
     )

@@ -1,32 +1,33 @@
-"""Every section that needs no click, in reading order: for the report and the list of figures."""
+"""Every topic, in reading order. The pages, the report, the workbook and figure export read it."""
 
-from collections.abc import Callable
-
-from pca_explorer.analysis.cloud import Focus
-from pca_explorer.analysis.jobs import parallel_job
-from pca_explorer.analysis.outliers import screen_new
 from pca_explorer.analysis.result import Result
-from pca_explorer.topics import components, explore, outliers, reconstruction, variables
-from pca_explorer.topics.links import links
-from pca_explorer.topics.section import Section
+from pca_explorer.topics import components, explore, links, outliers, reconstruction, variables
+from pca_explorer.topics.topic import Page, Topic
 
-TOPICS: dict[str, Callable[[Result, Focus], Section | None]] = {
-    "Scores and variance": explore.overview,
-    "Original variables": explore.original,
-    "How many components": lambda result, _: components.how_many(
-        result, parallel_job(result).if_ready()
-    ),
-    "Groups and components": lambda result, _: links(result),
-    "Loadings": lambda result, _: variables.loadings(result),
-    "Loadings heatmap": lambda result, _: variables.heatmap(result),
-    "Correlation circle": lambda result, _: variables.circle(result),
-    "Contributions": lambda result, _: variables.shares(result),
-    "Correlations": lambda result, _: variables.correlation(result),
-    "Varimax": variables.rotated,
-    "Reconstruction": reconstruction.overlay,
-    "Reconstruction error": lambda result, _: reconstruction.errors(result),
-    "Outliers": outliers.fitted_rows,
-    "New rows": lambda result, focus: (
-        outliers.new_rows(result, new, focus) if (new := screen_new(result)) else None
-    ),
-}
+TOPICS = [
+    explore.OVERVIEW,
+    explore.ORIGINAL,
+    components.HOW_MANY,
+    links.LINKS,
+    components.STABILITY,
+    components.PAIRS,
+    components.VALIDATION,
+    variables.LOADINGS,
+    variables.HEATMAP,
+    variables.CIRCLE,
+    variables.CONTRIBUTIONS,
+    variables.CORRELATIONS,
+    variables.VARIMAX,
+    reconstruction.OVERLAY,
+    reconstruction.ERRORS,
+    outliers.FITTED_ROWS,
+    outliers.NEW_ROWS,
+]
+
+
+def on_page(page: Page, result: Result) -> list[Topic]:
+    return [topic for topic in TOPICS if topic.page == page and topic.applies(result)]
+
+
+def exported(result: Result) -> list[Topic]:
+    return [topic for topic in TOPICS if topic.exported and topic.applies(result)]

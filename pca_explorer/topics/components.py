@@ -17,6 +17,7 @@ from pca_core.selection import (
 from pca_explorer.analysis import frames
 from pca_explorer.analysis import notices as diagnostics
 from pca_explorer.analysis.cloud import Focus, cloud, score_space
+from pca_explorer.analysis.jobs import bootstrap_job, parallel_job, validation_job
 from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.resampling import Stability
 from pca_explorer.analysis.result import Result
@@ -26,7 +27,8 @@ from pca_explorer.figures.scatter import scatter
 from pca_explorer.figures.theme import Trace
 from pca_explorer.notice import Notice, listing, percent
 from pca_explorer.topics import captions, findings
-from pca_explorer.topics.section import Chart, Listing, Section
+from pca_explorer.topics.section import SHARES, Chart, Listing, Section
+from pca_explorer.topics.topic import Topic, Worksheet
 
 _MOST_BARS = 20
 
@@ -219,3 +221,29 @@ def _too_close(pairs: Sequence[str]) -> Notice:
         f"Too close in size to tell apart: {listing(pairs, 3)}. Another sample could mix or swap "
         "them, so read such components together.",
     )
+
+
+def _eigenvalue_sheets(result: Result) -> list[Worksheet]:
+    return [
+        Worksheet("Eigenvalues", result.components, 4, lambda: frames.eigenvalues(result), SHARES)
+    ]
+
+
+HOW_MANY = Topic(
+    "How many components",
+    lambda result, _: how_many(result, parallel_job(result).if_ready()),
+    sheets=_eigenvalue_sheets,
+)
+STABILITY = Topic(
+    "Stability",
+    lambda result, _: stability(result, bootstrap_job(result).run()),
+    page="components",
+    jobs=lambda result: [bootstrap_job(result)],
+)
+PAIRS = Topic("All pairs", pairs, page="components", exported=False)
+VALIDATION = Topic(
+    "Cross-validation",
+    lambda result, _: validation(validation_job(result).run()),
+    page="components",
+    jobs=lambda result: [validation_job(result)],
+)

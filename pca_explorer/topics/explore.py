@@ -1,13 +1,16 @@
 """What do the data look like? The scores, the variance, and the components among the variables."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from pca_core.outlines import Outline
 from pca_core.variables import arrows
 from pca_explorer.analysis import frames
+from pca_explorer.analysis.cache import Job
 from pca_explorer.analysis.cloud import (
+    SCREEN_POINTS,
     Cloud,
     Focus,
     cloud,
@@ -16,7 +19,8 @@ from pca_explorer.analysis.cloud import (
     score_space,
     variable_space,
 )
-from pca_explorer.analysis.outliers import screen_new
+from pca_explorer.analysis.norm import norm_jobs
+from pca_explorer.analysis.outliers import screen_new, screening_jobs
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import strongest
 from pca_explorer.figures import charts, marks, theme
@@ -25,6 +29,7 @@ from pca_explorer.figures.theme import Trace
 from pca_explorer.notice import listing, percent
 from pca_explorer.topics import captions, findings
 from pca_explorer.topics.section import Chart, Listing, Section
+from pca_explorer.topics.topic import Topic
 
 _ARROW_DEVIATIONS = 2
 _ROWS_PER_VARIABLE = 4  # with fewer, the components are drawn towards the fitted rows
@@ -167,3 +172,14 @@ def _about_angles(result: Result, equal_scales: bool) -> str:
         f"The axes are stretched as the data are ({findings.scaling(result)}), so the arrows look "
         "perpendicular."
     )
+
+
+def _new_row_jobs(result: Result) -> Sequence[Job[Any]]:
+    if result.new is None:
+        return []
+    # Of many new rows the most unusual are drawn, and those are found by their limits.
+    return screening_jobs(result) if len(result.new.rows) > SCREEN_POINTS else norm_jobs(result)
+
+
+OVERVIEW = Topic("Scores and variance", overview, jobs=_new_row_jobs)
+ORIGINAL = Topic("Original variables", original)

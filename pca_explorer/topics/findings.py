@@ -40,7 +40,8 @@ def kept(result: Result) -> str:
 def made_of(result: Result, loadings: Floats) -> str:
     """'rises with a and b, and falls with c'."""
     found = drivers(loadings, _MOST_DRIVERS + 1).tolist()
-    top, others = found[:_MOST_DRIVERS], ", among others" * (len(found) > _MOST_DRIVERS)
+    top = found[:_MOST_DRIVERS]
+    others = ", among others" if len(found) > len(top) else ""
     rising = listing([result.variables[index] for index in top if loadings[index] > 0])
     falling = listing([result.variables[index] for index in top if loadings[index] < 0])
     parts = [rising and f"rises with {rising}", falling and f"falls with {falling}"]

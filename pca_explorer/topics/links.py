@@ -3,36 +3,29 @@
 import numpy as np
 import pandas as pd
 
-from pca_explorer.analysis.associations import Association, associations
+from pca_core import DataError
+from pca_explorer.analysis.associations import MOST_ASSOCIATIONS, Association, associations
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import largest
 from pca_explorer.figures import charts
 from pca_explorer.notice import Notice, Remedy, listing, percent, shorten
 from pca_explorer.topics import captions
 from pca_explorer.topics.section import Chart, Listing, Section
+from pca_explorer.topics.topic import Topic, Worksheet
 
 _MOST_SENTENCES = 3
 _WORTH_A_DETAIL, _LIKE_A_BATCH = 0.2, 0.5
+_NOTHING = "There is no group, date or left-out column to compare the components with."
 
 
 def links(result: Result) -> Section:
-    count = min(max(result.k, 5), 8, result.components)
+    count = _count(result)
     found = associations(result, count)
     if not found:
-        return Section(
-            "There is no group, date or left-out column to compare the components with.",
-            ["Give a column the role group or ignored on the Data page."],
-        )
+        return Section(_NOTHING, ["Give a column the role group or ignored on the Data page."])
     names, columns = result.component_names(count), [each.column for each in found]
     explained = np.array([each.explained for each in found])
-
-    def frame() -> pd.DataFrame:
-        table = pd.DataFrame(
-            [each.measure for each in found], pd.Index(columns, name="Column"), names
-        )
-        return table.assign(Measure=[*map(_measure, found)])
-
-    table = Listing("Eta squared and correlations, with chance left in", frame)
+    table = Listing("Eta squared and correlations, with chance left in", lambda: _frame(result))
     if np.isnan(explained).all():
         return Section(
             "None of the components goes with a group or other column by more than chance.",
@@ -65,6 +58,25 @@ def links(result: Result) -> Section:
     return Section(answer, details, notices, [chart], [table])
 
 
+def _count(result: Result) -> int:
+    return min(max(result.k, 5), 8, result.components)
+
+
+def _frame(result: Result) -> pd.DataFrame:
+    if not (found := associations(result, _count(result))):
+        raise DataError(_NOTHING)
+    index = pd.Index([each.column for each in found], name="Column")
+    table = pd.DataFrame(
+        [each.measure for each in found], index, result.component_names(_count(result))
+    )
+    return table.assign(Measure=[*map(_measure, found)])
+
+
+def _sheets(result: Result) -> list[Worksheet]:
+    rows = min(len(result.table.roles), MOST_ASSOCIATIONS)
+    return [Worksheet("Eta squared", rows, _count(result) + 2, lambda: _frame(result))]
+
+
 def _measure(column: Association) -> str:
     return "eta squared" if column.is_group else "correlation"
 
@@ -87,3 +99,12 @@ def _coded_variable(name: str) -> Notice:
         "or groups, it should not be.",
         (Remedy("Use it as a group", {"roles": {name: "group"}}),),
     )
+
+
+LINKS = Topic(
+    "Groups and components",
+    lambda result, _: links(result),
+    page="components",
+    tab="Groups and batches",
+    sheets=_sheets,
+)

@@ -1,5 +1,7 @@
 """Which rows are odd, and why?"""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -7,7 +9,14 @@ from pca_explorer.analysis.cloud import Focus, Space, cloud
 from pca_explorer.analysis.explanation import culprits, explain
 from pca_explorer.analysis.extremes import PLOTTED, driver_notices
 from pca_explorer.analysis.norm import reference
-from pca_explorer.analysis.outliers import Screening, screen, screen_dropped
+from pca_explorer.analysis.outliers import (
+    OUTCOMES,
+    Screening,
+    screen,
+    screen_dropped,
+    screen_new,
+    screening_jobs,
+)
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices
 from pca_explorer.figures import charts, marks, theme
@@ -16,10 +25,11 @@ from pca_explorer.figures.theme import Trace
 from pca_explorer.notice import amount, listing
 from pca_explorer.topics import captions, flags
 from pca_explorer.topics.section import Chart, Listing, Section
+from pca_explorer.topics.topic import Topic
 
 _MOST_NAMED = 8
 _MOST_BLAMED = 200
-_PAST = ("", "T²", "Q", "T² and Q", "odd value")
+_MOST_REPORTED = 10
 _T2_TITLE = "T²: far out along the components"
 _Q_TITLE = "Q: far from the components"
 
@@ -78,7 +88,11 @@ def _titles(screening: Screening) -> list[str]:
 def _limits(screening: Screening, highest: Floats) -> list[Trace]:
     t2, q = screening.limits.t2, screening.limits.q
     right, top = 1.05 * np.maximum(highest, [t2 or 0, q or 0])
-    ends = [*([((t2, 0), (t2, top))] if t2 else []), *([((0, q), (right, q))] if q else [])]
+    ends: list[tuple[list[float], list[float]]] = []
+    if t2:
+        ends.append(([t2, 0], [t2, top]))
+    if q:
+        ends.append(([0, q], [right, q]))
     lines = [marks.segments(np.array([a]), np.array([b]), theme.GREY, 1.5) for a, b in ends]
     return [each | {"line": {**each["line"], "dash": "dash"}, "name": "limit"} for each in lines]
 
@@ -105,7 +119,10 @@ def ranked(result: Result, screening: Screening) -> tuple[Indices, pd.DataFrame]
     """The most unusual points, and a table of them."""
     points = screening.ranking[:_MOST_BLAMED]
     table = {
-        "Past limit": [_PAST[code] for code in screening.outcomes[points].tolist()],
+        "Past limit": [
+            OUTCOMES[code].replace("T2", "T²") if code else ""
+            for code in screening.outcomes[points]
+        ],
         "Mainly": [
             culprits(result, explain(result, screening, point, most=1))[0]
             if screening.flagged[point]
@@ -158,3 +175,26 @@ def why(result: Result, screening: Screening, point: int) -> Section:
         charts=[Chart(key, "Why is this point here?", figure, caption)],
         listings=[Listing("Values and contributions", frame)],
     )
+
+
+def _with_ranking(part: Section, result: Result, screening: Screening) -> Section:
+    """The page has the ranking beside the plot instead, where it can be clicked."""
+    title = "The most unusual new rows" if screening.new else "The most unusual rows"
+    worst = Listing(title, lambda: ranked(result, screening)[1].head(_MOST_REPORTED))
+    return replace(part, listings=[*part.listings, worst])
+
+
+def _fitted_section(result: Result, focus: Focus) -> Section:
+    return _with_ranking(fitted_rows(result, focus), result, screen(result))
+
+
+def _new_section(result: Result, focus: Focus) -> Section:
+    new = screen_new(result)
+    assert new is not None
+    return _with_ranking(new_rows(result, new, focus), result, new)
+
+
+FITTED_ROWS = Topic("Outliers", _fitted_section, jobs=screening_jobs)
+NEW_ROWS = Topic(
+    "New rows", _new_section, jobs=screening_jobs, applies=lambda result: result.new is not None
+)

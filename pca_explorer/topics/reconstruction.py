@@ -23,6 +23,7 @@ from pca_explorer.figures.theme import Figure
 from pca_explorer.notice import amount, listing, percent, shorten
 from pca_explorer.topics import captions, findings
 from pca_explorer.topics.section import Chart, Listing, Section
+from pca_explorer.topics.topic import Topic
 
 _NOTICEABLE = 0.01
 _MOST_BARS = 20
@@ -189,11 +190,9 @@ def errors(result: Result) -> Section:
         [*map(result.variable_title, worst.tolist())],
         [charts.bar("Lost", found.lost[worst])],
         "Share of its variation lost",
-        **{
-            "tickformat": ".0%",
-            "hoverformat": ".2%",
-            "range": [0, max(0.05, 1.05 * found.lost.max())],
-        },
+        tickformat=".0%",
+        hoverformat=".2%",
+        range=[0, max(0.05, 1.05 * found.lost.max())],
     )
     which = (
         "each variable" if len(worst) == len(found.lost) else f"the {len(worst)} worst variables"
@@ -224,3 +223,7 @@ def errors(result: Result) -> Section:
         ],
         listings=[Listing("Error of every variable", frame)],
     )
+
+
+OVERLAY = Topic("Reconstruction", overlay)
+ERRORS = Topic("Reconstruction error", lambda result, _: errors(result), page="reconstruction")

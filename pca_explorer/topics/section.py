@@ -8,6 +8,8 @@ import pandas as pd
 from pca_explorer.figures.theme import Figure
 from pca_explorer.notice import Notice
 
+SHARES = ("Share", "Cumulative", "Share kept", "Share lost")  # columns shown as percentages
+
 
 @dataclass(frozen=True)
 class Chart:

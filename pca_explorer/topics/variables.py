@@ -1,13 +1,18 @@
 """What does each component mean?"""
 
-import numpy as np
+from collections.abc import Callable
 
+import numpy as np
+import pandas as pd
+
+from pca_core import DataError
 from pca_core.variables import contributions, correlations, cos2
 from pca_explorer.analysis import frames
 from pca_explorer.analysis.associations import supplementary
 from pca_explorer.analysis.cloud import Focus, Space, cloud, score_titles
+from pca_explorer.analysis.norm import norm, norm_jobs
 from pca_explorer.analysis.result import Result
-from pca_explorer.analysis.rotation import rotation_job, turned_scores
+from pca_explorer.analysis.rotation import rotated_names, rotation, rotation_job, turned_scores
 from pca_explorer.analysis.variables import (
     beyond_chance,
     correlations_among,
@@ -21,12 +26,15 @@ from pca_explorer.figures.scatter import scatter
 from pca_explorer.notice import Notice, listing, percent, shorten
 from pca_explorer.topics import captions, findings
 from pca_explorer.topics.section import Chart, Listing, Section
+from pca_explorer.topics.topic import Topic, Worksheet
 
 _MOST_BARS = 20
 _MOST_ROWS = 40
 _MOST_COLUMNS = 10
 _MOST_IN_SPECTRUM = 20_000
 _LISTED_ROWS = 1000
+_MOST_CORRELATED = 100  # in the workbook, where all pairs of a wide table would outweigh the data
+_ONE_COMPONENT = "Varimax turns two or more components, and only one is kept. Raise k."
 
 
 def _names(result: Result, variables: Indices) -> list[str]:
@@ -167,8 +175,12 @@ def shares(result: Result) -> Section:
     )
 
 
+def _leading(result: Result, most: int) -> Indices:
+    return np.sort(strongest(result.model.loadings[:, : result.k], most))
+
+
 def correlation(result: Result) -> Section:
-    shown = np.sort(strongest(result.model.loadings[:, : result.k], _MOST_ROWS))
+    shown = _leading(result, _MOST_ROWS)
     matrix, names = correlations_among(result, shown), _names(result, shown)
     first, second = np.triu_indices(len(shown), 1)
     pair = np.abs(matrix[first, second]).argmax()
@@ -202,10 +214,8 @@ def correlation(result: Result) -> Section:
 
 def rotated(result: Result, focus: Focus) -> Section:
     if result.k < 2:
-        return Section("Varimax turns two or more components, and only one is kept. Raise k.")
-    if (turned := rotation_job(result).if_ready()) is None:
-        return Section("Varimax takes a while on these data. Start it on the Variables page.")
-    names = [f"RC{index + 1}" for index in range(result.k)]
+        return Section(_ONE_COMPONENT)
+    turned, names = rotation(result), rotated_names(result)
     scores = turned_scores(result)
     titles = [f"{name} ({share:.1%})" for name, share in zip(names, turned.shares, strict=True)]
     rows = cloud(
@@ -240,3 +250,79 @@ def rotated(result: Result, focus: Focus) -> Section:
             ),
         ],
     )
+
+
+def _sheet(result: Result, name: str, values: Callable[[], Floats]) -> Worksheet:
+    return Worksheet(
+        name, len(result.variables), result.k + 1, lambda: frames.by_variable(result, values())
+    )
+
+
+def _loading_sheets(result: Result) -> list[Worksheet]:
+    return [
+        _sheet(result, "Weights", lambda: result.model.weights),
+        _sheet(result, "Loadings", lambda: result.model.loadings),
+    ]
+
+
+def _share_sheets(result: Result) -> list[Worksheet]:
+    return [
+        _sheet(result, "Contributions (%)", lambda: contributions(result.model)),
+        _sheet(result, "Cos2", lambda: cos2(result.model)),
+    ]
+
+
+def _correlation_sheets(result: Result) -> list[Worksheet]:
+    total = len(result.variables)
+    side = min(total, _MOST_CORRELATED)
+
+    def matrix() -> pd.DataFrame:
+        shown = _leading(result, side)
+        title = "Variable" if side == total else f"The {side} strongest of {total:,} variables"
+        names = _names(result, shown)
+        return pd.DataFrame(correlations_among(result, shown), pd.Index(names, name=title), names)
+
+    def kmo() -> pd.DataFrame:
+        if isinstance(adequacy := suitability(result), Notice):
+            raise DataError(adequacy.message)
+        without = norm(result).without
+        title = f"KMO without {without}" if without else "KMO"
+        index = pd.Index([*result.variables, "(all variables)"], name="Variable")
+        return pd.DataFrame({title: [*adequacy.kmo_by_variable, adequacy.kmo]}, index)
+
+    return [Worksheet("Correlations", side, side + 1, matrix), Worksheet("KMO", total + 1, 2, kmo)]
+
+
+def _rotated_sheets(result: Result) -> list[Worksheet]:
+    def frame() -> pd.DataFrame:
+        if result.k < 2:
+            raise DataError(_ONE_COMPONENT)
+        return frames.by_variable(result, rotation(result).loadings, rotated_names(result))
+
+    return [Worksheet("Varimax loadings", len(result.variables), result.k + 1, frame)]
+
+
+LOADINGS = Topic(
+    "Loadings", lambda result, _: loadings(result), page="variables", sheets=_loading_sheets
+)
+HEATMAP = Topic(
+    "Loadings heatmap", lambda result, _: heatmap(result), page="variables", tab="Heatmap"
+)
+CIRCLE = Topic("Correlation circle", lambda result, _: circle(result), page="variables")
+CONTRIBUTIONS = Topic(
+    "Contributions", lambda result, _: shares(result), page="variables", sheets=_share_sheets
+)
+CORRELATIONS = Topic(
+    "Correlations",
+    lambda result, _: correlation(result),
+    page="variables",
+    jobs=norm_jobs,
+    sheets=_correlation_sheets,
+)
+VARIMAX = Topic(
+    "Varimax",
+    rotated,
+    page="variables",
+    jobs=lambda result: [rotation_job(result)],
+    sheets=_rotated_sheets,
+)

@@ -11,9 +11,9 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.exports import figures
 from pca_explorer.figures import theme
 from pca_explorer.notice import shorten
-from pca_explorer.topics.catalogue import TOPICS
+from pca_explorer.topics.catalogue import exported
 from pca_explorer.topics.section import Chart
-from pca_explorer.ui import controls, show
+from pca_explorer.ui import controls, show, waiting
 from pca_explorer.ui.chart import show_chart
 from pca_explorer.ui.controls import bound, declared
 from pca_explorer.ui.workspace import workspace
@@ -22,28 +22,23 @@ from pca_explorer.ui.workspace import workspace
 def figure(result: Result) -> None:
     """One figure at the size at which it is saved, with its controls and its caption."""
     style, focus = result.project.style, workspace().page.focus
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        topics = [topic for topic in TOPICS if topic != "New rows" or result.new]
-        topic = st.selectbox(
-            "Topic",
-            topics,
-            width=230,
-            **controls.page_choice("topic", topics, topics[0]),
-        )
-        section = TOPICS[topic](result, focus)
-        assert section is not None
-        titles, place = [chart.title for chart in section.charts], 0
-        if len(titles) > 1:
-            binding = controls.page_choice("figure", titles, titles[0])
-            place = titles.index(st.selectbox("Figure", titles, width=290, **binding))
+    topics = {topic.title: topic for topic in exported(result)}
+    pickers, names = st.container(horizontal=True, vertical_alignment="bottom"), [*topics]
+    binding = controls.page_choice("topic", names, names[0])
+    topic = topics[pickers.selectbox("Topic", names, width=230, **binding)]
+    if not waiting.all_run(topic.jobs(result)):
+        return
+    section = topic.section(result, focus)
+    titles, place = [chart.title for chart in section.charts], 0
     if not titles:
         show.answer(section.answer, section.details)
         return
+    if len(titles) > 1:
+        binding = controls.page_choice("figure", titles, titles[0])
+        place = titles.index(pickers.selectbox("Figure", titles, width=290, **binding))
 
     def rebuild(focus: Focus) -> Chart:
-        rebuilt = TOPICS[topic](result, focus)
-        assert rebuilt is not None
-        return rebuilt.charts[place]
+        return topic.section(result, focus).charts[place]
 
     chart = section.charts[place]
     layout = chart.figure["layout"] | {"height": figures.css_pixels(style.height_cm)}

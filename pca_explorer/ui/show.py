@@ -10,11 +10,10 @@ import streamlit as st
 
 from pca_explorer.analysis.cloud import Focus
 from pca_explorer.notice import Notice, count
-from pca_explorer.topics.section import Chart, Listing, Section
+from pca_explorer.topics.section import SHARES, Chart, Listing, Section
 from pca_explorer.ui.chart import show_chart
 from pca_explorer.ui.workspace import as_html, workspace
 
-_SHARES = ("Share", "Cumulative", "Share kept", "Share lost")
 _MOST_CELLS = 500_000
 _OPEN_WARNINGS = 2
 
@@ -78,7 +77,7 @@ def table(frame: pd.DataFrame, **more: Any) -> Any:
     frame, formats = frame.head(most), {}
     if frame.index.name in ("Component", "Rule", "Variable"):
         frame, more = frame.reset_index(), {"hide_index": True, **more}  # an index is drawn faint
-        formats = dict.fromkeys(_SHARES, st.column_config.NumberColumn(format="percent"))
+        formats = dict.fromkeys(SHARES, st.column_config.NumberColumn(format="percent"))
     return st.dataframe(frame, column_config=formats, placeholder="", **more)
 
 

@@ -1,15 +1,16 @@
 """Long work: its progress, and a way to stop it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import streamlit as st
 
 from pca_core import DataError, Progress
 from pca_explorer.analysis import notices
-from pca_explorer.analysis.jobs import Job
+from pca_explorer.analysis.cache import Job
 from pca_explorer.notice import out_of_memory
 from pca_explorer.process import Found
 from pca_explorer.stoppable import throttled
@@ -44,12 +45,12 @@ def progress(label: str, on_stop: Callable[[], None] | None = None) -> Iterator[
 
 
 def on_request(job: Job[Found]) -> Found | None:
-    """The job's result: at once if it is quick and was not stopped, else after a click."""
+    """The job's result: at once if it needs no request and was not stopped, else after a click."""
     by_memo = st.session_state.setdefault("stopped jobs", WeakKeyDictionary())
     stopped = by_memo.setdefault(job.memo, set())
     with st.container():
         button = st.empty()
-        unasked = job.done or (job.quick and job.key not in stopped)
+        unasked = job.done or (job.ready and job.key not in stopped)
         if not unasked and not button.button(job.label, key=job.label, type="primary"):
             return None
         button.empty()
@@ -61,3 +62,7 @@ def on_request(job: Job[Found]) -> Found | None:
         except MemoryError:
             show.notice(out_of_memory().notice, job.label)
         return None
+
+
+def all_run(jobs: Iterable[Job[Any]]) -> bool:
+    return all(on_request(job) is not None for job in jobs)

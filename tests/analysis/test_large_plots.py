@@ -7,7 +7,7 @@ from pca_explorer.analysis.cloud import Focus, cloud, variable_space
 from pca_explorer.analysis.lasso import rows_inside
 from pca_explorer.analysis.selection import differences
 from pca_explorer.figures.theme import to_json
-from pca_explorer.topics.catalogue import TOPICS
+from pca_explorer.topics.catalogue import exported
 from tests.data import analysed
 
 ROWS = 60_000
@@ -64,6 +64,6 @@ def test_a_lasso_takes_every_row_inside_drawn_or_not(result, frame):
 
 
 def test_no_figure_sends_every_row(result):
-    sections = [build(result, Focus()) for build in TOPICS.values()]
+    sections = [topic.section(result, Focus()) for topic in exported(result) if topic.ready(result)]
     sizes = [len(to_json(chart.figure)) for part in sections if part for chart in part.charts]
     assert max(sizes) < 400_000

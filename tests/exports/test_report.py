@@ -82,3 +82,9 @@ def test_every_export_copes_with_an_awkward_table(case):
     built = {name: export.build(None) for name, export in exports(result).items()}
     assert built["scores.csv"].count(b"\n") == len(frame) + 1
     assert len(Report(built["report.html"]).tables["Weights"]) == len(result.variables) + 1
+
+
+def test_stability_and_cross_validation_are_reported_where_the_data_allow_them():
+    text = Report(report_bytes(analysed(animals()))).text
+    assert "In another sample, PC1" in text and "Cross-validated error" in text
+    assert "Cross-validated error" not in Report(report_bytes(analysed(animals(3)))).text

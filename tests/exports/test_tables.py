@@ -4,6 +4,7 @@ import zipfile
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
@@ -155,3 +156,31 @@ def test_blocks_join_up_and_report_progress(monkeypatch):
     found = read_sheets(xlsx_bytes({"A": sheet}, seen.append))["A"]
     assert found["x"].tolist() == numbers.tolist() and found["name"][449] == "r449"
     assert seen == pytest.approx([200 / 450, 400 / 450, 1])
+
+
+def test_the_workbook_has_the_tables_of_the_variables_and_the_groups():
+    frame = animals().rename(columns={"heat": "Variable"})
+    data, names = frame.iloc[:, 1:5], [*frame][1:5]
+    sheets = read_sheets(workbook_bytes(analysed(frame)))
+    pca, scores = reference(data)
+    cos2 = pca.components_[:2].T ** 2 * pca.explained_variance_[:2]
+    assert_allclose(sheets["Cos2"].iloc[:, 1:], cos2)
+    assert_allclose((sheets["Varimax loadings"][["RC1", "RC2"]] ** 2).sum(axis=1), cos2.sum(axis=1))
+    assert_allclose(sheets["Correlations"][names], data.corr())
+    inverse = np.linalg.inv(data.corr())
+    plain = data.corr().to_numpy() ** 2 - np.eye(4)
+    partial = inverse**2 / np.outer(inverse.diagonal(), inverse.diagonal()) - np.eye(4)
+    kmo = [*(plain.sum(0) / (plain + partial).sum(0)), plain.sum() / (plain + partial).sum()]
+    assert_allclose(sheets["KMO"]["KMO"], kmo)
+    means = frame.assign(score=scores[:, 0]).groupby("kind")["score"].transform("mean")
+    kind = sheets["Eta squared"].set_index("Column").loc["kind"]
+    assert kind["PC1"] == pytest.approx(means.var() / scores[:, 0].var(ddof=1))
+    assert kind["Measure"] == "eta squared"
+
+
+def test_a_wide_workbook_has_few_correlations_and_says_why_a_table_is_missing():
+    wide = pd.DataFrame(np.random.default_rng(0).normal(size=(8, 150))).add_prefix("v")
+    sheets = read_sheets(workbook_bytes(analysed(wide, samples_in="rows")))
+    assert sheets["Correlations"].shape == (100, 101)
+    assert sheets["Correlations"].columns[0] == "The 100 strongest of 150 variables"
+    assert "more rows than variables" in sheets["KMO"]["Not here"][0]

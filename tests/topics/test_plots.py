@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from pca_explorer.analysis.cloud import Focus
-from pca_explorer.analysis.jobs import bootstrap_job, parallel_job, validation_job
+from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.outliers import screen
 from pca_explorer.figures.theme import plain, styled, to_json
 from pca_explorer.notice import percent
@@ -65,10 +65,7 @@ def test_every_figure_is_valid_plotly(choices):
     frame.loc[:9, "mass"] = np.nan
     result, focus = analysed(frame, **choices), Focus(np.array([3]))
     sections = [
-        *(build(result, focus) for build in TOPICS.values()),
-        components.pairs(result, focus),
-        components.stability(result, bootstrap_job(result).run()),
-        components.validation(validation_job(result).run()),
+        *(topic.section(result, focus) for topic in TOPICS if topic.applies(result)),
         reconstruction.one_row(result),
         outliers.why(result, screen(result), 0),
         data.gaps(result),

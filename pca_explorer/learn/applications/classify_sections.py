@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from pca_explorer.analysis.cache import Job
 from pca_explorer.analysis.grouping import codes_of
-from pca_explorer.analysis.jobs import Job
 from pca_explorer.analysis.result import Result
 from pca_explorer.figures import charts, theme
 from pca_explorer.figures.theme import Figure

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from pca_core import Model, fit
-from pca_explorer.analysis.jobs import Job
+from pca_explorer.analysis.cache import Job
 from pca_explorer.analysis.result import Result
 from pca_explorer.learn.paper import Paper, Tableau, Working, written
 from pca_explorer.learn.steps import comparison
