@@ -39,6 +39,17 @@ def cells_of(table: Table, column: str, rows: NDArray[np.intp] | slice) -> Cells
     return table.column(column)[rows]
 
 
+def spread(cells: Cells, rows: NDArray[np.intp], total: int) -> Cells:
+    """The cells of some rows as a whole column, with gaps in the others."""
+    if isinstance(cells, Text):
+        codes = np.full(total, -1, np.int32)
+        codes[rows] = cells.codes
+        return replace(cells, codes=codes)
+    numbers = np.full(total, np.nan)
+    numbers[rows] = cells
+    return numbers
+
+
 def text_cells(texts: Sequence[str]) -> Text:
     return Text(np.arange(len(texts), dtype=np.int32), texts)
 
