@@ -16,7 +16,6 @@ from pca_explorer.tables.guesses.dates import days
 _MOST_COLUMNS = 30
 _MOST_CODES, _MOST_FRACTIONS = 30, 8  # different values: whole, and such as 1.1 and 1.2
 _MOST_CODED_VARIABLES, _MOST_BATCHES = 8, 200
-MOST_ASSOCIATIONS = 2 * _MOST_COLUMNS + _MOST_CODED_VARIABLES
 _SAMPLED_ROWS = 20_000
 _FALSE_ALARMS = 0.05  # of tables, over every column and component that is tried
 _NEGLIGIBLE = 0.01
@@ -41,7 +40,7 @@ def supplementary(result: Result, components: tuple[int, ...]) -> dict[str, Floa
     return {name: each for name, each in found.items() if each is not None}
 
 
-@cached("flips")
+@cached("flips", "derived_from")
 def associations(result: Result, count: int) -> list[Association]:
     """With each of the first `count` components."""
     columns, links = _other_columns(result), dict[str, Link | None]()
@@ -65,7 +64,7 @@ def associations(result: Result, count: int) -> list[Association]:
         Association(
             name,
             columns[name].dtype.kind != "f",
-            result.labels.roles[name] == "variable",
+            result.labels.columns[name] == "variable",
             each.measure,
             np.where((each.p < level) & (each.share >= _NEGLIGIBLE), each.share, np.nan),
         )
@@ -82,7 +81,7 @@ def _other_columns(result: Result) -> dict[str, Reals]:
     for name in [*labels.with_role("ignored"), *labels.with_role("label")][:_MOST_COLUMNS]:
         if (column := _comparable(result, name)) is not None:
             found[name] = column
-    return found
+    return found | {name: values_of(result, name) for name in labels.derived_numbers}
 
 
 def _comparable(result: Result, name: str) -> Reals | None:

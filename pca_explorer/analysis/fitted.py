@@ -31,6 +31,7 @@ class Fitted:
     long_results: Memo = field(default_factory=lambda: Memo(10), repr=False)  # a value a row
     short_results: Memo = field(default_factory=lambda: Memo(40), repr=False)
     resampled: Memo = field(default_factory=lambda: Memo(12), repr=False)  # slow to get back
+    derived: Memo = field(default_factory=lambda: Memo(8), repr=False)  # columns: long, and slow
 
 
 def fit_table(table: Table, settings: Settings, progress: Progress | None = None) -> Fitted:

@@ -29,14 +29,14 @@ def codes_of(result: Result, column: str) -> Indices:
 
 
 def values_of(result: Result, column: str) -> Floats:
-    values = result.table.column(column)
+    values = result.labels.table_of(column).column(column)
     return values if len(values) == result.rows else values[result.data.rows]
 
 
 def is_continuous(result: Result, column: str) -> bool:
     """Whether a column is shown on a colour scale rather than as groups."""
-    role = result.labels.roles[column]
-    return role == "variable" or (role != "group" and column in result.table.number_index)
+    role, table = result.labels.columns[column], result.labels.table_of(column)
+    return role == "variable" or (role != "group" and column in table.number_index)
 
 
 def group_sizes(result: Result, column: str) -> dict[str, int]:
@@ -45,7 +45,7 @@ def group_sizes(result: Result, column: str) -> dict[str, int]:
     return {values[code]: int(sizes[code]) for code in np.flatnonzero(sizes).tolist()}
 
 
-@cached(long=True)
+@cached("derived_from", long=True)
 def grouping(result: Result, column: str) -> Grouping:
     values = result.labels.text(column).values
     shifted = codes_of(result, column) + 1  # gaps become 0

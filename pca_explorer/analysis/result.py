@@ -1,6 +1,7 @@
 """A fit seen through the user's view: k, names, flips and colours, each made valid."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -26,14 +27,18 @@ class Result:
     fitted: Fitted
     new: NewRows | None = None
     told: tuple[Notice, ...] = ()  # about the change that led here
+    derived: Table | None = None  # columns from the analysis, for the same rows as `table`
+    derived_from: Hashable = ()  # stands for their values in the key of a cache
 
     @property
     def view(self) -> View:
         return self.project.view
 
-    @property
+    @cached_property
     def labels(self) -> Labels:
-        return self.fitted.labels
+        """With the derived columns. `fitted.labels` has the file's alone."""
+        own = self.fitted.labels
+        return replace(own, derived=self.derived) if self.derived else own
 
     @property
     def table(self) -> Table:
@@ -100,7 +105,7 @@ class Result:
     @cached_property
     def colour(self) -> str:
         """The column that colours the points, or nothing."""
-        if self.view.colour == "" or self.view.colour in self.labels.roles:
+        if self.view.colour == "" or self.view.colour in self.labels.columns:
             return self.view.colour or ""
         return next(iter(self.labels.groups), "")
 

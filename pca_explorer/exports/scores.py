@@ -29,6 +29,7 @@ def rows_csv(result: Result, rows: Indices) -> bytes:
     """Some analysed rows as they were read, with their scores."""
     scores = result.model.project(result.data.values[result.points_of(rows)], result.k)
     columns = [(name, cells_of(result.table, name, rows)) for name in result.table.roles]
+    columns += derived(result.labels, rows)
     return csv_bytes([*columns, *zip(result.component_names(result.k), scores.T, strict=True)])
 
 
@@ -39,10 +40,16 @@ def score_columns(result: Result) -> list[Column]:
 
 
 def identity(labels: Labels, rows: Indices) -> list[Column]:
-    """The rows' labels, or else their numbers, and their groups."""
+    """The rows' labels, or else their numbers, their groups, and what is derived."""
     names = labels.with_role("label")
-    columns = [(name, cells_of(labels.table, name, rows)) for name in names + labels.groups]
+    own = [name for name in names + labels.groups if name in labels.roles]
+    columns = [(name, cells_of(labels.table, name, rows)) for name in own] + derived(labels, rows)
     return columns if names else [("Row", rows + 1), *columns]
+
+
+def derived(labels: Labels, rows: Indices | slice) -> list[Column]:
+    table = labels.derived
+    return [(name, cells_of(table, name, rows)) for name in table.roles] if table else []
 
 
 def measures(result: Result, screening: Screening) -> list[Column]:

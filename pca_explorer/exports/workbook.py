@@ -1,7 +1,7 @@
 """Every table of results: as one Excel workbook, or as a zip of CSV files of any size."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -19,13 +19,13 @@ from pca_explorer.analysis.outliers import (
 )
 from pca_explorer.analysis.reconstruction import rebuild
 from pca_explorer.analysis.result import Result
-from pca_explorer.arrays import Floats, Indices
+from pca_explorer.arrays import Indices
 from pca_explorer.exports import methods, scores
 from pca_explorer.exports.archive import zip_bytes
 from pca_explorer.notice import Notice
 from pca_explorer.tables.table import Text
 from pca_explorer.tables.writing import xlsx
-from pca_explorer.tables.writing.csv import Cells, cells_of, csv_bytes, text_cells
+from pca_explorer.tables.writing.csv import Column, cells_of, csv_bytes, spread, text_cells
 from pca_explorer.tables.writing.xlsx import Sheet
 from pca_explorer.topics.catalogue import TOPICS
 from pca_explorer.topics.topic import Topic, Worksheet
@@ -56,8 +56,9 @@ class Plan:
 
 def plans(result: Result) -> list[Plan]:
     table, k, variables = result.table, result.k, len(result.variables)
-    naming = 1 + len(result.labels.with_role("label")) + len(result.labels.groups)
-    width = len(table.roles) + k + _ADDED_COLUMNS
+    labels = result.labels
+    naming = 1 + len(labels.with_role("label")) + len(labels.groups) + len(labels.derived_numbers)
+    width = len(labels.columns) + k + _ADDED_COLUMNS
     found = [Plan("Rows", table.rows, width, partial(_fitted_rows, result))]
     if width > xlsx.MOST_COLUMNS:
         found.append(
@@ -124,7 +125,8 @@ def _too_large(plan: Plan) -> Notice:
 
 
 def _fitted_rows(result: Result) -> Sheet:
-    return _rows(result, screen(result), result.data.left_out, screen_dropped(result))
+    derived = scores.derived(result.labels, slice(None))
+    return _rows(result, screen(result), result.data.left_out, screen_dropped(result), derived)
 
 
 def _new_rows(result: Result) -> Sheet:
@@ -139,6 +141,7 @@ def _rows(
     found: Screening,
     left_out: tuple[tuple[str, Indices], ...],
     dropped: Screening | None = None,
+    derived: Sequence[Column] = (),
 ) -> Sheet:
     """A whole table as it was read, with what was found beside the rows that were analysed."""
     table = found.labels.table
@@ -146,8 +149,9 @@ def _rows(
     for code, (_, rows) in enumerate(left_out):
         reasons[rows] = code
     own = [(name, cells_of(table, name, slice(None))) for name in table.roles]
+    own += derived
     added = [
-        (name, _spread(found.rows, table.rows, cells))
+        (name, spread(cells, found.rows, table.rows))
         for name, cells in [*scores.measures(result, found), *scores.marks(found)]
     ]
     if dropped:  # they have no scores, but were screened all the same
@@ -167,24 +171,10 @@ def _rows(
         values = np.where(found.filled, result.data.undo(found.values), np.nan)
         names = result.new.columns if result.new and table is not result.table else result.variables
         for index in np.flatnonzero(found.filled.any(axis=0)).tolist():
-            estimates[places[names[index]]] = _spread_numbers(
-                found.rows, table.rows, values[:, index]
-            )
+            cells = np.full(table.rows, np.nan)
+            cells[found.rows] = values[:, index]
+            estimates[places[names[index]]] = cells
     return Sheet(columns, estimates)
-
-
-def _spread(rows: Indices, total: int, cells: Cells) -> Cells:
-    if not isinstance(cells, Text):
-        return _spread_numbers(rows, total, cells)
-    codes = np.full(total, -1, np.int32)
-    codes[rows] = cells.codes
-    return replace(cells, codes=codes)
-
-
-def _spread_numbers(rows: Indices, total: int, numbers: Floats | Indices) -> Floats:
-    spread = np.full(total, np.nan)
-    spread[rows] = numbers
-    return spread
 
 
 def _of_topic(sheet: Worksheet) -> Sheet:

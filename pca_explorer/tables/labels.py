@@ -19,6 +19,7 @@ class Labels:
 
     table: Table
     roles: dict[str, Role]
+    derived: Table | None = None  # groups and numbers that the analysis adds to these rows
     _texts: Memo = field(default_factory=lambda: Memo(6), repr=False)
 
     @classmethod
@@ -29,9 +30,22 @@ class Labels:
         return [name for name, its_role in self.roles.items() if its_role == role]
 
     @cached_property
+    def columns(self) -> dict[str, Role]:
+        """The roles of the file's columns, and then of the derived ones."""
+        return {**self.roles, **self.derived.roles} if self.derived else self.roles
+
+    @cached_property
     def groups(self) -> list[str]:
-        """Text first: a species says more than a year."""
-        return sorted(self.with_role("group"), key=lambda name: name not in self.table.texts)
+        """Text first: a species says more than a year. Derived groups come last."""
+        own = sorted(self.with_role("group"), key=lambda name: name not in self.table.texts)
+        return [*own, *self.derived.texts] if self.derived else own
+
+    @property
+    def derived_numbers(self) -> tuple[str, ...]:
+        return self.derived.number_names if self.derived else ()
+
+    def table_of(self, column: str) -> Table:
+        return self.derived if self.derived and column in self.derived.roles else self.table
 
     @cached_property
     def label_column(self) -> str | None:
@@ -40,13 +54,16 @@ class Labels:
         return min(labels, key=lambda name: name not in self.table.texts, default=None)
 
     def text(self, column: str) -> Text:
-        return self._texts.get(column, lambda: self.table.text(column))
+        if (table := self.table_of(column)) is self.derived:  # which changes with the view
+            return table.text(column)
+        return self._texts.get(column, lambda: table.text(column))
 
     def cells(self, column: str, rows: Indices) -> list[str]:
         """A few cells of any column as text, without converting the whole column."""
-        if column in self.table.texts:
-            return self.table.texts[column].at(rows)
-        numbers = self.table.column(column)[rows].tolist()
+        table = self.table_of(column)
+        if column in table.texts:
+            return table.texts[column].at(rows)
+        numbers = table.column(column)[rows].tolist()
         return ["" if np.isnan(number) else f"{number:.15g}" for number in numbers]
 
     def of(self, rows: Indices) -> list[str]:

@@ -14,7 +14,7 @@ from pca_explorer.topics.section import Chart, Section
 
 
 def summary(result: Result) -> Section:
-    table, labels = result.table, result.labels
+    table, labels = result.table, result.fitted.labels
     rows = (
         count(result.rows, "row")
         if result.rows == table.rows

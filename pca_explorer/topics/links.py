@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core import DataError
-from pca_explorer.analysis.associations import MOST_ASSOCIATIONS, Association, associations
+from pca_explorer.analysis.associations import Association, associations
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import largest
 from pca_explorer.figures import charts
@@ -14,6 +14,7 @@ from pca_explorer.topics.section import Chart, Listing, Section
 from pca_explorer.topics.topic import Topic, Worksheet
 
 _MOST_SENTENCES = 3
+_MOST_ROWS = 100  # more columns than this are never compared
 _WORTH_A_DETAIL, _LIKE_A_BATCH = 0.2, 0.5
 _NOTHING = "There is no group, date or left-out column to compare the components with."
 
@@ -39,6 +40,7 @@ def links(result: Result) -> Section:
         for place in [first, *(each for each in others if shares[each] >= _WORTH_A_DETAIL)]
     )
     coded = [each for each in found if each.is_variable]
+    derived = [name for name in columns if name not in result.table.roles]
     caption = captions.join(
         "The part of each component's variance that a column accounts for, less what chance would. "
         "Empty cells are within chance. A high value for a batch, a date or an instrument is a "
@@ -46,6 +48,9 @@ def links(result: Result) -> Section:
         f"For {listing([each.column for each in coded])}, the components are those of the other "
         "variables."
         if coded
+        else "",
+        f"For {listing(derived)}, which the analysis itself made, a high value is no evidence."
+        if derived
         else "",
     )
     figure = charts.heatmap(
@@ -73,7 +78,7 @@ def _frame(result: Result) -> pd.DataFrame:
 
 
 def _sheets(result: Result) -> list[Worksheet]:
-    rows = min(len(result.table.roles), MOST_ASSOCIATIONS)
+    rows = min(len(result.labels.columns), _MOST_ROWS)
     return [Worksheet("Eta squared", rows, _count(result) + 2, lambda: _frame(result))]
 
 

@@ -1,0 +1,45 @@
+"""Columns that come from the analysis, not the file, and stand wherever a group of the file can."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from pca_core import Progress
+from pca_core.base import stage
+from pca_explorer.analysis.cache import state
+from pca_explorer.analysis.derived.column import Derived
+from pca_explorer.analysis.result import Result
+from pca_explorer.choices import Role
+from pca_explorer.tables.guesses.names import unused
+from pca_explorer.tables.table import Text
+from pca_explorer.tables.writing.csv import Cells, spread
+
+DERIVED: list[Derived] = []
+
+
+def with_derived(result: Result, progress: Progress | None) -> Result:
+    table, keys = result.table, []
+    texts, numbers, roles = {}, {}, dict[str, Role]()
+    for done, column in enumerate(DERIVED):
+        key = column.name, state(result, column.depends)
+        part = stage(progress, done / len(DERIVED), (done + 1) / len(DERIVED))
+        cells = result.fitted.derived.get(key, partial(_whole, column, result, part))
+        if cells is None:
+            continue
+        keys.append(key)
+        name = unused(column.name, table.roles)
+        if isinstance(cells, Text):
+            texts[name], roles[name] = cells, "group"
+        else:
+            numbers[name], roles[name] = cells, "ignored"
+    if not keys:
+        return result
+    matrix = np.array([*numbers.values()], float).reshape(len(numbers), table.rows).T
+    derived = replace(table, roles=roles, texts=texts, numbers=matrix, number_names=(*numbers,))
+    return replace(result, derived=derived, derived_from=(*keys,))
+
+
+def _whole(column: Derived, result: Result, progress: Progress | None) -> Cells | None:
+    cells = column.compute(result, progress)
+    return None if cells is None else spread(cells, result.data.rows, result.table.rows)

@@ -1,0 +1,20 @@
+"""What a derived column declares."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pca_core import Progress
+from pca_explorer.analysis.result import Result
+from pca_explorer.tables.writing.csv import Cells
+
+
+@dataclass(frozen=True)
+class Derived:
+    """`compute` gives a cell for each analysed row, or None while the column is not wanted.
+
+    Text makes groups, and numbers a colour scale. `depends` is as in `cached`.
+    """
+
+    name: str
+    compute: Callable[[Result, Progress | None], Cells | None]
+    depends: tuple[str, ...] = ()
