@@ -80,7 +80,7 @@ def cloud(result: Result, space: Space, focus: Focus) -> Cloud:
         points, density = _choose(space.columns, bounds, window, codes, values, focus.most_points)
         return bounds, np.union1d(points, ends), density, known
 
-    key: Hashable = "cloud", space.name, colour, window, focus.most_points
+    key: Hashable = "cloud", space.name, colour, result.derived_from, window, focus.most_points
     bounds, points, density, value_range = result.fitted.short_results.get(key, choose)
     selected = result.points_of(focus.selected)
     points = np.union1d(points, selected[spread_out(len(selected), _MARKED)])
@@ -202,4 +202,5 @@ def outlines(result: Result, space: Space) -> dict[int, Outline]:
                 found[code] = shape
         return found
 
-    return result.fitted.short_results.get(("outlines", space.name, colour, kind), compute)
+    key = "outlines", space.name, colour, result.derived_from, kind
+    return result.fitted.short_results.get(key, compute)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from pca_core import Progress
 from pca_core.base import stage
+from pca_explorer.analysis.derived import with_derived
 from pca_explorer.analysis.fitted import fit_table
 from pca_explorer.analysis.following import names_inherited, with_names_following
 from pca_explorer.analysis.new_rows import match_rows
@@ -68,7 +69,7 @@ def analyse(
         result = _fitted(project, table, result if same_fit else None, progress)
     if told := about_format_1(result):
         result = replace(result, told=result.told + told)
-    return with_record(result)
+    return with_derived(with_record(result), progress)
 
 
 def _fitted(

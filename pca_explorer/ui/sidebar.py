@@ -117,7 +117,7 @@ def _view(result: Result) -> None:
         st.slider(**slider, **choice("k", result.k, offer=result.components))
     else:
         show.note("These data have only one component.")
-    columns = dict.fromkeys([*result.labels.groups, *result.labels.roles])
+    columns = dict.fromkeys([*result.labels.groups, *result.labels.columns])
     controls.select(
         "Colour by", "colour", result.colour, {"": "No colour"} | {name: name for name in columns}
     )
