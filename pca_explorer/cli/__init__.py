@@ -1,8 +1,11 @@
 """The `pca-explorer` command. Nothing heavy is imported until it is known what to do."""
 
 import argparse
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from pca_explorer.cli.arguments import add_choices, whole
 from pca_explorer.notice import InputError
@@ -14,7 +17,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if options.command == "analyze":
             from pca_explorer.cli.analyze import analyze
 
-            analyze(options)
+            with _ending_tidily():
+                analyze(options)
         else:
             from pca_explorer.cli.serve import serve
 
@@ -32,6 +36,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+@contextmanager
+def _ending_tidily() -> Iterator[None]:
+    """A closed terminal or a `kill` ends the work as Ctrl-C does, and so leaves no drafts."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    usual = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    if threading.current_thread() is not threading.main_thread():
+        usual = []
+    for number in usual:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in usual:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def parser() -> argparse.ArgumentParser:
