@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose
 from pca_explorer import stoppable
 from pca_explorer.analysis import jobs, norm
 from pca_explorer.analysis.cache import job
+from pca_explorer.analysis.cloud import SCREEN_POINTS
 from pca_explorer.exports.catalogue import exports
 from pca_explorer.exports.report import report_bytes
 from pca_explorer.exports.workbook import tables_zip, workbook_bytes
@@ -19,7 +20,7 @@ from pca_explorer.topics import catalogue
 from pca_explorer.topics.section import Chart, Section
 from pca_explorer.topics.topic import Topic, Worksheet
 from tests.analysis.test_jobs import Stop, stop
-from tests.data import analysed, animals, source
+from tests.data import analysed, animals, csv, source
 from tests.exports.everything import Report, read_sheets
 from tests.ui.pages import Pages
 
@@ -132,3 +133,16 @@ def test_the_refit_without_a_wild_row_can_be_stopped(monkeypatch):
     monkeypatch.undo()
     assert elsewhere.without == "animal j9"
     assert_allclose(elsewhere.model.eigenvalues, analysed(frame.drop(9)).model.eigenvalues)
+
+
+@pytest.mark.parametrize("page", ["explore", "outliers", "export"])
+def test_no_page_learns_the_limits_of_new_rows_without_progress(monkeypatch, page):
+    reporters, held_out = [], jobs.resampling.held_out
+    monkeypatch.setattr(
+        jobs.resampling, "held_out", lambda *given: reporters.append(given[-1]) or held_out(*given)
+    )
+    pages = Pages("data").upload(csv(animals()))
+    pages.space.change({"new_rows": source(animals(SCREEN_POINTS + 1, 1))})
+    pages.space.choose({"topic": "New rows"})
+    assert pages.go(page).charts
+    assert len(reporters) == 1 and reporters[0] is not None
