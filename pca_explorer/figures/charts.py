@@ -14,9 +14,8 @@ _ROW_HEIGHT = 22
 
 def whole_axis(title: str, last: float, **more: Any) -> dict[str, Any]:
     """An axis of counts, with no tick between two of them."""
-    return axis(
-        title, **({"dtick": 1} if last <= 12 else {}), showgrid=False, zeroline=False, **more
-    )
+    ticks = {"dtick": 1} if last <= 12 else {}
+    return axis(title, showgrid=False, zeroline=False, **ticks, **more)
 
 
 def line(name: str, x: Any, y: Floats, colour: str, dash: str = "solid", **more: Any) -> Trace:
@@ -24,7 +23,9 @@ def line(name: str, x: Any, y: Floats, colour: str, dash: str = "solid", **more:
         "type": "scatter",
         "mode": "lines+markers" if len(y) <= 40 else "lines",
         "name": plain(name),
-        **{"x": x, "y": y, "line": {"color": colour, "dash": dash, "width": 2}},
+        "x": x,
+        "y": y,
+        "line": {"color": colour, "dash": dash, "width": 2},
         "hovertemplate": f"{plain(name)}: %{{y}}<extra>%{{x}}</extra>",
         **more,
     }
@@ -54,7 +55,10 @@ def variance_bars(shares: Floats, k: int, height: int = 400) -> Figure:
 
     def bars(name: str, part: slice, colour: str) -> Trace:
         return {
-            **{"type": "bar", "name": name, "x": numbers[part], "y": shares[part]},
+            "type": "bar",
+            "name": name,
+            "x": numbers[part],
+            "y": shares[part],
             "marker": {"color": colour},
             "hovertemplate": "PC%{x}: %{y:.2%}<extra></extra>",
         }
@@ -91,14 +95,17 @@ def signed(values: Floats) -> list[str]:
 def ranked_bars(names: Sequence[str], bars: Sequence[Trace], title: str, **x_axis: Any) -> Figure:
     """Horizontal bars, in the order given."""
     shared = {
-        **{"orientation": "h", "y": np.arange(len(names)), "hovertext": plains(names, 80)},
+        "orientation": "h",
+        "y": np.arange(len(names)),
+        "hovertext": plains(names, 80),
         "hovertemplate": "%{hovertext}: %{x}<extra></extra>",
     }
+    x_axis.setdefault("hoverformat", ".4~g")
     return theme.figure(
         [each | shared for each in bars],
         max(240, 110 + (_ROW_HEIGHT + 6 * (len(bars) - 1)) * len(names)),
         showlegend=len(bars) > 1,
-        xaxis=axis(title, **{"hoverformat": ".4~g"} | x_axis),
+        xaxis=axis(title, **x_axis),
         yaxis=named_axis(names, autorange="reversed"),
     )
 
@@ -135,7 +142,10 @@ def heatmap(
     """Colours run to ±`reach`, or from zero to it. Small maps also print their numbers."""
     reach = reach or float(np.abs(values).max()) or 1.0
     cells: Trace = {
-        **{"type": "heatmap", "z": values, "zmin": 0 if from_zero else -reach, "zmax": reach},
+        "type": "heatmap",
+        "z": values,
+        "zmin": 0 if from_zero else -reach,
+        "zmax": reach,
         "hoverongaps": False,
         "colorscale": theme.colourscale(theme.DIVERGING[1:] if from_zero else theme.DIVERGING),
         "colorbar": {"title": {"text": title, "side": "right"}, "thickness": 10, "outlinewidth": 0},

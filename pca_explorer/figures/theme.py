@@ -118,7 +118,11 @@ def styled(drawn: Figure, style: Style, title: str = "") -> Figure:
     if title:
         layout["title"] = {
             "text": plain(title, 120),
-            **{"x": 0.01, "y": 1, "yref": "container", "yanchor": "top", "automargin": True},
+            "x": 0.01,
+            "y": 1,
+            "yref": "container",
+            "yanchor": "top",
+            "automargin": True,
             "pad": {"t": 10, "b": 8},
         }
     return {**drawn, "layout": layout}

@@ -220,7 +220,8 @@ def _mixed_symbols(names: Sequence[str]) -> Notice:
 
 
 def _stray_words(cells: _Findings) -> Notice:
-    more = f"; and {cells.count - len(cells.first):,} more" * (cells.count > len(cells.first))
+    unlisted = cells.count - len(cells.first)
+    more = f"; and {unlisted:,} more" if unlisted > 0 else ""
     message = f"Text among numbers was read as a gap in {count(cells.count, 'cell')}: "
     return Notice("stray-words", "warning", f"{message}{cells}{more}.")
 

@@ -62,7 +62,9 @@ def show_chart(
     if (kind := st.session_state.pop(f"saving {key}", None)) and rebuild:
         whole = rebuild(replace(space.page.focus, most_points=VECTOR_POINTS))
         saving = {"id": uuid.uuid4().hex, "format": kind, "figure": encoded(whole)}
-    tools = ["lasso"] * bool(on_lasso) + ["zoom", "pan"] if layout["dragmode"] == "zoom" else []
+    tools = []
+    if layout["dragmode"] == "zoom":
+        tools = ["lasso", "zoom", "pan"] if on_lasso else ["zoom", "pan"]
     meta = layout.get("meta", {})
     thinned = bool(rebuild) and meta.get("thinned", False)
     hint = " Zoom in for more rows." if thinned and tools else ""
@@ -78,7 +80,9 @@ def show_chart(
         "revision": space.fits_seen,
         "saving": saving,
         "page": page(chart, style),
-        **{"ink": theme.INK, "paper": theme.PAPER, "version": _PLOTLY_VERSION},
+        "ink": theme.INK,
+        "paper": theme.PAPER,
+        "version": _PLOTLY_VERSION,
     }
     component = st.components.v2.component("pca_chart", isolate_styles=False, **_SOURCES)
     component(key=key, data=data, on_event_change=receive)

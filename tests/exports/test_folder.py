@@ -201,7 +201,8 @@ def test_an_edited_file_of_new_rows_stays_with_a_warning(table, tmp_path, capsys
 @pytest.mark.skipif(os.name == "nt", reason="there, a terminated process gets no warning")
 def test_a_terminated_run_leaves_no_drafts(table, tmp_path):
     program = (
-        "import os, sys; from pca_explorer.cli import main; from pca_explorer.exports import folder;"
+        "import os, sys; from pca_explorer.cli import main;"
+        "from pca_explorer.exports import folder;"
         "folder.record_of = lambda _: os.kill(os.getpid(), 15); sys.exit(main())"
     )
     command = [sys.executable, "-c", program, "analyze", table, "--out", tmp_path / "out"]

@@ -60,7 +60,7 @@ def _decoded(name: str, image: Image.Image) -> Photo:
         found.append(_turned_upright())
     grey, transparent = Image.getmodebase(image.mode) == "L", image.has_transparency_data
     mode = "L" if grey and image.mode != "P" else "RGB"
-    image = _eight_bit(image).convert(mode + "A" * transparent)
+    image = _eight_bit(image).convert(f"{mode}A" if transparent else mode)
     if shrink < 1:
         width, height = full if image.width < image.height else full[::-1]
         size = max(1, round(width * shrink)), max(1, round(height * shrink))

@@ -113,8 +113,10 @@ def _board(points: Floats, drawing: sections.Drawing) -> None:
         "points": points.tolist(),
         "caption": explained(drawing.get("caption", "")),
         "answers": event.get("id"),
-        **{"size": numbers.BOARD.tolist(), "most": numbers.MOST_POINTS},
-        **{"accent": theme.ACCENT, "contrast": theme.CONTRAST},
+        "size": numbers.BOARD.tolist(),
+        "most": numbers.MOST_POINTS,
+        "accent": theme.ACCENT,
+        "contrast": theme.CONTRAST,
     }
     board = st.components.v2.component(
         "pca_board", html=_SOURCES["html"], css=_SOURCES["css"], js=_SOURCES["js"]

@@ -67,16 +67,17 @@ def turning(model: Model, sweep: Sweep, angle: int) -> tuple[Section, Drawing]:
     ]
     return section, {
         "mean": model.mean.tolist(),
-        **{"turns": turns, "angle": angle, "best": sweep.best},
+        "turns": turns,
+        "angle": angle,
+        "best": sweep.best,
         "caption": f"At every angle the two add up to {written(model.total_variance)}. The curve "
         f"peaks at PC1, at {abs(sweep.degrees[sweep.best]):.1f}°.",
     }
 
 
 def _if_round(model: Model) -> str:
-    return " No direction stands out here, so PC1 could lie anywhere." * bool(
-        model.shares[0] < 0.51
-    )
+    is_round = model.shares[0] < 0.51
+    return " No direction stands out here, so PC1 could lie anywhere." if is_round else ""
 
 
 def _bars(model: Model, variances: dict[str, float]) -> list[tuple[str, str, float]]:

@@ -92,14 +92,15 @@ def _covariance(result: Result, _: Focus) -> Section:
     figure["layout"]["height"] = 440
     if len(values) == 2:
         figure["data"][0]["textfont"]["size"] = 18
+    some = len(names) < len(result.variables)
     caption = captions.join(
         "Orange pairs rise together. In blue pairs, one falls as the other rises.",
-        f"These are the first {len(names)} variables." * (len(names) < len(result.variables)),
+        f"These are the first {len(names)} variables." if some else "",
     )
     detail = captions.join(
         "The diagonal holds the variances, which add up to "
         f"{written(result.model.total_variance)}.",
-        "For standardized variables a covariance is a correlation." * standardized,
+        "For standardized variables a covariance is a correlation." if standardized else "",
     )
     return Section(
         "The covariance says how each pair of variables moves together.",
@@ -116,9 +117,10 @@ def _eigenvectors(result: Result, focus: Focus) -> Section:
         np.zeros(2), tips, result.component_names(len(tips)), theme.INK, 2.5, units
     )
     true_angle = len(result.variables) == 2 and _units(rows) is not None
+    skewed = len(tips) > 1 and not true_angle
     caption = captions.join(
         f"Each arrow is {_ARROW_DEVIATIONS} standard deviations of its component long.",
-        "They are perpendicular, but need not look so here." * (len(tips) > 1 and not true_angle),
+        "They are perpendicular, but need not look so here." if skewed else "",
     )
     return Section(
         "The eigenvectors of that matrix are the components.",

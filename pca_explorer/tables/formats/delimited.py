@@ -87,7 +87,7 @@ def delimited_grid(
         places,
         body.blocks,
         replace(options, header_row=header_row),
-        notices + [_short_header()] * shifted,
+        [*notices, _short_header()] if shifted else notices,
         unit_rows=unit_rows,
     )
 

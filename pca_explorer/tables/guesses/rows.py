@@ -209,7 +209,8 @@ def _empty_rows(rows: str) -> Notice:
 
 def _note_rows(rows: str, example: str, inside: bool, many: bool) -> Notice:
     message = f"Left out {rows}, with text in place of data, such as {reading.quote(example)}."
-    message += " If a second table starts among the data, move it to a file of its own." * inside
+    if inside:
+        message += " If a second table starts among the data, move it to a file of its own."
     return Notice(
         "note-rows", reading.severity(inside or many), message, reading.keep_rows("keep_notes")
     )
