@@ -30,6 +30,7 @@ from pca_explorer.topics import captions, findings
 from pca_explorer.topics.section import SHARES, Chart, Listing, Section
 from pca_explorer.topics.topic import Topic, Worksheet
 
+_FEW_ROWS = 30  # below it, a loading of zero too often looks clearly different
 _MOST_BARS = 20
 
 ABOUT_RULES = (
@@ -177,6 +178,8 @@ def stability(result: Result, stable: Stability) -> Section:
         detail = "It is mostly one row, so its loadings say little about the others."
     elif index >= stable.real:
         detail = "It is no larger than shuffled data would give, so its loadings may mean nothing."
+    elif len(result.data.rows) < _FEW_ROWS:
+        detail = "With so few rows the intervals are rough, and often too narrow."
     about = "Whiskers are 95% bootstrap intervals, from resampling the rows."
     both = np.column_stack([loadings, low, high])
     return Section(
@@ -188,7 +191,7 @@ def stability(result: Result, stable: Stability) -> Section:
                 "share-intervals",
                 "Shares",
                 share_bars,
-                "Whiskers span the shares of 95% of other samples of this size, by the bootstrap.",
+                "Whiskers span the shares of most other samples of this size, by the bootstrap.",
             ),
             Chart("loading-intervals", f"Largest loadings on {name}", loading_bars, about),
         ],

@@ -181,7 +181,8 @@ def _(trial):
 @claim("A loading that is zero is “clearly different from zero”", promised=FROM_100, every=4)
 def _(trial):
     found = bootstrap_job(trial.structured).run()
-    return np.mean(found.firm[len(found.firm) * 6 // 10 :, 0]) * (found.real > 0)
+    said = "clearly different" in components.stability(trial.structured, found).details[0]
+    return np.mean(found.firm[len(found.firm) * 6 // 10 :, 0]) * said
 
 
 # Groups
