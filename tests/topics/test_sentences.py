@@ -212,3 +212,10 @@ def test_a_dropped_row_leads_when_it_is_the_furthest():
     frame.loc[9, "heat"] *= 10
     part = outliers.fitted_rows(analysed(frame), Focus())
     assert "animal d3 stands far out" in part.answer and "animal j9" in part.details[0]
+
+
+@pytest.mark.parametrize(("rows", "claimed"), [(20, False), (60, True)])
+def test_few_rows_make_no_loading_clearly_different_from_zero(rows, claimed):
+    result = analysed(animals(rows))
+    [detail] = components.stability(result, jobs.bootstrap_job(result).run()).details
+    assert ("clearly different" in detail, "few rows" in detail) == (claimed, not claimed)
