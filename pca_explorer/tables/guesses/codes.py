@@ -10,10 +10,9 @@ from enum import IntEnum
 
 import numpy as np
 
+from pca_explorer.arrays import Floats, Mask, spread_out
 from pca_explorer.tables.guesses.suspects import (
     TOP,
-    Floats,
-    Mask,
     Suspect,
     are_codes,
     on_scale,
@@ -82,9 +81,10 @@ def find_codes(numbers: Floats, low: Floats, high: Floats, searched: Mask) -> Co
     }
     if not any(sides.values()):
         return found
-    ends, top = np.append(low[searched], high[searched]), numbers[:TOP, searched]
+    ends, every = np.append(low[searched], high[searched]), np.flatnonzero(searched)
+    top = numbers[:TOP, every[spread_out(len(every), TOP)]]
     scales = on_scale(np.where(are_codes(top), 0, top))
-    peers = _Peers(np.sort(ends[~are_codes(ends)]), len(scales), scales.mean() >= 0.5)
+    peers = _Peers(np.sort(ends[~are_codes(ends)]), len(every), scales.mean() >= 0.5)
 
     blanked: dict[int, list[float]] = {}
     for side, columns in sides.items():

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
+from pca_explorer.arrays import Floats, Mask
 
 _NINES = [float("9" * digits + end) for digits in range(2, 10) for end in ("", ".9", ".99")]
 _COMMON = {9, -1, -9, -9.99, *_NINES, *(-nines for nines in _NINES)}
