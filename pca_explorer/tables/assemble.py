@@ -7,8 +7,8 @@ from functools import partial
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from pca_explorer.arrays import Indices, Mask
 from pca_explorer.notice import Notice, Remedy, count, listing, shorten
 from pca_explorer.tables import gaps
 from pca_explorer.tables import notices as reading
@@ -24,7 +24,7 @@ from pca_explorer.tables.table import Role, Table
 from pca_explorer.tables.texts import encode
 
 
-def assemble(grid: Grid, columns: Columns, kept: NDArray[np.bool_]) -> Table:
+def assemble(grid: Grid, columns: Columns, kept: Mask) -> Table:
     options, written = grid.options, [tidy(name) for name in grid.names]
     # Spreadsheets leave columns with neither name nor content around a table.
     blank = [
@@ -103,10 +103,10 @@ def assemble(grid: Grid, columns: Columns, kept: NDArray[np.bool_]) -> Table:
 
 def _unread(
     columns: Columns,
-    kept: NDArray[np.bool_],
+    kept: Mask,
     names: Mapping[int, str],
-    infinite: Mapping[str, NDArray[np.intp]],
-) -> dict[str, NDArray[np.intp]]:
+    infinite: Mapping[str, Indices],
+) -> dict[str, Indices]:
     """The rows with a word or infinity in each numeric column."""
     found = dict(infinite)
     words = columns.words.filter(kept[columns.words["row"].to_numpy()])
@@ -119,7 +119,7 @@ def _unread(
 
 
 def _cell_notices(
-    grid: Grid, columns: Columns, kept: NDArray[np.bool_], names: Mapping[int, str]
+    grid: Grid, columns: Columns, kept: Mask, names: Mapping[int, str]
 ) -> list[Notice]:
     def cells(noted: pl.DataFrame) -> _Findings:
         noted = noted.filter(kept[noted["row"].to_numpy()], pl.col("column").is_in(list(names)))

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pca_explorer.arrays import Floats, Mask
 from pca_explorer.tables.table import Mark
 
 
@@ -60,7 +61,7 @@ class Cells:
 
     text: pl.Series
     kinds: NDArray[np.int8]
-    values: NDArray[np.float64]  # NaN unless a number
+    values: Floats  # NaN unless a number
     symbols: NDArray[np.uint32]  # equal for cells with the same currency or percent sign
 
 
@@ -138,7 +139,7 @@ def _grammar(mark: Mark) -> str:
     return rf"^(?:{whole if mark == '.' else whole.rpartition('|')[0]})(?:[{mark}]\d*)?$"
 
 
-def mostly_numbers(numbers: np.ndarray | int, words: np.ndarray | int) -> NDArray[np.bool_]:
+def mostly_numbers(numbers: np.ndarray | int, words: np.ndarray | int) -> Mask:
     """Whether a column with these counts is one of numbers with stray words, and not text."""
     return np.asarray((numbers >= words) & (words <= np.maximum(2, (numbers + words) / 5)))
 
@@ -161,25 +162,25 @@ class TopRows:
 
     text: pl.Series  # row after row
     kinds: NDArray[np.int8]
-    values: NDArray[np.float64]
+    values: Floats
 
     @classmethod
     def of(cls, cells: Cells, width: int) -> "TopRows":
         return cls(cells.text, cells.kinds.reshape(-1, width), cells.values.reshape(-1, width))
 
     @cached_property
-    def numbers(self) -> NDArray[np.bool_]:
+    def numbers(self) -> Mask:
         return self.kinds >= Kind.PLAIN
 
     @cached_property
-    def words(self) -> NDArray[np.bool_]:
+    def words(self) -> Mask:
         return np.equal(self.kinds, Kind.WORD)
 
     def row(self, index: int) -> list[str]:
         width = self.kinds.shape[1]
         return self.text.slice(index * width, width).to_list()
 
-    def matches(self, pattern: str) -> NDArray[np.bool_]:
+    def matches(self, pattern: str) -> Mask:
         return self.text.str.contains(pattern).to_numpy().reshape(self.kinds.shape)
 
     def part(self, first_row: int, width: int) -> "TopRows":

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.tables.cells import (
     PERCENT,
     Cells,
@@ -27,7 +27,7 @@ _NOTED = {"row": pl.Int64, "column": pl.Int64, "kind": pl.Int8, "text": pl.Strin
 _CELLS_AT_ONCE = 1_000_000
 
 
-def numeric_columns(sample: TopRows) -> NDArray[np.bool_]:
+def numeric_columns(sample: TopRows) -> Mask:
     """Which columns hold numbers. One that is empty so far counts as such, until it has words."""
     per_row = sample.numbers.sum(axis=1)
     # Rows without numbers are notes or headings, and say nothing about a column that has some.
@@ -47,10 +47,10 @@ def numeric_columns(sample: TopRows) -> NDArray[np.bool_]:
 class Columns:
     """Every cell of a Grid. Columns are known by their position in it."""
 
-    numeric: NDArray[np.intp]  # the columns of `numbers`
-    numbers: NDArray[np.float64]
+    numeric: Indices  # the columns of `numbers`
+    numbers: Floats
     texts: dict[int, pl.Series]
-    lengths: NDArray[np.intp] | None = None  # how many cells each row had, if some were short
+    lengths: Indices | None = None  # how many cells each row had, if some were short
     words: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=_NOTED))
     # For each column and each Kind of number that is not plain, its first such cell.
     examples: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=_NOTED))
@@ -65,7 +65,7 @@ class Columns:
             if len(symbols - {0}) > 1 or symbols == {0, PERCENT}
         ]
 
-    def keep(self, rows: NDArray[np.bool_], numeric: NDArray[np.bool_]) -> None:
+    def keep(self, rows: Mask, numeric: Mask) -> None:
         """Drop the other rows and numeric columns, within the memory already held."""
         memory = self.numbers.base if self.numbers.base is not None else self.numbers
         count, whole = int(rows.sum()), bool(rows.all())
@@ -79,7 +79,7 @@ class Columns:
             self.texts = {column: text.filter(rows) for column, text in self.texts.items()}
 
 
-def read_columns(grid: Grid, numeric: NDArray[np.bool_], mark: Mark) -> Columns:
+def read_columns(grid: Grid, numeric: Mask, mark: Mark) -> Columns:
     most_rows, at = len(grid.places.numbers), np.flatnonzero(numeric)
     columns = Columns(at, np.empty((most_rows, len(at)), order="F"), {})
     shortcut = _shortcut(grid, numeric, mark)
@@ -114,7 +114,7 @@ def read_columns(grid: Grid, numeric: NDArray[np.bool_], mark: Mark) -> Columns:
     return columns
 
 
-def _shortcut(grid: Grid, numeric: NDArray[np.bool_], mark: Mark) -> Shortcut:
+def _shortcut(grid: Grid, numeric: Mask, mark: Mark) -> Shortcut:
     kinds = grid.sample.kinds
     gaps = grid.sample.text.filter(((kinds == Kind.GAP) & numeric).ravel())
     gap = min(gaps.mode()) if len(gaps) else None
@@ -124,13 +124,13 @@ def _shortcut(grid: Grid, numeric: NDArray[np.bool_], mark: Mark) -> Shortcut:
     return Shortcut(numeric & plain.all(axis=0), mark, gap)
 
 
-def _batches(chosen: NDArray[np.bool_], rows: int) -> list[NDArray[np.intp]]:
+def _batches(chosen: Mask, rows: int) -> list[Indices]:
     """The chosen columns in batches: few enough calls for wide files, and little memory."""
     places, step = np.flatnonzero(chosen), max(1, _CELLS_AT_ONCE // max(1, rows))
     return [places[first : first + step] for first in range(0, len(places) if rows else 0, step)]
 
 
-def _values(cells: Cells, width: int) -> NDArray[np.float64]:
+def _values(cells: Cells, width: int) -> Floats:
     """(columns, rows). Where a column has its own decimal mark, "1,234" follows the column."""
     values, kinds = cells.values.reshape(width, -1), cells.kinds.reshape(width, -1)
     doubtful = kinds == Kind.DOUBTFUL
@@ -140,11 +140,11 @@ def _values(cells: Cells, width: int) -> NDArray[np.float64]:
     return values
 
 
-def _note(columns: Columns, cells: Cells, at: NDArray[np.intp], first_row: int) -> None:
+def _note(columns: Columns, cells: Cells, at: Indices, first_row: int) -> None:
     """Keep what the notices will need about the cells that were not plain numbers."""
     kinds, symbols = cells.kinds.reshape(len(at), -1), cells.symbols.reshape(len(at), -1)
 
-    def noted(places: NDArray[np.intp], rows: NDArray[np.intp]) -> pl.DataFrame:
+    def noted(places: Indices, rows: Indices) -> pl.DataFrame:
         text = cells.text.gather(places * kinds.shape[1] + rows)
         return pl.DataFrame([first_row + rows, at[places], kinds[places, rows], text], _NOTED)
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from pca_explorer.arrays import Floats, Indices
 from pca_explorer.notice import Notice, Remedy, count, listing
 from pca_explorer.tables.cells import read_cells
 from pca_explorer.tables.guesses.codes import Codes
@@ -18,12 +18,12 @@ from pca_explorer.tables.texts import fold
 class Extent:
     """For each column. NaN where a column is empty."""
 
-    low: NDArray[np.float64]
-    high: NDArray[np.float64]
-    filled: NDArray[np.intp]
+    low: Floats
+    high: Floats
+    filled: Indices
 
 
-def extent(numbers: NDArray[np.float64]) -> Extent:
+def extent(numbers: Floats) -> Extent:
     low, high = numbers.min(axis=0), numbers.max(axis=0)
     filled = np.full(len(low), len(numbers))
     for column in np.flatnonzero(np.isnan(low)):
@@ -34,7 +34,7 @@ def extent(numbers: NDArray[np.float64]) -> Extent:
 
 
 def blank_codes(
-    numbers: NDArray[np.float64], span: Extent, names: list[str], codes: Sequence[str], mark: Mark
+    numbers: Floats, span: Extent, names: list[str], codes: Sequence[str], mark: Mark
 ) -> list[Notice]:
     """Turn the user's codes into gaps, in place."""
     notices = []
@@ -46,9 +46,7 @@ def blank_codes(
     return notices
 
 
-def blank_infinite(
-    numbers: NDArray[np.float64], span: Extent, names: list[str]
-) -> dict[str, NDArray[np.intp]]:
+def blank_infinite(numbers: Floats, span: Extent, names: list[str]) -> dict[str, Indices]:
     """Turn infinity into gaps, in place. Gives the rows that held it, by column."""
     found = {}
     for column in np.flatnonzero(np.isinf(span.low) | np.isinf(span.high)):
@@ -59,7 +57,7 @@ def blank_infinite(
 
 
 def blank_found(
-    numbers: NDArray[np.float64], names: list[str], found: Codes, options: ReadOptions
+    numbers: Floats, names: list[str], found: Codes, options: ReadOptions
 ) -> tuple[dict[str, tuple[str, ...]], list[Notice]]:
     """Turn the codes of single columns into gaps, in place, as guessed and as the user chose.
 
@@ -104,11 +102,11 @@ def _matching(wanted: Sequence[str], names: Collection[str]) -> list[str]:
     return [name for name in found if name]
 
 
-def _values(codes: Sequence[str], mark: Mark) -> NDArray[np.float64]:
+def _values(codes: Sequence[str], mark: Mark) -> Floats:
     return read_cells(pl.Series(codes, dtype=pl.String), mark).values if codes else np.empty(0)
 
 
-def _blank(values: NDArray[np.float64], code: float) -> int:
+def _blank(values: Floats, code: float) -> int:
     found = values == code
     values[found] = np.nan
     return int(np.count_nonzero(found))

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from pca_core import Progress
+from pca_explorer.arrays import Indices, Mask
 from pca_explorer.notice import Notice
 from pca_explorer.tables.cells import TopRows, read_cells, stack
 from pca_explorer.tables.guesses.decimal_mark import Decimal
@@ -27,7 +27,7 @@ COLUMNS = Places("column", range(1, 2**62))
 class Shortcut:
     """The columns expected to hold plain numbers, which a parser may deliver as numbers."""
 
-    plain: NDArray[np.bool_]
+    plain: Mask
     mark: Mark = "."
     gap: str | None = None  # how the file spells a gap
 
@@ -37,7 +37,7 @@ class Block:
     """Some consecutive rows. Each column is text or Float64."""
 
     frame: pl.DataFrame
-    lengths: NDArray[np.intp] | None = None  # each row's cells, when some rows may be short
+    lengths: Indices | None = None  # each row's cells, when some rows may be short
 
 
 @dataclass(frozen=True)

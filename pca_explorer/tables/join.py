@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pca_explorer.arrays import Indices, Mask
 from pca_explorer.notice import InputError, Notice, count, listing
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.guesses.names import unused
@@ -126,7 +127,7 @@ def _with_numbers(table: Table, name: str) -> Text:
     return replace(text, numbers=np.unique(table.column(name))[: len(text.values)])
 
 
-def _value_of_each_label(labels: Text, column: Text) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
+def _value_of_each_label(labels: Text, column: Text) -> tuple[NDArray[np.int32], Mask]:
     """The column's code for each label, and which labels have rows that disagree, and so none."""
     known = (labels.codes >= 0) & (column.codes >= 0)
     at, codes = labels.codes[known], column.codes[known]
@@ -157,7 +158,7 @@ def _role(other: Table, name: str, text: Text) -> Role:
     return "ignored" if measured or not 0 < len(text.values) <= MOST_GROUPS else "group"
 
 
-def _some(labels: Text, positions: NDArray[np.intp]) -> list[str]:
+def _some(labels: Text, positions: Indices) -> list[str]:
     return labels.packed.gather(positions[:5]).to_list()
 
 

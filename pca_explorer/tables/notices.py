@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 from pca_explorer.notice import InputError, Notice, Remedy, Severity, listing, shorten
 
 if TYPE_CHECKING:  # the workbook process imports this module, and has no memory to spare for NumPy
-    import numpy as np
-    from numpy.typing import NDArray
+    from pca_explorer.arrays import Indices
 
-    Positions = Sequence[int] | NDArray[np.intp]
+    Positions = Sequence[int] | Indices
 
 
 TURN = "samples-in-columns"
@@ -34,7 +33,7 @@ class Places:
     """Where the user finds each row in the file. In a turned table, rows were columns."""
 
     noun: str
-    numbers: range | NDArray[np.intp]
+    numbers: range | Indices
 
     def of(self, rows: Positions) -> str:
         """'row 7', or 'rows 7, 9 and 12 more'."""
@@ -44,7 +43,7 @@ class Places:
     def title(self, row: int) -> str:
         return self.of([row]).capitalize()
 
-    def only(self, rows: NDArray[np.intp]) -> Places:
+    def only(self, rows: Indices) -> Places:
         if isinstance(self.numbers, range):
             return Places(self.noun, self.numbers.start + rows)
         return Places(self.noun, self.numbers[rows])

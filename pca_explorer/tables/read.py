@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from pca_core import Progress
 from pca_core.base import stage
 from pca_explorer import limits
+from pca_explorer.arrays import Indices, Mask
 from pca_explorer.notice import InputError, Notice
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.assemble import assemble
@@ -101,7 +101,7 @@ def _settle_decimal(grid: Grid, columns: Columns) -> Decimal:
     return replace(grid.decimal, doubt=grid.decimal.doubt or hinges[0])
 
 
-def _text_after_all(columns: Columns, kept: NDArray[np.bool_]) -> NDArray[np.intp]:
+def _text_after_all(columns: Columns, kept: Mask) -> Indices:
     """Columns that began with numbers or gaps, and went on with words."""
     words = columns.words.filter(kept[columns.words["row"].to_numpy()])["column"].to_numpy()
     at, counts = np.unique(words, return_counts=True)
@@ -110,7 +110,7 @@ def _text_after_all(columns: Columns, kept: NDArray[np.bool_]) -> NDArray[np.int
     return at[~mostly_numbers(np.array(numbers, np.intp), counts)]
 
 
-def _codes_after_all(grid: Grid, columns: Columns) -> NDArray[np.intp]:
+def _codes_after_all(grid: Grid, columns: Columns) -> Indices:
     """Columns of equally long codes, such as postcodes, whose leading zeros come further down."""
     top = grid.sample.values[:, columns.numeric]
     low, high = np.fmin.reduce(top, initial=np.inf), np.fmax.reduce(top, initial=-np.inf)

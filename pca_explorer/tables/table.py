@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.choices import EVERY_CODE, Mark, ReadOptions, Role, Source
 from pca_explorer.notice import Notice
 
@@ -42,9 +43,9 @@ class Text:
 
     codes: NDArray[np.int32]  # (rows,) positions in `values`; -1 is a gap
     values: Sequence[str]
-    numbers: NDArray[np.float64] | None = None  # what each value counts as, in an answer scale
+    numbers: Floats | None = None  # what each value counts as, in an answer scale
 
-    def at(self, rows: NDArray[np.intp]) -> list[str]:
+    def at(self, rows: Indices) -> list[str]:
         codes = pl.Series(self.codes[rows]).replace(-1, None)
         return self.packed.gather(codes).fill_null("").to_list()
 
@@ -54,16 +55,16 @@ class Text:
             return self.values.packed
         return pl.Series(list(self.values), dtype=pl.String)
 
-    def find(self, query: str) -> NDArray[np.intp]:
+    def find(self, query: str) -> Indices:
         """The rows whose text contains `query`, in any case."""
         found = self.packed.str.to_lowercase().str.contains(query.lower(), literal=True)
         return np.flatnonzero(self.rows_where(found))
 
-    def rows_of(self, values: Iterable[str]) -> NDArray[np.bool_]:
+    def rows_of(self, values: Iterable[str]) -> Mask:
         """For each row, whether its text is exactly one of `values`."""
         return self.rows_where(self.packed.is_in(list(values)))
 
-    def rows_where(self, chosen: pl.Series) -> NDArray[np.bool_]:
+    def rows_where(self, chosen: pl.Series) -> Mask:
         """Spread one answer for each value over the rows. A gap is never chosen."""
         return np.append(chosen.to_numpy(), False)[self.codes]
 
@@ -73,15 +74,15 @@ class Table:
     """Every column of a file, typed, with a guess at its role."""
 
     roles: Mapping[str, Role]  # every column, in the file's order
-    numbers: NDArray[np.float64]  # (rows, numeric columns), column-major; NaN is a gap
+    numbers: Floats  # (rows, numeric columns), column-major; NaN is a gap
     number_names: tuple[str, ...]
     texts: Mapping[str, Text]
-    places: range | NDArray[np.intp]  # where the file has each row, whichever rows are left out
+    places: range | Indices  # where the file has each row, whichever rows are left out
     notices: tuple[Notice, ...] = ()
     options: ReadOptions = field(default_factory=ReadOptions)  # as used, with guesses filled in
     sheets: tuple[str, ...] = ()
     # By column of numbers, the rows whose cell became a gap though it held a value, such as ">14".
-    unread: Mapping[str, NDArray[np.intp]] = field(default_factory=dict)
+    unread: Mapping[str, Indices] = field(default_factory=dict)
 
     @property
     def rows(self) -> int:
@@ -94,7 +95,7 @@ class Table:
     def can_be_variable(self, name: str) -> bool:
         return name in self.number_index or self.texts[name].numbers is not None
 
-    def column(self, name: str) -> NDArray[np.float64]:
+    def column(self, name: str) -> Floats:
         """One column that can be a variable, as numbers."""
         if name in self.number_index:
             return self.numbers[:, self.number_index[name]]
@@ -102,7 +103,7 @@ class Table:
         assert text.numbers is not None
         return np.append(text.numbers, np.nan)[text.codes]
 
-    def matrix(self, names: Sequence[str]) -> NDArray[np.float64]:
+    def matrix(self, names: Sequence[str]) -> Floats:
         """These columns as numbers, with no copy when they stand side by side."""
         first = self.number_index.get(names[0], 0)
         if tuple(names) == self.number_names[first : first + len(names)]:

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pca_explorer.arrays import Floats, Indices
 from pca_explorer.tables.cells import Kind, read_cells
 from pca_explorer.tables.table import Mark, Strings, Text
 
@@ -51,7 +52,7 @@ def _recode(codes: NDArray[np.int32], new: Sequence[int] | NDArray[np.int32]) ->
     return np.append(new, -1).astype(np.int32)[codes]
 
 
-def counts(text: Text) -> NDArray[np.intp]:
+def counts(text: Text) -> Indices:
     """How many rows have each value."""
     return np.bincount(text.codes + 1, minlength=len(text.values) + 1)[1:]
 
@@ -80,7 +81,7 @@ def _natural(value: str) -> tuple[list[tuple[str, float]], str]:
     return [(words, float(digits or -1)) for words, digits in parts], value
 
 
-def numbers_in(text: Text, mark: Mark) -> tuple[NDArray[np.float64] | None, str | None]:
+def numbers_in(text: Text, mark: Mark) -> tuple[Floats | None, str | None]:
     """What each value counts as, if any is a number, and the unit if they all end in the same."""
     if len(text.values) <= MOST_GROUPS and not re.search(r"\d", "".join(text.values)):
         return None, None

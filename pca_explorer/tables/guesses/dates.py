@@ -2,8 +2,8 @@
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from pca_explorer.arrays import Floats
 from pca_explorer.tables.guesses.roles import is_date
 from pca_explorer.tables.table import Text
 
@@ -21,7 +21,7 @@ _CLOCK = r"[ T]+(\d\d?)[:.](\d\d).*$"
 _TRIED = 500
 
 
-def days(text: Text) -> NDArray[np.float64] | None:
+def days(text: Text) -> Floats | None:
     """(rows,): each row's time in days since 1970, with NaN for a gap. None if it holds no dates.
 
     Of the spellings that fit, such as day or month first, the one is taken that keeps the dates
@@ -45,5 +45,5 @@ def days(text: Text) -> NDArray[np.float64] | None:
     return np.append(_parsed(written, best) + clock, np.nan)[text.codes]
 
 
-def _parsed(written: pl.Series, spelling: str) -> NDArray[np.float64]:
+def _parsed(written: pl.Series, spelling: str) -> Floats:
     return written.str.to_date(spelling, strict=False).cast(pl.Float64).to_numpy()

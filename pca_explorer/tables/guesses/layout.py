@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.tables.cells import Kind, TopRows
 
 _MOST_HEADER_ROWS = 3
@@ -51,7 +51,7 @@ class _Rows:
         self.usual_numbers = np.median(self.numbers[lower]) if len(lower) else 0
 
     @cached_property
-    def wordy(self) -> NDArray[np.intp]:
+    def wordy(self) -> Indices:
         """The rows that could be a header of words."""
         has_words = self.sample.words.any(axis=1)
         return np.flatnonzero(self.full & has_words & (self.words >= self.numbers))
@@ -156,27 +156,27 @@ class _Rows:
         )
 
 
-def _are_years(values: NDArray[np.float64]) -> NDArray[np.bool_]:
+def _are_years(values: Floats) -> Mask:
     return np.isin(values, np.arange(1800, 2101))
 
 
-def _whole(values: NDArray[np.float64]) -> float:
+def _whole(values: Floats) -> float:
     """The share of whole numbers."""
     return float(np.mean(values[np.isfinite(values)] % 1 == 0))
 
 
-def _ordered(values: NDArray[np.float64]) -> NDArray[np.bool_]:
+def _ordered(values: Floats) -> Mask:
     steps = np.diff(values)
     return np.asarray((steps > 0).all(axis=-1) | (steps < 0).all(axis=-1))
 
 
-def _even(values: NDArray[np.float64]) -> NDArray[np.bool_]:
+def _even(values: Floats) -> Mask:
     steps = np.diff(values)
     return np.asarray(
         np.isclose(steps, steps[..., :1], rtol=0.02, atol=0).all(axis=-1) & _ordered(values)
     )
 
 
-def _outside(values: NDArray[np.float64], below: NDArray[np.float64]) -> NDArray[np.bool_]:
+def _outside(values: Floats, below: Floats) -> Mask:
     low, high = np.fmin.reduce(below), np.fmax.reduce(below)
     return np.asarray((values < low - 2 * (high - low)) | (values > high + 2 * (high - low)))

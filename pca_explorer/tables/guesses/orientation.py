@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from pca_explorer import limits
+from pca_explorer.arrays import Floats, Mask
 from pca_explorer.notice import InputError, Notice, Remedy, count, listing
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.grid import Block, Grid, sample_of
@@ -64,7 +64,7 @@ def turn(grid: Grid) -> Grid:
     )
 
 
-def _sample_columns(grid: Grid) -> NDArray[np.bool_]:
+def _sample_columns(grid: Grid) -> Mask:
     """Columns with numbers in the rows that are mostly numbers. Other rows describe samples."""
     sample = grid.sample
     rows = sample.numbers.sum(axis=1) >= sample.numbers.sum(axis=1).max() / 2
@@ -72,7 +72,7 @@ def _sample_columns(grid: Grid) -> NDArray[np.bool_]:
     return np.asarray((numbers >= words) & (numbers > 0))
 
 
-def _is_axis(name: str, values: NDArray[np.float64], grid: Grid) -> bool:
+def _is_axis(name: str, values: Floats, grid: Grid) -> bool:
     """Whether a first column of numbers names the variables, as wavelengths do."""
     steps = np.diff(values[~np.isnan(values)])
     ordered = len(steps) > 3 and ((steps > 0).all() or (steps < 0).all())
@@ -82,7 +82,7 @@ def _is_axis(name: str, values: NDArray[np.float64], grid: Grid) -> bool:
     )
 
 
-def suggest_turning(corner: str, variables: list[str], top: NDArray[np.float64]) -> list[Notice]:
+def suggest_turning(corner: str, variables: list[str], top: Floats) -> list[Notice]:
     """`corner` is the first column's name, and `top` the first rows of the variables."""
     if len(variables) < 2 or len(top) < 3:
         return []

@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.tables.guesses.rows import TOTAL
 from pca_explorer.tables.table import Role, Text
 from pca_explorer.tables.texts import MOST_GROUPS, counts
@@ -52,10 +52,10 @@ _WRITTEN_DATE = re.compile(
 
 
 def numeric_roles(
-    numbers: NDArray[np.float64],
+    numbers: Floats,
     names: Sequence[str],
     edges: tuple[bool, bool],
-    filled: NDArray[np.intp],
+    filled: Indices,
     transposed: bool,
 ) -> dict[int, tuple[Role, Reason]]:
     """The numeric columns that are not measurements.
@@ -104,14 +104,14 @@ def numeric_roles(
     return found | by_shape if enough else found
 
 
-def _are_row_names(names: Sequence[str], values: NDArray[np.float64]) -> bool:
+def _are_row_names(names: Sequence[str], values: Floats) -> bool:
     """R and pandas leave the header empty above their row numbers, in whatever order."""
     if names[0] or not any(names):
         return False
     return bool((np.diff(values) > 0).all() or not (values != np.rint(values)).any())
 
 
-def named_like_codes(names: Sequence[str]) -> NDArray[np.bool_]:
+def named_like_codes(names: Sequence[str]) -> Mask:
     return _words(pl.Series(names, dtype=pl.String)).str.contains(_ANY_NAME).to_numpy()
 
 
@@ -121,15 +121,15 @@ def _words(names: pl.Series) -> pl.Series:
     return parted.str.replace_all(r"[^\pL\pN°#]+", " ").str.strip_chars()
 
 
-def _known(values: NDArray[np.float64]) -> NDArray[np.float64]:
+def _known(values: Floats) -> Floats:
     return values[~np.isnan(values)]
 
 
-def _within(values: NDArray[np.float64], low: int, high: int) -> NDArray[np.bool_]:
+def _within(values: Floats, low: int, high: int) -> Mask:
     return np.asarray(~((values < low) | (values > high)).any(axis=0))
 
 
-def _by_name(name: str, values: NDArray[np.float64]) -> Reason | None:
+def _by_name(name: str, values: Floats) -> Reason | None:
     if _DATE.fullmatch(name) and values.min() > 1000:
         return "date"
     if _TIME.fullmatch(name) and len(values) > 5 and (np.diff(values) > 0).all():
@@ -150,7 +150,7 @@ def _by_name(name: str, values: NDArray[np.float64]) -> Reason | None:
     return "class" if _CLASS.fullmatch(name) and distinct <= _FEW else None
 
 
-def _by_shape(name: str, values: NDArray[np.float64], first: bool, edge: bool) -> Reason | None:
+def _by_shape(name: str, values: Floats, first: bool, edge: bool) -> Reason | None:
     if len(values) < 3 or (values != np.rint(values)).any():
         return None
     steps = np.diff(values)
@@ -180,7 +180,7 @@ def _by_shape(name: str, values: NDArray[np.float64], first: bool, edge: bool) -
     return None
 
 
-def _role(reason: Reason, values: NDArray[np.float64]) -> Role:
+def _role(reason: Reason, values: Floats) -> Role:
     if reason in ("class", "counter"):
         return "group" if reason == "class" else "label"
     distinct = len(np.unique(_known(values)))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.notice import Notice, listing
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.columns import Columns
@@ -26,7 +26,7 @@ _FOOT = 30  # how many rows from the end may be totals or footnotes
 _COLUMNS_SUMMED = 6
 
 
-def data_rows(columns: Columns, grid: Grid) -> tuple[NDArray[np.bool_], list[Notice]]:
+def data_rows(columns: Columns, grid: Grid) -> tuple[Mask, list[Notice]]:
     """Which rows to keep. Empty ones never are."""
     places = grid.places
     kept = np.ones(len(columns.numbers), bool)
@@ -67,7 +67,7 @@ def data_rows(columns: Columns, grid: Grid) -> tuple[NDArray[np.bool_], list[Not
     return kept, notices
 
 
-def uneven_rows(columns: Columns, kept: NDArray[np.bool_], grid: Grid) -> list[Notice]:
+def uneven_rows(columns: Columns, kept: Mask, grid: Grid) -> list[Notice]:
     """Rows with too few or too many cells, whose values may have slipped sideways."""
     if columns.lengths is None or not kept.any():
         return []
@@ -80,7 +80,7 @@ def uneven_rows(columns: Columns, kept: NDArray[np.bool_], grid: Grid) -> list[N
     return [_uneven_rows(grid.places.of(rows))] if len(rows) else []
 
 
-def _without_numbers(numbers: NDArray[np.float64]) -> NDArray[np.intp]:
+def _without_numbers(numbers: Floats) -> Indices:
     if not numbers.shape[1]:
         return np.arange(len(numbers))
     rows = np.flatnonzero(np.isnan(numbers[:, 0]))
@@ -91,12 +91,12 @@ def _without_numbers(numbers: NDArray[np.float64]) -> NDArray[np.intp]:
     return rows
 
 
-def _words(columns: Columns, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+def _words(columns: Columns, rows: Indices) -> Indices:
     """How many numeric columns hold a word in each of these rows."""
     return np.bincount(columns.words["row"].to_numpy(), minlength=len(columns.numbers))[rows]
 
 
-def _filled(columns: Columns, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+def _filled(columns: Columns, rows: Indices) -> Indices:
     """How many cells hold text in each of these rows."""
     if not len(rows):
         return rows
@@ -106,7 +106,7 @@ def _filled(columns: Columns, rows: NDArray[np.intp]) -> NDArray[np.intp]:
     return filled
 
 
-def _text(columns: Columns, rows: NDArray[np.intp]) -> pl.Series:
+def _text(columns: Columns, rows: Indices) -> pl.Series:
     """The first words in each of these rows."""
     stray = columns.words.unique("row", keep="first", maintain_order=True)
     found = [pl.Series(rows).replace_strict(stray["row"], stray["text"], default=None)]
@@ -115,7 +115,7 @@ def _text(columns: Columns, rows: NDArray[np.intp]) -> pl.Series:
     return pl.select(pl.coalesce(cells)).to_series().fill_null("")
 
 
-def _notes(columns: Columns, rows: NDArray[np.intp], bare: NDArray[np.intp]) -> NDArray[np.intp]:
+def _notes(columns: Columns, rows: Indices, bare: Indices) -> Indices:
     """Of the rows with text and no numbers, those that are not just rows with gaps."""
     if not len(rows):
         return rows
@@ -131,7 +131,7 @@ def _notes(columns: Columns, rows: NDArray[np.intp], bare: NDArray[np.intp]) -> 
     return np.asarray(rows[note])
 
 
-def _repeated_header(columns: Columns, names: list[str]) -> NDArray[np.intp]:
+def _repeated_header(columns: Columns, names: list[str]) -> Indices:
     """Repeats of a header such as "Country, 2019, 2020", whose numbers would pass for data."""
     numbered = len(columns.numeric) and names[columns.numeric[-1]].strip().isdecimal()
     if not (numbered and columns.texts):
@@ -142,7 +142,7 @@ def _repeated_header(columns: Columns, names: list[str]) -> NDArray[np.intp]:
     return np.asarray(rows[same.to_numpy()])
 
 
-def _detached(columns: Columns, kept: NDArray[np.bool_]) -> NDArray[np.intp]:
+def _detached(columns: Columns, kept: Mask) -> Indices:
     """Sparse rows such as "Exported, 2024" that an empty row parts from the end of the table."""
     if kept.all():
         return np.empty(0, np.intp)
@@ -153,7 +153,7 @@ def _detached(columns: Columns, kept: NDArray[np.bool_]) -> NDArray[np.intp]:
     return rows[last_full + breaks[0] + 1 :] if len(breaks) else rows[:0]
 
 
-def _totals(columns: Columns, rows: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def _totals(columns: Columns, rows: Indices) -> tuple[Indices, Indices]:
     """The totals at the table's two ends, and rows inside it that are named like totals."""
     if len(rows) < 3:
         return rows[:0], rows[:0]
@@ -172,7 +172,7 @@ def _totals(columns: Columns, rows: NDArray[np.intp]) -> tuple[NDArray[np.intp],
     return totals, np.setdiff1d(np.intersect1d(named, rows) if len(named) else named, totals)
 
 
-def _named_totals(columns: Columns) -> NDArray[np.intp]:
+def _named_totals(columns: Columns) -> Indices:
     """Rows with a word like "Total" that is rare enough in its column not to be a group."""
     found = [columns.words.filter(pl.col("text").str.contains(TOTAL))["row"].to_numpy()]
     for text in list(columns.texts.values())[:3]:
@@ -185,7 +185,7 @@ def _named_totals(columns: Columns) -> NDArray[np.intp]:
     return np.unique(np.concatenate(found))
 
 
-def _is_sum(columns: Columns, row: int, rows: NDArray[np.intp]) -> bool:
+def _is_sum(columns: Columns, row: int, rows: Indices) -> bool:
     values = columns.numbers[row]
     tried = np.flatnonzero(np.isfinite(values) & (values != 0))[-_COLUMNS_SUMMED:]
     if len(tried) < 2 or len(rows) < 4:

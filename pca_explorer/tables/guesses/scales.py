@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pca_explorer.arrays import Floats
 from pca_explorer.tables.texts import fold
 
 Scale = dict[str, int]
@@ -65,7 +65,7 @@ _SCALES = [
 ]
 
 
-def answer_scales(columns: Mapping[str, Sequence[str]]) -> dict[str, NDArray[np.float64]]:
+def answer_scales(columns: Mapping[str, Sequence[str]]) -> dict[str, Floats]:
     """For each column whose values are the answers of a scale, the number of each value."""
     answers = {
         name: [fold(value).replace("’", "'") for value in values]

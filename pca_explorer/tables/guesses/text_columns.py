@@ -9,8 +9,8 @@ from typing import Literal
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from pca_explorer.arrays import Indices
 from pca_explorer.notice import Notice, Remedy, listing, shorten
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.cells import GAP_PATTERN, mostly_numbers
@@ -68,7 +68,7 @@ def type_texts(
     return texts, roles, notices + _gap_lookalikes(groups, options)
 
 
-def unread_rows(text: Text, role: Role) -> NDArray[np.intp]:
+def unread_rows(text: Text, role: Role) -> Indices:
     """In a column that is analysed as numbers, the rows whose text is no number and no gap."""
     if role != "variable" or text.numbers is None:
         return np.empty(0, np.intp)

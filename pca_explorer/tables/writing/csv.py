@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from pca_explorer.arrays import Floats, Indices
 from pca_explorer.tables.guesses.names import unused
 from pca_explorer.tables.table import Table, Text
 
-Cells = NDArray[np.float64] | NDArray[np.intp] | Text
+Cells = Floats | Indices | Text
 Column = tuple[str, Cells]
 
 
@@ -33,13 +33,13 @@ def distinct(names: Iterable[str]) -> list[str]:
     return list(reversed(taken))
 
 
-def cells_of(table: Table, column: str, rows: NDArray[np.intp] | slice) -> Cells:
+def cells_of(table: Table, column: str, rows: Indices | slice) -> Cells:
     if text := table.texts.get(column):
         return replace(text, codes=text.codes[rows])
     return table.column(column)[rows]
 
 
-def spread(cells: Cells, rows: NDArray[np.intp], total: int) -> Cells:
+def spread(cells: Cells, rows: Indices, total: int) -> Cells:
     """The cells of some rows as a whole column, with gaps in the others."""
     if isinstance(cells, Text):
         codes = np.full(total, -1, np.int32)
@@ -62,7 +62,7 @@ def _series(cells: Cells) -> pl.Series:
     return series.cast(pl.Int64) if _whole(cells[:20]) and _whole(cells) else series
 
 
-def _whole(numbers: NDArray[np.float64] | NDArray[np.intp]) -> bool:
+def _whole(numbers: Floats | Indices) -> bool:
     return bool((((numbers == np.rint(numbers)) & (abs(numbers) < 1e15)) | np.isnan(numbers)).all())
 
 

@@ -12,10 +12,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 import xlsxwriter
-from numpy.typing import NDArray
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from pca_core import Progress
+from pca_explorer.arrays import Floats, Indices
 from pca_explorer.tables.table import Text
 from pca_explorer.tables.writing.csv import Cells, Column, distinct
 
@@ -47,7 +47,7 @@ class Sheet:
     """`estimates` holds, by column position, numbers to show marked. NaN leaves a cell as it is."""
 
     columns: Sequence[Column]
-    estimates: Mapping[int, NDArray[np.float64]] = field(default_factory=dict)
+    estimates: Mapping[int, Floats] = field(default_factory=dict)
     percent: Collection[str] = ()
     prose: bool = False  # the last column holds sentences, which wrap
 
@@ -156,14 +156,14 @@ def _cells(sheet: Sheet, place: int, block: slice, styles: Mapping[str, int]) ->
     return xml
 
 
-def _look(numbers: NDArray[np.float64] | NDArray[np.intp]) -> str:
+def _look(numbers: Floats | Indices) -> str:
     """Computed numbers show four decimals, unless they are tiny or huge. All digits are kept."""
     sizes = np.abs(numbers[:100])
     ordinary = 0.01 <= np.fmax.reduce(sizes) < 1e6
     return "rounded" if ordinary and (np.abs(sizes - sizes.round(6)) > 0).any() else "plain"
 
 
-def _numbers(numbers: NDArray[np.float64] | NDArray[np.intp], style: int) -> pl.Series:
+def _numbers(numbers: Floats | Indices, style: int) -> pl.Series:
     finite = pl.Series(np.where(np.isfinite(numbers), numbers, np.nan), nan_to_null=True)
     return (f'<c s="{style}"><v>' if style else "<c><v>") + finite.cast(pl.String) + "</v></c>"
 
