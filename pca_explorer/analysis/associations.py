@@ -111,6 +111,8 @@ def _batches(values: Floats, most: int) -> Indices | None:
 
 def _coded_variables(result: Result, sample: Indices) -> dict[int, Indices]:
     """The variables with a few values that repeat, where most others are measurements."""
+    if not result.table.roles.keys() >= {*result.variables}:  # a step made them of other columns
+        return {}
     top = result.table.matrix(result.variables)[
         result.data.rows[sample[spread_out(len(sample), 200)]]
     ]

@@ -88,7 +88,8 @@ def job(
 ) -> Job[Found]:
     """As `cached`, for slow work. Its label tells it from other jobs."""
     key = label, state(result, depends)
-    return Job(label, result.fitted.resampled, key, work, quick, essential)
+    memo = result.fitted.by_k if "k" in depends else result.fitted.resampled
+    return Job(label, memo, key, work, quick, essential)
 
 
 def run_all(jobs: Sequence[Job[Any]], progress: Progress | None) -> None:

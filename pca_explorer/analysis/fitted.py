@@ -31,6 +31,8 @@ class Fitted:
     long_results: Memo = field(default_factory=lambda: Memo(10), repr=False)  # a value a row
     short_results: Memo = field(default_factory=lambda: Memo(40), repr=False)
     resampled: Memo = field(default_factory=lambda: Memo(12), repr=False)  # slow to get back
+    # Slow too, and apart so that trying many a k does not push those out.
+    by_k: Memo = field(default_factory=lambda: Memo(8), repr=False)
     derived: Memo = field(default_factory=lambda: Memo(8), repr=False)  # columns: long, and slow
 
 

@@ -46,8 +46,7 @@ def held_out_job(result: Result) -> Job[Distances]:
         return learn(stage(progress, _NORM, 1))
 
     quick = usual.quick and _is_quick(result, 10)
-    found = job("Learn the limits", result, work, "k", quick=quick, essential=True)
-    return replace(found, memo=result.fitted.long_results)
+    return job("Learn the limits", result, work, "k", quick=quick, essential=True)
 
 
 def _after(usual: Job[Norm], function: Callable[..., Found], *arguments: object) -> Work[Found]:

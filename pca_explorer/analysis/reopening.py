@@ -13,7 +13,7 @@ from pca_explorer.analysis.resolved import lost_to_gaps, settled, spans
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Indices
 from pca_explorer.choices import EVERY_CODE, ROW_GUESSES, Project, ReadOptions, Resolved, Role
-from pca_explorer.notice import InputError, Notice, count
+from pca_explorer.notice import InputError, Notice, count, listing
 from pca_explorer.tables.table import Table
 
 Reader = Callable[[ReadOptions], Table]
@@ -51,6 +51,8 @@ def read_as_saved(project: Project, saved: Resolved, read: Reader) -> tuple[Proj
     notices = [] if found == project else [_AS_SAVED]
     if lost := _rows_lost(table, saved):
         notices = [_not_as_saved(lost)]
+    if changed := _changed_columns(table, saved, joined=project.joined is not None):
+        notices.append(_other_columns(changed))
     return found, replace(table, notices=(*table.notices, *notices)) if notices else table
 
 
@@ -112,6 +114,12 @@ def _other_roles(table: Table, saved: Resolved) -> dict[str, Role]:
     }
 
 
+def _changed_columns(table: Table, saved: Resolved, joined: bool) -> list[str]:
+    """Those that are new, and those that are gone. A second file's are yet to be added."""
+    then = {name for names in saved.columns.values() for name in names}
+    return sorted(table.roles.keys() - then if joined else table.roles.keys() ^ then)
+
+
 def settled_otherwise(result: Result) -> dict[str, Any]:
     """The saved values of choices that were left to the analysis, where it now takes others."""
     project, now = result.project, settled(result)
@@ -142,4 +150,13 @@ def _not_as_saved(lost: int) -> Notice:
         "warning",
         f"This version cannot read {count(lost, 'row')} that the project had when it was saved, so "
         "the numbers may differ. Check the table on the Data page.",
+    )
+
+
+def _other_columns(names: list[str]) -> Notice:
+    return Notice(
+        "not-as-saved",
+        "warning",
+        f"This version finds other columns than when the project was saved ({listing(names)}), so "
+        "the numbers may differ. Check their roles on the Data page.",
     )

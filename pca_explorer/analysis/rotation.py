@@ -1,6 +1,5 @@
 """The kept components, turned by varimax."""
 
-from dataclasses import replace
 from functools import partial
 
 from pca_core.rotation import MAX_STEPS, Rotation, rotated_scores, varimax
@@ -15,11 +14,9 @@ _STEP = 4  # a step is like this many fits of the loadings, and most turns need 
 def rotation_job(result: Result) -> Job[Rotation]:
     shape = len(result.variables), result.k
     work = stoppable(partial(varimax, result.model.leading(result.k), result.k), shape, _STEP)
-    found = job(
+    return job(
         "Rotate the components", result, work, "k", "flips", quick=is_quick(shape, MAX_STEPS)
     )
-    # One for each k that is tried would push the resampled results out.
-    return replace(found, memo=result.fitted.short_results)
 
 
 def rotation(result: Result) -> Rotation:

@@ -11,6 +11,7 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.choices import CHOICES
 from pca_explorer.declaration import Trait
 from pca_explorer.notice import count, listing
+from pca_explorer.prepare.gaps import FOR_GAPS
 from pca_explorer.topics import captions, findings
 
 _SCALINGS = {
@@ -18,7 +19,7 @@ _SCALINGS = {
     "none": "centred but not scaled",
     "pareto": "centred and divided by the square roots of their standard deviations (Pareto)",
 }
-_LEFT_OUT = {"missing values": "left out for missing values"}
+_LEFT_OUT = {FOR_GAPS: "left out for missing values"}
 _NAMED = 20
 
 
@@ -127,7 +128,7 @@ def settings(result: Result) -> dict[str, str]:
         "Q limit": limits.q and findings.number(limits.q),
         "Software": software(),
     }
-    return {name: str(value) for name, value in found.items() if value}
+    return {name: "yes" if value is True else str(value) for name, value in found.items() if value}
 
 
 def _listed(values: dict[str, object], *parts: str) -> dict[str, object]:

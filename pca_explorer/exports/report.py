@@ -8,7 +8,7 @@ from importlib.resources import files
 import numpy as np
 import pandas as pd
 
-from pca_core import DataError, Progress
+from pca_core import Progress
 from pca_core.base import stage
 from pca_explorer.analysis.cache import run_all
 from pca_explorer.analysis.cloud import Focus
@@ -74,11 +74,8 @@ def _sections(
         if progress:
             progress(done / len(topics))
         run_all(topic.jobs(result), stage(progress, done / len(topics), (done + 1) / len(topics)))
-        try:
-            section = topic.section(result, Focus())
-        except DataError:  # such as too few rows to cross-validate
-            continue
-        if section.charts:  # without one, a section only says why it has nothing
+        section = topic.build(result, Focus())
+        if section.charts or section.listings:  # or else it only says why it has nothing
             # Two topics may offer the same table, and it is printed once.
             listings = [each for each in section.listings if each.title not in listed]
             listed |= {each.title for each in listings}

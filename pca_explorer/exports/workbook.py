@@ -23,6 +23,7 @@ from pca_explorer.arrays import Indices
 from pca_explorer.exports import methods, scores
 from pca_explorer.exports.archive import zip_bytes
 from pca_explorer.notice import Notice
+from pca_explorer.prepare.gaps import FOR_GAPS
 from pca_explorer.tables.table import Text
 from pca_explorer.tables.writing import xlsx
 from pca_explorer.tables.writing.csv import Column, cells_of, csv_bytes, spread, text_cells
@@ -133,7 +134,7 @@ def _new_rows(result: Result) -> Sheet:
     new = screen_new(result)
     assert new is not None
     empty = np.setdiff1d(np.arange(new.labels.table.rows), new.rows)
-    return _rows(result, new, (("missing values", empty),))
+    return _rows(result, new, ((FOR_GAPS, empty),))
 
 
 def _rows(
@@ -171,9 +172,9 @@ def _rows(
         values = np.where(found.filled, result.data.undo(found.values), np.nan)
         names = result.new.columns if result.new and table is not result.table else result.variables
         for index in np.flatnonzero(found.filled.any(axis=0)).tolist():
-            cells = np.full(table.rows, np.nan)
-            cells[found.rows] = values[:, index]
-            estimates[places[names[index]]] = cells
+            if names[index] in places:  # or else a step made it, and it has no cells here
+                cells = estimates[places[names[index]]] = np.full(table.rows, np.nan)
+                cells[found.rows] = values[:, index]
     return Sheet(columns, estimates)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import product
 from typing import Self
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from pca_core import Progress
 from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.choices import Settings
-from pca_explorer.notice import Notice
+from pca_explorer.notice import Notice, amount
 from pca_explorer.tables.labels import Labels
 
 
@@ -28,6 +29,9 @@ class Scale:
     name: str  # as in "on the log scale"
     title: str  # with {} for the variable's name
     miss: Callable[[float], str]  # a difference on this scale, to follow "off by"
+
+
+_PREPARED = Scale("prepared", "prepared {}", lambda miss: f"{amount(miss)} on that scale")
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +67,8 @@ class Step:
         return ()
 
     def scale(self, variable: str) -> Scale | None:
-        return None
+        """None if the variable keeps its units. A step that has something to undo changes them."""
+        return None if type(self).undo is Step.undo else _PREPARED
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,12 +123,11 @@ class Matrix:
     @cached_property
     def scales(self) -> dict[str, Scale]:
         """Of the variables that are not in their own units."""
-        return {
-            name: scale
-            for step in self.steps
-            for name in self.variables
-            if (scale := step.scale(name))
-        }
+        found: dict[str, Scale] = {}
+        for step, name in product(self.steps, self.variables):
+            if scale := step.scale(name):
+                found[name] = _PREPARED if name in found else scale
+        return found
 
     def sources(self) -> Sequence[str]:
         """The table's columns that other rows must have."""

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from pca_core import DataError
 from pca_explorer.analysis.cache import Job
 from pca_explorer.analysis.cloud import Focus
 from pca_explorer.analysis.result import Result
@@ -35,6 +36,13 @@ class Topic:
     sheets: Callable[[Result], Sequence[Worksheet]] = lambda _: ()
     applies: Callable[[Result], bool] = lambda _: True
     exported: bool = True  # in the report and the list of figures
+
+    def build(self, result: Result, focus: Focus) -> Section:
+        """Its section, or else why these data allow none, such as too few rows."""
+        try:
+            return self.section(result, focus)
+        except DataError as error:
+            return Section(str(error))
 
     def ready(self, result: Result) -> bool:
         """Whether none of its jobs waits for the user's request."""

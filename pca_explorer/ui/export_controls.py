@@ -28,7 +28,7 @@ def figure(result: Result) -> None:
     topic = topics[pickers.selectbox("Topic", names, width=230, **binding)]
     if not waiting.all_run(topic.jobs(result)):
         return
-    section = topic.section(result, focus)
+    section = topic.build(result, focus)
     titles, place = [chart.title for chart in section.charts], 0
     if not titles:
         show.answer(section.answer, section.details)
@@ -38,7 +38,7 @@ def figure(result: Result) -> None:
         place = titles.index(pickers.selectbox("Figure", titles, width=290, **binding))
 
     def rebuild(focus: Focus) -> Chart:
-        return topic.section(result, focus).charts[place]
+        return topic.build(result, focus).charts[place]
 
     chart = section.charts[place]
     layout = chart.figure["layout"] | {"height": figures.css_pixels(style.height_cm)}

@@ -12,7 +12,7 @@ from pca_explorer.ui import controls, show, waiting
 
 def one(topic: Topic, result: Result) -> None:
     if waiting.all_run(topic.jobs(result)):
-        show.section(partial(topic.section, result))
+        show.section(partial(topic.build, result))
 
 
 def stacked(page: Page, result: Result) -> None:

@@ -22,7 +22,7 @@ from pca_explorer.tables.formats import delimited
 from pca_explorer.tables.guesses.codes import Codes
 from pca_explorer.ui.keeping.document import parts_of, work_from
 from pca_explorer.ui.work import Work
-from tests.data import VARIABLES, animals, codes, reference
+from tests.data import VARIABLES, analysed, animals, codes, reference
 from tests.exports.test_project import opened, refusal
 
 # None of these is ever saved again: every later release must open them.
@@ -245,3 +245,12 @@ def test_what_the_reader_resolved_reads_the_same_table_as_a_choice(name):
 def test_impossible_rows_are_damage(rows):
     data = edited(FORMAT_2.read_bytes(), lambda document: document["resolved"].update(rows=rows))
     assert refusal(data).code == "damaged-project"
+
+
+def test_a_column_that_is_read_under_another_name_is_pointed_out(monkeypatch):
+    saved = project_bytes(analysed(animals()).project)
+    assert "not-as-saved" not in codes(run(opened(saved)).notices)
+    tidy = assemble.tidy
+    monkeypatch.setattr(assemble, "tidy", lambda name: tidy(name).replace("mass", "Mass"))
+    [warning] = [each for each in run(opened(saved)).notices if each.code == "not-as-saved"]
+    assert "Mass and mass" in warning.message

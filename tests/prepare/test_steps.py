@@ -7,11 +7,15 @@ import pytest
 from numpy.testing import assert_allclose
 
 from pca_explorer import prepare
+from pca_explorer.analysis.cloud import original_space
 from pca_explorer.analysis.reconstruction import rebuild
 from pca_explorer.exports import methods
+from pca_explorer.exports.report import report_bytes
+from pca_explorer.exports.workbook import workbook_bytes
 from pca_explorer.notice import InputError, Notice
 from pca_explorer.prepare.step import Scale, Step
 from tests.data import VARIABLES, analysed, animals, codes, reference, source
+from tests.exports.everything import Report, read_sheets
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,3 +69,41 @@ def test_new_rows_need_every_column_that_a_kept_variable_is_made_from(monkeypatc
     unused = next(name for name in VARIABLES if name not in result.variables)
     with pytest.raises(InputError, match=f"no column named {unused}"):
         analysed(old, most_variable=2, new_rows=source(new.drop(columns=unused)))
+
+
+@dataclass(frozen=True, eq=False)
+class Doubled(Step):
+    def apply(self, data):
+        return replace(data, values=2 * data.values)
+
+    def undo(self, values, variables):
+        return values / 2
+
+
+@pytest.mark.parametrize("log", ["none", "all"])
+def test_a_step_that_names_no_scale_is_not_taken_for_original_units(monkeypatch, log):
+    first(monkeypatch, lambda data: Doubled())
+    result = analysed(animals(), log=log)
+    assert_allclose(original_space(result, [0]).columns[0], animals()[VARIABLES[0]])
+    assert result.variable_title(0) == f"prepared {VARIABLES[0]}"
+
+
+@dataclass(frozen=True, eq=False)
+class Differences(Step):
+    columns: tuple
+
+    def apply(self, data):
+        names = tuple(f"rise to {name}" for name in self.columns[1:])
+        return replace(data, values=np.diff(data.values), variables=names)
+
+    def sources(self, variables):
+        return self.columns
+
+
+def test_a_step_that_makes_new_columns_can_be_exported(monkeypatch):
+    first(monkeypatch, lambda data: Differences(data.variables))
+    frame = animals()
+    frame.loc[3, VARIABLES[0]] = np.nan
+    result = analysed(frame, missing="estimate")
+    assert f"rise to {VARIABLES[1]}" in Report(report_bytes(result)).text
+    assert len(read_sheets(workbook_bytes(result))["Loadings"]) == 3

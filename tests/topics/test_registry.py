@@ -8,13 +8,16 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+from pca_core import DataError
 from pca_explorer import stoppable
 from pca_explorer.analysis import jobs, norm
 from pca_explorer.analysis.cache import job
 from pca_explorer.analysis.cloud import SCREEN_POINTS
+from pca_explorer.analysis.rotation import rotation_job
+from pca_explorer.analysis.selection import differences
 from pca_explorer.exports.catalogue import exports
 from pca_explorer.exports.report import report_bytes
-from pca_explorer.exports.workbook import tables_zip, workbook_bytes
+from pca_explorer.exports.workbook import plans, tables_zip, workbook_bytes
 from pca_explorer.figures import charts
 from pca_explorer.topics import catalogue
 from pca_explorer.topics.section import Chart, Section
@@ -81,6 +84,34 @@ def test_a_slow_topic_is_left_out_until_it_is_asked_for(register):
     text = Report(report_bytes(pages.result)).text
     assert "Some range wider." in text and "taking long" not in text
     assert "Ranges" in read_sheets(workbook_bytes(pages.result))
+
+
+def test_a_topic_that_the_data_do_not_allow_says_why(register):
+    def section(*_):
+        raise DataError("Too few rows for ranges.")
+
+    register(Topic("Ranges", section, "outliers"))
+    assert "Too few rows for ranges." in Pages("outliers").text
+    assert "Too few rows for ranges." in Pages("export").set("page topic", "Ranges").text
+
+
+def test_no_two_sheets_share_a_name():
+    names = [plan.name.lower() for plan in plans(unseen("new"))]
+    assert len(names) == len(set(names)) > 10
+
+
+def test_the_report_says_when_no_group_goes_with_a_component():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 4))).add_prefix("v")
+    result = analysed(frame.assign(site=["north", "south"] * 30))
+    assert "None of the components goes with" in Report(report_bytes(result)).text
+
+
+def test_a_rotation_outlasts_many_selections():
+    result = analysed(animals())
+    rotation_job(result).run()
+    for row in range(50):
+        differences(result, np.array([row, row + 1]))
+    assert rotation_job(result).done
 
 
 def unseen(rows):

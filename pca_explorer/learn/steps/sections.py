@@ -25,7 +25,7 @@ _MOST_STRETCH = 12  # a cloud that is smaller than its plot by more than this is
 
 
 @dataclass(frozen=True)
-class Step:
+class Stage:
     name: str
     formula: str  # LaTeX, so never the user's text
     section: Callable[[Result, Focus], Section]
@@ -200,17 +200,17 @@ def _chart(
 
 
 STEPS = (
-    Step("Data", r"X:\ n \text{ rows} \times p \text{ variables}", _data, workings.data),
-    Step(
+    Stage("Data", r"X:\ n \text{ rows} \times p \text{ variables}", _data, workings.data),
+    Stage(
         "Centre",
         r"\bar{x} = \frac{1}{n}\sum_i x_i \qquad z_i = \frac{x_i - \bar{x}}{s}",
         _centre,
         workings.centre,
     ),
-    Step("Covariance", r"C = \frac{Z^{\mathsf{T}} Z}{n - 1}", _covariance, workings.covariance),
-    Step("Eigenvectors", r"C\,v = \lambda\,v", _eigenvectors, workings.eigenvectors),
-    Step("Project", r"T = Z\,V_k", _project, workings.project),
-    Step(
+    Stage("Covariance", r"C = \frac{Z^{\mathsf{T}} Z}{n - 1}", _covariance, workings.covariance),
+    Stage("Eigenvectors", r"C\,v = \lambda\,v", _eigenvectors, workings.eigenvectors),
+    Stage("Project", r"T = Z\,V_k", _project, workings.project),
+    Stage(
         "Rebuild",
         r"\hat{X} = (T\,V_k^{\mathsf{T}}) \cdot s + \bar{x}",
         _rebuild,
