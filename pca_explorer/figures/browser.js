@@ -55,11 +55,19 @@ const pcaFigures = (() => {
     });
   }
 
+  // The density of all rows gives way to those of single groups, named by code, while any is hidden.
+  function shaded({ data, layout }) {
+    const off = hidden({ data }).filter((trace) => trace.customdata).map((trace) => trace.legendgroup);
+    return layout.images.map((image) => ({ ...image, visible: image.name ? off.length > 0 && !off.includes(image.name) : !off.length }));
+  }
+
   async function draw(plot, figure, paper = "#ffffff", config = {}) {
     const first = !plot.on;
     plot.paper = paper;
+    if (figure.layout.images) figure.layout.images = shaded(figure);
     await Plotly.react(plot, figure.data, figure.layout, { ...CONFIG, ...config });
     if (first) {
+      plot.on("plotly_restyle", () => plot.layout.images && Plotly.relayout(plot, { images: shaded(plot) }));
       plot.on("plotly_afterplot", () => untangle(plot, plot.paper));
       untangle(plot, paper);
     }

@@ -3,6 +3,7 @@
 import base64
 import io
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,20 @@ def png_address(pixels: np.ndarray) -> str:
     return "data:image/png;base64," + base64.b64encode(buffer.getvalue()).decode()
 
 
-def density_image(
+def density_images(
+    density: Density, colours: Sequence[str], value_range: tuple[float, float]
+) -> list[dict[str, Any]]:
+    """One of all rows. While a group is hidden, browser.js shows the others' own ones instead."""
+    images = [_density_image(density, colours, value_range)]
+    if len(colours) > 1:
+        for code, (counts, colour) in enumerate(zip(density.counts, colours, strict=False)):
+            if counts.any():
+                own = _density_image(replace(density, counts=counts[None]), [colour], value_range)
+                images.append(own | {"name": str(code), "visible": False})
+    return images
+
+
+def _density_image(
     density: Density, colours: Sequence[str], value_range: tuple[float, float]
 ) -> dict[str, Any]:
     """Each cell mixes its groups' colours. A single row is still plain to see."""

@@ -11,7 +11,7 @@ from pca_explorer.analysis.cloud import Cloud
 from pca_explorer.arrays import Floats, Indices, largest
 from pca_explorer.choices import Style
 from pca_explorer.figures import marks, theme
-from pca_explorer.figures.images import density_image
+from pca_explorer.figures.images import density_images
 from pca_explorer.figures.theme import Figure, Trace, plain
 from pca_explorer.notice import count
 
@@ -47,7 +47,7 @@ def scatter(
     if units is not None:
         axes["yaxis"] |= {"scaleanchor": "x", "scaleratio": units[0] / units[1]}
     if cloud.density is not None:
-        layout["images"] = [density_image(cloud.density, _colours(cloud, style), cloud.value_range)]
+        layout["images"] = density_images(cloud.density, _colours(cloud, style), cloud.value_range)
     return theme.figure(traces, height, **layout, **axes, dragmode="zoom")
 
 
