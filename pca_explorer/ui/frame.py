@@ -11,7 +11,7 @@ from pca_explorer.tables.table import ReadOptions
 from pca_explorer.ui import links, memory, show, sidebar, waiting
 from pca_explorer.ui.chart import asset
 from pca_explorer.ui.keeping import missed
-from pca_explorer.ui.keeping.keeper import keeper
+from pca_explorer.ui.keeping.keeper import Keeper, keeper
 from pca_explorer.ui.reading import read_options
 from pca_explorer.ui.workspace import Rejection, Workspace, workspace
 
@@ -44,7 +44,7 @@ def run(page: st.Page, pages: Sequence[st.Page] = ()) -> None:
         sidebar.own_data()
     try:
         with top:
-            _refresh(space)
+            _refresh(space, keeping)
             if space.rejection:
                 _rejected(space, space.rejection)
     finally:  # after a fault too, since the browser holds clicks back until it hears
@@ -74,10 +74,11 @@ def _freeze_libraries() -> None:
     gc.freeze()
 
 
-def _refresh(space: Workspace) -> None:
+def _refresh(space: Workspace, keeping: Keeper) -> None:
     from_link = space.shown is None and space.is_from_link
     if not space.up_to_date:
         with waiting.progress("Reading and analysing…", space.stop) as report:
+            keeping.announce_new_files()
             space.refresh(report)
     if from_link:
         links.check_against_data(space)

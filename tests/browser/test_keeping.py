@@ -72,6 +72,11 @@ def new_tab(app, path=""):
     return tab
 
 
+def offered_rows(app):
+    offers = app.page.locator(".pca-keeper .offer").all_text_contents()
+    return [int(re.search(r"(\d+) rows", each)[1]) for each in offers]
+
+
 def wait_until(condition):
     for _ in range(600):
         if condition():
@@ -115,18 +120,25 @@ def test_a_reload_and_a_second_tab_find_the_work_and_a_second_browser_does_not(v
     assert_shows(app, frame)  # each tab goes its own way
     assert_shows(second, frame, standardize=False)
 
+    second.upload(upload_of(animals(20), "<b>mine.csv"))  # another file of the same name
     third = new_tab(app)
+    assert offered_rows(third) == [20, 60, 60]  # those two with other choices
+    third.click("Forget")
+    assert offered_rows(third) == [60, 60] and stored(third)[1] == 1
+    assert "Another tab removed" in second.text() and warns_before_leaving(second)
+    assert "Another tab" not in app.text() and not warns_before_leaving(app)
+    app.page.close()
+    third.click("Forget")
     third.click("Forget")
     assert stored(third) == [[], 0]
-    third.reload()
-    assert "recent work" not in third.text()
     second.reload()
-    assert "this browser no longer has its copy" in second.text()
+    assert_shows(second, animals(20))
+    assert stored(second)[1] == 1 and not warns_before_leaving(second)
 
 
 def test_a_connection_lost_past_the_expiry_frees_the_memory_and_loses_no_click(visit, tmp_path):
     port, frame, other = free_port(), animals(), animals(seed=1)
-    command = [sys.executable, "-c", WATCHED + PROGRAM[-1], *app_command(port)[len(PROGRAM) :]]
+    command = patched(app_command(port), WATCHED)
     settings = {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1", "SIGNS": str(tmp_path)}
     with running(command, port, settings), closing(Relay(port)) as network:
         app = visit(f"http://127.0.0.1:{network.port}")
@@ -171,9 +183,42 @@ def test_a_connection_lost_past_the_expiry_frees_the_memory_and_loses_no_click(v
         wait_until(lambda: not any(tmp_path.iterdir()))
 
 
+def test_a_click_whose_answer_was_lost_is_not_played_again(visit, address):
+    with closing(Relay(int(address.rpartition(":")[2]))) as network:
+        app = visit(f"http://127.0.0.1:{network.port}")
+        app.open("step_by_step")
+        token = app.page.evaluate("pcaKeeper.data.token")
+        network.lose_answers()
+        app.page.get_by_role("button", name="Next").click()
+        document = f"{address}/pca-work/document", {"X-Pca-Token": token}
+        wait_until(
+            lambda: '"step"' in app.page.request.get(document[0], headers=document[1]).text()
+        )
+        network.cut()
+        network.mend()
+        app.page.wait_for_function("(old) => pcaKeeper.data.token !== old", arg=token)
+        app.page.evaluate("pcaKeeper.held.queue")
+        app.settle()
+        assert "Step 2 of 7" in app.text()
+
+
+# The server, which never finishes reading a file of this name.
+STUCK = """
+import time
+from pca_explorer.ui import workspace
+usual = workspace.run
+workspace.run = lambda project, *more: (
+    time.sleep(600) if project.source.name == "slow.csv" else usual(project, *more))
+"""
+
+
+def patched(command, code):
+    return [sys.executable, "-c", code + PROGRAM[-1], *command[len(PROGRAM) :]]
+
+
 def test_a_restart_and_the_bounds_behind_a_base_path_on_plain_http(visit):
     port, frame = free_port(), animals()
-    command = [*app_command(port), "--allow-host", LAN_NAME]
+    command = patched([*app_command(port), "--allow-host", LAN_NAME], STUCK)
     settings = {"STREAMLIT_SERVER_BASE_URL_PATH": "class/pca", "PCA_EXPLORER_KEEP_MB": "1"}
     app = visit(f"http://{LAN_NAME}:{port}/class/pca")
     with ExitStack() as server:
@@ -186,6 +231,13 @@ def test_a_restart_and_the_bounds_behind_a_base_path_on_plain_http(visit):
         app.open("playground")
         assert not app.page.evaluate("isSecureContext")
         app.click("Four points")
+        app.page.locator("input[type=file]").set_input_files(upload_of(frame, "slow.csv"))
+        wait_until(lambda: warns_before_leaving(app))
+        app.page.goto("about:blank")
+        restart()
+        app.page.go_back()
+        app.settle()
+        assert "The file that you were opening is lost" in app.text()
         app.upload(upload_of(frame))
         app.go("Outliers")
         app.upload(upload_of(animals(7, seed=2), "new.csv"), "New rows to check")
@@ -212,6 +264,11 @@ def test_a_restart_and_the_bounds_behind_a_base_path_on_plain_http(visit):
         for name in ("older.csv", "newer.csv"):  # 0.6 MB each
             tab.upload(upload_of(animals().assign(note=name + "." * 10_000), name))
         assert stored(tab) == [["newer.csv"], 1]
+        stored(tab, time=0)
+        tab.type("Find a row", "B2")  # a use, though no change
+        assert offered_rows(new_tab(app)) == [60]
+        stored(tab, document=" " * 600_000)
+        assert not offered_rows(new_tab(app))
         tab.upload(upload_of(animals().assign(note="." * 20_000)))
         assert "too large for this browser" in tab.text()
 
@@ -250,5 +307,8 @@ def test_a_host_can_switch_it_off(visit):
         app.upload(upload_of(animals()))
         assert "keeps no copy" in app.text() and warns_before_leaving(app)
         assert stored(app) == [[], 0]
+        put = "request => fetch('pca-work/document', request).then(({ status }) => status)"
+        headers = {"X-Pca-Token": app.page.evaluate("pcaKeeper.data.token")}
+        assert app.page.evaluate(put, {"method": "PUT", "body": "{}", "headers": headers}) == 404
         app.reload()
         assert "could not be brought back" in app.text() and "60 rows" not in app.text()

@@ -1,6 +1,8 @@
 import numpy as np
 from playwright.sync_api import expect
 
+from tests.browser.test_keeping import stored
+
 FOUR = [[4, 11], [8, 4], [13, 5], [7, 14]]
 
 
@@ -37,8 +39,10 @@ def test_dragging_adding_and_removing_points(app):
     expect_eigenvalues(app, points)
 
     app.settle()
+    assert stored(app)[0] == ["Playground points"]
     app.click("Undo")  # the whole drag
     expect_eigenvalues(app, FOUR)
+    assert stored(app)[0] == []
     app.click("Redo")
 
     mouse.click(*pixel(app, 2, 2))

@@ -13,25 +13,39 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
+from streamlit.runtime import Runtime
 
 from pca_explorer import limits
 
 if TYPE_CHECKING:  # the server listens before the analysis has loaded
+    from pca_explorer.ui.work import Work
     from pca_explorer.ui.workspace import Workspace
 
 DOCUMENT = "document"
 
-_MOST_PARTS = 10  # the document, a photo, and the files of up to three projects
+_MOST_PARTS = 100
+_LARGEST_PARTS = 10  # all parts together hold no more than so many of the largest size
 # Naming an encoding skips gzip, which would take longer than sending the file.
 _HEADERS = {"Cache-Control": "no-store", "Content-Encoding": "identity"}
+
+
+@dataclass(frozen=True)
+class Revision:
+    """Counts changes, also across a resume. By it a tab knows whether its last click arrived."""
+
+    series: str = field(default_factory=lambda: secrets.token_hex(8))
+    number: int = 0
+    of: "tuple[Work, str] | None" = None  # the work and the page
 
 
 @dataclass(eq=False)
 class Locker:
     """One session's. Only its own tab is told the token, and it goes when the session does."""
 
+    session: str
     token: str = field(default_factory=lambda: secrets.token_hex(16))
     space: "Workspace | None" = None  # for that tab to carry on with after a reload
+    revision: Revision = field(default_factory=Revision)
     outgoing: Callable[[], Mapping[str, bytes]] = dict
     incoming: dict[str, bytes] = field(default_factory=dict)
 
@@ -42,20 +56,20 @@ class Locker:
 _lockers: WeakValueDictionary[str, Locker] = WeakValueDictionary()
 
 
-def workspace_of(token: str) -> "Workspace | None":
-    locker = _lockers.get(token)
-    return locker.space if locker else None
+def locker_of(token: str) -> Locker | None:
+    return _lockers.get(token)
 
 
 async def _serve(request: Request) -> Response:
     # In a header, the token stays out of a proxy's log, and no other site can send it.
     locker, part = _lockers.get(request.headers.get("x-pca-token", "")), request.path_params["part"]
-    if locker is None:
+    if locker is None or not limits.KEEP_DAYS.value:
         return Response(status_code=404, headers=_HEADERS)
     if request.method == "PUT":
         return Response(status_code=await _receive(request, locker, part))
     if request.method == "DELETE":
-        locker.space, locker.outgoing = None, dict
+        if not Runtime.instance().is_active_session(locker.session):  # an open tab keeps its work
+            locker.space, locker.outgoing = None, dict
         return Response(status_code=204)
     data = (await run_in_threadpool(locker.outgoing)).get(part)
     if data is None:
@@ -64,7 +78,8 @@ async def _serve(request: Request) -> Response:
 
 
 async def _receive(request: Request, locker: Locker, part: str) -> int:
-    pieces, room = [], limits.FILE_MB.value * limits.MEGABYTE
+    pieces, largest = [], limits.FILE_MB.value * limits.MEGABYTE
+    room = min(largest, _LARGEST_PARTS * largest - sum(map(len, locker.incoming.values())))
     try:
         async for piece in request.stream():
             pieces.append(piece)

@@ -92,7 +92,7 @@ class Held {
       await sleep(100);
       if (!action.find()?.closest(byId("stDownloadButton"))?.querySelector(byId("stDownloadButtonError"))) return;
     }
-    const wasHeard = ({ token, revision }) => !action.download && token === data.token && revision !== data.revision;
+    const wasHeard = ({ series, revision }) => !action.download && series === data.series && revision !== data.revision;
     this.hold({ ...action, play: (found) => wasHeard(this.keeper.data) || action.play(found) });
   }
 

@@ -31,8 +31,10 @@ class Keeper {
     Object.assign(this, { tab: new Tab(), held: new Held(this), offers: [] });
     new MutationObserver(() => this.connectionChanged()).observe(app(), { attributeFilter: ["data-test-connection-state"] });
     addEventListener("beforeunload", (event) => {
-      if (this.tab.mark?.own && !this.tab.mark.kept) event.preventDefault();
+      const { own, kept, opening } = this.tab.mark ?? {};
+      if (opening || (own && !kept)) event.preventDefault();
     });
+    removals.onmessage = () => this.checkCopy();
   }
 
   // Streamlit reconnects without a word, even when the session behind the page is gone.
@@ -51,7 +53,10 @@ class Keeper {
       if (isNew) this.greet();
       if (this.asked === data.answered) this.asked = null;
       this.live = !this.asked && !data.waiting;
-      if (this.live) this.save();
+      if (this.live) {
+        this.tab.remember({ opening: false });
+        this.save();
+      }
     }
     this.draw();
   }
@@ -60,16 +65,18 @@ class Keeper {
 
   greet() {
     document.cookie = `${this.data.cookie}=1; path=${BASE.pathname}; SameSite=Lax`;
-    this.asked = this.stored = null;
-    if (this.tab.mark || this.data.waiting) this.ask(this.tab.mark?.own, (token) => this.wayBack(token));
-    else this.findOffers();
+    this.asked = null;
+    if (this.tab.mark || this.data.waiting) {
+      const { own, opening } = this.tab.mark ?? {};
+      this.ask({ own, unfinished: opening }, (token) => this.wayBack(token));
+    } else this.findOffers();
   }
 
-  async ask(own, prepare) {
+  async ask(facts, prepare) {
     const { token } = this.data, id = (this.asked = Math.random());
     const message = await prepare(token).catch((error) => ({ kind: "lost", cause: causeOf(error) }));
     if (token !== this.data.token) return; // a newer session has asked since
-    this.answer = { ...message, token, id, own };
+    this.answer = { ...message, ...facts, token, id };
     this.send(this.answer);
     this.findOffers();
   }
@@ -96,32 +103,43 @@ class Keeper {
 
   // Storing it
 
+  // The server is reading a new file, and has sent no data since its `run`.
+  opening(run) {
+    if (this.live && this.data.run <= run) this.tab.remember({ opening: true });
+  }
+
+  // After every use, not only after a change, so that the copy's age counts from then.
   async save() {
-    const { token, revision, name, days } = this.data;
-    const version = `${token} ${revision}`;
-    if (version === this.stored) return;
-    this.tab.remember({ key: `${this.tab.id} ${name}`, token, own: Boolean(name), kept: false });
+    const { data } = this, { token, piece, name, days } = data;
+    this.tab.remember({ key: `${this.tab.id} ${piece}`, token, own: name, kept: false });
     if (this.saving) return;
     this.saving = true;
-    const trouble = days ? await this.write(this.data, this.tab.mark.key).catch(causeOf) : "off";
+    const trouble = days ? await this.write(data, this.tab.mark.key).catch(causeOf) : "off";
     this.saving = false;
-    if (version !== `${this.data.token} ${this.data.revision}`) return this.live && this.save();
-    if (trouble !== "unreachable") this.stored = version; // that one is tried again after the next click
+    if (data !== this.data) return this.live && this.save();
     this.tab.remember({ kept: !trouble, trouble });
     this.draw();
   }
 
-  async write({ token, name, size, days, bytes }, key) {
-    if (size > bytes) throw new Trouble("large");
+  // Storing it again at once would defeat Forget, and two tabs could take turns pushing out each other.
+  async checkCopy() {
+    const { key, kept } = this.tab.mark ?? {}, { data } = this;
+    const gone = kept && !(await store.has(key));
+    if (gone && data === this.data) this.tab.remember({ kept: false, trouble: "gone" });
+    this.findOffers();
+  }
+
+  async write({ token, name, about, size, days, bytes }, key) {
     if (size > LARGE && size !== this.size) await drawn();
     this.size = size;
     const document = await fetched(token, "document");
+    if (size + document.length > bytes) throw new Trouble("large");
     const { files } = JSON.parse(document), known = await store.digests(), blobs = {};
     const missing = Object.keys(files).filter((digest) => !known.includes(digest));
     if (missing.length && this.tooMuch === missing.join()) throw new Trouble("full");
     for (const digest of missing) blobs[digest] = await fetched(token, digest);
     try {
-      await store.put({ key, token, name, time: Date.now(), document, files }, blobs, { days, bytes });
+      await store.put({ key, token, name, about, time: Date.now(), document, files }, blobs, { days, bytes });
     } catch (error) {
       if (size > LARGE) this.tooMuch = missing.join(); // not to be fetched again with each change
       throw error;
@@ -132,22 +150,22 @@ class Keeper {
 
   async findOffers(wanted) {
     const records = await store.tidy(this.data, wanted).catch(() => []);
-    this.records = records.filter(({ name }) => name);
-    this.offers = this.records.filter(({ name }, place) => this.records.findIndex((each) => each.name === name) === place);
+    this.records = records.filter(({ name }) => name).map((record) => ({ ...record, content: contentOf(record) }));
+    this.offers = this.records.filter((record) => this.records.find(({ content }) => content === record.content) === record);
     this.draw();
   }
 
   continueWith({ key }) {
-    this.ask(true, (token) => this.handBack(token, key, "gone").then(() => ({ kind: "continue" })));
+    this.ask({ own: true }, (token) => this.handBack(token, key, "gone").then(() => ({ kind: "continue" })));
     this.draw();
   }
 
-  async forget({ name }) {
+  async forget({ content }) {
     await this.findOffers(); // another tab may have stored more of it since
-    for (const { token } of this.records.filter((record) => record.name === name)) {
+    for (const { token } of this.records.filter((record) => record.content === content)) {
       request(token, "document", { method: "DELETE" }).catch(() => null);
     }
-    await this.findOffers((record) => record.name !== name);
+    await this.findOffers((record) => contentOf(record) !== content);
   }
 
   // What the user sees: mostly nothing
@@ -160,7 +178,7 @@ class Keeper {
       offers: name || this.declined || this.data.waiting ? [] : this.offers,
       busy: Boolean(this.asked),
     };
-    const summary = JSON.stringify({ ...showing, offers: showing.offers.map(({ key }) => key) });
+    const summary = JSON.stringify({ ...showing, offers: showing.offers.map(({ key, time }) => [key, time]) });
     if (summary === this.root.summary) return;
     this.root.summary = summary;
 
@@ -169,7 +187,7 @@ class Keeper {
     const button = (label, act) => element("button", { disabled: showing.busy, onclick: () => (act(), this.draw()) }, label);
     const offer = (record, lead = "", ...more) => {
       const when = new Date(record.time).toLocaleString([], { weekday: "short", day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
-      const text = `${lead} ${record.name} (${when})`;
+      const text = `${lead} ${record.name} (${record.about ? `${record.about}; ` : ""}${when})`;
       return line("offer", text, button(words.continue, () => this.continueWith(record)), button(words.forget, () => this.forget(record)), ...more);
     };
     const [latest, ...earlier] = showing.offers;

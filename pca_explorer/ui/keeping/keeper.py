@@ -1,18 +1,19 @@
 """The server's side of keeper.js: it says when there is more to store, and takes work back."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pca_explorer import limits
-from pca_explorer.notice import InputError, Notice, shorten
+from pca_explorer.notice import InputError, Notice, count, listing
 from pca_explorer.tables.table import Source
 from pca_explorer.ui import links
 from pca_explorer.ui.chart import asset
 from pca_explorer.ui.keeping import document, handover, losses, missed
-from pca_explorer.ui.work import Work
+from pca_explorer.ui.work import POINTS_NAME, Work, is_own
 from pca_explorer.ui.workspace import Rejection, Workspace, workspace
 
 COOKIE = "pca-explorer"
@@ -23,7 +24,7 @@ _SOURCES = {
 }
 
 _SAVE = "To keep it, save a Project on the Export page."
-# What the browser says by itself. The last five are the reasons for which it keeps no copy.
+# What the browser says by itself. The last six are the reasons for which it keeps no copy.
 _KEEPING = {
     "offer": "Your recent work:",
     "continue": "Continue",
@@ -37,21 +38,27 @@ _KEEPING = {
     "full": f"This browser's storage is full, so your work is lost when you leave. {_SAVE}",
     "large": f"Your work is too large for this browser to keep once you leave. {_SAVE}",
     "unreachable": f"Your latest work has not reached this browser's storage. {_SAVE}",
+    "gone": "Another tab removed this browser's copy of your work, by Forget or to make room. "
+    "Your next change here stores it again.",
 }
 _BEHIND = Notice(
     "behind",
     "warning",
-    "This is your work as this browser last stored it. Your latest changes, or a newer file of "
-    "the same name, could not be stored, so check what you see.",
+    "This is your work as this browser last stored it. Your latest changes could not be stored, "
+    "so check what you see.",
+)
+_UNFINISHED = Notice(
+    "unfinished",
+    "warning",
+    "The file that you were opening is lost, because the connection ended before it had been "
+    "read. This is what you had before it. Drop in the file again.",
 )
 
 
 @dataclass
 class Keeper:
-    locker: handover.Locker = field(default_factory=handover.Locker)
+    locker: handover.Locker
     page: str | None = None  # the one to go to, for work that is continued in a new tab
-    _latest: tuple[Work, str] | None = None
-    _revision: int = 0
     _runs: int = 0
     _answered: float | None = None  # the browser's latest message
     _restored: Source | None = None  # until it has been analysed
@@ -69,19 +76,29 @@ class Keeper:
         _from_address()
         return False
 
+    def announce_new_files(self) -> None:
+        """Files are stored once they have been analysed. Until then, leaving would lose them."""
+        space = workspace()
+        if {*Work(space.project).own_files} - {*space.work.files}:
+            script = f"<script>window.pcaKeeper?.opening({self._runs})</script>"
+            st.html(script, unsafe_allow_javascript=True)
+
     def show(self, page: str, waiting: bool = False) -> None:
         """Tell the browser how things stand. It shows its offers and warnings here."""
-        files = [] if waiting else self._offer(workspace(), page).own_files
+        work = None if waiting else self._offer(workspace(), page)
         self._runs += 1
         data = {
             "token": self.locker.token,
             "run": self._runs,
-            "revision": self._revision,
+            "series": self.locker.revision.series,
+            "revision": self.locker.revision.number,
             "waiting": waiting,
             "answered": self._answered,
             "lost": self._lost,
-            "name": shorten(files[0].name, 60) if files else "",
-            "size": sum(len(file.data) for file in files),
+            "piece": work and work.piece,
+            "name": listing(work.own_names, most=8) if work else "",
+            "about": _about(workspace()) if work else "",
+            "size": sum(len(file.data) for file in work.own_files) if work else 0,
             "days": limits.KEEP_DAYS.value,
             "bytes": limits.KEEP_MB.value * limits.MEGABYTE,
             "cookie": COOKIE,
@@ -96,11 +113,11 @@ class Keeper:
             if work.project.source is not self._restored:  # it was refused, or stopped
                 self._report_loss(space.rejection)
             self._restored = None
-        if (work, page) != self._latest:
-            self._latest, self._revision = (work, page), self._revision + 1
-            if limits.KEEP_DAYS.value:
-                self.locker.space = space
-                self.locker.outgoing = cache(partial(document.parts_of, work, page))
+        locker, last = self.locker, self.locker.revision
+        if (work, page) != last.of:
+            locker.revision = replace(last, number=last.number + 1, of=(work, page))
+        if limits.KEEP_DAYS.value:
+            locker.space, locker.outgoing = space, cache(partial(document.parts_of, work, page))
         return work
 
     def _receive(self) -> None:
@@ -114,16 +131,20 @@ class Keeper:
         except InputError as error:
             if "workspace" not in st.session_state:
                 _from_address()
-            if message.get("own"):  # an example's view is in the address too
+            # The address holds an example's view too, and perhaps the playground's points.
+            own = message.get("own")
+            if own and not (own == POINTS_NAME and "points" in workspace().choices):
                 self._report_loss(Rejection(error.notice))
-        self._answered, self._latest = message["id"], None
+        if message.get("unfinished") and message["kind"] != "resume" and not self._lost:
+            self._report_loss(Rejection(_UNFINISHED))
+        self._answered = message["id"]
 
     def _take_back(self, message: dict[str, Any], parts: dict[str, bytes]) -> None:
         match message:
             case {"kind": "resume", "from": str(token)}:
-                if (space := handover.workspace_of(token)) is None:
+                if (old := handover.locker_of(token)) is None or old.space is None:
                     raise losses.not_brought_back("gone")
-                st.session_state["workspace"] = space.twin()
+                st.session_state["workspace"], self.locker.revision = old.space.twin(), old.revision
             case {"kind": "restore"}:
                 work, _ = document.work_from(parts)
                 st.session_state["workspace"], self._restored = Workspace(work), work.project.source
@@ -140,12 +161,21 @@ class Keeper:
         missed.forget()
 
 
+def _about(space: Workspace) -> str:
+    """Helps to tell apart offers of the same name."""
+    if space.shown is None or not is_own(space.shown.project):
+        return ""
+    result = space.shown
+    return f"{count(result.rows, 'row')}, {count(len(result.variables), 'variable')}"
+
+
 def _from_address() -> None:
     st.session_state["workspace"] = links.workspace_from(st.query_params.to_dict())
 
 
 def keeper() -> Keeper:
     if "the keeper" not in st.session_state:
-        st.session_state["the keeper"] = Keeper()
+        context: Any = get_script_run_ctx()
+        st.session_state["the keeper"] = Keeper(handover.Locker(context.session_id))
     found: Keeper = st.session_state["the keeper"]
     return found

@@ -1,13 +1,16 @@
-// This browser's own copy of recent work. A record is { key, token, name, time, document, files },
+// This browser's own copy of recent work. A record is { key, token, name, about, time, document, files },
 // where `files` gives the size of each digest. Each file is stored once, however many records use it.
 
-const MOST_NAMES = 10;
+const MOST_FILE_SETS = 10; // other choices for the same files do not count
 const MOST_RECORDS = 50; // each tab has its own, also for an example
 const DAY = 24 * 60 * 60 * 1000;
 const OPENING = 5000; // milliseconds after which a database that does not open counts as refused
 
 // Streamlit's own script lies in static/js/ under the base path, whatever that is.
 const BASE = new URL("../../", document.querySelector("script[type=module][src]").src);
+
+// Tells the other tabs that records have gone, since one of those may be their own.
+const removals = new BroadcastChannel(`pca-explorer ${BASE.pathname}`);
 
 // Its message is one of the causes that keeper.py and losses.py have words for.
 class Trouble extends Error {}
@@ -45,21 +48,35 @@ const bytesOf = (files) => Object.values(files).reduce((sum, size) => sum + size
 async function prune(records, files, { days, bytes }, wanted = () => true) {
   const all = (await outcome(records.getAll())).sort((a, b) => Boolean(b.name) - Boolean(a.name) || b.time - a.time);
   const kept = [];
-  let used = {};
+  let used = {}, documents = 0;
   for (const record of all) {
     const more = { ...used, ...record.files };
-    const names = new Set([...kept, record].map(({ name }) => name).filter(Boolean));
-    const fits = kept.length < MOST_RECORDS && names.size <= MOST_NAMES && bytesOf(more) <= bytes;
+    const sets = new Set([...kept, record].map((each) => Object.keys(each.files).sort().join()).filter(Boolean));
+    const size = bytesOf(more) + documents + record.document.length;
+    const fits = kept.length < MOST_RECORDS && sets.size <= MOST_FILE_SETS && size <= bytes;
     if (fits && days && Date.now() - record.time < days * DAY && wanted(record)) {
       kept.push(record);
       used = more;
+      documents += record.document.length;
     } else records.delete(record.key);
   }
   for (const digest of await outcome(files.getAllKeys())) if (!(digest in used)) files.delete(digest);
+  if (kept.length < all.length) removals.postMessage(null);
   return kept;
 }
 
+// Equal for two records only if they hold the same files and the same choices.
+function contentOf({ name, document }) {
+  try {
+    return JSON.stringify({ ...JSON.parse(document), name, page: null, piece: null });
+  } catch {
+    return document;
+  }
+}
+
 const store = {
+  has: (key) => withStores("readonly", (records) => outcome(records.count(key))),
+
   digests: () => withStores("readonly", (_, files) => outcome(files.getAllKeys())),
 
   tidy: (bounds, wanted) => withStores("readwrite", (records, files) => prune(records, files, bounds, wanted)),

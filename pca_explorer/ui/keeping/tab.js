@@ -1,4 +1,5 @@
-// What a tab remembers of its work: { id, key, token, own, kept }, and none of the work itself.
+// What a tab remembers of its work: { id, key, token, own, kept, trouble, opening }, and none of
+// the work itself. `own` names what is the user's, and `opening` says that a file is being read.
 // It lies in the tab's history, which outlives a reload even where storage is refused, is copied
 // with a duplicated tab, and is empty for a link that is opened.
 
@@ -22,7 +23,7 @@ class Tab {
   ownWorkBefore() {
     try {
       const mark = JSON.parse(sessionStorage.getItem(BASE.pathname));
-      return mark?.own ? mark : null;
+      return mark?.own || mark?.opening ? mark : null;
     } catch {
       return null;
     }
