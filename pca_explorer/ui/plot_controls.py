@@ -69,21 +69,20 @@ def find_row(result: Result) -> None:
 
 
 def keep_share(result: Result) -> None:
-    def keep() -> None:
-        if target := st.session_state["keep share"]:
+    def keep(target: int | None) -> None:
+        if target:
             workspace().change({"k": result.model.k_for_share(target / 100)})
 
     target = st.session_state.get("keep share")
     if target and result.model.k_for_share(target / 100) != result.k:
-        st.session_state["keep share"] = None  # k has since been chosen another way
+        target = None  # k has since been chosen another way
     st.number_input(
         "Or choose k to keep (%)",
         1,
         100,
         None,
         5,
-        key="keep share",
-        on_change=keep,
+        **controls.bound("keep share", target, keep),
         placeholder="such as 90",
         width=220,
     )
