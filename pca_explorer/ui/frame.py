@@ -13,6 +13,7 @@ from pca_explorer.ui.chart import asset
 from pca_explorer.ui.keeping import missed
 from pca_explorer.ui.keeping.keeper import Keeper, keeper
 from pca_explorer.ui.reading import read_options
+from pca_explorer.ui.work import is_own
 from pca_explorer.ui.workspace import Rejection, Workspace, workspace
 
 _WITH_THEIR_OWN_K = ("Playground", "Applications")
@@ -77,7 +78,10 @@ def _freeze_libraries() -> None:
 def _refresh(space: Workspace, keeping: Keeper) -> None:
     from_link = space.shown is None and space.is_from_link
     if not space.up_to_date:
-        with waiting.progress("Reading and analysing…", space.stop) as report:
+        label = "Reading and analysing…"
+        if space.shown is None and is_own(space.project):
+            label = f"Bringing back {show.literal(shorten(space.project.source.name, 60))}…"
+        with waiting.progress(label, space.stop) as report:
             keeping.announce_new_files()
             space.refresh(report)
     if from_link:
@@ -87,7 +91,11 @@ def _refresh(space: Workspace, keeping: Keeper) -> None:
 def _rejected(space: Workspace, rejection: Rejection) -> None:
     project, shown = rejection.project, space.result.project
     if project is None or project.source is shown.source:
-        show.notice(rejection.notice, apply=space.retry)
+        notice = rejection.notice
+        if project and (sheet := project.options.sheet) and sheet != shown.options.sheet:
+            notice = _rejected_notice(f"Sheet “{shorten(sheet)}”", notice)
+        show.notice(notice, apply=space.retry)
+        st.button("Dismiss", on_click=space.stop)
         return
     show.notice(_rejected_notice(project.source.name, rejection.notice), apply=space.retry)
     with st.expander("Read it another way", type="compact"):

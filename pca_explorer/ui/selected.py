@@ -32,7 +32,7 @@ def selected_rows(result: Result) -> None:
                 "text/csv",
                 on_click="ignore",
             )
-            st.button("Clear selection", on_click=partial(space.select, rows[:0]))
+            st.button("Clear selection", on_click=_clear)
         columns = [*result.table.roles]
         show.table(
             frames.as_read(result.table, rows[:_LISTED_ROWS], columns[:_LISTED_COLUMNS]),
@@ -41,3 +41,9 @@ def selected_rows(result: Result) -> None:
         if len(rows) > _LISTED_ROWS or len(columns) > _LISTED_COLUMNS:
             show.note("The table shows the first rows and columns. The download has them all.")
         show.listings(part.listings)
+
+
+def _clear() -> None:
+    space = workspace()
+    space.select(space.page.focus.selected[:0])
+    st.session_state[f"find {space.tables_seen}"] = ""  # or the same search could not be repeated

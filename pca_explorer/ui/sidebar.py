@@ -18,7 +18,7 @@ from pca_explorer.ui import controls, show
 from pca_explorer.ui.controls import bound, choice
 from pca_explorer.ui.samples import SAMPLES, Sample, sample_project
 from pca_explorer.ui.upload import uploader
-from pca_explorer.ui.work import data_key
+from pca_explorer.ui.work import PASTED, PASTED_NAME, data_key
 from pca_explorer.ui.workspace import Rejection, workspace
 
 _KNOBS: dict[str, tuple[Callable[..., Any], str, dict[str, Any]]] = {
@@ -64,10 +64,13 @@ def own_data() -> None:
         help="CSV, text, Excel, OpenDocument, Parquet, or a saved .pca project. "
         "It stays on the computer that runs this app.",
     )
-    paste = st.expander("Or paste cells", type="compact", key="paste", on_change="rerun")
-    if paste.open:
-        with paste:
-            st.text_area("Copy them from your spreadsheet, with the names", key="pasted")
+    space, pasting = workspace(), controls.page_choice("own pasting", (False, True), False)
+    is_open = st.session_state[pasting["key"]]
+    with st.expander("Or paste cells", is_open, type="compact", **pasting):
+        if is_open:
+            text = space.choices.get(PASTED, "")
+            binding = bound("pasted", text, lambda new: space.choose({PASTED: _storable(new)}))
+            st.text_area("Copy them from your spreadsheet, with the names", **binding)
             st.button("Analyse these cells", on_click=_open_pasted)
 
 
@@ -79,9 +82,13 @@ def _uploaded(source: Source) -> Project:
     return project_from(source)
 
 
+def _storable(text: str) -> str | None:
+    return text.encode(errors="replace").decode() or None
+
+
 def _open_pasted() -> None:
-    if (cells := st.session_state["pasted"]).strip():
-        workspace().open(Project(Source("Pasted cells", cells.encode(errors="replace"))))
+    if (cells := _storable(st.session_state["pasted"]) or "").strip():
+        workspace().open(Project(Source(PASTED_NAME, cells.encode())))
     else:
         workspace().rejection = Rejection(_NOTHING_PASTED)
 

@@ -13,14 +13,15 @@ from pca_explorer.ui.samples import SAMPLES, Sample
 
 OWN, TYPED = "own", "typed"
 
+# Page choices for the user's own making: cells in the grid or the box, and points on the board.
+DRAFT, PASTED, DRAWN = "own draft", "own pasted", "own drawing"
+PASTED_NAME, POINTS_NAME = "Pasted cells", "Playground points"
+
 # Page choices that only say where the user is, such as the open tab. Undo passes over them.
 PLACES = frozenset(
     {"data_tab", "components_tab", "variables_tab", "export_tab", "topic", "figure"}
-    | {"step", "own typing", "playground", "application"}
+    | {"step", "playground", "application", "own typing", "own pasting", PASTED}
 )
-# Page choices that stand for the user's own making: cells in the grid, and points on the board.
-DRAFT, DRAWN = "own draft", "own drawing"
-POINTS_NAME = "Playground points"
 
 
 def new_piece() -> str:
@@ -56,7 +57,7 @@ class Work:
     @property
     def own_names(self) -> list[str]:
         """Of everything that the user brought or made."""
-        made = {DRAFT: typed.NAME, DRAWN: POINTS_NAME}
+        made = {DRAFT: typed.NAME, PASTED: PASTED_NAME, DRAWN: POINTS_NAME}
         names = [file.name for file in self.own_files]
         return [*dict.fromkeys(names + [made[each] for each in made if each in self.choices])]
 

@@ -21,7 +21,17 @@ from pca_explorer.tables.table import Source
 from pca_explorer.topics.glossary import explained, terms_in
 from pca_explorer.ui.history import History
 from pca_explorer.ui.samples import Sample, sample_project
-from pca_explorer.ui.work import DRAFT, PLACES, TYPED, Work, data_key, is_own, new_piece
+from pca_explorer.ui.work import (
+    DRAFT,
+    PASTED,
+    PASTED_NAME,
+    PLACES,
+    TYPED,
+    Work,
+    data_key,
+    is_own,
+    new_piece,
+)
 
 _ABOUT_THE_DATA = {"target", "figure"}  # page choices that may name a column or a component
 
@@ -150,6 +160,9 @@ class Workspace:
 
     def take_up(self, work: Work) -> None:
         """Continue other work, as one change, at the place where it was left."""
+        if work.own and not is_own(work.project):  # it was offered under its file's name
+            choices = {n: text for n, text in work.choices.items() if n not in _ABOUT_THE_DATA}
+            work = replace(work, project=work.projects[0], choices=choices)
         self._travel(self.history.after(self.work, work), work)
         self.choices = dict(work.choices)
 
@@ -234,6 +247,8 @@ class Workspace:
             return
         if key == TYPED:
             self.choose({DRAFT: None}, same_step=True)
+        elif key in old.own and old.own[key].source.name == PASTED_NAME != source.name:
+            self.choose({PASTED: None})
         if key in old.own:
             self._present = replace(self._present, piece=new_piece())
 

@@ -16,6 +16,9 @@ class Relay:
         """Nothing gets through, and neither side is told, as when a laptop sleeps."""
         self._state = "stalled"
 
+    def lose_answers(self):
+        self._state = "one way"
+
     def cut(self):
         self._state = "cut"
         while self._sockets:
@@ -42,13 +45,13 @@ class Relay:
                     near.close()
                     continue
                 self._sockets += [near, far]
-                for ends in ((near, far), (far, near)):
+                for ends in ((near, far, True), (far, near, False)):
                     threading.Thread(target=self._pass_on, args=ends, daemon=True).start()
 
-    def _pass_on(self, source, target):
+    def _pass_on(self, source, target, to_server):
         with suppress(OSError):
             while data := source.recv(2**16):
-                if self._state == "open":
+                if self._state == "open" or (to_server and self._state == "one way"):
                     target.sendall(data)
         with suppress(OSError):
             target.shutdown(socket.SHUT_RDWR)

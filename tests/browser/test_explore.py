@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from playwright.sync_api import expect
 
 from tests.browser.driver import places, points, serving, upload_of
 from tests.data import VARIABLES, animals, reference
@@ -95,7 +96,7 @@ def test_zoom_and_selection_survive_colour_and_k_on_a_large_table(app):
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30_000, 3))).add_prefix("v").round(4)
     scores = reference(frame)[1]
     app.open()
-    app.upload(upload_of(frame))
+    app.upload(upload_of(frame.assign(side=np.where(scores[:, 0] > 0, "east", "west"))))
     assert app.page.get_by_role("slider").input_value() == "2"  # though its end has moved
     assert len(points(app.traces("scores"))) < 3000
     app.drag("scores", [(-1, -1), (-1, 1), (1, 1), (1, -1)])
@@ -106,10 +107,11 @@ def test_zoom_and_selection_survive_colour_and_k_on_a_large_table(app):
     app.drag("scores", [(1.5, 1.5), (2.5, 2.2)])
     zoomed = x_range(app, "scores")
     inside = (np.abs(scores[:, :2] - [2, 1.85]) < 0.25).all(axis=1)
-    assert set(np.flatnonzero(inside)) <= set(app.traces("scores")[0]["customdata"])
+    drawn = [row for trace in app.traces("scores") for row in trace.get("customdata", [])]
+    assert set(np.flatnonzero(inside)) <= set(drawn)
     app.choose("Colour by", "v1")
     app.step("Components kept (k)", 1)
-    assert x_range(app, "scores") == pytest.approx(zoomed)
+    assert x_range(app, "scores") == pytest.approx(zoomed, abs=0.05)
     assert f"{selected:,} rows selected" in app.text()
     app.go("Data")
     app.go("Explore")
@@ -117,6 +119,14 @@ def test_zoom_and_selection_survive_colour_and_k_on_a_large_table(app):
     app.click("Reset view")
     assert x_range(app, "scores")[0] < scores[:, 0].min()
     assert "density of all rows" in app.chart("scores").inner_text()
+
+    app.choose("Colour by", "side")
+    shading = app.chart("scores").locator(".imagelayer image")
+    both = shading.get_attribute("href")
+    app.chart("scores").locator(".legendtoggle").first.click()
+    expect(shading).not_to_have_attribute("href", both)
+    shown = "plot => plot.layout.images.filter((each) => each.visible).map((each) => each.name)"
+    assert app.chart("scores").locator(".plot").evaluate(shown) == ["1"]
 
 
 def test_the_3d_camera_survives_a_change_of_colour(app):

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.testing import assert_allclose
 from PIL import Image
+from playwright.sync_api import expect
 
 from pca_explorer.analysis.run import run
 from pca_explorer.cli import main
@@ -133,6 +134,9 @@ def test_a_download_has_the_value_that_was_just_typed(app):
     assert b"Just typed" in save(app, "↓ SVG")
     fill("Resolution (dpi)", "100")
     assert project_from(Source("saved", save(app, "Project"))).style.dpi == 100
+    fill("Resolution (dpi)", "9000")
+    app.page.get_by_role("button", name="↓ PNG").click()
+    expect(app.page.get_by_label("Resolution (dpi)", exact=True)).to_be_focused()
 
 
 def test_a_3d_figure_is_embedded_as_pixels_and_another_can_be_chosen(app):

@@ -77,6 +77,12 @@ def offered_rows(app):
     return [int(re.search(r"(\d+) rows", each)[1]) for each in offers]
 
 
+def handover(app, token, method="GET"):
+    """The server's answer about the document of the session that has this token."""
+    address, headers = f"{app.address}/pca-work/document", {"X-Pca-Token": token}
+    return app.page.request.fetch(address, method=method, headers=headers)
+
+
 def wait_until(condition):
     for _ in range(600):
         if condition():
@@ -96,9 +102,16 @@ def test_a_reload_and_a_second_tab_find_the_work_and_a_second_browser_does_not(v
     app.page.on("request", lambda to: "pca-work/" in to.url and fetched.append(to.url))
     app.open()
     assert "recent work" not in app.text()
+    app.go("Data")
     app.upload(upload_of(frame, "<b>mine.csv"))
     app.go("Export")
     app.toggle("Standardize")
+    app.page.goto("about:blank")
+    app.page.evaluate("history.go(-3)")  # to a step from before the upload
+    app.page.wait_for_url(f"{app.address}/")
+    app.settle()
+    assert_shows(app, frame, standardize=False)
+    app.go("Export")
     app.reload()
     assert_shows(app, frame, standardize=False)
     app.click("Undo")
@@ -127,10 +140,12 @@ def test_a_reload_and_a_second_tab_find_the_work_and_a_second_browser_does_not(v
     assert offered_rows(third) == [60, 60] and stored(third)[1] == 1
     assert "Another tab removed" in second.text() and warns_before_leaving(second)
     assert "Another tab" not in app.text() and not warns_before_leaving(app)
+    token = app.page.evaluate("pcaKeeper.data.token")
     app.page.close()
     third.click("Forget")
     third.click("Forget")
     assert stored(third) == [[], 0]
+    assert handover(third, token).status == 404  # nor can the closed tab be opened again
     second.reload()
     assert_shows(second, animals(20))
     assert stored(second)[1] == 1 and not warns_before_leaving(second)
@@ -179,13 +194,33 @@ def test_a_connection_lost_past_the_expiry_frees_the_memory_and_loses_no_click(v
         outage()
         expect(app.page.get_by_text("of 59 rows")).to_be_visible(timeout=30_000)
 
+        app.settle()
+        network.stall()
+        app.page.get_by_role("button", name="Undo").click()
+        outage()
+        expect(app.page.get_by_text("was not carried out")).to_be_visible(timeout=30_000)
+
+        app.page.get_by_text("Or paste cells").click()
+        app.settle()
+        network.stall()
+        app.page.locator("textarea").fill(csv(animals(9)).decode())
+        app.page.get_by_role("button", name="Analyse these cells").click()
+        outage()
+        expect(app.page.get_by_text("of 9 rows")).to_be_visible(timeout=30_000)
+
         app.page.close()
         wait_until(lambda: not any(tmp_path.iterdir()))
+
+
+# Streamlit names its old session in the third protocol. Without that, it is given a new one.
+NEW_SESSIONS = """WebSocket = class extends WebSocket {
+  constructor(address, protocols) { super(address, protocols.slice(0, 2)); } }"""
 
 
 def test_a_click_whose_answer_was_lost_is_not_played_again(visit, address):
     with closing(Relay(int(address.rpartition(":")[2]))) as network:
         app = visit(f"http://127.0.0.1:{network.port}")
+        app.page.add_init_script(NEW_SESSIONS)
         app.open("step_by_step")
         token = app.page.evaluate("pcaKeeper.data.token")
         network.lose_answers()
@@ -307,8 +342,6 @@ def test_a_host_can_switch_it_off(visit):
         app.upload(upload_of(animals()))
         assert "keeps no copy" in app.text() and warns_before_leaving(app)
         assert stored(app) == [[], 0]
-        put = "request => fetch('pca-work/document', request).then(({ status }) => status)"
-        headers = {"X-Pca-Token": app.page.evaluate("pcaKeeper.data.token")}
-        assert app.page.evaluate(put, {"method": "PUT", "body": "{}", "headers": headers}) == 404
+        assert handover(app, app.page.evaluate("pcaKeeper.data.token"), "PUT").status == 404
         app.reload()
         assert "could not be brought back" in app.text() and "60 rows" not in app.text()

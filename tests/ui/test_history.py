@@ -77,6 +77,20 @@ def test_it_does_so_in_continued_work_too(space):
     assert do(space, space.undo).k == 2 and space.choices == {"step": "4", "line": "30"}
 
 
+def test_continued_work_opens_the_file_that_it_was_offered_as(space):
+    mine = Project(Source("mine.csv", csv(animals(20))))
+    assert do(space, space.take_up, Work(sample_project(), {"own": mine})).rows == 20
+
+
+def test_pasted_cells_are_kept_until_another_file_takes_their_place():
+    pages = Pages()
+    pages.space.choose({"own pasting": "True"})
+    pages.run().set("pasted", "a,b\n1.5,2\n3,5.5\n4,4\n").restart()
+    assert pages.space.work.own_names == ["Pasted cells"] and not pages.app.query_params
+    assert pages.click("Analyse these cells").result.rows == 3
+    assert pages.upload(csv(animals())).space.work.own_names == ["table.csv"]
+
+
 def test_restored_work_that_is_stopped_says_so_and_is_one_undo_away():
     pages = Pages().upload(csv(animals()), "mine.csv").set("k", 3)
     pages.space.choose({"target": "home"})
@@ -195,3 +209,14 @@ def test_a_header_row_belongs_to_its_sheet(space):
     do(space, space.open, Project(Source("book.xlsx", book.getvalue())))
     assert do(space, space.change, {"sheet": "low", "header_row": 3}).rows == 60
     assert do(space, space.change, {"sheet": "top"}).rows == 30
+
+
+def test_a_refused_sheet_is_named_and_can_be_dismissed():
+    book = io.BytesIO()
+    with pd.ExcelWriter(book) as writer:
+        animals().to_excel(writer, sheet_name="good", index=False)
+        animals()[["mass"]].to_excel(writer, sheet_name="thin", index=False)
+    pages = Pages().upload(book.getvalue(), "book.xlsx")
+    pages.space.change({"sheet": "thin"})
+    assert "Sheet “thin” could not be analysed" in pages.run().text
+    assert "could not" not in pages.click("Dismiss").text

@@ -105,6 +105,7 @@ def test_find_prefers_the_exact_label():
     key = f"find {pages.space.tables_seen}"
     assert pages.set(key, "s1").space.page.focus.selected.tolist() == [1]
     assert len(pages.set(key, "S").space.page.focus.selected) == 60
+    assert pages.click("Clear selection").app.text_input(key=key).value == ""
 
 
 def test_outliers_says_which_row_is_explained_and_left_out():

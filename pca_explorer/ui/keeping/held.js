@@ -5,6 +5,7 @@ const byId = (...ids) => ids.map((id) => `[data-testid=${id}]`).join(", ");
 const DOWNLOADS = `${byId("stDownloadButton")} button, .pca-chart [data-format]`;
 const BUTTONS = `${byId("stButton")} button, ${byId("stTopNavLink")}`;
 const NEVER_HELD = `[class*=st-key-stop-] button, ${byId("stTopNavLink")}`; // these need no work to act on
+const CELL_EDITOR = "#portal"; // where a grid opens the cell that is being typed in
 const ANSWER_DUE = 3000; // milliseconds; a typed value that changes nothing is never answered
 
 const app = () => document.querySelector(byId("stApp"));
@@ -12,6 +13,13 @@ const isConnected = () => app().dataset.testConnectionState === "CONNECTED";
 const isCalm = () => app().dataset.testScriptState === "notRunning";
 const isStale = (element) => Boolean(element.closest("[data-stale=true]"));
 const sleep = (time) => new Promise((done) => setTimeout(done, time));
+
+// Streamlit ignores a number that is out of range, so a download would have the old one.
+function pointAtBadValue() {
+  const bad = document.querySelector(`${byId("stMain")} input[aria-invalid=true]`);
+  bad?.focus();
+  return Boolean(bad);
+}
 
 // A way to find an element again, once the page has been drawn anew.
 function finder(element, selector, nameOf) {
@@ -49,6 +57,10 @@ class Held {
     on("input", ({ target }) => {
       if (target.closest?.(byId("stTextInput", "stNumberInput"))) this.typed = keeper.data;
     });
+    on("keydown", ({ target, key }) => {
+      // A typed cell cannot be played again, but its loss can be told.
+      if (target.closest?.(CELL_EDITOR)) this.sent = key === "Escape" ? null : { action: { find: () => null }, data: keeper.data };
+    });
     on("click", (event) => this.clicked(event));
     on("change", (event) => this.given(event, event.target.files));
     on("drop", (event) => this.given(event, event.dataTransfer?.files));
@@ -59,6 +71,8 @@ class Held {
     const button = event.target.closest?.(`${DOWNLOADS}, ${BUTTONS}`);
     if (!button) return;
     const action = clickOn(button), { live, data } = this.keeper;
+    if (action.download && pointAtBadValue()) return event.stopImmediatePropagation();
+    this.missed = false;
     const typed = action.download && this.typed === data && isConnected();
     const offline = button.closest(".pca-chart") && !isConnected(); // a figure needs no server
     const timely = live && !typed && !(action.download && isStale(button));
@@ -93,7 +107,7 @@ class Held {
       if (!action.find()?.closest(byId("stDownloadButton"))?.querySelector(byId("stDownloadButtonError"))) return;
     }
     const wasHeard = ({ series, revision }) => !action.download && series === data.series && revision !== data.revision;
-    this.hold({ ...action, play: (found) => wasHeard(this.keeper.data) || action.play(found) });
+    this.hold({ ...action, wasHeard });
   }
 
   hold(action, unanswered) {
@@ -108,10 +122,13 @@ class Held {
       }
       // A click that was meant for the user's data must not act on an example.
       if (interrupted && keeper.data.lost && !action.file) return;
+      if (action.wasHeard?.(keeper.data)) return;
       for (let tries = 0; tries < 20 && !action.find(); tries++) await sleep(100); // its script may be loading
       this.typed = null;
       this.playing = true;
-      if (action.find()) action.play(action.find());
+      const found = action.find();
+      if (found && !found.disabled) action.play(found);
+      else this.missed = interrupted;
     };
     this.files += Boolean(action.file);
     keeper.draw();

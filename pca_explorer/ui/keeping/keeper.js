@@ -48,9 +48,9 @@ class Keeper {
   receive(data, root, send) {
     Object.assign(this, { root, send });
     if (data.token !== this.data?.token || data.run !== this.data.run) {
-      const isNew = data.token !== this.data?.token;
+      const before = this.data;
       this.data = data;
-      if (isNew) this.greet();
+      if (data.token !== before?.token) this.greet(before);
       if (this.asked === data.answered) this.asked = null;
       this.live = !this.asked && !data.waiting;
       if (this.live) {
@@ -63,12 +63,12 @@ class Keeper {
 
   // Bringing work back
 
-  greet() {
+  greet(before) {
     document.cookie = `${this.data.cookie}=1; path=${BASE.pathname}; SameSite=Lax`;
     this.asked = null;
     if (this.tab.mark || this.data.waiting) {
       const { own, opening } = this.tab.mark ?? {};
-      this.ask({ own, unfinished: opening }, (token) => this.wayBack(token));
+      this.ask({ own, unfinished: opening, seen: before?.revision }, (token) => this.wayBack(token));
     } else this.findOffers();
   }
 
@@ -174,6 +174,7 @@ class Keeper {
     const { words, name } = this.data, trouble = name && this.tab.mark?.trouble;
     const showing = {
       file: this.held.files > 0,
+      missed: Boolean(this.held.missed),
       trouble: trouble && this.dismissed !== `${name} ${trouble}` ? trouble : null,
       offers: name || this.declined || this.data.waiting ? [] : this.offers,
       busy: Boolean(this.asked),
@@ -193,6 +194,7 @@ class Keeper {
     const [latest, ...earlier] = showing.offers;
     const parts = [
       showing.file && line("warning", words.file),
+      showing.missed && line("warning", words.missed, button(words.dismiss, () => (this.held.missed = false))),
       showing.trouble && line("warning", words[trouble], button(words.dismiss, () => (this.dismissed = `${name} ${trouble}`))),
       latest && offer(latest, words.offer, button(words.decline, () => (this.declined = true))),
       earlier.length && element("details", { open: Boolean(this.root.querySelector("details")?.open) }, element("summary", {}, words.earlier), ...earlier.map((record) => offer(record))),

@@ -33,6 +33,7 @@ _KEEPING = {
     "earlier": "Earlier work in this browser",
     "dismiss": "Dismiss",
     "file": "Your file will be opened as soon as the connection is back.",
+    "missed": "Your last action came while the connection was lost, and was not carried out.",
     "off": f"This site keeps no copy of your work, so it is lost when you reload or leave. {_SAVE}",
     "refused": f"This browser does not allow storage, so your work is lost when you leave. {_SAVE}",
     "full": f"This browser's storage is full, so your work is lost when you leave. {_SAVE}",
@@ -145,6 +146,8 @@ class Keeper:
                 if (old := handover.locker_of(token)) is None or old.space is None:
                     raise losses.not_brought_back("gone")
                 st.session_state["workspace"], self.locker.revision = old.space.twin(), old.revision
+                if message.get("seen") != old.revision.number:
+                    missed.forget()  # the page's controls are behind the work, not ahead of it
             case {"kind": "restore"}:
                 work, _ = document.work_from(parts)
                 st.session_state["workspace"], self._restored = Workspace(work), work.project.source

@@ -1,11 +1,15 @@
-// What a tab remembers of its work: { id, key, token, own, kept, trouble, opening }, and none of
+// What a tab remembers of its work: { id, line, key, token, own, kept, trouble, opening }, and none of
 // the work itself. `own` names what is the user's, and `opening` says that a file is being read.
 // It lies in the tab's history, which outlives a reload even where storage is refused, is copied
 // with a duplicated tab, and is empty for a link that is opened.
 
 class Tab {
   constructor() {
-    this.mark = history.state?.pca ?? (location.search ? null : this.ownWorkBefore());
+    const here = history.state?.pca, latest = this.latestMark();
+    // An earlier step of the history knows the work only as it was then. Its `line` never changes.
+    if (here) this.mark = here.line && here.line === latest?.line ? latest : here;
+    // Typing the app's bare address into the same tab is much like a reload.
+    else this.mark = !location.search && (latest?.own || latest?.opening) ? latest : null;
     const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
     this.id = (reloaded && this.mark?.id) || crypto.getRandomValues(new Uint32Array(2)).join("-");
 
@@ -19,18 +23,16 @@ class Tab {
     addEventListener("popstate", () => history.replaceState(history.state, ""));
   }
 
-  // Typing the app's bare address into the same tab is much like a reload.
-  ownWorkBefore() {
+  latestMark() {
     try {
-      const mark = JSON.parse(sessionStorage.getItem(BASE.pathname));
-      return mark?.own || mark?.opening ? mark : null;
+      return JSON.parse(sessionStorage.getItem(BASE.pathname));
     } catch {
       return null;
     }
   }
 
   remember(changes) {
-    const mark = { ...this.mark, id: this.id, ...changes };
+    const mark = { line: this.id, ...this.mark, id: this.id, ...changes };
     if (JSON.stringify(mark) === JSON.stringify(this.mark)) return;
     this.mark = mark;
     try {
