@@ -29,6 +29,7 @@ def density_images(
         for code, (counts, colour) in enumerate(zip(density.counts, colours, strict=False)):
             if counts.any():
                 own = _density_image(replace(density, counts=counts[None]), [colour], value_range)
+                own["sizex"] *= 1 + code * 1e-9  # of images in the same place, Plotly draws one
                 images.append(own | {"name": str(code), "visible": False})
     return images
 

@@ -96,7 +96,7 @@ def test_zoom_and_selection_survive_colour_and_k_on_a_large_table(app):
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30_000, 3))).add_prefix("v").round(4)
     scores = reference(frame)[1]
     app.open()
-    app.upload(upload_of(frame.assign(side=np.where(scores[:, 0] > 0, "east", "west"))))
+    app.upload(upload_of(frame.assign(side=np.resize(["east", "south", "west"], len(frame)))))
     assert app.page.get_by_role("slider").input_value() == "2"  # though its end has moved
     assert len(points(app.traces("scores"))) < 3000
     app.drag("scores", [(-1, -1), (-1, 1), (1, 1), (1, -1)])
@@ -122,11 +122,11 @@ def test_zoom_and_selection_survive_colour_and_k_on_a_large_table(app):
 
     app.choose("Colour by", "side")
     shading = app.chart("scores").locator(".imagelayer image")
-    both = shading.get_attribute("href")
+    expect(shading).to_have_count(1)
     app.chart("scores").locator(".legendtoggle").first.click()
-    expect(shading).not_to_have_attribute("href", both)
+    expect(shading).to_have_count(2)
     shown = "plot => plot.layout.images.filter((each) => each.visible).map((each) => each.name)"
-    assert app.chart("scores").locator(".plot").evaluate(shown) == ["1"]
+    assert app.chart("scores").locator(".plot").evaluate(shown) == ["1", "2"]
 
 
 def test_the_3d_camera_survives_a_change_of_colour(app):

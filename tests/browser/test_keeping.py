@@ -208,6 +208,14 @@ def test_a_connection_lost_past_the_expiry_frees_the_memory_and_loses_no_click(v
         outage()
         expect(app.page.get_by_text("of 9 rows")).to_be_visible(timeout=30_000)
 
+        app.go("Step by step")
+        app.toggle("Type a small table")
+        app.page.get_by_test_id("stDataFrame").first.click(position={"x": 90, "y": 50})
+        network.stall()
+        app.page.keyboard.press("Delete")
+        outage()
+        expect(app.page.get_by_text("was not carried out")).to_be_visible(timeout=30_000)
+
         app.page.close()
         wait_until(lambda: not any(tmp_path.iterdir()))
 

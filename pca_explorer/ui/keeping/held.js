@@ -5,7 +5,7 @@ const byId = (...ids) => ids.map((id) => `[data-testid=${id}]`).join(", ");
 const DOWNLOADS = `${byId("stDownloadButton")} button, .pca-chart [data-format]`;
 const BUTTONS = `${byId("stButton")} button, ${byId("stTopNavLink")}`;
 const NEVER_HELD = `[class*=st-key-stop-] button, ${byId("stTopNavLink")}`; // these need no work to act on
-const CELL_EDITOR = "#portal"; // where a grid opens the cell that is being typed in
+const CELLS = "[class*=st-key-typed-grid], .gdg-clip-region"; // the grid, and its open cell
 const ANSWER_DUE = 3000; // milliseconds; a typed value that changes nothing is never answered
 
 const app = () => document.querySelector(byId("stApp"));
@@ -59,7 +59,7 @@ class Held {
     });
     on("keydown", ({ target, key }) => {
       // A typed cell cannot be played again, but its loss can be told.
-      if (target.closest?.(CELL_EDITOR)) this.sent = key === "Escape" ? null : { action: { find: () => null }, data: keeper.data };
+      if (/^(.|Delete|Backspace)$/.test(key) && target.closest?.(CELLS)) this.sent = { action: { find: () => null }, data: keeper.data };
     });
     on("click", (event) => this.clicked(event));
     on("change", (event) => this.given(event, event.target.files));
