@@ -41,7 +41,7 @@ def bootstrap(
     estimated: Mask | None = None,
     rank: int = 0,
 ) -> Bootstrap:
-    """Refit on rows drawn with replacement, matching each fit's components to the model's.
+    """Refit on rows drawn with replacement, matching each fit's loadings to the model's.
 
     The `estimated` cells are estimated anew in each draw.
 
@@ -82,19 +82,21 @@ def bootstrap(
         raise DataError("The bootstrap needs at least four rows.")
     random = np.random.default_rng(seed)
     tail = max(1, round(TAIL * (repeats + 1)))
-    shares, loadings = np.empty((repeats, k)), []
+    shares, loadings = np.zeros((repeats, k)), []
     for repeat in steps(repeats, progress):
         rows = refill(_resample(table, random), estimated, rank, model.scaling)
         refitted = fit_rows(rows, model.scaling, k + SPARE_COMPONENTS)
-        match = _match(refitted, kept)
-        shares[repeat] = refitted.shares @ np.abs(match)
-        loadings.append(refitted.loadings @ match)
+        shares[repeat, : len(refitted.shares)] = refitted.shares[:k]
+        loadings.append(refitted.loadings @ _match(refitted, kept))
         if len(loadings) > 6 * tail:
             loadings = _tails(loadings, tail)
     # Repeated rows inflate the leading shares, so the draws are centred on the model's. Another
     # sample differs from this one by the errors of both.
     shares = kept.shares + np.sqrt(2) * (shares - np.median(shares, axis=0))
-    share_tails, loading_tails = _tails(list(shares.clip(0, 1)), tail), _tails(loadings, tail)
+    # The first holds at least an even share, and the j-th at most one j-th.
+    least = np.where(np.arange(k) == 0, 1 / min(table.shape), 0)
+    shares = shares.clip(least, 1 / np.arange(1, k + 1))
+    share_tails, loading_tails = _tails(list(shares), tail), _tails(loadings, tail)
     return Bootstrap(
         share_tails[tail - 1], share_tails[tail], loading_tails[tail - 1], loading_tails[tail]
     )

@@ -182,6 +182,12 @@ class Settings:
         ),
         Trait.ANY_TABLE,
     ] = "auto"
+    keep_sparse: Annotated[
+        bool,
+        Option("--keep-sparse", "fill rows that are mostly gaps too"),
+        Formerly(True),
+        Trait.ANY_TABLE,
+    ] = False
     estimate_rank: Annotated[
         Whole | None,
         Option("--estimate-rank", "components used to estimate gaps", "N"),

@@ -112,12 +112,13 @@ def _lone_values(
     (value, low, high), (whole, fraction) = values, makes
     also = f" and also far out in {listing(rows[1:], total=total - 1)}" if total > 1 else ""
     subject = "Those rows make" if total > 1 and not whole.startswith("PC") else "That row makes"
+    causes = ", another unit or a group of their own" if total > 2 else " or another unit"
     label = "Leave those rows out" if total > 1 else "Leave that row out"
     return Notice(
         "lone-value",
         "warning",
         f"{shorten(variable)} is {amount(value, high)} in {shorten(rows[0])}{also}, where the "
         f"other rows have {amount(low, high)} to {amount(high, low)}. {subject} up "
-        f"{percent(fraction)} of {whole}. Check for a typing error or another unit.",
+        f"{percent(fraction)} of {whole}. Check for a typing error{causes}.",
         (Remedy(label, {"excluded_rows": excluded}),),
     )

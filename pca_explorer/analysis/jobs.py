@@ -31,7 +31,7 @@ def validation_job(result: Result) -> Job[CrossValidation]:
 def bootstrap_job(result: Result) -> Job[resampling.Stability]:
     shown = replace(all_rows(result), model=result.model)
     work = _after(norm_job(result), resampling.stability, shown, result.depth)
-    fits = 1500 if result.data.rank else 400  # each draw estimates the gaps again
+    fits = 10_000 if result.data.rank else 400  # each draw estimates the gaps again
     return job("Resample the rows", result, work, "depth", "flips", quick=_is_quick(result, fits))
 
 

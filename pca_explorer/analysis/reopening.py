@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from pca_explorer.analysis.resolved import lost_to_gaps, settled, spans
+from pca_explorer.analysis.resolved import settled, spans
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Indices
 from pca_explorer.choices import EVERY_CODE, ROW_GUESSES, Project, ReadOptions, Resolved, Role
@@ -17,8 +17,6 @@ from pca_explorer.notice import InputError, Notice, count, listing
 from pca_explorer.tables.table import Table
 
 Reader = Callable[[ReadOptions], Table]
-
-_FORMAT_1_DROPPED = 0.1  # the most rows that "auto" then left out rather than estimated
 
 _AS_SAVED = Notice(
     "read-as-saved",
@@ -30,8 +28,14 @@ _GAPS_SINCE_FORMAT_1 = Notice(
     "gaps-corrected",
     "warning",
     "This project was saved by an earlier version, and the filling of gaps has since been "
-    "corrected: estimates stay within bounds, may be of rank 0, and are not made for rows that are "
-    "mostly gaps. The numbers may differ slightly from those that you saw then.",
+    "corrected: estimates stay within bounds, and may be of rank 0. The numbers may differ from "
+    "those that you saw then.",
+)
+_TESTS_SINCE_FORMAT_1 = Notice(
+    "tests-corrected",
+    "routine",
+    "This project was saved by an earlier version. The limits for outliers and the advice on k "
+    "have since been corrected, so other rows may be flagged.",
 )
 
 
@@ -134,14 +138,13 @@ def settled_otherwise(result: Result) -> dict[str, Any]:
 
 
 def about_format_1(result: Result) -> tuple[Notice, ...]:
-    """A warning if cells are estimated, or rows are left out whose gaps were filled then."""
+    """What has been corrected since, and so does not open as it was saved."""
     if result.project.opened_from != 1:
         return ()
-    missing, lost = result.project.settings.missing, lost_to_gaps(result)
-    few = lost <= _FORMAT_1_DROPPED * (result.rows + lost)
-    lost_then_too = missing == "drop" or (missing == "auto" and few)
-    estimated = result.data.filled is not None and missing != "mean"
-    return (_GAPS_SINCE_FORMAT_1,) if estimated or (lost and not lost_then_too) else ()
+    estimated = result.data.filled is not None and result.project.settings.missing != "mean"
+    if estimated or (result.new and np.isnan(result.new.values).any()):
+        return _TESTS_SINCE_FORMAT_1, _GAPS_SINCE_FORMAT_1
+    return (_TESTS_SINCE_FORMAT_1,)
 
 
 def _not_as_saved(lost: int) -> Notice:

@@ -28,13 +28,9 @@ def settled(result: Result) -> dict[str, Any]:
     missing = result.project.settings.missing
     if missing == "auto" and result.data.filled is not None:
         missing = "estimate"
-    elif missing == "auto" and lost_to_gaps(result):
+    elif missing == "auto" and FOR_GAPS in dict(result.data.left_out):
         missing = "drop"
     return {"missing": missing, "k": result.k}
-
-
-def lost_to_gaps(result: Result) -> int:
-    return sum(len(rows) for reason, rows in result.data.left_out if reason == FOR_GAPS)
 
 
 def spans(table: Table) -> tuple[tuple[int, int], ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
 from importlib.resources import files
 
 import numpy as np
@@ -17,10 +18,10 @@ from pca_explorer.exports import figures, methods
 from pca_explorer.exports.command import command
 from pca_explorer.exports.templating import render
 from pca_explorer.figures import theme
-from pca_explorer.notice import listing
+from pca_explorer.notice import count, listing
 from pca_explorer.topics import data, findings
 from pca_explorer.topics.catalogue import exported
-from pca_explorer.topics.glossary import explained
+from pca_explorer.topics.glossary import explained, terms_in
 from pca_explorer.topics.section import SHARES, Chart, Listing, Section
 from pca_explorer.topics.topic import Topic
 
@@ -60,7 +61,8 @@ def report_bytes(result: Result, progress: Progress | None = None) -> bytes:
             (files("plotly") / "package_data/plotly.min.js").read_text("utf-8"),
             (files("pca_explorer") / "figures/browser.js").read_text("utf-8"),
         ],
-        explained=explained,
+        explained=partial(explained, except_for=terms_in(result.table.roles)),
+        count=count,
         drawing=drawing,
         table=_table,
     ).encode()

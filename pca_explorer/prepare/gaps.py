@@ -27,14 +27,15 @@ def drop_rows(data: Matrix, context: Context) -> Matrix:
     per_row, method = np.count_nonzero(np.isnan(data.values), axis=1), context.settings.missing
     drop = method == "drop" or (method == "auto" and np.mean(per_row > 0) <= _AFFORDABLE_LOSS)
     # A row that is mostly estimates would only echo the others, or invent an extreme.
-    sparse = 2 * per_row > len(data.variables)
+    width = len(data.variables)
+    sparse = per_row == width if context.settings.keep_sparse else 2 * per_row > width
     unwanted = per_row > 0 if drop else sparse
     if not len(rows := data.rows[unwanted]):
         return data
     estimable, left = not sparse[unwanted].all(), len(data.rows) - len(rows)
     if left < 2:
         raise _too_few_complete_rows(left, estimable)
-    empty = (per_row[unwanted] == len(data.variables)).all()
+    empty = (per_row[unwanted] == width).all()
     having = "gaps" if estimable else "no values" if empty else "mostly gaps"
     notice = rows_dropped(context.labels.of(rows[:5]), len(rows), having)
     return data.without_rows(unwanted, FOR_GAPS).after(Step(notices=(notice,)))
@@ -44,8 +45,9 @@ def fill(data: Matrix, context: Context) -> Matrix:
     if not data.has_gaps:
         return data
     gaps, settings = np.isnan(data.values), context.settings
-    cells = int(np.count_nonzero(gaps))
-    where = cells, int(np.count_nonzero(gaps.any(axis=1))), data.names(gaps.any(axis=0))
+    per_row = np.count_nonzero(gaps, axis=1)
+    cells = int(per_row.sum())
+    where = cells, int(np.count_nonzero(per_row)), data.names(gaps.any(axis=0))
     if settings.missing == "mean":
         values, rank, notice = fill_with_means(data.values), 0, _filled_with_means(*where)
     else:
@@ -60,8 +62,11 @@ def fill(data: Matrix, context: Context) -> Matrix:
         f"{count(cells, 'missing value')} ({percent(cells / gaps.size)}) "
         f"{'was' if cells == 1 else 'were'} {how}."
     )
+    notices = [notice]
+    if sparse := int(np.count_nonzero(2 * per_row > len(data.variables))):
+        notices.append(_sparse_kept(sparse))
     data = replace(data, values=values, filled=gaps, rank=rank)
-    return data.after(Step(notices=(notice,), methods=methods))
+    return data.after(Step(notices=tuple(notices), methods=methods))
 
 
 def _too_few_complete_rows(left: int, estimable: bool) -> InputError:
@@ -82,6 +87,15 @@ def rows_dropped(names: Sequence[str], total: int, having: str) -> Notice:
         "routine",
         f"Left out {count(total, 'row')} with {having}: {listing(names, total=total)}.",
         (_ESTIMATE,) if having == "gaps" else (),
+    )
+
+
+def _sparse_kept(rows: int) -> Notice:
+    return Notice(
+        "sparse-kept",
+        "warning",
+        f"Kept {count(rows, 'row')} with mostly gaps, whose place in the plots says little.",
+        (Remedy("Leave such rows out", {"keep_sparse": False}),),
     )
 
 

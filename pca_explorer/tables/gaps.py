@@ -126,7 +126,7 @@ def _code_kept(code: str, names: Sequence[str]) -> Notice:
     return Notice(
         "missing-code-kept",
         "warning",
-        f"By choice, {code} is a number in {listing(names)}, though it looks like a code for "
+        f"{code} is kept as a number in {listing(names)}, though it looks like a code for "
         "“missing”.",
         (Remedy(f"Treat {code} as missing", {"kept_codes": {code: False}}),),
     )

@@ -147,6 +147,6 @@ def rows_kept(option: str, rows: str) -> Notice:
     return Notice(
         f"{option.removeprefix('keep_')}-kept",
         "warning",
-        f"By choice, what looks like {like} in {rows} is kept as data.",
+        f"What looks like {like} in {rows} is kept as data.",
         (Remedy("Leave such rows out", {option: False}),),
     )

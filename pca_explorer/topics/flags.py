@@ -24,6 +24,8 @@ def verdict(result: Result, screening: Screening) -> list[str]:
         lines = [_far_out(result, screening, noun), tally]
         if past > 2 * (screening.flags_by_chance(result.view.confidence) + far):
             lines.reverse()  # when all have shifted, the few furthest are not the news
+    if within := int(np.count_nonzero(screening.faulty & ~screening.past)):
+        lines.append(f"An odd value alone marks {count(within, noun)}, within the limits.")
     if dropped and dropped.far_out.any():
         place = 1 if far and _furthest(screening) > _furthest(dropped) else 0
         lines.insert(place, f"Left out for gaps: {_far_out(result, dropped, 'row')}")

@@ -29,7 +29,7 @@ from tests.exports.test_project import opened, refusal
 FORMAT_1 = Path(__file__).with_name("format-1")
 FORMAT_2 = Path(__file__).with_name("version-2.pca")
 FIGURES = json.loads((FORMAT_1 / "figures.json").read_text())
-CORRECTED = ("gaps-estimated", "gaps-mostly")
+CORRECTED = ("gaps-estimated",)
 
 
 def format_1(name):
@@ -254,3 +254,10 @@ def test_a_column_that_is_read_under_another_name_is_pointed_out(monkeypatch):
     monkeypatch.setattr(assemble, "tidy", lambda name: tidy(name).replace("mass", "Mass"))
     [warning] = [each for each in run(opened(saved)).notices if each.code == "not-as-saved"]
     assert "Mass and mass" in warning.message
+
+
+def test_format_1_says_what_was_corrected_and_offers_to_drop_its_sparse_rows():
+    result = run(format_1("gaps-mostly"))
+    assert "tests-corrected" in codes(result.notices)
+    [kept] = [each for each in result.notices if each.code == "sparse-kept"]
+    assert run(result.project.changed(kept.remedies[0].changes)).rows < result.rows

@@ -15,11 +15,12 @@ from pca_explorer.analysis.reconstruction import rebuild
 from pca_explorer.analysis.selection import differences
 from pca_explorer.analysis.variables import correlations_among
 from pca_explorer.exports import methods
+from pca_explorer.exports.report import report_bytes
 from pca_explorer.exports.workbook import workbook_bytes
 from pca_explorer.learn.steps import workings
 from pca_explorer.notice import amount
 from pca_explorer.topics import components, explore, findings, outliers, reconstruction, variables
-from tests.data import VARIABLES, analysed, animals, codes
+from tests.data import VARIABLES, analysed, animals, codes, reference
 from tests.exports.everything import read_sheets
 
 
@@ -219,3 +220,17 @@ def test_few_rows_make_no_loading_clearly_different_from_zero(rows, claimed):
     result = analysed(animals(rows))
     [detail] = components.stability(result, jobs.bootstrap_job(result).run()).details
     assert ("clearly different" in detail, "few rows" in detail) == (claimed, not claimed)
+
+
+@pytest.mark.parametrize("shape", [(30, 3), (120, 7), (20, 60)])
+def test_the_range_of_a_share_in_noise_is_possible_and_holds_other_samples(shape):
+    random = np.random.default_rng(0)
+    result = analysed(pd.DataFrame(random.normal(size=shape)).add_prefix("v"))
+    found = jobs.bootstrap_job(result).run().intervals
+    others = [reference(random.normal(size=shape))[0].explained_variance_ratio_[0] for _ in "12345"]
+    assert 1 / min(shape) <= found.share_low[0] < np.median(others) < found.share_high[0]
+
+
+def test_the_report_does_not_explain_a_column_called_weight():
+    result = analysed(animals().rename(columns={"mass": "weight"}))
+    assert b">weight</abbr>" not in report_bytes(result)
