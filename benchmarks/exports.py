@@ -10,12 +10,11 @@ from benchmarks.read import DISTINCT_ROWS, clean_csv
 from benchmarks.timing import Result, race, seconds
 from pca_explorer.analysis import result as analysis
 from pca_explorer.analysis.run import run as analyse
-from pca_explorer.choices import Project
+from pca_explorer.choices import Project, Source
 from pca_explorer.exports.report import report_bytes
 from pca_explorer.exports.scores import scores_csv
 from pca_explorer.exports.workbook import workbook_bytes
 from pca_explorer.memo import Memo
-from pca_explorer.tables.table import Source
 
 
 def analysed(rows: int, columns: int) -> analysis.Result:

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.timing import Result, race
+from pca_explorer.choices import Source
 from pca_explorer.tables.read import read_table
-from pca_explorer.tables.table import Source
 
 SHAPES = ((1_000_000, 20), (100_000, 50), (200, 20_000))
 DISTINCT_ROWS = 20_000  # repeated, since writing a million rows takes longer than the race

@@ -5,8 +5,7 @@ import pandas as pd
 from sklearn.decomposition import PCA
 
 from pca_explorer.analysis.run import run
-from pca_explorer.choices import Project
-from pca_explorer.tables.table import Source
+from pca_explorer.choices import Project, Source
 
 VARIABLES = ["length", "mass", "speed", "heat"]
 

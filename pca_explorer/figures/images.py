@@ -50,15 +50,14 @@ def _density_image(
     (left, right), (bottom, top) = density.bounds
     return {
         "source": png_address(pixels),
-        **{
-            "xref": "x",
-            "yref": "y",
-            "x": left,
-            "y": top,
-            "sizex": right - left,
-            "sizey": top - bottom,
-        },
-        **{"sizing": "stretch", "layer": "below"},
+        "xref": "x",
+        "yref": "y",
+        "x": left,
+        "y": top,
+        "sizex": right - left,
+        "sizey": top - bottom,
+        "sizing": "stretch",
+        "layer": "below",
     }
 
 

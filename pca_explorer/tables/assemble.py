@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from pca_explorer.arrays import Indices, Mask
+from pca_explorer.choices import Role
 from pca_explorer.notice import Notice, Remedy, count, listing, shorten
 from pca_explorer.tables import gaps
 from pca_explorer.tables import notices as reading
@@ -20,7 +21,7 @@ from pca_explorer.tables.guesses.names import tell_apart, tidy
 from pca_explorer.tables.guesses.orientation import suggest_turning
 from pca_explorer.tables.guesses.roles import Reason, numeric_roles
 from pca_explorer.tables.guesses.text_columns import type_texts, unread_rows
-from pca_explorer.tables.table import Role, Table
+from pca_explorer.tables.table import Table
 from pca_explorer.tables.texts import encode
 
 

@@ -11,7 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pca_explorer.arrays import Floats, Mask
-from pca_explorer.tables.table import Mark
+from pca_explorer.choices import Mark
 
 
 class Kind(IntEnum):

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from pca_explorer.arrays import Floats, Indices, Mask
+from pca_explorer.choices import Mark
 from pca_explorer.tables.cells import (
     PERCENT,
     Cells,
@@ -16,7 +17,6 @@ from pca_explorer.tables.cells import (
     stack,
 )
 from pca_explorer.tables.grid import Grid, Shortcut
-from pca_explorer.tables.table import Mark
 
 # What a float would spoil: leading zeros, a survey's list of choices, and too many digits.
 _SURE_CODE = r"^(?:0[0-9]+|[0-9]{1,2}(?:,[0-9]{1,2}){2,})$"

@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 
 from pca_explorer.arrays import Floats, Indices
+from pca_explorer.choices import EVERY_CODE, Mark, ReadOptions
 from pca_explorer.notice import Notice, Remedy, count, listing
 from pca_explorer.tables.cells import read_cells
 from pca_explorer.tables.guesses.codes import Codes
-from pca_explorer.tables.table import EVERY_CODE, Mark, ReadOptions
 from pca_explorer.tables.texts import fold
 
 

@@ -11,11 +11,11 @@ import polars as pl
 
 from pca_core import Progress
 from pca_explorer.arrays import Indices, Mask
+from pca_explorer.choices import Mark, ReadOptions
 from pca_explorer.notice import Notice
 from pca_explorer.tables.cells import TopRows, read_cells, stack
 from pca_explorer.tables.guesses.decimal_mark import Decimal
 from pca_explorer.tables.notices import Places
-from pca_explorer.tables.table import Mark, ReadOptions
 
 SAMPLE_ROWS = 300
 SAMPLE_CELLS = 200_000

@@ -11,10 +11,11 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pca_explorer.arrays import Indices, Mask
+from pca_explorer.choices import Role
 from pca_explorer.notice import InputError, Notice, count, listing
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.guesses.names import unused
-from pca_explorer.tables.table import Role, Table, Text
+from pca_explorer.tables.table import Table, Text
 from pca_explorer.tables.texts import MOST_GROUPS, as_groups, fold
 
 _UNNAMED = re.compile(r"(Column|Unnamed:) \d+")

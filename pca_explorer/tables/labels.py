@@ -8,9 +8,10 @@ from typing import Self
 import numpy as np
 
 from pca_explorer.arrays import Indices
+from pca_explorer.choices import Role
 from pca_explorer.memo import Memo
 from pca_explorer.notice import InputError, listing, shorten
-from pca_explorer.tables.table import Role, Table, Text
+from pca_explorer.tables.table import Table, Text
 
 
 @dataclass(frozen=True, eq=False)

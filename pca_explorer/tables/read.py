@@ -10,6 +10,7 @@ from pca_core import Progress
 from pca_core.base import stage
 from pca_explorer import limits
 from pca_explorer.arrays import Indices, Mask
+from pca_explorer.choices import ReadOptions, Source
 from pca_explorer.notice import InputError, Notice
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.assemble import assemble
@@ -22,7 +23,7 @@ from pca_explorer.tables.guesses.decimal_mark import Decimal, vote
 from pca_explorer.tables.guesses.orientation import turn
 from pca_explorer.tables.guesses.roles import named_like_codes
 from pca_explorer.tables.guesses.rows import data_rows, uneven_rows
-from pca_explorer.tables.table import ReadOptions, Source, Table
+from pca_explorer.tables.table import Table
 
 GUESS_EVERYTHING = ReadOptions()
 

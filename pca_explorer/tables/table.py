@@ -10,11 +10,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pca_explorer.arrays import Floats, Indices, Mask
-from pca_explorer.choices import EVERY_CODE, Mark, ReadOptions, Role, Source
+from pca_explorer.choices import ReadOptions, Role
 from pca_explorer.notice import Notice
-
-# With the reader's inputs, which are declared among the other choices.
-__all__ = ["EVERY_CODE", "Mark", "ReadOptions", "Role", "Source", "Strings", "Table", "Text"]
 
 
 class Strings(Sequence[str]):

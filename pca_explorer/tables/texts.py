@@ -9,8 +9,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pca_explorer.arrays import Floats, Indices
+from pca_explorer.choices import Mark
 from pca_explorer.tables.cells import Kind, read_cells
-from pca_explorer.tables.table import Mark, Strings, Text
+from pca_explorer.tables.table import Strings, Text
 
 MOST_GROUPS = 1000
 

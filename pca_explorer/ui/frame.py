@@ -6,8 +6,8 @@ from functools import cache
 
 import streamlit as st
 
+from pca_explorer.choices import ReadOptions
 from pca_explorer.notice import Notice, listing, shorten
-from pca_explorer.tables.table import ReadOptions
 from pca_explorer.ui import links, memory, show, sidebar, waiting
 from pca_explorer.ui.chart import asset
 from pca_explorer.ui.keeping import missed

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from pca_explorer.choices import Project
+from pca_explorer.choices import Project, Source
 from pca_explorer.tables.samples.examples import EXAMPLES, Example, example_source
 from pca_explorer.tables.samples.generators import GENERATORS, Generator, Recipe, generate
-from pca_explorer.tables.table import Source
 
 FIRST = "iris"
 SAMPLES: dict[str, Example | Generator] = {**EXAMPLES, **GENERATORS}

@@ -8,12 +8,11 @@ from typing import Any
 import streamlit as st
 
 from pca_explorer.analysis.result import Result
-from pca_explorer.choices import Project, Settings
+from pca_explorer.choices import Project, Settings, Source
 from pca_explorer.exports.project import project_from
 from pca_explorer.notice import InputError, Notice, shorten
 from pca_explorer.tables.samples.examples import Example
 from pca_explorer.tables.samples.generators import GENERATORS, Generator
-from pca_explorer.tables.table import Source
 from pca_explorer.ui import controls, show
 from pca_explorer.ui.controls import bound, choice
 from pca_explorer.ui.samples import SAMPLES, Sample, sample_project

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pca_explorer import limits
-from pca_explorer.tables.table import Source
+from pca_explorer.choices import Source
 from pca_explorer.ui import memory
 
 

@@ -4,11 +4,10 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from pca_explorer.choices import Project
+from pca_explorer.choices import Project, Source
 from pca_explorer.exports.project import project_files
 from pca_explorer.tables.samples import typed
 from pca_explorer.tables.samples.generators import Recipe
-from pca_explorer.tables.table import Source
 from pca_explorer.ui.samples import SAMPLES, Sample
 
 OWN, TYPED = "own", "typed"

@@ -14,10 +14,9 @@ from pca_explorer.analysis.cloud import Focus, Window
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.run import run
 from pca_explorer.arrays import Indices
-from pca_explorer.choices import Project
+from pca_explorer.choices import Project, Source
 from pca_explorer.notice import InputError, Notice, out_of_memory, shorten
 from pca_explorer.tables.samples.generators import GENERATORS
-from pca_explorer.tables.table import Source
 from pca_explorer.topics.glossary import explained, terms_in
 from pca_explorer.ui.history import History
 from pca_explorer.ui.samples import Sample, sample_project

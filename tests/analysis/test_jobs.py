@@ -16,7 +16,7 @@ from pca_explorer import stoppable
 from pca_explorer.analysis.jobs import bootstrap_job, parallel_job, validation_job
 from pca_explorer.analysis.rotation import rotation_job
 from pca_explorer.analysis.run import run
-from pca_explorer.choices import Project
+from pca_explorer.choices import Project, ReadOptions, Source
 from pca_explorer.exports.workbook import workbook_bytes
 from pca_explorer.learn.steps import check
 from pca_explorer.notice import InputError
@@ -24,7 +24,6 @@ from pca_explorer.process import CrashError, in_process
 from pca_explorer.tables.formats import body, workbook
 from pca_explorer.tables.guesses import orientation
 from pca_explorer.tables.read import read_table
-from pca_explorer.tables.table import ReadOptions, Source
 from tests import busy
 from tests.browser.driver import ROOT
 from tests.data import VARIABLES, analysed, animals, reference, source

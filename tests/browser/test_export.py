@@ -11,10 +11,10 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from pca_explorer.analysis.run import run
+from pca_explorer.choices import Source
 from pca_explorer.cli import main
 from pca_explorer.exports.project import project_bytes, project_from
 from pca_explorer.exports.report import report_bytes
-from pca_explorer.tables.table import Source
 from tests.browser.driver import points, upload_of
 from tests.data import VARIABLES, analysed, animals, csv, reference
 from tests.exports.everything import Report, everything, read_csv, read_sheets

@@ -9,8 +9,8 @@ import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
+from pca_explorer.choices import Source
 from pca_explorer.exports.project import project_from
-from pca_explorer.tables.table import Source
 from tests.browser.driver import (
     LAN_NAME,
     PROGRAM,
@@ -29,7 +29,7 @@ from tests.data import VARIABLES, animals, csv, reference
 WATCHED = """
 import os, pathlib, weakref
 from pca_explorer.analysis.fitted import Fitted
-from pca_explorer.tables.table import Source
+from pca_explorer.choices import Source
 from pca_explorer.tables.table import Table
 def watch(kind, make):
     def made(self, *arguments, **named):

@@ -10,11 +10,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 from pca_explorer.analysis.run import run
-from pca_explorer.choices import Project
+from pca_explorer.choices import Project, Source
 from pca_explorer.cli import main
 from pca_explorer.exports.command import command
 from pca_explorer.exports.project import project_bytes, project_from
-from pca_explorer.tables.table import Source
 from tests.data import VARIABLES, animals, codes, csv, reference, source
 
 PLANTS = """name,height,width,leaves,kind

@@ -9,12 +9,11 @@ from pathlib import Path
 import pytest
 
 from pca_explorer.analysis.run import run
-from pca_explorer.choices import Project
+from pca_explorer.choices import Project, Source
 from pca_explorer.cli import main
 from pca_explorer.exports import catalogue
 from pca_explorer.exports.project import project_bytes
 from pca_explorer.exports.workbook import workbook_bytes
-from pca_explorer.tables.table import Source
 from pca_explorer.tables.writing import xlsx
 from tests.data import analysed, animals, csv
 from tests.exports.everything import everything

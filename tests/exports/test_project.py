@@ -9,12 +9,11 @@ import numpy as np
 import pytest
 
 from pca_explorer.analysis.run import run
-from pca_explorer.choices import Project
+from pca_explorer.choices import Project, Source
 from pca_explorer.exports.archive import zip_bytes
 from pca_explorer.exports.project import project_bytes, project_from
 from pca_explorer.exports.workbook import workbook_bytes
 from pca_explorer.notice import InputError
-from pca_explorer.tables.table import Source
 from tests.data import analysed, animals, csv
 from tests.exports.everything import everything
 

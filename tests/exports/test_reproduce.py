@@ -12,11 +12,11 @@ import pytest
 from numpy.testing import assert_allclose
 
 from pca_explorer.analysis.run import run
+from pca_explorer.choices import Source
 from pca_explorer.cli import main
 from pca_explorer.exports.command import command
 from pca_explorer.exports.scores import new_rows_csv, scores_csv
 from pca_explorer.exports.scripts import scripts_zip
-from pca_explorer.tables.table import Source
 from tests.data import analysed, animals, codes
 from tests.exports.everything import everything, read_csv
 

@@ -17,11 +17,11 @@ from pathlib import Path
 import polars as pl
 
 from pca_explorer.analysis.run import run
+from pca_explorer.choices import Source
 from pca_explorer.exports.archive import zip_bytes
 from pca_explorer.exports.catalogue import exports
 from pca_explorer.exports.project import project_from
 from pca_explorer.notice import InputError
-from pca_explorer.tables.table import Source
 
 SAVED = Path(__file__).parents[1] / "exports" / "version-1.pca"
 SLOW_SECONDS = 5

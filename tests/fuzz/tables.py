@@ -19,10 +19,10 @@ import numpy as np
 import polars as pl
 import xlsxwriter
 
+from pca_explorer.choices import ReadOptions, Source
 from pca_explorer.notice import InputError
 from pca_explorer.tables.join import join_groups
 from pca_explorer.tables.read import read_table
-from pca_explorer.tables.table import ReadOptions, Source
 
 CELLS = [
     *("", "", " ", "NA", "?", "-", "#N/A", "inf", "-inf", "nan", "1e308", "-1e308", "1e-320", "0"),

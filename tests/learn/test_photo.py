@@ -5,10 +5,10 @@ import pytest
 from PIL import ExifTags, Image, ImageFile
 from sklearn.decomposition import PCA
 
+from pca_explorer.choices import Source
 from pca_explorer.learn.applications.compression import compress, fit_tiles
 from pca_explorer.learn.applications.photo import Photo, read_photo
 from pca_explorer.notice import InputError
-from pca_explorer.tables.table import Source
 
 
 def speckle(*shape):

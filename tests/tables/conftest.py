@@ -1,8 +1,8 @@
 import pytest
 
+from pca_explorer.choices import ReadOptions, Source
 from pca_explorer.notice import InputError
 from pca_explorer.tables.read import read_table
-from pca_explorer.tables.table import ReadOptions, Source
 
 
 @pytest.fixture(scope="session")

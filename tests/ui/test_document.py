@@ -6,11 +6,10 @@ from pathlib import Path
 import pytest
 
 from pca_explorer.analysis.run import run
-from pca_explorer.choices import Project
+from pca_explorer.choices import Project, Source
 from pca_explorer.exports.project import project_files, project_json
 from pca_explorer.notice import InputError
 from pca_explorer.tables.samples.generators import Recipe
-from pca_explorer.tables.table import Source
 from pca_explorer.ui.keeping.document import parts_of, work_from
 from pca_explorer.ui.keeping.handover import DOCUMENT
 from pca_explorer.ui.samples import sample_project

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pca_explorer.choices import Project
-from pca_explorer.tables.table import Source
+from pca_explorer.choices import Project, Source
 from pca_explorer.ui import history, workspace
 from pca_explorer.ui.samples import sample_project
 from pca_explorer.ui.work import Work

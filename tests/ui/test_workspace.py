@@ -6,7 +6,7 @@ import pytest
 
 from pca_explorer.analysis import fitted
 from pca_explorer.analysis import run as running
-from pca_explorer.tables.table import Source
+from pca_explorer.choices import Source
 from tests.data import VARIABLES, animals, csv, reference
 from tests.ui.pages import ANALYSE, LEARN, Pages
 

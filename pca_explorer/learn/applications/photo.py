@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps
 
 from pca_explorer import limits
+from pca_explorer.choices import Source
 from pca_explorer.notice import InputError, Notice, shorten
-from pca_explorer.tables.table import Source
 
 Pixels = NDArray[np.uint8]  # (height, width, 1 or 3)
 

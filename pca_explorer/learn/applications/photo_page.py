@@ -7,13 +7,13 @@ from weakref import WeakKeyDictionary
 
 import streamlit as st
 
+from pca_explorer.choices import Source
 from pca_explorer.learn import layout
 from pca_explorer.learn.applications import sections
 from pca_explorer.learn.applications.compression import Tiled, compress, fit_tiles
 from pca_explorer.learn.applications.photo import SAMPLE_CREDIT, Photo, read_photo, sample_photo
 from pca_explorer.learn.applications.pictures import jpeg
 from pca_explorer.notice import InputError
-from pca_explorer.tables.table import Source
 from pca_explorer.ui import controls, show, waiting
 from pca_explorer.ui.upload import uploader
 from pca_explorer.ui.workspace import workspace

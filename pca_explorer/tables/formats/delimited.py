@@ -12,6 +12,7 @@ from itertools import islice
 import numpy as np
 
 from pca_explorer import limits
+from pca_explorer.choices import ReadOptions
 from pca_explorer.notice import InputError, Notice, Remedy, count, listing
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.cells import Kind, TopRows, pad, read_cells
@@ -22,7 +23,6 @@ from pca_explorer.tables.grid import FEWEST_SAMPLE_ROWS, SAMPLE_CELLS, SAMPLE_RO
 from pca_explorer.tables.guesses import names
 from pca_explorer.tables.guesses.decimal_mark import Decimal, guess_decimal
 from pca_explorer.tables.guesses.layout import Layout, find_layout
-from pca_explorer.tables.table import ReadOptions
 
 _SAMPLE_BYTES = limits.MEGABYTE
 _DECLARATION = re.compile(rb'(?:\xef\xbb\xbf)?"?sep=([ -~\t])"?[,;\t]*\r?\n', re.IGNORECASE)

@@ -9,12 +9,12 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from pca_explorer import limits
+from pca_explorer.choices import ReadOptions
 from pca_explorer.notice import InputError, Notice, listing
 from pca_explorer.tables import notices
 from pca_explorer.tables.cells import stack
 from pca_explorer.tables.grid import SAMPLE_ROWS, Block, Grid, Shortcut, sample_of
 from pca_explorer.tables.guesses.decimal_mark import guess_decimal
-from pca_explorer.tables.table import ReadOptions
 
 _BLOCK_CELLS = 2_000_000
 _TEXT = (pa.string(), pa.large_string())

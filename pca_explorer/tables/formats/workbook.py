@@ -10,6 +10,7 @@ import polars as pl
 
 from pca_core import Progress
 from pca_explorer import limits
+from pca_explorer.choices import ReadOptions
 from pca_explorer.notice import InputError, Notice
 from pca_explorer.process import CrashError, in_process
 from pca_explorer.tables import notices as reading
@@ -17,7 +18,6 @@ from pca_explorer.tables.formats.delimited import delimited_grid
 from pca_explorer.tables.formats.sheet_export import POINT, SheetText, export_within
 from pca_explorer.tables.grid import Grid
 from pca_explorer.tables.guesses.decimal_mark import guess_decimal
-from pca_explorer.tables.table import ReadOptions
 
 # What reading may take: far more than cells need, and far less than a sheet's empty expanse.
 _BASE_MEMORY = 400 * limits.MEGABYTE

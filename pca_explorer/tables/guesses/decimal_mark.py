@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from pca_explorer.choices import Mark
 from pca_explorer.tables.cells import OTHER_MARK
-from pca_explorer.tables.table import Mark
 
 _DRESS = r"[^\d\pL.,]*"
 _END = rf"{_DRESS}(?:(?:±|\+/-|\[).*)?$"  # an error or a footnote may follow

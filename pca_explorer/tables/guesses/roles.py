@@ -8,8 +8,9 @@ import numpy as np
 import polars as pl
 
 from pca_explorer.arrays import Floats, Indices, Mask
+from pca_explorer.choices import Role
 from pca_explorer.tables.guesses.rows import TOTAL
-from pca_explorer.tables.table import Role, Text
+from pca_explorer.tables.table import Text
 from pca_explorer.tables.texts import MOST_GROUPS, counts
 
 Reason = Literal["identifier", "counter", "date", "class", "sparse", "empty", "total", "survey"]

@@ -11,13 +11,14 @@ import numpy as np
 import polars as pl
 
 from pca_explorer.arrays import Indices
+from pca_explorer.choices import ReadOptions, Role
 from pca_explorer.notice import Notice, Remedy, listing, shorten
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.cells import GAP_PATTERN, mostly_numbers
 from pca_explorer.tables.columns import CODE
 from pca_explorer.tables.guesses.roles import is_date, mostly, text_role
 from pca_explorer.tables.guesses.scales import answer_scales
-from pca_explorer.tables.table import ReadOptions, Role, Text
+from pca_explorer.tables.table import Text
 from pca_explorer.tables.texts import MOST_GROUPS, as_groups, counts, numbers_in
 
 _MOST_DOSES = 10

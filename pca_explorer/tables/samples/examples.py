@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from pca_explorer.tables.table import Source, Text
+from pca_explorer.choices import Source
+from pca_explorer.tables.table import Text
 from pca_explorer.tables.writing.csv import csv_bytes
 
 

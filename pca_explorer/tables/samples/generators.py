@@ -9,7 +9,8 @@ from msgspec import Meta
 from numpy.random import Generator as Random
 
 from pca_explorer import limits
-from pca_explorer.tables.table import Source, Text
+from pca_explorer.choices import Source
+from pca_explorer.tables.table import Text
 from pca_explorer.tables.writing.csv import Column, csv_bytes
 
 Columns = list[Column]

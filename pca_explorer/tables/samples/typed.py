@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from pca_explorer.choices import ReadOptions, Source
 from pca_explorer.notice import InputError, shorten
-from pca_explorer.tables.table import ReadOptions, Source
 from pca_explorer.tables.writing.csv import csv_bytes
 
 Cells = dict[str, list[str]]  # by column

@@ -11,11 +11,10 @@ from weakref import WeakKeyDictionary
 
 import msgspec
 
-from pca_explorer.choices import Project
+from pca_explorer.choices import Project, Source
 from pca_explorer.exports.project import project_files, project_from_json, project_json
 from pca_explorer.notice import InputError
 from pca_explorer.tables.samples.generators import Recipe
-from pca_explorer.tables.table import Source
 from pca_explorer.ui.keeping import losses
 from pca_explorer.ui.keeping.handover import DOCUMENT
 from pca_explorer.ui.samples import Sample, sample_project

@@ -8,8 +8,8 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pca_explorer import limits
+from pca_explorer.choices import Source
 from pca_explorer.notice import InputError, Notice, count, listing
-from pca_explorer.tables.table import Source
 from pca_explorer.ui import links
 from pca_explorer.ui.chart import asset
 from pca_explorer.ui.keeping import document, handover, losses, missed
