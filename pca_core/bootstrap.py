@@ -92,10 +92,10 @@ def bootstrap(
             loadings = _tails(loadings, tail)
     # Repeated rows inflate the leading shares, so the draws are centred on the model's. Another
     # sample differs from this one by the errors of both.
-    shares = kept.shares + np.sqrt(2) * (shares - np.median(shares, axis=0))
+    places = np.argsort(np.argsort(-kept.shares, kind="stable"))
+    shares = kept.shares + np.sqrt(2) * (shares - np.median(shares, axis=0))[:, places]
     # The first holds at least an even share, and the j-th at most one j-th.
-    least = np.where(np.arange(k) == 0, 1 / min(table.shape), 0)
-    shares = shares.clip(least, 1 / np.arange(1, k + 1))
+    shares = shares.clip(np.where(places == 0, 1 / min(table.shape), 0), 1 / (places + 1))
     share_tails, loading_tails = _tails(list(shares), tail), _tails(loadings, tail)
     return Bootstrap(
         share_tails[tail - 1], share_tails[tail], loading_tails[tail - 1], loading_tails[tail]
