@@ -40,7 +40,7 @@ class Visitor(AbstractContextManager):
             element = reply.delta.new_element
             kind = element.WhichOneof("type")
             assert kind not in ("alert", "exception"), element
-            if kind == "bidi_component":
+            if element.bidi_component.component_name == "pca_chart":
                 chart = json.loads(element.bidi_component.json)
                 self.charts[chart["title"]] = chart
             elif kind in ("slider", "checkbox", "file_uploader", "button"):

@@ -1,11 +1,12 @@
 """Too many rows to draw: count them all on a grid, and choose the ones that must stay visible."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from pca_explorer.arrays import Floats, Indices, largest, spread_out
+from pca_explorer.memo import Memo
 
 _GRID = {2: (16, 8), 3: (8, 4)}  # by dimensions: regions along an axis, cells along a region
 _SAMPLE = 400
@@ -19,6 +20,7 @@ class Density:
     bounds: Floats  # (dimensions, 2)
     counts: Floats  # (groups, cells along x, cells along y)
     means: Floats | None  # of the colouring values, in each cell
+    pictures: Memo = field(default_factory=lambda: Memo(2), init=False, repr=False)
 
 
 def thin(

@@ -24,6 +24,13 @@ def density_images(
     density: Density, colours: Sequence[str], value_range: tuple[float, float]
 ) -> list[dict[str, Any]]:
     """One of all rows. While a group is hidden, browser.js shows the others' own ones instead."""
+    key = tuple(colours), value_range
+    return list(density.pictures.get(key, lambda: _layers(density, colours, value_range)))
+
+
+def _layers(
+    density: Density, colours: Sequence[str], value_range: tuple[float, float]
+) -> list[dict[str, Any]]:
     images = [_density_image(density, colours, value_range)]
     if len(colours) > 1:
         for code, (counts, colour) in enumerate(zip(density.counts, colours, strict=False)):
@@ -39,17 +46,18 @@ def _density_image(
 ) -> dict[str, Any]:
     """Each cell mixes its groups' colours. A single row is still plain to see."""
     totals = density.counts.sum(axis=0)
+    occupied = totals > 0
+    rows, pixels = totals[occupied], np.zeros((*totals.shape, 4), np.uint8)
     if density.means is None:
-        mixed = np.tensordot(density.counts, _rgb(colours[: len(density.counts)]), (0, 0))
-        shades = mixed / np.maximum(totals, 1)[..., None]
+        shades = (density.counts[:, occupied] / rows).T @ _rgb(colours[: len(density.counts)])
     else:
-        stops = np.linspace(*value_range, len(SEQUENTIAL))
-        shades = np.dstack([np.interp(density.means, stops, each) for each in _rgb(SEQUENTIAL).T])
-    opacity = np.where(totals > 0, 70 + 165 * np.log1p(totals) / np.log1p(totals.max()), 0)
-    pixels = np.dstack([np.nan_to_num(shades, nan=140), opacity]).transpose(1, 0, 2)[::-1]
+        stops, means = np.linspace(*value_range, len(SEQUENTIAL)), density.means[occupied]
+        shades = np.column_stack([np.interp(means, stops, each) for each in _rgb(SEQUENTIAL).T])
+    opacity = 70 + 165 * np.log1p(rows) / np.log1p(totals.max())
+    pixels[occupied] = np.column_stack([np.nan_to_num(shades, nan=140), opacity])
     (left, right), (bottom, top) = density.bounds
     return {
-        "source": png_address(pixels),
+        "source": png_address(pixels.transpose(1, 0, 2)[::-1]),
         "xref": "x",
         "yref": "y",
         "x": left,
