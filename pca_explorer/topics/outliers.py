@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.cloud import Focus, Space, cloud
 from pca_explorer.analysis.explanation import culprits, explain
 from pca_explorer.analysis.extremes import PLOTTED, driver_notices
@@ -28,7 +29,7 @@ from pca_explorer.topics.section import Chart, Listing, Section
 from pca_explorer.topics.topic import Topic
 
 _MOST_NAMED = 8
-_MOST_BLAMED = 200
+_MOST_BLAMED = 100
 _MOST_REPORTED = 10
 _T2_TITLE = "T²: far out along the components"
 _Q_TITLE = "Q: far from the components"
@@ -115,6 +116,7 @@ def _about_limits(result: Result, screening: Screening) -> str:
     )
 
 
+@cached("k", "view.confidence", long=True)
 def ranked(result: Result, screening: Screening) -> tuple[Indices, pd.DataFrame]:
     """The most unusual points, and a table of them."""
     points = screening.ranking[:_MOST_BLAMED]
