@@ -85,9 +85,12 @@ def _details(result: Result) -> list[str]:
         return []
     scale = result.data.scales.get(result.variables[worst])
     miss = scale.miss(errors.rmse[worst]) if scale else amount(errors.rmse[worst])
+    # A lone value makes the root mean square error, which is then typical of no row.
+    lone = any(each.variable == worst for each in result.fitted.extremes.cells)
+    how = "has a value far from its others" if lone else f"is typically off by {miss}"
     details = [
         f"{shorten(result.variable_title(worst))} suffers most: it loses "
-        f"{percent(errors.lost[worst])}, and is typically off by {miss}."
+        f"{percent(errors.lost[worst])}, and {how}."
     ]
     if heaviest != worst and result.model.scaling != "standard":
         details.append(

@@ -234,3 +234,10 @@ def test_the_range_of_a_share_in_noise_is_possible_and_holds_other_samples(shape
 def test_the_report_does_not_explain_a_column_called_weight():
     result = analysed(animals().rename(columns={"mass": "weight"}))
     assert b">weight</abbr>" not in report_bytes(result)
+
+
+def test_a_typing_error_is_not_passed_off_as_the_typical_miss():
+    frame = animals().assign(width=np.random.default_rng(3).normal(50, 5, 60))
+    frame.loc[40, "width"] *= 10
+    detail = reconstruction.overlay(analysed(frame, k=1), Focus()).details[0]
+    assert detail.startswith("width suffers most") and "typically" not in detail
