@@ -21,7 +21,7 @@ Role = Literal["variable", "group", "label", "ignored"]
 Mark = Literal[".", ","]
 Missing = Literal["auto", "drop", "mean", "estimate"]
 
-EVERY_CODE = "all"
+EVERY_CODE = EVERY_COLUMN = "all"
 ROW_GUESSES = ("keep_units", "keep_notes", "keep_totals")
 
 _DELIMITERS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"}
@@ -93,14 +93,84 @@ class ReadOptions:
         Trait.RESHAPES,
     ] = None
     samples_in: Annotated[
-        Literal["rows", "columns"],
-        Option("--samples-in", "where the samples are (rows)"),
+        Literal["rows", "columns"] | None,
+        Option("--samples-in", "where the samples are"),
         Wording(
             "Samples are in",
             "Choose columns if each sample has a column and each measurement a row.",
+            {"rows": "Rows", "columns": "Columns"},
         ),
+        Formerly("rows"),
         Trait.RESHAPES,
-    ] = "rows"
+    ] = None
+    sample_block: Annotated[
+        str | None,
+        Option("--block", "the set of columns that are the samples; or 'all'", "NAME"),
+        Wording("Sample columns", "The other columns describe the features, and are not analysed."),
+        Formerly(EVERY_COLUMN),
+        Trait.RESHAPES,
+    ] = None
+    feature_names: Annotated[
+        str | None,
+        Option("--feature-names", "with samples in columns, the one that names the rows", "COL"),
+        Wording("Features are named by"),
+        Trait.RESHAPES,
+    ] = None
+    keep_flagged: Annotated[
+        bool,
+        Option("--keep-flagged", "keep features flagged as decoys or contaminants"),
+        Formerly(True),
+    ] = False
+    spread: Annotated[
+        bool | None,
+        Option("--spread", "the table has one measurement a row: spread them into columns"),
+        Formerly(False),
+        Trait.RESHAPES,
+    ] = None
+    spread_rows: Annotated[
+        tuple[str, ...],
+        Option("--spread-rows", "a column that identifies the sample", "COL"),
+        Wording("A sample is identified by"),
+        Trait.RESHAPES,
+    ] = ()
+    spread_names: Annotated[
+        str | None,
+        Option("--spread-names", "the column that says what was measured", "COL"),
+        Wording("What was measured is in"),
+        Trait.RESHAPES,
+    ] = None
+    spread_values: Annotated[
+        str | None,
+        Option("--spread-values", "the column that holds the measurements", "COL"),
+        Wording("The values are in"),
+    ] = None
+    repeats: Annotated[
+        Literal["mean", "median", "sum", "first", "last"],
+        Option("--repeats", "how repeated measurements are combined (mean)"),
+        Wording("Combine repeats by"),
+    ] = "mean"
+    censored: Annotated[
+        Literal["half", "root", "limit", "zero", "gap"],
+        Option("--below-limit", "what a cell such as <1.3 counts as (half)"),
+        Wording(
+            "Values below a limit",
+            "What a cell such as <1.3 counts as. One such as >14 counts as its limit, or as a gap.",
+            {
+                "half": "Half the limit",
+                "root": "The limit ÷ √2",
+                "limit": "The limit",
+                "zero": "Zero",
+                "gap": "A gap",
+            },
+        ),
+        Formerly("gap"),
+    ] = "half"
+    # Under the name of any one column of a block. Answers that are not listed are gaps.
+    answer_orders: Annotated[
+        Mapping[str, tuple[str, ...]],
+        Option("--answer", "the next answer on COL's scale, from the lowest", ("COL", "ANSWER")),
+        Formerly({}),
+    ] = field(default_factory=dict)
     missing_codes: Annotated[
         tuple[str, ...],
         Option("--missing-code", "a value that means missing", "X"),
@@ -133,14 +203,23 @@ class ReadOptions:
     keep_totals: Annotated[
         bool, Option("--keep-totals", "keep rows that look like totals"), Formerly(False)
     ] = False
+    keep_blanks: Annotated[
+        bool, Option("--keep-blanks", "do not fill down merged group cells"), Formerly(True)
+    ] = False
     merge_spellings: Annotated[
-        bool,
+        bool | None,
         Option(
             "--keep-spellings",
             "keep groups apart that differ by case",
             typed_as={True: False, False: True},
         ),
-    ] = True
+        Formerly(True),
+    ] = None
+    first_guesses: Annotated[
+        bool,
+        Option("--first-guesses", "guess the sheet, layout, numbers and roles as version 0.1 did"),
+        Formerly(True),
+    ] = False
 
 
 @dataclass(frozen=True)

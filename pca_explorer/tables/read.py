@@ -16,11 +16,10 @@ from pca_explorer.tables import notices as reading
 from pca_explorer.tables.assemble import assemble
 from pca_explorer.tables.cells import Kind, mostly_numbers, stack
 from pca_explorer.tables.columns import Columns, numeric_columns, read_columns
-from pca_explorer.tables.formats import recognition
-from pca_explorer.tables.formats.delimited import text_grid
+from pca_explorer.tables.formats.opening import open_grid
 from pca_explorer.tables.grid import Grid
 from pca_explorer.tables.guesses.decimal_mark import Decimal, vote
-from pca_explorer.tables.guesses.orientation import turn
+from pca_explorer.tables.guesses.orientation import suggest_turning, turn
 from pca_explorer.tables.guesses.roles import named_like_codes
 from pca_explorer.tables.guesses.rows import data_rows, uneven_rows
 from pca_explorer.tables.table import Table
@@ -37,10 +36,23 @@ def read_table(
     try:
         # Arithmetic on the file's values only informs guesses, so it may overflow quietly.
         with np.errstate(all="ignore"):
-            grid = replace(_open(source.data, options, stage(progress, 0, 0.9)), progress=progress)
-            return _read(turn(grid) if options.samples_in == "columns" else grid)
+            grid = replace(
+                open_grid(source.data, options, stage(progress, 0, 0.9)), progress=progress
+            )
+            if options.samples_in == "columns":
+                return _read(turn(grid))
+            return _with_doubts(_read(grid))
     except MemoryError as error:
         raise _out_of_memory() from error
+
+
+def _with_doubts(table: Table) -> Table:
+    if any(each.code == reading.TURN for each in table.notices):
+        return table
+    variables = [name for name in table.number_names if table.roles[name] == "variable"][:200]
+    top = table.numbers[:200, [table.number_index[name] for name in variables]]
+    doubts = suggest_turning(next(iter(table.roles)), variables, top)
+    return replace(table, notices=(*table.notices, *doubts))
 
 
 def _check(options: ReadOptions) -> None:
@@ -50,22 +62,6 @@ def _check(options: ReadOptions) -> None:
         raise _bad_option("The header row", "a row's number, or 0 for no header")
     if not all(code.isprintable() for code in options.missing_codes):
         raise _bad_option("A code for missing values", "ordinary text")
-
-
-def _open(data: bytes, options: ReadOptions, progress: Progress | None) -> Grid:
-    # Imported on use, so that a CSV file does not wait for the other formats' libraries.
-    match recognition.recognize(data):
-        case "workbook":
-            from pca_explorer.tables.formats.workbook import workbook_grid
-
-            return workbook_grid(data, options, progress)
-        case "parquet":
-            from pca_explorer.tables.formats.parquet import parquet_grid
-
-            return parquet_grid(data, options)
-    text, encoding, notices = recognition.to_utf8(data, options.encoding)
-    grid = text_grid(text, replace(options, encoding=encoding))
-    return replace(grid, notices=[*notices, *grid.notices])
 
 
 def _read(grid: Grid) -> Table:

@@ -45,7 +45,7 @@ def read_options(
         st.selectbox(**widget)
 
     with st.container(horizontal=True):
-        st.selectbox(**binding("samples_in", chosen.samples_in))
+        select("samples_in")
         st.number_input(
             **binding("header_row", chosen.header_row),
             min_value=0,

@@ -219,7 +219,7 @@ def _describe(layout: Layout, sample: TopRows, skipped: int, options: ReadOption
         elif not layout.sure or sample.numbers[top].sum() > sample.words[top].sum():
             notices.append(_guessed_header(skipped + top + 1, sample.row(top), layout.sure))
     extra = [row for row in range(top + 1, layout.first) if sample.kinds[row].any()]
-    if extra and options.samples_in == "rows":
+    if extra and options.samples_in != "columns":
         places = reading.Places("file row", range(skipped + 1, skipped + 1 + layout.first))
         cells = [cell for cell in sample.row(extra[0]) if cell]
         if options.keep_units:

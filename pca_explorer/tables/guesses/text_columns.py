@@ -40,7 +40,11 @@ def type_texts(
         role = text_role(text)
         if role != "label" and 1 < len(text.values) <= MOST_GROUPS:
             together, alike[name] = as_groups(text, merge=True)
-            text = together if options.merge_spellings else as_groups(text, merge=False)[0]
+            text = (
+                together
+                if options.merge_spellings is not False
+                else as_groups(text, merge=False)[0]
+            )
             role = role if len(text.values) > 1 else "ignored"
         numbers, unit = numbers_in(text, options.decimal or ".")
         texts[name] = replace(text, numbers=numbers)
@@ -60,7 +64,7 @@ def type_texts(
         if (left := [name for name in names if name not in scales])
     ]
     if alike := {name: pairs for name, pairs in alike.items() if pairs}:
-        notices.append(_alike_spellings(alike, options.merge_spellings))
+        notices.append(_alike_spellings(alike, options.merge_spellings is not False))
     if scales:
         name, numbers = next(iter(scales.items()))
         steps = dict(zip(texts[name].values, numbers.tolist(), strict=True))
