@@ -6,15 +6,13 @@ from functools import cache
 
 import streamlit as st
 
-from pca_explorer.choices import ReadOptions
 from pca_explorer.notice import Notice, listing, shorten
-from pca_explorer.ui import links, memory, show, sidebar, waiting
+from pca_explorer.ui import links, memory, refusal, show, sidebar, waiting
 from pca_explorer.ui.chart import asset
 from pca_explorer.ui.keeping import missed
 from pca_explorer.ui.keeping.keeper import Keeper, keeper
-from pca_explorer.ui.reading import read_options
 from pca_explorer.ui.work import is_own
-from pca_explorer.ui.workspace import Rejection, Workspace, workspace
+from pca_explorer.ui.workspace import Workspace, workspace
 
 _WITH_THEIR_OWN_K = ("Playground", "Applications")
 _SCRIPT = asset("ui/frame.js")
@@ -47,7 +45,7 @@ def run(page: st.Page, pages: Sequence[st.Page] = ()) -> None:
         with top:
             _refresh(space, keeping)
             if space.rejection:
-                _rejected(space, space.rejection)
+                refusal.explain(space, space.rejection)
     finally:  # after a fault too, since the browser holds clicks back until it hears
         with kept:
             keeping.show(page.title)
@@ -88,23 +86,6 @@ def _refresh(space: Workspace, keeping: Keeper) -> None:
         links.check_against_data(space)
 
 
-def _rejected(space: Workspace, rejection: Rejection) -> None:
-    project, shown = rejection.project, space.result.project
-    if project is None or project.source is shown.source:
-        notice = rejection.notice
-        if project and (sheet := project.options.sheet) and sheet != shown.options.sheet:
-            notice = _rejected_notice(f"Sheet “{shorten(sheet)}”", notice)
-        show.notice(notice, apply=space.retry)
-        st.button("Dismiss", on_click=space.stop)
-        return
-    show.notice(_rejected_notice(project.source.name, rejection.notice), apply=space.retry)
-    with st.expander("Read it another way", type="compact"):
-        read_options("retry", project.options, ReadOptions(), (), space.retry)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        show.note(f"Still showing {shown.source.name}.")
-        st.button("Dismiss", on_click=space.stop)
-
-
 def _bad_link(names: Sequence[str]) -> Notice:
     return Notice(
         "bad-link",
@@ -112,8 +93,3 @@ def _bad_link(names: Sequence[str]) -> Notice:
         f"The link has a value for {listing(names)} that cannot be used, so the usual one is "
         "shown.",
     )
-
-
-def _rejected_notice(name: str, cause: Notice) -> Notice:
-    message = f"{shorten(name, 60)} could not be analysed. {cause.message}"
-    return Notice(cause.code, cause.severity, message, cause.remedies)
