@@ -18,6 +18,16 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
 LAN_NAME = "pca.test"  # this machine, under a name that the browser does not trust as localhost
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
+# A busy server may take a while to say that it has begun, and until then the page looks calm.
+WATCH_REQUESTS = """{
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (message) {
+    window.askedAt = performance.now();
+    this.addEventListener("message", () => delete window.askedAt, { once: true });
+    send.call(this, message);
+  };
+}"""
+
 # Streamlit has finished its run, every figure has been drawn, and the work is stored.
 SETTLED = """() => {
   const app = document.querySelector('[data-testid=stApp]');
@@ -25,6 +35,7 @@ SETTLED = """() => {
   const calm = app?.dataset.testScriptState === 'notRunning'
     && document.querySelector('.pca-text')
     && (!window.pcaKeeper || (pcaKeeper.live && !pcaKeeper.asked && !pcaKeeper.saving))
+    && !(performance.now() - window.askedAt < 5000)
     && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]')
     && plots.every((plot) => plot.themed && plot.drawn === plot.themed);
   window.calmSince = calm ? window.calmSince ?? performance.now() : null;
@@ -80,6 +91,7 @@ class App:
     def __init__(self, page, address):
         self.page, self.address = page, address
         page.set_default_timeout(30_000)
+        page.add_init_script(WATCH_REQUESTS)
 
     def settle(self):
         self.page.evaluate("window.calmSince = null")

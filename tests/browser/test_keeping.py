@@ -316,6 +316,32 @@ def test_a_restart_and_the_bounds_behind_a_base_path_on_plain_http(visit):
         assert "too large for this browser" in tab.text()
 
 
+# The server, which draws a page that was brought back until it is interrupted.
+SLOW_TO_DRAW = """
+import time, streamlit as st
+from pca_explorer.ui.keeping import missed
+usual = missed.catch_up
+def slowly():
+    if st.session_state.get(missed._SENT):
+        st.text("Still drawing")
+        while st.session_state["workspace"].result.k == 2:
+            time.sleep(0.05)
+    usual()
+missed.catch_up = slowly
+"""
+
+
+def test_a_change_made_while_the_page_is_drawn_again_is_not_taken_back(visit):
+    port = free_port()
+    command, app = patched(app_command(port), SLOW_TO_DRAW), visit(f"http://127.0.0.1:{port}")
+    with running(command, port):
+        app.open()
+    with running(command, port):
+        expect(app.page.get_by_text("Still drawing")).to_be_visible(timeout=60_000)
+        app.step("Components kept", 1)
+        assert app.page.get_by_role("slider").input_value() == "3"
+
+
 REFUSE = """for (const name of ["indexedDB", "sessionStorage"]) {
   Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });
 }"""

@@ -12,7 +12,9 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state.common import unpack_widget_state_value, user_key_from_element_id
 
-_SENT, _CONTROLS = "values sent", "controls drawn"
+from pca_explorer.ui.workspace import workspace
+
+_SENT, _CONTROLS, _HISTORY = "values sent", "controls drawn", "history when first drawn"
 
 
 def collect(starting: bool) -> None:
@@ -26,14 +28,17 @@ def collect(starting: bool) -> None:
 def watch(key: str, apply: Callable[[Any], None]) -> None:
     if st.session_state.get(_SENT):
         st.session_state.setdefault(_CONTROLS, {})[key] = apply
+        st.session_state.setdefault(_HISTORY, workspace().history)
 
 
 def forget() -> None:
-    st.session_state.pop(_SENT, None)
-    st.session_state.pop(_CONTROLS, None)
+    for name in (_SENT, _CONTROLS, _HISTORY):
+        st.session_state.pop(name, None)
 
 
 def catch_up() -> None:
+    if st.session_state.get(_HISTORY) is not workspace().history:
+        forget()  # the user has made a change since, which the older values would take back
     sent, controls = st.session_state.get(_SENT, {}), st.session_state.get(_CONTROLS, {})
     forget()
     known, changed = _widgets().widget_metadata, False
