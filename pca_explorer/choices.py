@@ -4,7 +4,7 @@ Options, links, widgets and the list of settings are made from these declaration
 them too, so nothing heavy may be imported here.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from itertools import pairwise
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -20,6 +20,7 @@ Colour = Annotated[str, Meta(pattern=r"\A#[0-9a-fA-F]{6}\Z")]
 Role = Literal["variable", "group", "label", "ignored"]
 Mark = Literal[".", ","]
 Missing = Literal["auto", "drop", "mean", "estimate"]
+MatchBy = Literal["labels", "similar", "numbers", "position"]
 
 EVERY_CODE = EVERY_COLUMN = "all"
 ROW_GUESSES = ("keep_units", "keep_notes", "keep_totals")
@@ -223,6 +224,41 @@ class ReadOptions:
 
 
 @dataclass(frozen=True)
+class Matching:
+    """How the table of groups finds its rows in the data. None leaves it to be found out."""
+
+    match_column: Annotated[
+        str | None,
+        Option("--match-column", "the column of the data that holds the labels", "COL"),
+        Wording("Labels in the data", listed_as="Matched column of the data"),
+        Formerly(None),
+    ] = None
+    join_column: Annotated[
+        str | None,
+        Option("--join-column", "the column of the table of groups that holds them", "COL"),
+        Wording("Labels in the table of groups", listed_as="Matched column of the groups"),
+        Formerly(None),
+    ] = None
+    match_by: Annotated[
+        MatchBy | None,
+        Option("--match-by", "numbers and position are never guessed"),
+        Wording(
+            "Match by",
+            "Similar labels may differ in punctuation, or by a beginning or an ending that they "
+            "all share. By number, “Plant 07” matches “7”.",
+            {
+                "labels": "The same labels",
+                "similar": "Similar labels",
+                "numbers": "The number in each label",
+                "position": "The order of the rows",
+            },
+            listed_as="Groups matched by",
+        ),
+        Formerly(None),
+    ] = None
+
+
+@dataclass(frozen=True)
 class Settings:
     """What is fitted. Rows are positions in the table, from 0."""
 
@@ -387,9 +423,17 @@ class Style:
     ] = 300
 
 
-Part = TypeVar("Part", ReadOptions, Settings, View, Style)
+Part = TypeVar("Part", ReadOptions, Matching, Settings, View, Style)
 
-PARTS = {"options": ReadOptions, "settings": Settings, "view": View, "style": Style}
+PARTS = {
+    "options": ReadOptions,
+    "matching": Matching,
+    "settings": Settings,
+    "view": View,
+    "style": Style,
+}
+# The fields of a Project that hold a second file's ReadOptions, and how their options begin.
+SECOND_OPTIONS = {"joined_options": "--join-", "new_rows_options": "--new-rows-"}
 CHOICES = {each.name: Choice.of(part, each) for part in PARTS for each in fields(PARTS[part])}
 
 
@@ -403,6 +447,10 @@ class Resolved:
     columns: Mapping[Role, Sequence[str]]  # as guessed
     missing: Missing
     k: Count
+    # As used, where there is such a file.
+    joined_options: ReadOptions | None = None
+    matching: Matching | None = None
+    new_rows_options: ReadOptions | None = None
 
     def __post_init__(self) -> None:
         edges = (edge for first, last in self.rows for edge in (first, last + 1))
@@ -421,6 +469,9 @@ class Project:
     style: Style = field(default_factory=Style)
     joined: Source | None = None
     new_rows: Source | None = None
+    joined_options: ReadOptions = field(default_factory=ReadOptions)
+    matching: Matching = field(default_factory=Matching)
+    new_rows_options: ReadOptions = field(default_factory=ReadOptions)  # over the table's reading
     # The reading in which rows were chosen, if it has changed since. `run` then finds them again.
     counted_under: ReadOptions | None = None
     resolved: Resolved | None = field(default=None, compare=False)  # by the latest `run`
@@ -431,35 +482,77 @@ class Project:
         return getattr(getattr(self, CHOICES[name].part), name)
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
-        """Apply changes, named by field, to whichever part holds each."""
-        if unknown := changes.keys() - CHOICES.keys() - {"joined", "new_rows"}:
-            raise ValueError(f"No choice is named {', '.join(sorted(unknown))}.")
-        options, settings, view = self.options, self.settings, self.view
-        if changes.get("sheet", options.sheet) != options.sheet:  # it has a layout of its own
-            options = ReadOptions(decimal=options.decimal, missing_codes=options.missing_codes)
-        options, counted_under = _changed(options, changes), self.counted_under
+        """Apply changes, named by field, to whichever part holds each.
+
+        Those for a second file's reading are nested: {"joined_options": {"header_row": 2}}.
+        """
+        _check_names(changes, {*CHOICES, *SECOND_OPTIONS, "joined", "new_rows"})
+        settings, view = self.settings, self.view
+        options, counted_under = _reread(self.options, changes), self.counted_under
         resolved, opened_from = self.resolved, self.opened_from
         has_rows = settings.excluded_rows or settings.excluded_groups or view.row is not None
         if has_rows or (opened_from and resolved):
             counted_under = counted_under or self.options
         if options != self.options and not opened_from:
             resolved = None
-        if _having(Trait.RESHAPES, options) != _having(Trait.RESHAPES, self.options):
+        if _reshaped(self.options, options):
             settings = Settings(**_having(Trait.ANY_TABLE, settings))
             view, counted_under = View(**_having(Trait.ANY_TABLE, view)), None
             resolved = opened_from = None
-        return replace(
+        project = replace(
             self,
             options=options,
             settings=_changed(settings, changes),
             view=_changed(view, changes),
             style=_changed(self.style, changes),
-            joined=changes.get("joined", self.joined),
-            new_rows=changes.get("new_rows", self.new_rows),
             counted_under=None if counted_under == options else counted_under,
             resolved=resolved,
             opened_from=opened_from,
         )
+        return project._with_second_files(changes, _reshaped(self.options, options))
+
+    def _with_second_files(self, changes: Mapping[str, Any], reshaped: bool) -> Self:
+        """Another file starts afresh, and a table of another shape has other columns to match."""
+        new: dict[str, Any] = {}
+        for file, name in zip(("joined", "new_rows"), SECOND_OPTIONS, strict=True):
+            new[file] = changes.get(file, getattr(self, file))
+            options = getattr(self, name) if new[file] is getattr(self, file) else ReadOptions()
+            _check_names(changes.get(name, {}), vars(options))
+            new[name] = _reread(options, changes.get(name, {}))
+        matching = self.matching if new["joined"] is self.joined else Matching()
+        if reshaped:
+            matching = replace(matching, match_column=None, match_by=None)
+        if _reshaped(self.joined_options, new["joined_options"]):
+            matching = replace(matching, join_column=None)
+        project = replace(self, **new, matching=_changed(matching, changes))
+        if self.resolved is None or project == self:
+            return project
+        resolved = replace(self.resolved, joined_options=None, matching=None, new_rows_options=None)
+        return replace(project, resolved=resolved)
+
+
+def formerly() -> ReadOptions:
+    """The options under which a file is read as version 0.1 read it."""
+    choices = [CHOICES[each.name] for each in fields(ReadOptions)]
+    return ReadOptions(**{each.name: each.formerly.value for each in choices if each.formerly})
+
+
+def _check_names(changes: Mapping[str, Any], known: Iterable[str]) -> None:
+    if unknown := changes.keys() - known:
+        raise ValueError(f"No choice is named {', '.join(sorted(unknown))}.")
+
+
+def _reread(options: ReadOptions, changes: Mapping[str, Any]) -> ReadOptions:
+    if changes.get("sheet", options.sheet) != options.sheet:  # it has a layout of its own
+        options = ReadOptions(decimal=options.decimal, missing_codes=options.missing_codes)
+    if options.first_guesses and changes.get("first_guesses") is False:  # with all that it brought
+        then = vars(formerly())
+        options = ReadOptions(**{n: each for n, each in vars(options).items() if each != then[n]})
+    return _changed(options, changes)
+
+
+def _reshaped(before: ReadOptions, after: ReadOptions) -> bool:
+    return _having(Trait.RESHAPES, before) != _having(Trait.RESHAPES, after)
 
 
 def _having(trait: Trait, part: Part) -> dict[str, Any]:

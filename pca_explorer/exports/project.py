@@ -16,7 +16,9 @@ from pca_explorer.choices import (
     CHOICES,
     PARTS,
     ROW_GUESSES,
+    SECOND_OPTIONS,
     Count,
+    Matching,
     Part,
     Project,
     ReadOptions,
@@ -53,6 +55,9 @@ class _Document(_Header, forbid_unknown_fields=True):
     settings: Settings = Settings()
     view: View = View()
     style: Style = Style()
+    joined_options: ReadOptions = ReadOptions()
+    matching: Matching = Matching()
+    new_rows_options: ReadOptions = ReadOptions()
     counted_under: ReadOptions | None = None
     resolved: Resolved | None = None
 
@@ -70,7 +75,9 @@ def project_json(project: Project) -> bytes:
         "version": VERSION,
         "files": {member: source.name for member, source in project_files(project).items()},
     }
-    parts = {part: getattr(project, part) for part in (*PARTS, "counted_under", "resolved")}
+    second = [name for name in SECOND_OPTIONS if getattr(project, name) != ReadOptions()]
+    names = (*PARTS, *second, "counted_under", "resolved")
+    parts = {name: getattr(project, name) for name in names}
     document |= {part: value for part, value in parts.items() if value}
     return msgspec.json.format(msgspec.json.encode(document))
 
@@ -96,6 +103,9 @@ def project_from_json(text: bytes, content: Callable[[str], bytes]) -> Project:
         *(files["source"], saved.options, saved.settings, saved.view, saved.style),
         joined=files.get("joined"),
         new_rows=files.get("new_rows"),
+        joined_options=saved.joined_options,
+        matching=saved.matching,
+        new_rows_options=saved.new_rows_options,
         counted_under=saved.counted_under,
         resolved=saved.resolved,
         opened_from=version,

@@ -85,7 +85,7 @@ def test_a_choice_that_is_newer_than_a_project_takes_its_former_value(monkeypatc
 def test_every_choice_since_format_1_says_what_was_done_before_it():
     with zipfile.ZipFile(FORMAT_1 / "plain.pca") as archive:
         then = json.loads(archive.read("project.json"))
-    newer = [each for each in CHOICES.values() if each.name not in then[each.part]]
+    newer = [each for each in CHOICES.values() if each.name not in then.get(each.part, ())]
     silent = {each.name for each in newer if not (each.formerly or each.has(Trait.LOOKS))}
     assert silent == set()
 
