@@ -16,6 +16,7 @@ def read_options(
     guessed: ReadOptions,
     sheets: Sequence[str],
     apply: Callable[[Mapping[str, Any]], None],
+    offers: Mapping[str, Sequence[str]] | None = None,
 ) -> None:
     def change(name: str, convert: Callable[[Any], Any], value: Any) -> None:
         apply({name: convert(value)})
