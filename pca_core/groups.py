@@ -105,6 +105,10 @@ def column_correlations(scores: ArrayLike, values: ArrayLike) -> Floats | None:
     (components,) ndarray or None
         None when fewer than three rows do, or all have the same.
 
+    References
+    ----------
+    Abdi and Williams (2010). WIREs Computational Statistics 2, 433–459.
+
     Examples
     --------
     >>> column_correlations([[1], [3], [5], [7]], [1, 2, 4, 3])  # 8 / sqrt(20 · 5)
@@ -145,6 +149,10 @@ def link(scores: ArrayLike, column: ArrayLike) -> Link | None:
     -------
     Link or None
         None where `eta_squared` or `column_correlations` is.
+
+    References
+    ----------
+    Kelley (1935). Proceedings of the National Academy of Sciences 21, 554–559.
 
     Examples
     --------
@@ -215,6 +223,10 @@ def contrast(
     -------
     Contrast
         A variable that one side never measured has a difference of 0.
+
+    References
+    ----------
+    Cohen (1988). Statistical Power Analysis for the Behavioral Sciences, 2nd edition.
 
     Examples
     --------

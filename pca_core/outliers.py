@@ -159,6 +159,10 @@ def new_row_limits(
     -------
     Limits
 
+    References
+    ----------
+    Tracy, Young and Mason (1992). Journal of Quality Technology 24, 88–95.
+
     Examples
     --------
     >>> from pca_core import fit
@@ -241,6 +245,10 @@ def unseen_limits(
     Returns
     -------
     Limits
+
+    References
+    ----------
+    Tracy, Young and Mason (1992). Journal of Quality Technology 24, 88–95.
 
     Examples
     --------

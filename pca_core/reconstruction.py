@@ -58,6 +58,10 @@ def error_by_variable(model: Model, k: int) -> VariableErrors:
     -------
     VariableErrors
 
+    References
+    ----------
+    Jolliffe (2002). Principal Component Analysis, 2nd edition. Springer.
+
     Examples
     --------
     >>> from pca_core import fit

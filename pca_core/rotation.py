@@ -76,6 +76,10 @@ def rotated_scores(model: Model, rotation: Rotation, scores: ArrayLike) -> Float
     -------
     (rows, k) ndarray
 
+    References
+    ----------
+    Kaiser (1958). Psychometrika 23, 187–200.
+
     Examples
     --------
     >>> from pca_core import fit

@@ -61,6 +61,10 @@ def contributions(model: Model) -> Floats:
     -------
     (variables, components) ndarray
 
+    References
+    ----------
+    Abdi and Williams (2010). WIREs Computational Statistics 2, 433–459.
+
     Examples
     --------
     >>> from pca_core import fit
@@ -81,6 +85,10 @@ def cos2(model: Model) -> Floats:
     Returns
     -------
     (variables, components) ndarray
+
+    References
+    ----------
+    Abdi and Williams (2010). WIREs Computational Statistics 2, 433–459.
 
     Examples
     --------

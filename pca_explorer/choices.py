@@ -447,6 +447,8 @@ class Resolved:
     columns: Mapping[Role, Sequence[str]]  # as guessed
     missing: Missing
     k: Count
+    estimate_rank: Whole | None = None
+    max_components: Count | None = None
     # As used, where there is such a file.
     joined_options: ReadOptions | None = None
     matching: Matching | None = None

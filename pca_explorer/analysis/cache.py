@@ -1,6 +1,7 @@
 """What is worked out from a fit is kept with it, so it dies with it and visitors share nothing.
 
 `depends` names the attributes of the Result that matter besides the fit: "k", "view.confidence".
+An argument that is large stands in the key by its `cache_key`.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
@@ -48,7 +49,9 @@ def _frozen(value: object) -> Hashable:
         return value.shape, hash(value.tobytes())  # a key should not hold a million rows
     if isinstance(value, Mapping):
         return _frozen([*value.items()])
-    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
+    if isinstance(value, list | tuple):
+        return tuple(map(_frozen, value))
+    return getattr(value, "cache_key", value)
 
 
 @dataclass(frozen=True)

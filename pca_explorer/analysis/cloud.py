@@ -1,11 +1,12 @@
 """The rows of a scatter plot: which are drawn, what they are called, and how they are grouped."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from pca_core.outlines import Outline, outline
+from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.grouping import Grouping, grouping, is_continuous, values_of
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.thinning import Density, thin
@@ -37,6 +38,10 @@ class Space:
     titles: Sequence[str]
     variables: Sequence[int] | None = None  # that the coordinates come from, if not from all
 
+    @property
+    def cache_key(self) -> str:
+        return self.name
+
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
@@ -66,22 +71,10 @@ class Cloud:
 
 
 def cloud(result: Result, space: Space, focus: Focus) -> Cloud:
-    colour, window = result.colour, focus.windows.get(space.name)
-    continuous = bool(colour) and is_continuous(result, colour)
-    values = values_of(result, colour) if continuous else None
-    colours = grouping(result, colour) if colour and not continuous else None
+    colour, colours, values = result.colour, _colours(result), _shades(result)
     shapes = grouping(result, result.shape) if result.shape else None
-
-    def choose() -> tuple[Floats, Indices, Density | None, tuple[float, float]]:
-        ends = np.array([[column.argmin(), column.argmax()] for column in space.columns])
-        bounds = np.array([column[end] for column, end in zip(space.columns, ends, strict=True)])
-        known = (0.0, 0.0) if values is None else (np.fmin.reduce(values), np.fmax.reduce(values))
-        codes = colours.codes if colours else None
-        points, density = _choose(space.columns, bounds, window, codes, values, focus.most_points)
-        return bounds, np.union1d(points, ends), density, known
-
-    key: Hashable = "cloud", space.name, colour, result.derived_from, window, focus.most_points
-    bounds, points, density, value_range = result.fitted.short_results.get(key, choose)
+    window = focus.windows.get(space.name)
+    bounds, points, density, value_range = _drawn(result, space, window, focus.most_points)
     selected = result.points_of(focus.selected)
     points = np.union1d(points, selected[spread_out(len(selected), _MARKED)])
     rows = result.data.rows[points]
@@ -104,6 +97,29 @@ def cloud(result: Result, space: Space, focus: Focus) -> Cloud:
         shapes=shapes and replace(shapes, codes=shapes.codes[points]),
         density=density,
     )
+
+
+def _colours(result: Result) -> Grouping | None:
+    colour = result.colour
+    return grouping(result, colour) if colour and not is_continuous(result, colour) else None
+
+
+def _shades(result: Result) -> Floats | None:
+    colour = result.colour
+    return values_of(result, colour) if colour and is_continuous(result, colour) else None
+
+
+@cached("colour", "derived_from")
+def _drawn(
+    result: Result, space: Space, window: Window | None, most: int
+) -> tuple[Floats, Indices, Density | None, tuple[float, float]]:
+    colours, values = _colours(result), _shades(result)
+    ends = np.array([[column.argmin(), column.argmax()] for column in space.columns])
+    bounds = np.array([column[end] for column, end in zip(space.columns, ends, strict=True)])
+    known = (0.0, 0.0) if values is None else (np.fmin.reduce(values), np.fmax.reduce(values))
+    codes = colours.codes if colours else None
+    points, density = _choose(space.columns, bounds, window, codes, values, most)
+    return bounds, np.union1d(points, ends), density, known
 
 
 def _estimates(result: Result, space: Space, points: Indices) -> Indices:
@@ -179,28 +195,24 @@ def original_space(result: Result, variables: Sequence[int]) -> Space:
     """As `variable_space`, but in the original units."""
     if not any(result.variables[index] in result.data.scales for index in variables):
         return variable_space(result, variables)
-    name = f"original {variables}"
-    values = result.fitted.long_results.get(
-        name, lambda: result.data.undo(result.data.values[:, variables], variables)
-    )
-    return Space(name, list(values.T), [result.variables[index] for index in variables], variables)
+    names = [result.variables[index] for index in variables]
+    return Space(f"original {variables}", list(_original(result, variables).T), names, variables)
 
 
+@cached(long=True)
+def _original(result: Result, variables: Sequence[int]) -> Floats:
+    return result.data.undo(result.data.values[:, variables], variables)
+
+
+@cached("view.outline", "colour", "derived_from")
 def outlines(result: Result, space: Space) -> dict[int, Outline]:
     """An ellipse or hull around each colour group, from all of its rows."""
-    kind, colour = result.view.outline, result.colour
+    kind, groups, found = result.view.outline, _colours(result), dict[int, Outline]()
     if kind == "none" or len(space.columns) != 2 or result.components < 2:
-        return {}
-    groups = grouping(result, colour) if colour and not is_continuous(result, colour) else None
-
-    def compute() -> dict[int, Outline]:
-        found = {}
-        for code, slot in enumerate(groups.slots if groups else [0]):
-            members = np.flatnonzero(groups.codes == code) if groups else slice(None)
-            points = np.array([column[members] for column in space.columns]).T
-            if slot is not None and (shape := outline(points, kind)):
-                found[code] = shape
         return found
-
-    key = "outlines", space.name, colour, result.derived_from, kind
-    return result.fitted.short_results.get(key, compute)
+    for code, slot in enumerate(groups.slots if groups else [0]):
+        members = np.flatnonzero(groups.codes == code) if groups else slice(None)
+        points = np.array([column[members] for column in space.columns]).T
+        if slot is not None and (shape := outline(points, kind)):
+            found[code] = shape
+    return found

@@ -38,7 +38,7 @@ class Fitted:
 
 def fit_table(table: Table, settings: Settings, progress: Progress | None = None) -> Fitted:
     labels = Labels.of_table(table, settings.roles)
-    data = prepare(Context(labels, settings, stage(progress, 0, 0.5)))
+    data = prepare(labels, Context(settings, stage(progress, 0, 0.5)))
     rows, variables = data.values.shape
     most = settings.max_components
     if most is None and min(rows, variables) > _LARGE_SIDE:

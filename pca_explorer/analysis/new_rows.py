@@ -39,20 +39,20 @@ def match_rows(table: Table, fitted: Fitted) -> NewRows:
     if absent := [column for column in data.sources() if not found[column]]:
         raise _new_rows_lack(absent)
     found = {column: name for column, name in found.items() if name}
-    new = data.replay(_as_read(table, found, fitted.labels.table))
+    # A handful of rows says little about roles, so the fitted table's roles come first.
+    labels = Labels.of_table(table, fitted.labels.roles | dict.fromkeys(found.values(), "variable"))
+    new = data.replay(_as_read(labels, found, fitted.labels.table))
     gaps = np.isnan(new.values)
     if gaps.all():
         raise _new_rows_empty()
     kept = np.logical_or.reduce([~gaps.all(axis=1), *(each.points for each in new.faults)])
-    # A handful of rows says little about roles, so the fitted table's roles come first.
-    labels = Labels.of_table(table, fitted.labels.roles | dict.fromkeys(found.values(), "variable"))
     told = [_about_new_rows(notice) for notice in table.notices if _about_cells(notice)]
     if len(empty := new.rows[~kept]):
         told.append(_about_new_rows(rows_dropped(labels.of(empty[:5]), len(empty), "no values")))
     if len(gappy := new.rows[kept & gaps.any(axis=1)]):
         columns = data.names(gaps[kept].any(axis=0))
         told.append(_new_rows_estimated(labels.of(gappy[:5]), len(gappy), columns))
-    return replace(_some(new, kept, labels, found), notices=tuple(told))
+    return replace(_some(new, kept, found), notices=tuple(told))
 
 
 def dropped_rows(fitted: Fitted) -> NewRows | None:
@@ -61,25 +61,27 @@ def dropped_rows(fitted: Fitted) -> NewRows | None:
     if (rows := dict(data.left_out).get(FOR_GAPS)) is None:
         return None
     columns = (*data.sources(), *data.watched())
-    dropped = data.replay(Matrix(fitted.labels.table.matrix(columns)[rows], rows, columns))
+    values = data.labels.table.matrix(columns)[rows]
+    dropped = data.replay(Matrix(data.labels, values, rows, columns))
     kept = np.asarray(~np.isnan(dropped.values).all(axis=1))
-    return _some(dropped, kept, fitted.labels, {}) if kept.any() else None
+    return _some(dropped, kept, {}) if kept.any() else None
 
 
-def _as_read(table: Table, names: Mapping[str, str], fitted_table: Table) -> Matrix:
+def _as_read(labels: Labels, names: Mapping[str, str], fitted_table: Table) -> Matrix:
     """An estimate in place of a value that was there would hide just what is being looked for."""
+    table = labels.table
     values = np.array([_numbers(table, own, fitted_table, name) for name, own in names.items()]).T
     faults = [
         Fault(name, "is unreadable, or in another unit", unknown & _written(table, own))
         for (name, own), unknown in zip(names.items(), np.isnan(values).T, strict=True)
         if unknown.any()
     ]
-    return Matrix(values, np.arange(table.rows), tuple(names)).with_faults(*faults)
+    return Matrix(labels, values, np.arange(table.rows), tuple(names)).with_faults(*faults)
 
 
-def _some(data: Matrix, kept: Mask, labels: Labels, spellings: Mapping[str, str]) -> NewRows:
+def _some(data: Matrix, kept: Mask, spellings: Mapping[str, str]) -> NewRows:
     return NewRows(
-        labels,
+        data.labels,
         data.rows[kept],
         tuple(spellings.get(name, name) for name in data.variables),
         data.values[kept],

@@ -10,7 +10,7 @@ from pca_core.reconstruction import error_by_variable
 from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import positions_in_spectrum
-from pca_explorer.arrays import Floats, Indices
+from pca_explorer.arrays import Floats, Indices, spread_out
 
 _PIXEL = re.compile(r"pixel_(\d{1,2})_(\d{1,2})")
 _BLOCK_CELLS = 200_000
@@ -84,6 +84,16 @@ def variable_errors(result: Result) -> Errors:
     lost = np.minimum(divide(squares, spread), 1)
     part = squares / model.scale**2 / (spread / model.scale**2).sum()
     return Errors(lost, np.sqrt(squares), np.sqrt(in_original), part)
+
+
+@cached("k")
+def usual_miss(result: Result, variable: int) -> float:
+    """The median size of the residuals, on the scale that is analysed."""
+    filled = result.data.filled
+    measured = np.arange(result.rows) if filled is None else np.flatnonzero(~filled[:, variable])
+    most = max(100, _BLOCK_CELLS // len(result.variables))
+    values = result.data.values[measured[spread_out(len(measured), most)]]
+    return float(np.median(np.abs(values - _rebuilt(result, values))[:, variable]))
 
 
 def pictures(result: Result, point: int) -> Rebuilt | None:

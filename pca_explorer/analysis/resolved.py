@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.result import Result
 from pca_explorer.choices import Resolved, Role
 from pca_explorer.prepare.gaps import FOR_GAPS
@@ -16,8 +17,7 @@ def with_record(result: Result) -> Result:
     columns: dict[Role, list[str]] = {}
     for name, role in table.roles.items():
         columns.setdefault(role, []).append(name)
-    rows = result.fitted.short_results.get("spans", lambda: spans(table))
-    record = Resolved(table.options, rows, columns, **settled(result))
+    record = Resolved(table.options, _spans(result), columns, **settled(result))
     if record == project.resolved and project.opened_from is None:
         return result
     return replace(result, project=replace(project, resolved=record, opened_from=None))
@@ -30,7 +30,18 @@ def settled(result: Result) -> dict[str, Any]:
         missing = "estimate"
     elif missing == "auto" and FOR_GAPS in dict(result.data.left_out):
         missing = "drop"
-    return {"missing": missing, "k": result.k}
+    estimated = missing == "estimate" and result.data.filled is not None
+    return {
+        "missing": missing,
+        "k": result.k,
+        "estimate_rank": result.data.rank if estimated else None,
+        "max_components": None if result.model.complete else result.components,
+    }
+
+
+@cached()
+def _spans(result: Result) -> tuple[tuple[int, int], ...]:
+    return spans(result.table)
 
 
 def spans(table: Table) -> tuple[tuple[int, int], ...]:

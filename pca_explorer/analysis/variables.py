@@ -7,7 +7,6 @@ from pca_core.adequacy import Adequacy, SingularError, adequacy
 from pca_core.groups import link
 from pca_core.incomplete import measured_correlations
 from pca_core.variables import correlation_matrix
-from pca_explorer.analysis import notices
 from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.result import Result
@@ -71,7 +70,8 @@ def suitability(result: Result) -> Adequacy | Notice:
         name = None if error.variable is None else result.variables[error.variable]
         return _singular(name, usual.model.rows, len(result.variables))
     except DataError as error:
-        return notices.undefined(f"KMO and Bartlett's test cannot be computed. {error}")
+        message = f"KMO and Bartlett's test cannot be computed. {error}"
+        return Notice("undefined", "warning", message)
 
 
 def _singular(redundant: str | None, rows: int, variables: int) -> Notice:

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from pca_explorer.analysis import notices as diagnostics
 from pca_explorer.analysis.explanation import explain
 from pca_explorer.analysis.grouping import group_sizes
 from pca_explorer.analysis.jobs import parallel_job
@@ -25,7 +24,7 @@ def notices(result: Result, with_diagnostics: bool) -> list[Notice]:
         if isinstance(adequacy := suitability(result), Notice):
             found.append(adequacy)
         if result.project.settings.scaling == "none":
-            found.append(diagnostics.unscaled_comparison())
+            found.append(findings.UNSCALED_COMPARISON)
         found += flags.about_limits(result, screen(result))
     if new := screen_new(result):
         found += [each for each in flags.about_limits(result, new) if each not in found]

@@ -1,7 +1,7 @@
 """The report: every section of the pages in one HTML file that needs no network."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from functools import partial
 from importlib.resources import files
@@ -21,7 +21,7 @@ from pca_explorer.figures import theme
 from pca_explorer.notice import count, listing
 from pca_explorer.topics import data, findings
 from pca_explorer.topics.catalogue import exported
-from pca_explorer.topics.glossary import explained, terms_in
+from pca_explorer.topics.glossary import explained, own_terms
 from pca_explorer.topics.section import SHARES, Chart, Listing, Section
 from pca_explorer.topics.topic import Topic
 
@@ -51,7 +51,7 @@ def report_bytes(result: Result, progress: Progress | None = None) -> bytes:
         name=result.project.source.name,
         today=date.today().isoformat(),
         summary=data.summary(result),
-        sections=dict(_sections(result, ready, progress)),
+        sections=list(_sections(result, ready, progress)),
         not_run=listing([topic.title for topic in topics if topic not in ready]),
         notices=result.notices,
         methods=methods.paragraph(result),
@@ -61,17 +61,16 @@ def report_bytes(result: Result, progress: Progress | None = None) -> bytes:
             (files("plotly") / "package_data/plotly.min.js").read_text("utf-8"),
             (files("pca_explorer") / "figures/browser.js").read_text("utf-8"),
         ],
-        explained=partial(explained, except_for=terms_in(result.table.roles)),
+        explained=partial(explained, except_for=own_terms(result)),
         count=count,
         drawing=drawing,
-        table=_table,
     ).encode()
 
 
 def _sections(
     result: Result, topics: Sequence[Topic], progress: Progress | None
-) -> Iterator[tuple[str, Section]]:
-    listed: set[str] = set()
+) -> Iterator[tuple[str, Section, list[_Table]]]:
+    listed: list[_Table] = []
     for done, topic in enumerate(topics):
         if progress:
             progress(done / len(topics))
@@ -79,9 +78,9 @@ def _sections(
         section = topic.build(result, Focus())
         if section.charts or section.listings:  # or else it only says why it has nothing
             # Two topics may offer the same table, and it is printed once.
-            listings = [each for each in section.listings if each.title not in listed]
-            listed |= {each.title for each in listings}
-            yield topic.title, replace(section, listings=listings)
+            tables = [each for each in map(_table, section.listings) if each not in listed]
+            listed += tables
+            yield topic.title, section, tables
 
 
 def _table(one: Listing) -> _Table:

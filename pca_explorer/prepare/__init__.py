@@ -2,6 +2,7 @@
 
 from pca_explorer.prepare import constants, exclusion, gaps, logarithm, most_variable, variables
 from pca_explorer.prepare.step import Context, Matrix
+from pca_explorer.tables.labels import Labels
 
 # Each learns from the matrix so far, and gives it back with its step taken, or else unchanged.
 STEPS = (
@@ -15,8 +16,8 @@ STEPS = (
 )
 
 
-def prepare(context: Context) -> Matrix:
-    data = variables.matrix(context.labels)
+def prepare(labels: Labels, context: Context) -> Matrix:
+    data = variables.matrix(labels)
     for learn in STEPS:
         data = learn(data, context)
     return data

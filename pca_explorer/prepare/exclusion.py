@@ -9,7 +9,7 @@ from pca_explorer.prepare.step import Context, Matrix, Step
 
 
 def learn(data: Matrix, context: Context) -> Matrix:
-    labels, settings = context.labels, context.settings
+    labels, settings = data.labels, context.settings
     excluded = np.zeros(len(data.rows), bool)
     excluded[[row for row in settings.excluded_rows if row < len(excluded)]] = True
     for column, values in settings.excluded_groups.items():

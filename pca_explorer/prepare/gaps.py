@@ -37,7 +37,7 @@ def drop_rows(data: Matrix, context: Context) -> Matrix:
         raise _too_few_complete_rows(left, estimable)
     empty = (per_row[unwanted] == width).all()
     having = "gaps" if estimable else "no values" if empty else "mostly gaps"
-    notice = rows_dropped(context.labels.of(rows[:5]), len(rows), having)
+    notice = rows_dropped(data.labels.of(rows[:5]), len(rows), having)
     return data.without_rows(unwanted, FOR_GAPS).after(Step(notices=(notice,)))
 
 

@@ -17,7 +17,6 @@ from pca_explorer.tables.labels import Labels
 
 @dataclass(frozen=True)
 class Context:
-    labels: Labels
     settings: Settings
     progress: Progress | None = None
 
@@ -75,8 +74,9 @@ class Step:
 class Matrix:
     """Values, where each row and variable came from, and the steps that led here."""
 
+    labels: Labels  # the table that the rows are from, with its groups
     values: Floats  # (rows, variables)
-    rows: Indices  # in the table, ascending
+    rows: Indices  # in that table, ascending
     variables: tuple[str, ...]
     steps: tuple[Step, ...] = ()
     left_out: tuple[tuple[str, Indices], ...] = ()  # each reason with its table rows

@@ -19,7 +19,7 @@ def matrix(labels: Labels) -> Matrix:
     if len(names) < 2:
         spare = [name for name in table.number_names if name not in names]
         raise _too_few_variables(names, spare, table.notices)
-    data = Matrix(table.matrix(names), np.arange(table.rows), tuple(names))
+    data = Matrix(labels, table.matrix(names), np.arange(table.rows), tuple(names))
     texts = {name: table.texts[name] for name in names if name in table.texts}
     return data.after(Step(notices=(_answers_as_numbers(texts),))) if texts else data
 

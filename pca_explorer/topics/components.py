@@ -15,7 +15,6 @@ from pca_core.selection import (
     kaiser,
 )
 from pca_explorer.analysis import frames
-from pca_explorer.analysis import notices as diagnostics
 from pca_explorer.analysis.cloud import Focus, cloud, score_space
 from pca_explorer.analysis.jobs import bootstrap_job, parallel_job, validation_job
 from pca_explorer.analysis.norm import norm
@@ -45,7 +44,7 @@ def how_many(result: Result, parallel: ParallelAnalysis | None) -> Section:
     """`parallel` is None until the user has asked for it, on large data."""
     notices = _close(result)
     if result.project.settings.scaling == "none":
-        notices.append(diagnostics.unscaled_comparison())
+        notices.append(findings.UNSCALED_COMPARISON)
     answer = findings.recommendation(result, parallel) if parallel else findings.kept(result)
     details = [_outcome(result, parallel)] if parallel else []
     table = Listing("Eigenvalues and shares", lambda: frames.eigenvalues(result))
@@ -232,6 +231,32 @@ def _eigenvalue_sheets(result: Result) -> list[Worksheet]:
     ]
 
 
+def _stability_sheets(result: Result) -> list[Worksheet]:
+    def shares() -> pd.DataFrame:
+        found, k = bootstrap_job(result).run().intervals, result.k
+        frame = frames.eigenvalues(result)[["Share"]][:k]
+        return frame.assign(Low=found.share_low[:k], High=found.share_high[:k])
+
+    def loadings() -> pd.DataFrame:
+        found, k = bootstrap_job(result).run().intervals, result.k
+        ends = np.dstack([found.loading_low[:, :k], found.loading_high[:, :k]])
+        names = [f"{name} {end}" for name in result.component_names(k) for end in ("low", "high")]
+        return frames.by_variable(result, ends.reshape(len(ends), -1), names)
+
+    return [
+        Worksheet("Share intervals", result.k, 4, shares, ("Share", "Low", "High")),
+        Worksheet("Loading intervals", len(result.variables), 2 * result.k + 1, loadings),
+    ]
+
+
+def _validation_sheets(result: Result) -> list[Worksheet]:
+    def frame() -> pd.DataFrame:
+        errors = validation_job(result).run().errors
+        return pd.DataFrame({"Mean squared error": errors}).rename_axis("k")
+
+    return [Worksheet("Cross-validation", MOST_VALIDATED + 1, 2, frame)]
+
+
 HOW_MANY = Topic(
     "How many components",
     lambda result, _: how_many(result, parallel_job(result).if_ready()),
@@ -242,6 +267,7 @@ STABILITY = Topic(
     lambda result, _: stability(result, bootstrap_job(result).run()),
     page="components",
     jobs=lambda result: [bootstrap_job(result)],
+    sheets=_stability_sheets,
 )
 PAIRS = Topic("All pairs", pairs, page="components", exported=False)
 VALIDATION = Topic(
@@ -249,4 +275,5 @@ VALIDATION = Topic(
     lambda result, _: validation(validation_job(result).run()),
     page="components",
     jobs=lambda result: [validation_job(result)],
+    sheets=_validation_sheets,
 )

@@ -8,7 +8,7 @@ from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import drivers
 from pca_explorer.arrays import Floats
-from pca_explorer.notice import listing, percent, shorten
+from pca_explorer.notice import Notice, Remedy, listing, percent, shorten
 
 _MOST_DRIVERS = 4
 _NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -16,6 +16,14 @@ _SCALINGS = {"standard": "standardized", "none": "centred only", "pareto": "Pare
 # Skewed noise passes the test at 5% far more often than that.
 _BARTLETT_SURE = 0.01
 _KMO_WORDS = ((0.8, "very good"), (0.7, "good"), (0.6, "fair"), (0.5, "weak"), (0.0, "too low"))
+
+UNSCALED_COMPARISON = Notice(
+    "unscaled-comparison",
+    "warning",
+    "The variables are not standardized. The comparison with shuffled data is only meaningful if "
+    "they share one unit.",
+    (Remedy("Standardize", {"scaling": "standard"}),),
+)
 
 
 def number(value: float) -> str:

@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterable
 from html import escape
 
+from pca_explorer.analysis.cache import cached
+from pca_explorer.analysis.result import Result
+
 TERMS = {
     "component": (
         "A new axis through the data. The first follows the most variation, the next the most of "
@@ -82,3 +85,9 @@ def explained(text: str, except_for: Iterable[str] = ()) -> str:
             parts += [escape(text[done : match.start()]), tip]
             done = match.end()
     return "".join([*parts, escape(text[done:])])
+
+
+@cached()
+def own_terms(result: Result) -> set[str]:
+    """Those that are also the names of the user's columns."""
+    return terms_in(result.table.roles)

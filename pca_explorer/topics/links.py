@@ -1,5 +1,7 @@
 """Do the components go with groups, batches or other columns, by more than chance?"""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -27,18 +29,9 @@ def links(result: Result) -> Section:
     names, columns = result.component_names(count), [each.column for each in found]
     explained = np.array([each.explained for each in found])
     table = Listing("Eta squared and correlations, with chance left in", lambda: _frame(result))
+    answer, *details = _findings(result, found, count)
     if np.isnan(explained).all():
-        return Section(
-            "None of the components goes with a group or other column by more than chance.",
-            [f"Tried: {listing(columns)}, against {listing(names, 8)}."],
-            listings=[table],
-        )
-    shares = np.nan_to_num(explained).ravel()
-    first, *others = largest(shares, _MOST_SENTENCES).tolist()
-    answer, *details = (
-        _sentence(result, found[place // count], place % count)
-        for place in [first, *(each for each in others if shares[each] >= _WORTH_A_DETAIL)]
-    )
+        return Section(answer, details, listings=[table])
     coded = [each for each in found if each.is_variable]
     derived = [name for name in columns if name not in result.table.roles]
     caption = captions.join(
@@ -61,6 +54,22 @@ def links(result: Result) -> Section:
         _coded_variable(each.column) for each in coded if (each.explained >= _LIKE_A_BATCH).any()
     ]
     return Section(answer, details, notices, [chart], [table])
+
+
+def _findings(result: Result, found: Sequence[Association], count: int) -> list[str]:
+    """About the file's columns. One that the analysis made always goes with the components."""
+    if not (own := [each for each in found if each.column in result.table.roles]):
+        return ["Only columns that the analysis made can be compared with the components."]
+    shares = np.nan_to_num([each.explained for each in own]).ravel()
+    if not shares.any():
+        tried, names = [each.column for each in own], result.component_names(count)
+        return [
+            "None of the components goes with a group or other column by more than chance.",
+            f"Tried: {listing(tried)}, against {listing(names, 8)}.",
+        ]
+    first, *others = largest(shares, _MOST_SENTENCES).tolist()
+    places = [first, *(each for each in others if shares[each] >= _WORTH_A_DETAIL)]
+    return [_sentence(result, own[place // count], place % count) for place in places]
 
 
 def _count(result: Result) -> int:

@@ -12,6 +12,7 @@ from pca_explorer.analysis.reconstruction import (
     in_mixed_units,
     pictures,
     rebuild,
+    usual_miss,
     variable_errors,
 )
 from pca_explorer.analysis.result import Result
@@ -22,10 +23,11 @@ from pca_explorer.figures.scatter import scatter
 from pca_explorer.figures.theme import Figure
 from pca_explorer.notice import amount, listing, percent, shorten
 from pca_explorer.topics import captions, findings
-from pca_explorer.topics.section import Chart, Listing, Section
-from pca_explorer.topics.topic import Topic
+from pca_explorer.topics.section import SHARES, Chart, Listing, Section
+from pca_explorer.topics.topic import Topic, Worksheet
 
 _NOTICEABLE = 0.01
+_UNTYPICAL = 2.5  # the root mean square miss over the median one; 1.5 in normal data
 _MOST_BARS = 20
 _MOST_RESIDUALS = 400
 _MOST_IN_PROFILE = 2000
@@ -85,9 +87,11 @@ def _details(result: Result) -> list[str]:
         return []
     scale = result.data.scales.get(result.variables[worst])
     miss = scale.miss(errors.rmse[worst]) if scale else amount(errors.rmse[worst])
-    # A lone value makes the root mean square error, which is then typical of no row.
-    lone = any(each.variable == worst for each in result.fitted.extremes.cells)
-    how = "has a value far from its others" if lone else f"is typically off by {miss}"
+    how = f"is typically off by {miss}"
+    if any(each.variable == worst for each in result.fitted.extremes.cells):
+        how = "has a value far from its others"
+    elif usual_miss(result, worst) < errors.rmse[worst] / _UNTYPICAL:
+        how = "is far off in a few rows"
     details = [
         f"{shorten(result.variable_title(worst))} suffers most: it loses "
         f"{percent(errors.lost[worst])}, and {how}."
@@ -200,14 +204,6 @@ def errors(result: Result) -> Section:
     which = (
         "each variable" if len(worst) == len(found.lost) else f"the {len(worst)} worst variables"
     )
-
-    def frame() -> pd.DataFrame:
-        columns = {"Share lost": found.lost, "Typical error (RMSE)": found.rmse}
-        if result.data.scales:
-            columns["RMSE in original units"] = found.original_rmse
-        titles = [*map(result.variable_title, range(len(result.variables)))]
-        return pd.DataFrame(columns, pd.Index(titles, name="Variable"))
-
     return Section(
         "Each further component wins back part of the loss.",
         charts=[
@@ -224,9 +220,28 @@ def errors(result: Result) -> Section:
                 f"The loss of {which} at k = {result.k}.",
             ),
         ],
-        listings=[Listing("Error of every variable", frame)],
+        listings=[Listing("Error of every variable", lambda: _error_frame(result))],
     )
 
 
+def _error_frame(result: Result) -> pd.DataFrame:
+    found = variable_errors(result)
+    columns = {"Share lost": found.lost, "Typical error (RMSE)": found.rmse}
+    if result.data.scales:
+        columns["RMSE in original units"] = found.original_rmse
+    titles = [*map(result.variable_title, range(len(result.variables)))]
+    return pd.DataFrame(columns, pd.Index(titles, name="Variable"))
+
+
+def _error_sheets(result: Result) -> list[Worksheet]:
+    rows = len(result.variables)
+    return [Worksheet("Error by variable", rows, 4, lambda: _error_frame(result), SHARES)]
+
+
 OVERLAY = Topic("Reconstruction", overlay)
-ERRORS = Topic("Reconstruction error", lambda result, _: errors(result), page="reconstruction")
+ERRORS = Topic(
+    "Reconstruction error",
+    lambda result, _: errors(result),
+    page="reconstruction",
+    sheets=_error_sheets,
+)

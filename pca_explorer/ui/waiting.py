@@ -9,9 +9,8 @@ from weakref import WeakKeyDictionary
 import streamlit as st
 
 from pca_core import DataError, Progress
-from pca_explorer.analysis import notices
 from pca_explorer.analysis.cache import Job
-from pca_explorer.notice import out_of_memory
+from pca_explorer.notice import Notice, out_of_memory
 from pca_explorer.process import Found
 from pca_explorer.stoppable import throttled
 from pca_explorer.ui import show
@@ -58,7 +57,7 @@ def on_request(job: Job[Found]) -> Found | None:
             with progress(f"{job.label}…", partial(stopped.add, job.key)) as report:
                 return job.run(report)
         except DataError as error:
-            show.notice(notices.undefined(str(error)), job.label)
+            show.notice(Notice("undefined", "warning", str(error)), job.label)
         except MemoryError:
             show.notice(out_of_memory().notice, job.label)
         return None

@@ -17,7 +17,7 @@ from pca_explorer.arrays import Indices
 from pca_explorer.choices import Project, Source
 from pca_explorer.notice import InputError, Notice, out_of_memory, shorten
 from pca_explorer.tables.samples.generators import GENERATORS
-from pca_explorer.topics.glossary import explained, terms_in
+from pca_explorer.topics.glossary import explained, own_terms
 from pca_explorer.ui.history import History
 from pca_explorer.ui.samples import Sample, sample_project
 from pca_explorer.ui.work import (
@@ -275,9 +275,7 @@ def _not_opened(source: Source) -> Notice:
 
 def as_html(text: str) -> str:
     """Escaped, with tooltips; but a column called "weight" is not the technical word."""
-    result = workspace().result
-    own_words = result.fitted.short_results.get("terms", lambda: terms_in(result.table.roles))
-    return explained(text, own_words)
+    return explained(text, own_terms(workspace().result))
 
 
 def workspace() -> Workspace:

@@ -106,3 +106,9 @@ def test_every_page_works_when_it_is_chosen_in_the_sidebar():
     for page in ["data", "components", "variables", "reconstruction", "outliers", "export"]:
         pages.go(page)
     assert "coloured by Side" in pages.go("step_by_step").go("explore").text
+
+
+def test_it_is_never_reported_as_a_finding():
+    section = links(analysed(animals()))
+    assert not any("Side" in each or "Rank" in each for each in (section.answer, *section.details))
+    assert links(analysed(animals()[VARIABLES])).answer.startswith("Only columns that the analysis")

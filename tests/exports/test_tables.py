@@ -184,3 +184,15 @@ def test_a_wide_workbook_has_few_correlations_and_says_why_a_table_is_missing():
     assert sheets["Correlations"].shape == (100, 101)
     assert sheets["Correlations"].columns[0] == "The 100 strongest of 150 variables"
     assert "more rows than variables" in sheets["KMO"]["Not here"][0]
+
+
+def test_the_workbook_has_the_intervals_and_the_errors():
+    frame = animals()
+    sheets, (pca, _) = read_sheets(workbook_bytes(analysed(frame))), reference(frame[VARIABLES])
+    shares, ends = sheets["Share intervals"], sheets["Loading intervals"]
+    assert pca.explained_variance_ratio_[:2] == pytest.approx(shares["Share"].tolist())
+    assert (shares["Low"] < shares["Share"]).all() and (shares["Share"] < shares["High"]).all()
+    loadings = pca.components_[:2].T * np.sqrt(pca.explained_variance_[:2])
+    assert ((ends["PC1 low"] < loadings[:, 0]) & (loadings[:, 0] < ends["PC1 high"])).all()
+    assert_allclose(sheets["Error by variable"]["Share lost"], 1 - (loadings**2).sum(axis=1))
+    assert sheets["Cross-validation"]["k"].tolist()[:2] == [0, 1]

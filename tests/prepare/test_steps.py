@@ -107,3 +107,21 @@ def test_a_step_that_makes_new_columns_can_be_exported(monkeypatch):
     result = analysed(frame, missing="estimate")
     assert f"rise to {VARIABLES[1]}" in Report(report_bytes(result)).text
     assert len(read_sheets(workbook_bytes(result))["Loadings"]) == 3
+
+
+@dataclass(frozen=True, eq=False)
+class LessGroupMean(Step):
+    means: object
+
+    def apply(self, data):
+        kinds = data.labels.cells("kind", data.rows)
+        return replace(data, values=data.values - self.means.loc[kinds].to_numpy())
+
+
+def test_a_step_sees_the_groups_of_the_rows_that_it_is_given(monkeypatch):
+    old, new = animals(), animals(5, seed=1)
+    means = old.groupby("kind")[VARIABLES].mean()
+    first(monkeypatch, lambda data: LessGroupMean(means))
+    result = analysed(old, new_rows=source(new))
+    for values, frame in ((result.data.values, old), (result.new.values, new)):
+        assert_allclose(values, frame[VARIABLES] - means.loc[frame["kind"]].to_numpy())

@@ -241,3 +241,11 @@ def test_a_typing_error_is_not_passed_off_as_the_typical_miss():
     frame.loc[40, "width"] *= 10
     detail = reconstruction.overlay(analysed(frame, k=1), Focus()).details[0]
     assert detail.startswith("width suffers most") and "typically" not in detail
+
+
+def test_a_miss_is_not_called_typical_when_a_few_rows_make_it():
+    frame = noise(2000, 3)
+    frame.iloc[:, :2] = frame.iloc[:, :2] + 3 * frame.iloc[:, [0]].to_numpy()
+    assert "typically off" in reconstruction.overlay(analysed(frame, k=1), Focus()).details[0]
+    frame.iloc[::10, 2] = 20 * frame.iloc[::10, 2]
+    assert "a few rows" in reconstruction.overlay(analysed(frame, k=1), Focus()).details[0]

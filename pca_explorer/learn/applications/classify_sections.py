@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pca_explorer.analysis.cache import Job
+from pca_explorer.analysis.cache import Job, cached
 from pca_explorer.analysis.grouping import codes_of
 from pca_explorer.analysis.result import Result
 from pca_explorer.figures import charts, theme
@@ -29,15 +29,15 @@ def job(result: Result, column: str) -> tuple[Task, Job[Contest]]:
     if not column:
         task = classify.task(digits().values, digits().labels, "0123456789", "digit", "none")
         return task, Job(_LABEL, _OF_DIGITS, "", partial(classify.contest, task), task.quick)
-    names, key = result.labels.text(column).values, ("classify", column)
-    task = result.fitted.short_results.get(
-        key,
-        lambda: classify.task(
-            result.data.values, codes_of(result, column), names, column, result.model.scaling
-        ),
-    )
-    work = partial(classify.contest, task)
+    task = _task(result, column)
+    work, key = partial(classify.contest, task), (_LABEL, column, result.derived_from)
     return task, Job(_LABEL, result.fitted.resampled, key, work, task.quick)
+
+
+@cached("derived_from")
+def _task(result: Result, column: str) -> Task:
+    codes, names = codes_of(result, column), result.labels.text(column).values
+    return classify.task(result.data.values, codes, names, column, result.model.scaling)
 
 
 def outcome(task: Task, contest: Contest, k: int) -> Section:

@@ -38,7 +38,7 @@ def classifier() -> None:
     result, top = workspace().result, st.container()
     name = shorten(result.project.source.name)
     targets = {"": "Which digit a picture shows"}
-    targets |= {column: f"{shorten(column)}, in {name}" for column in result.fitted.labels.groups}
+    targets |= {column: f"{shorten(column)}, in {name}" for column in result.labels.groups}
     row = st.container(horizontal=True, gap="medium")
     column = row.selectbox(
         "Learn to predict",

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from pca_core import Model, fit
+from pca_explorer.analysis import cache
 from pca_explorer.analysis.cache import Job
 from pca_explorer.analysis.result import Result
 from pca_explorer.learn.paper import Paper, Tableau, Working, written
@@ -34,8 +35,7 @@ _TOOLS = {
 def job(result: Result) -> Job[Fits]:
     values, shape = result.data.values, comparison.checked_shape(*result.data.values.shape)
     work = stoppable(partial(comparison.fit_both, values, result.fitted.model), shape, _SVD)
-    memo = result.fitted.resampled
-    return Job("Run scikit-learn", memo, "scikit-learn", work, is_quick(shape, _SVD))
+    return cache.job("Run scikit-learn", result, work, quick=is_quick(shape, _SVD))
 
 
 def standardizing_job(result: Result) -> Job[Model]:
@@ -44,7 +44,7 @@ def standardizing_job(result: Result) -> Job[Model]:
     if result.model.scaling == "standard":
         return Job(label, Memo(1), label, lambda _: result.model, quick=True)
     work = stoppable(partial(fit, values, "standard", 1), values.shape)
-    return Job(label, result.fitted.resampled, label, work, is_quick(values.shape))
+    return cache.job(label, result, work, quick=is_quick(values.shape))
 
 
 def against_scikit_learn(result: Result, fits: Fits) -> tuple[Section, Paper]:

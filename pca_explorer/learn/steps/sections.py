@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.cloud import Cloud, Focus, Space, cloud, score_space, variable_space
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats
@@ -177,12 +178,14 @@ def _which(result: Result) -> str:
 
 def _prepared(result: Result, focus: Focus) -> Cloud:
     shown = _shown(result)
-    name = f"prepared {shown}"
-    columns = result.fitted.long_results.get(
-        name, lambda: prepared_columns(result.data.values, result.model, shown)
-    )
     titles = [f"{result.variable_title(index)}, {findings.scaling(result)}" for index in shown]
-    return cloud(result, Space(name, [*columns.T], titles, shown), focus)
+    space = Space(f"prepared {shown}", [*_prepared_columns(result, shown).T], titles, shown)
+    return cloud(result, space, focus)
+
+
+@cached(long=True)
+def _prepared_columns(result: Result, variables: list[int]) -> Floats:
+    return prepared_columns(result.data.values, result.model, variables)
 
 
 def _units(rows: Cloud) -> Floats | None:

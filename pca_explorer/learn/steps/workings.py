@@ -5,6 +5,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
+from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats
 from pca_explorer.learn.paper import (
@@ -61,11 +62,9 @@ def centre(result: Result) -> Paper:
     return [Working("On paper", lines), table]
 
 
+@cached()
 def covariance_matrix(result: Result) -> Floats:
-    return result.fitted.short_results.get(
-        "covariance",
-        lambda: numbers.covariance(result.data.values, result.model, MOST_IN_COVARIANCE),
-    )
+    return numbers.covariance(result.data.values, result.model, MOST_IN_COVARIANCE)
 
 
 def covariance(result: Result) -> Paper:
