@@ -125,6 +125,13 @@ class ReadOptions:
     spread: Annotated[
         bool | None,
         Option("--spread", "the table has one measurement a row: spread them into columns"),
+        Wording(
+            "Each row holds",
+            "With one measurement a row, a column says what was measured and another holds the "
+            "value. Such rows are spread into columns.",
+            {False: "A whole sample", True: "One measurement"},
+            listed_as="One measurement a row",
+        ),
         Formerly(False),
         Trait.RESHAPES,
     ] = None
@@ -142,14 +149,20 @@ class ReadOptions:
     ] = None
     spread_values: Annotated[
         str | None,
-        Option("--spread-values", "the column that holds the measurements", "COL"),
+        Option("--spread-values", "the column that holds the values; or 'all' years", "COL"),
         Wording("The values are in"),
+        Trait.RESHAPES,
     ] = None
     repeats: Annotated[
         Literal["mean", "median", "sum", "first", "last"],
         Option("--repeats", "how repeated measurements are combined (mean)"),
         Wording("Combine repeats by"),
     ] = "mean"
+    absent_zero: Annotated[
+        bool,
+        Option("--absent-zero", "a measurement that has no row is 0, as in a list of species"),
+        Wording("No row means zero", "As in a list of the species found. Otherwise it is a gap."),
+    ] = False
     censored: Annotated[
         Literal["half", "root", "limit", "zero", "gap"],
         Option("--below-limit", "what a cell such as <1.3 counts as (half)"),

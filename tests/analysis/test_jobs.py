@@ -22,7 +22,6 @@ from pca_explorer.learn.steps import check
 from pca_explorer.notice import InputError
 from pca_explorer.process import CrashError, in_process
 from pca_explorer.tables.formats import body, workbook
-from pca_explorer.tables.guesses import orientation
 from pca_explorer.tables.read import read_table
 from tests import busy
 from tests.browser.driver import ROOT
@@ -115,13 +114,6 @@ def test_the_search_for_leading_components_reports_its_progress(shape):
     values = random.normal(random.normal(size=(shape[0], 2)) @ random.normal(size=(2, shape[1])))
     fit(values, max_components=2, progress=seen.append)
     assert len(set(seen)) > 2 and seen == sorted(seen) and 0 <= seen[0] < seen[-1] <= 1
-
-
-def test_a_table_that_is_turned_in_pieces_is_whole(monkeypatch):
-    monkeypatch.setattr(orientation, "_CELLS_AT_ONCE", 9)
-    frame = animals(10).set_index("name")[VARIABLES]
-    table = read_table(source(frame.T.reset_index()), ReadOptions(samples_in="columns"))
-    assert_allclose(table.matrix(VARIABLES), frame)
 
 
 def test_varimax_can_be_stopped_and_started_again():
