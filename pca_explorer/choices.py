@@ -116,6 +116,7 @@ class ReadOptions:
         Option("--feature-names", "with samples in columns, the one that names the rows", "COL"),
         Wording("Features are named by"),
         Trait.RESHAPES,
+        Formerly(None),
     ] = None
     keep_flagged: Annotated[
         bool,
@@ -140,28 +141,33 @@ class ReadOptions:
         Option("--spread-rows", "a column that identifies the sample", "COL"),
         Wording("A sample is identified by"),
         Trait.RESHAPES,
+        Formerly(()),
     ] = ()
     spread_names: Annotated[
         str | None,
         Option("--spread-names", "the column that says what was measured", "COL"),
         Wording("What was measured is in"),
         Trait.RESHAPES,
+        Formerly(None),
     ] = None
     spread_values: Annotated[
         str | None,
         Option("--spread-values", "the column that holds the values; or 'all' years", "COL"),
         Wording("The values are in"),
         Trait.RESHAPES,
+        Formerly(None),
     ] = None
     repeats: Annotated[
         Literal["mean", "median", "sum", "first", "last"],
         Option("--repeats", "how repeated measurements are combined (mean)"),
         Wording("Combine repeats by"),
+        Formerly("mean"),
     ] = "mean"
     absent_zero: Annotated[
         bool,
         Option("--absent-zero", "a measurement that has no row is 0, as in a list of species"),
         Wording("No row means zero", "As in a list of the species found. Otherwise it is a gap."),
+        Formerly(False),
     ] = False
     censored: Annotated[
         Literal["half", "root", "limit", "zero", "gap"],

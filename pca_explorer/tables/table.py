@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple, overload
+from typing import overload
 
 import numpy as np
 import polars as pl
@@ -34,33 +34,13 @@ class Strings(Sequence[str]):
         return iter(self.packed)
 
 
-class Limits(NamedTuple):
-    """A column's cells that gave a limit, such as "<1.3", in place of a measurement."""
-
-    rows: Indices
-    written: pl.Series
-
-
-@dataclass(frozen=True, eq=False)
-class Scale:
-    """The answers that some columns share, and what each counts as."""
-
-    columns: tuple[str, ...]
-    steps: Mapping[str, float]  # from the lowest
-    gaps: tuple[str, ...]  # answers that count as missing, such as "don't know"
-    source: Literal["wording", "data", "user"]  # of the order
-    analysed: bool  # unless the user gives the columns another role
-
-
 @dataclass(frozen=True, eq=False)
 class Text:
     """A column of text: its distinct values, and which of them each row has."""
 
     codes: NDArray[np.int32]  # (rows,) positions in `values`; -1 is a gap
     values: Sequence[str]
-    numbers: Floats | None = None  # what each value counts as, if it can be a variable
-    unit: str | None = None  # of those numbers, if they are measurements
-    scale: Scale | None = None  # or where they come from, if they stand for answers
+    numbers: Floats | None = None  # what each value counts as, in an answer scale
 
     def at(self, rows: Indices) -> list[str]:
         codes = pl.Series(self.codes[rows]).replace(-1, None)
@@ -98,9 +78,8 @@ class Table:
     notices: tuple[Notice, ...] = ()
     options: ReadOptions = field(default_factory=ReadOptions)  # as used, with guesses filled in
     sheets: tuple[str, ...] = ()
-    # By column of numbers, the rows whose cell became a gap though it held a value, such as "lost".
+    # By column of numbers, the rows whose cell became a gap though it held a value, such as ">14".
     unread: Mapping[str, Indices] = field(default_factory=dict)
-    limits: Mapping[str, Limits] = field(default_factory=dict)  # by column of numbers
 
     @property
     def rows(self) -> int:
@@ -109,10 +88,6 @@ class Table:
     @cached_property
     def number_index(self) -> dict[str, int]:
         return {name: index for index, name in enumerate(self.number_names)}
-
-    @cached_property
-    def scales(self) -> list[Scale]:
-        return list(dict.fromkeys(text.scale for text in self.texts.values() if text.scale))
 
     def can_be_variable(self, name: str) -> bool:
         return name in self.number_index or self.texts[name].numbers is not None
