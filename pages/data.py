@@ -25,7 +25,8 @@ with controls.tabs(
         data_controls.roles(result)
         download(exports(result)["scores.csv"], "Scores (CSV)")
     elif tab == "Table as read":
-        read_options("read", result.project.options, table.options, table.sheets, space.change)
+        chosen = result.project.options
+        read_options("read", chosen, table.options, table.sheets, space.change, table.offers)
         show.note(
             "Changing the layout makes another table, so roles and left-out rows start afresh."
         )

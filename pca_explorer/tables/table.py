@@ -78,6 +78,8 @@ class Table:
     notices: tuple[Notice, ...] = ()
     options: ReadOptions = field(default_factory=ReadOptions)  # as used, with guesses filled in
     sheets: tuple[str, ...] = ()
+    # By option, the values that this file has for it, such as its blocks of sample columns.
+    offers: Mapping[str, Sequence[str]] = field(default_factory=dict, kw_only=True)
     # By column of numbers, the rows whose cell became a gap though it held a value, such as ">14".
     unread: Mapping[str, Indices] = field(default_factory=dict)
 
