@@ -24,6 +24,8 @@ from pca_explorer.tables.guesses import names
 from pca_explorer.tables.guesses.decimal_mark import Decimal, guess_decimal
 from pca_explorer.tables.guesses.layout import Layout, find_layout
 
+EVERY_ROW = -1  # as the header row: guess no layout, and give all rows from the first, unnamed
+
 _SAMPLE_BYTES = limits.MEGABYTE
 _DECLARATION = re.compile(rb'(?:\xef\xbb\xbf)?"?sep=([ -~\t])"?[,;\t]*\r?\n', re.IGNORECASE)
 _BLANK = b" \t,;|\r\n"
@@ -53,12 +55,18 @@ def text_grid(data: bytes, options: ReadOptions) -> Grid:
 def delimited_grid(
     data: bytes, delimiter: str, options: ReadOptions, decimal: Decimal | None = None
 ) -> Grid:
-    head = _read_head(data, delimiter, options.header_row)
+    every_row = options.header_row == EVERY_ROW
+    head = _read_head(data, delimiter, 1 if every_row else options.header_row)
     text, width = pad(head.rows)
     decimal = decimal or guess_decimal(text, options.decimal, delimiter)
     sample = TopRows.of(read_cells(text, decimal.mark, options.missing_codes), width)
     if not sample.kinds.any():
         raise reading.empty_file()
+    if every_row:
+        body = Body(data, head.ends[0], 1, delimiter, width)
+        places = reading.Places("file row", range(1, 1 + body.count_lines()))
+        limits.CELLS.check(len(places.numbers) * width, "This table")
+        return Grid([""] * width, sample, decimal, places, body.blocks, options)
     if width == 1 and not sample.numbers.any():
         raise _not_a_table(delimiter)
 
