@@ -62,7 +62,7 @@ def assemble(grid: Grid, columns: Columns, kept: Mask) -> Table:
         columns.numbers,
         [written[column] for column in numeric],
         edges=(present[0] not in columns.texts, present[-1] not in columns.texts),
-        transposed=options.samples_in == "columns",
+        options=options,
     )
     guesses = guess_roles(filled=span.filled)
     # An identifier or a group called 999 is a name, not a gap.

@@ -162,3 +162,13 @@ def test_many_labels_stay_packed_and_can_be_searched(read):
     assert text.at(np.array([1499, 1500])) == ["Row 1499", ""]
     assert text.find("ROW 149").tolist() == [149, *range(1490, 1500)]
     assert np.flatnonzero(text.rows_of(["Row 3", "row 4"])).tolist() == [3]
+
+
+def test_features_of_a_turned_table_may_be_named_like_anything(read):
+    content = (
+        "gene,s1,s2,s3,s4,s5,s6\nLabel,0,0,0,1,1,1\nabc,9,4,7,1,8,3\nID,5,9,2,6,4,1\n"
+        "sex,0,3,0,3,0,0\nday,1,2,3,4,5,6\nrare,1,,,,,\nTotal,16,18,12,14,17,10\n"
+    )
+    roles = list(read(content, samples_in="columns").roles.values())
+    assert roles == ["label", "group", *["variable"] * 4, "ignored", "ignored"]
+    assert read(content, samples_in="columns", first_guesses=True).roles["sex"] == "group"

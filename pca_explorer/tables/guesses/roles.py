@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from pca_explorer.arrays import Floats, Indices, Mask
-from pca_explorer.choices import Role
+from pca_explorer.choices import ReadOptions, Role
 from pca_explorer.tables.guesses.rows import TOTAL
 from pca_explorer.tables.table import Text
 from pca_explorer.tables.texts import MOST_GROUPS, counts
@@ -57,7 +57,7 @@ def numeric_roles(
     names: Sequence[str],
     edges: tuple[bool, bool],
     filled: Indices,
-    transposed: bool,
+    options: ReadOptions,
 ) -> dict[int, tuple[Role, Reason]]:
     """The numeric columns that are not measurements.
 
@@ -68,6 +68,11 @@ def numeric_roles(
         int(column): ("ignored", "sparse" if filled[column] else "empty")
         for column in np.flatnonzero(2 * filled < len(numbers))
     }
+    transposed = options.samples_in == "columns"
+    if (transposed or options.spread) and not options.first_guesses:
+        return (
+            _among_features(numbers, names, options.spread_rows if options.spread else ()) | found
+        )
     top = numbers[:_TOP]
     whole = np.asarray(~(np.abs(top - np.rint(top)) > 0).any(axis=0))
     shaped = whole & (
@@ -103,6 +108,32 @@ def numeric_roles(
     # A shape is weak evidence: x = 1, 2, 3, 4 beside a single y is a measurement.
     enough = len(names) - len(found) - len(by_shape) >= 2
     return found | by_shape if enough else found
+
+
+def _among_features(
+    numbers: Floats, names: Sequence[str], keys: Sequence[str]
+) -> dict[int, tuple[Role, Reason]]:
+    """Genes and indicators may be named like anything, and a few samples take any shape.
+
+    `keys` are the columns that identified a sample in a table that was spread.
+    """
+    found: dict[int, tuple[Role, Reason]] = {}
+    words = _words(pl.Series(names, dtype=pl.String))
+    for column in words.str.contains(TOTAL).arg_true().to_list():
+        found[column] = "ignored", "total"
+    for column in [names.index(key) for key in keys if key in names]:
+        if len(values := _known(numbers[:, column])):
+            reason = _by_name(words[column], values) or "identifier"
+            found[column] = _role(reason, values), reason
+    # Rows that describe the samples come straight under their names.
+    for column in range(0 if keys else len(names)):
+        values = _known(numbers[:, column])
+        if not 1 < len(np.unique(values)) <= len(values) / 2:
+            break
+        if _by_name(words[column], values) != "class":
+            break
+        found[column] = "group", "class"
+    return found
 
 
 def _are_row_names(names: Sequence[str], values: Floats) -> bool:
