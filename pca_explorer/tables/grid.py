@@ -16,6 +16,7 @@ from pca_explorer.notice import Notice
 from pca_explorer.tables.cells import TopRows, read_cells, stack
 from pca_explorer.tables.guesses.decimal_mark import Decimal
 from pca_explorer.tables.notices import Places
+from pca_explorer.tables.table import Table
 
 SAMPLE_ROWS = 300
 SAMPLE_CELLS = 200_000
@@ -51,6 +52,8 @@ class Grid:
     notices: Sequence[Notice] = ()
     column_places: Places = COLUMNS  # where a column without a name is found
     sheets: tuple[str, ...] = ()
+    marks_added: bool = False  # true numbers were written out as text, with the guessed mark
+    finish: Callable[[Table], Table] = lambda table: table  # adds what only the format knows
     unit_rows: int = 0  # the first rows, which look like units and are data by the user's choice
     progress: Progress | None = None
 

@@ -41,7 +41,7 @@ def read_table(
             )
             if options.samples_in == "columns":
                 return _read(turn(grid))
-            return _with_doubts(_read(grid))
+            return grid.finish(_with_doubts(_read(grid)))
     except MemoryError as error:
         raise _out_of_memory() from error
 
@@ -92,7 +92,7 @@ def _settle_decimal(grid: Grid, columns: Columns) -> Decimal:
     if grid.decimal.sure or not (grid.decimal.doubt or len(hinges)):
         return grid.decimal
     # A workbook's true numbers were written out with the guess, and would only confirm it.
-    for block in [] if grid.sheets else grid.unparsed():
+    for block in [] if grid.marks_added else grid.unparsed():
         if mark := vote(stack(block.frame[:, columns.numeric].select(pl.col(pl.String)))):
             return Decimal(mark, sure=True)
     return replace(grid.decimal, doubt=grid.decimal.doubt or hinges[0])

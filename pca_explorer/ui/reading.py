@@ -58,8 +58,9 @@ def read_options(
         select("decimal")
         if sheets:
             select("sheet", sheets)
-        else:
+        if guessed.delimiter or not sheets:  # the sheets of an archive may be text files
             select("delimiter")
+        if guessed.encoding or not sheets:
             select("encoding")
         st.text_input(
             **binding("missing_codes", "; ".join(chosen.missing_codes), _codes),

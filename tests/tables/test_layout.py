@@ -272,7 +272,7 @@ def test_a_short_row_is_reported(read, notice):
         (PLAIN.replace("q,", '"q,'), "open-quote", "row 3"),
         (PLAIN.replace("q,", '",').replace("r,", '",'), "open-quote", "row 3"),
         (b"%PDF-1.7 ...", "other-format", "PDF"),
-        (b"\x1f\x8b\x08\x00", "other-format", "Unpack"),
+        (b"Rar!\x1a\x07", "other-format", "Unpack"),
         ('[{"a": 1, "b": 2}]', "other-format", "JSON"),
         ("<html><table>", "other-format", "web page"),
         (bytes(range(256)) * 4, "unknown-encoding", "not a table"),

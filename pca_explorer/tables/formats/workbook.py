@@ -36,7 +36,7 @@ def workbook_grid(data: bytes, options: ReadOptions, progress: Progress | None) 
         raise _in_sheet(error.notice, export.sheet, export.sheets) from error
     guessed = options.sheet is None and len(export.sheets) > 1
     notices = [_sheet_chosen(export.sheet, export.sheets, export.rivals)] if guessed else []
-    return replace(grid, sheets=export.sheets, notices=[*notices, *grid.notices])
+    return replace(grid, sheets=export.sheets, marks_added=True, notices=[*notices, *grid.notices])
 
 
 def _export(data: bytes, sheet: str | None, progress: Progress | None) -> SheetText:
