@@ -30,17 +30,38 @@ _ENCODINGS = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
     "cp1252": "Western European",
+    "mac_roman": "Mac Roman",
     "cp1250": "Central European",
     "cp1251": "Cyrillic",
     "cp1253": "Greek",
     "cp1254": "Turkish",
     "cp1255": "Hebrew",
     "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp1258": "Vietnamese",
+    "cp874": "Thai",
     "cp932": "Japanese",
     "gb18030": "Chinese, simplified",
     "big5": "Chinese, traditional",
     "cp949": "Korean",
-    "mac_roman": "Old Mac",
+    "euc_jp": "Japanese (EUC)",
+    "koi8_r": "Russian (KOI8)",
+    "koi8_u": "Ukrainian (KOI8)",
+    "cp437": "American (DOS)",
+    "cp850": "Western European (DOS)",
+    "cp852": "Central European (DOS)",
+    "cp866": "Cyrillic (DOS)",
+    "mac_latin2": "Central European (Mac)",
+    "mac_cyrillic": "Cyrillic (Mac)",
+    "mac_greek": "Greek (Mac)",
+    "mac_turkish": "Turkish (Mac)",
+    "iso8859_15": "Western European (ISO)",
+    "iso8859_2": "Central European (ISO)",
+    "iso8859_5": "Cyrillic (ISO)",
+    "iso8859_7": "Greek (ISO)",
+    "utf_16_le": "UTF-16, little-endian",
+    "utf_16_be": "UTF-16, big-endian",
+    "utf_32": "UTF-32",
 }
 
 
@@ -58,7 +79,7 @@ class ReadOptions:
 
     sheet: Annotated[
         str | None,
-        Option("--sheet", "the workbook's sheet", "NAME"),
+        Option("--sheet", "the workbook's sheet, or the file in a zip", "NAME"),
         Wording("Sheet"),
         Trait.RESHAPES,
     ] = None
@@ -191,6 +212,12 @@ class ReadOptions:
         Option("--answer", "the next answer on COL's scale, from the lowest", ("COL", "ANSWER")),
         Formerly({}),
     ] = field(default_factory=dict)
+    long_names: Annotated[
+        bool,
+        Option("--long-names", "call the columns of an SPSS, Stata or SAS file by their labels"),
+        Formerly(False),
+        Trait.RESHAPES,
+    ] = False
     missing_codes: Annotated[
         tuple[str, ...],
         Option("--missing-code", "a value that means missing", "X"),
