@@ -69,7 +69,7 @@ def run(page: st.Page, pages: Sequence[st.Page] = ()) -> None:
 
 @cache
 def _freeze_libraries() -> None:
-    """Streamlit collects garbage after each run. Skipping the libraries halves a click's time."""
+    """Collecting garbage is several times as quick when it passes over the libraries."""
     gc.freeze()
 
 

@@ -9,9 +9,10 @@ import gc
 import platform
 from typing import Any
 
-import streamlit as st
 from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+_BETWEEN_SWEEPS = 2  # seconds
 
 
 def forget_upload(file_id: str) -> None:
@@ -31,16 +32,19 @@ def forget_absent_widgets() -> None:
             known.pop(widget, None)
 
 
-async def forget_departed_visitors() -> None:
-    """An expired session is otherwise kept until another visitor leaves."""
+async def sweep() -> None:
+    """Collecting garbage after every run, as Streamlit would, takes a third of a class's time."""
     while True:
-        await asyncio.sleep(max(1, st.get_option("server.disconnectedSessionTTL") / 4))
+        await asyncio.sleep(_BETWEEN_SWEEPS)
         if _empty_expired_sessions():
             gc.collect()
             _return_free_memory()
+        elif any(gc.get_count()[1:]):  # or else the server has been idle
+            gc.collect()
 
 
 def _empty_expired_sessions() -> bool:
+    """One is otherwise kept until another visitor leaves."""
     sessions: Any = Runtime.instance()._session_mgr
     expired = sessions._session_storage._cache.expire()
     for _, each in expired:  # emptied, since the server's loop still refers to the last one

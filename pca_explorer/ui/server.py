@@ -65,7 +65,7 @@ def _apologise(error: Exception) -> bool:
 async def _lifespan(_: st.App) -> AsyncIterator[None]:
     # The pages' libraries load while the browser is still starting.
     threading.Thread(target=import_module, args=["pca_explorer.ui.frame"], daemon=True).start()
-    sweeping = asyncio.create_task(memory.forget_departed_visitors())
+    sweeping = asyncio.create_task(memory.sweep())
     yield
     sweeping.cancel()
 
