@@ -10,8 +10,10 @@ from pca_explorer.arrays import Indices, Mask
 from pca_explorer.notice import Notice, Remedy, count, listing, shorten
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.cells import Kind
+from pca_explorer.tables.censored import UNSTATED, limit_notices
 from pca_explorer.tables.columns import Columns
 from pca_explorer.tables.grid import Grid
+from pca_explorer.tables.table import Limits
 
 
 def unread_cells(
@@ -29,6 +31,33 @@ def unread_cells(
             name = names[column]
             found[name] = np.union1d(table_row[rows], found.get(name, table_row[:0]))
     return found
+
+
+def limit_cells(columns: Columns, kept: Mask, names: Mapping[int, str]) -> dict[str, Limits]:
+    """The cells such as "<1.3" in each numeric column."""
+    if not len(columns.limits):
+        return {}
+    limits = columns.limits.filter(kept[columns.limits["row"].to_numpy()]).sort("column", "row")
+    table_row = np.cumsum(kept) - 1
+    return {
+        names[column]: Limits(table_row[cells["row"].to_numpy()], cells["text"])
+        for (column,), cells in limits.partition_by("column", as_dict=True).items()
+        if column in names
+    }
+
+
+def _about_limits(
+    grid: Grid, columns: Columns, kept: Mask, names: Mapping[int, str]
+) -> list[Notice]:
+    limits = limit_cells(columns, kept, names)
+    if not limits:
+        return []
+    places = {names[column]: place for place, column in enumerate(columns.numeric.tolist())}
+    shares = {}
+    for name, (rows, _) in limits.items():
+        measured = np.count_nonzero(~np.isnan(np.delete(columns.numbers[:, places[name]], rows)))
+        shares[name] = len(rows) / (len(rows) + int(measured))
+    return limit_notices(pl.concat(each.written for each in limits.values()), shares, grid.options)
 
 
 def cell_notices(
@@ -56,6 +85,7 @@ def cell_notices(
     ):
         if len(noted) and (findings := cells(noted)).count:
             notices.append(notice(findings))
+    notices += _about_limits(grid, columns, kept, names)
     if mixed := [names[column] for column in columns.mixed_symbols() if column in names]:
         notices.append(_mixed_symbols(mixed))
     if columns.gaps:
@@ -124,7 +154,13 @@ def _stray_words(cells: _Findings) -> Notice:
     unlisted = cells.count - len(cells.first)
     more = f"; and {unlisted:,} more" if unlisted > 0 else ""
     message = f"Text among numbers was read as a gap in {count(cells.count, 'cell')}: "
-    return Notice("stray-words", "warning", f"{message}{cells}{more}.")
+    message += f"{cells}{more}."
+    if pl.Series([text for text, _, _ in cells.first]).str.contains(UNSTATED).any():
+        message += (
+            " If that means too little to detect, write the limit there, as in <0.5: an estimate "
+            "for the gap would be too high."
+        )
+    return Notice("stray-words", "warning", message)
 
 
 def _gap_spellings(spellings: Sequence[str]) -> Notice:

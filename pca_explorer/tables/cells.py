@@ -34,17 +34,16 @@ GAP_PATTERN = (
     r"|\?+|\.{1,3}|…|\*+|:(?: [a-z]+)?|:?[-–—−]+:?|=+|_+"
     r"|#n/a|#nv|#[\pL/0¡¿_]+[!?]|#{3,}|err:\d+|-?1\.#(?:ind|qnan)0*)$"  # spreadsheet errors
 )
-_CURRENCY = (
-    r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|kr\.?|zł|Kč|円|元)"
-)
+CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|kr\.?|zł|Kč|円|元)"
 _DRESSED = (
-    rf"^'?(?<before>[-+(]? ?(?:{_CURRENCY} ?)?[-+(]?)"
+    rf"^'?(?<before>[-+(]? ?(?:{CURRENCY} ?)?[-+(]?)"
     r"(?<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?[.,]?)(?<exponent>[eE][-+]?[0-9]+|[dD][-+][0-9]+)?"
-    rf"(?<after>[-)]? ?(?:{_CURRENCY}|%|‰)?[-)]?)"
+    rf"(?<after>[-)]? ?(?:{CURRENCY}|%|‰)?[-)]?)"
     r"(?: ?(?:±|\+/-) ?[0-9][0-9.,]*%? ?[a-zA-Z]{0,3})?"  # a mean's error and significance letters
     r"(?:[*†‡]+|(?: ?\[\w{1,3}\])+| [bdefnprsu]{1,3})?"  # footnotes and statistical offices' flags
     r"'?;*$"  # a spreadsheet that expected semicolons may pad each line with them
 )
+LIMIT = r"^(?:[<>]=?|[≤≥⩽⩾＜＞])\s*([-−]?[.,]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)? ?%?)$"
 _LOOKALIKES = (
     {chr(ord(plain) + 0xFEE0): plain for plain in "0123456789.,+-%()"}  # full width
     | {chr(zero + digit): str(digit) for zero in (0x660, 0x6F0, 0x966) for digit in range(10)}
@@ -63,6 +62,7 @@ class Cells:
     kinds: NDArray[np.int8]
     values: Floats  # NaN unless a number
     symbols: NDArray[np.uint32]  # equal for cells with the same currency or percent sign
+    limits: Mask | None = None  # the numbers that stand for a cell such as "<1.3"
 
 
 def read_cells(text: pl.Series, mark: Mark, missing_codes: Sequence[str] = ()) -> Cells:
@@ -175,6 +175,23 @@ class TopRows:
     @cached_property
     def words(self) -> Mask:
         return np.equal(self.kinds, Kind.WORD)
+
+    @cached_property
+    def limits(self) -> Mask:
+        """The words such as "<1.3"."""
+        found = self.words.copy()
+        found[self.words] = self.text.filter(self.words.ravel()).str.contains(LIMIT).to_numpy()
+        return found
+
+    def with_limits(self, first_row: int = 0) -> "TopRows":
+        """From this row on, limits count as numbers. Their values are near enough for a guess."""
+        limits = self.limits & (np.arange(len(self.kinds)) >= first_row)[:, None]
+        if not limits.any():
+            return self
+        digits = self.text.filter(limits.ravel()).str.extract(LIMIT).str.replace(",", ".")
+        values = self.values.copy()
+        values[limits] = digits.cast(pl.Float64, strict=False).to_numpy()
+        return TopRows(self.text, np.where(limits, np.int8(Kind.DRESSED), self.kinds), values)
 
     def row(self, index: int) -> list[str]:
         width = self.kinds.shape[1]

@@ -1,12 +1,13 @@
 """Sort a Grid's columns into numbers and text, and read every row of them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
 
 from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.choices import Mark
+from pca_explorer.tables.amounts import AMOUNT, DURATION
 from pca_explorer.tables.cells import (
     PERCENT,
     Cells,
@@ -16,12 +17,17 @@ from pca_explorer.tables.cells import (
     read_cells,
     stack,
 )
+from pca_explorer.tables.censored import BELOW, reads_limits, with_limits
 from pca_explorer.tables.grid import Grid, Shortcut
+from pca_explorer.tables.guesses.suspects import on_scale
 
 # What a float would spoil: leading zeros, a survey's list of choices, and too many digits.
 _SURE_CODE = r"^(?:0[0-9]+|[0-9]{1,2}(?:,[0-9]{1,2}){2,})$"
 _VERY_LONG = r"^[0-9]{16,}$"
 CODE = f"{_SURE_CODE}|{_VERY_LONG}"
+
+# "7 - very much" among the plain numbers 2 to 6.
+_LABELLED = r"^\(?[0-9]{1,2}(?:\)|\s?[-–=:.]|\s)\s*\(?\pL{2}|^\pL.*\([0-9]{1,2}\)$"
 
 _NOTED = {"row": pl.Int64, "column": pl.Int64, "kind": pl.Int8, "text": pl.String}
 _CELLS_AT_ONCE = 1_000_000
@@ -52,6 +58,7 @@ class Columns:
     texts: dict[int, pl.Series]
     lengths: Indices | None = None  # how many cells each row had, if some were short
     words: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=_NOTED))
+    limits: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=_NOTED))
     # For each column and each Kind of number that is not plain, its first such cell.
     examples: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=_NOTED))
     symbols: dict[int, set[int]] = field(default_factory=dict)
@@ -85,7 +92,7 @@ def read_columns(grid: Grid, numeric: Mask, mark: Mark) -> Columns:
     shortcut = _shortcut(grid, numeric, mark)
     columns.gaps.update(filter(None, [shortcut.gap]))
     text_at = np.flatnonzero(~numeric).tolist()
-    pieces, row = [], 0
+    pieces, row, options = [], 0, replace(grid.options, decimal=mark)
     for block in grid.each_block(shortcut):
         frame, rows = block.frame, slice(row, row + len(block.frame))
         unread = np.array([type(dtype) is pl.String for dtype in frame.dtypes])[at]
@@ -95,7 +102,8 @@ def read_columns(grid: Grid, numeric: Mask, mark: Mark) -> Columns:
             parsed = frame.drop(frame[:, others].columns) if others else frame
             columns.numbers[rows, ~unread] = parsed.to_numpy()
         for places in _batches(unread, len(frame)):
-            cells = read_cells(stack(frame[:, at[places]]), mark, grid.options.missing_codes)
+            cells = read_cells(stack(frame[:, at[places]]), mark, options.missing_codes)
+            cells = with_limits(cells, options) if reads_limits(options) else cells
             columns.numbers[rows, places] = _values(cells, len(places)).T
             _note(columns, cells, at[places], row)
             grid.report(row + len(frame) * places[-1] / len(at))
@@ -111,7 +119,38 @@ def read_columns(grid: Grid, numeric: Mask, mark: Mark) -> Columns:
         columns.lengths = columns.lengths[:row]
     if pieces:
         columns.texts = dict(zip(text_at, pl.concat(pieces).get_columns(), strict=True))
+    if len(columns.limits):
+        _bands_as_words(columns)
     return columns
+
+
+def _bands_as_words(columns: Columns) -> None:
+    """With no measurement among them, "<30", ">30" and "never" are the names of groups."""
+    below = pl.col("text").str.contains(BELOW)
+    found = columns.limits.group_by("column").agg("row", both=below.any() & ~below.all())
+    bands = []
+    for column, rows, both in found.iter_rows():
+        numbers = columns.numbers[:, np.searchsorted(columns.numeric, column)]
+        measured = not np.isnan(np.delete(numbers, rows)).all()
+        if not measured and (both or len(numbers) - len(rows) > max(2, len(rows) / 5)):
+            numbers[:] = np.nan
+            bands.append(column)
+    chosen = pl.col("column").is_in(bands)
+    columns.words.vstack(columns.limits.filter(chosen), in_place=True)
+    columns.limits = columns.limits.filter(~chosen)
+
+
+def needing_conversion(columns: Columns, kept: Mask) -> Indices:
+    """Columns of numbers whose words are numbers too, such as "1.2K" or "1:02.4" after 58.3."""
+    words = columns.words.filter(kept[columns.words["row"].to_numpy()])
+    if not len(words):
+        return np.empty(0, np.intp)
+    fits = pl.col("text").str.contains(f"{AMOUNT}|{DURATION}")
+    labelled = pl.col("text").str.contains(_LABELLED).all() & (pl.col("text").n_unique() <= 3)
+    found = words.group_by("column").agg(fits=(fits.sum() > 1) & (fits.mean() > 0.5), ends=labelled)
+    ends = found.filter("ends")["column"].to_numpy()
+    rated = on_scale(columns.numbers[:, np.searchsorted(columns.numeric, ends)])
+    return np.union1d(found.filter("fits")["column"].to_numpy(), ends[rated])
 
 
 def _shortcut(grid: Grid, numeric: Mask, mark: Mark) -> Shortcut:
@@ -149,6 +188,8 @@ def _note(columns: Columns, cells: Cells, at: Indices, first_row: int) -> None:
         return pl.DataFrame([first_row + rows, at[places], kinds[places, rows], text], _NOTED)
 
     columns.words.vstack(noted(*np.nonzero(kinds == Kind.WORD)), in_place=True)
+    if cells.limits is not None:
+        columns.limits.vstack(noted(*np.nonzero(cells.limits.reshape(kinds.shape))), in_place=True)
     for kind in (Kind.DRESSED, Kind.DOUBTFUL, Kind.FOREIGN):
         places = np.flatnonzero((found := kinds == kind).any(axis=1))
         columns.examples.vstack(noted(places, found[places].argmax(axis=1)), in_place=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import overload
+from typing import Literal, NamedTuple, overload
 
 import numpy as np
 import polars as pl
@@ -34,13 +34,33 @@ class Strings(Sequence[str]):
         return iter(self.packed)
 
 
+class Limits(NamedTuple):
+    """A column's cells that gave a limit, such as "<1.3", in place of a measurement."""
+
+    rows: Indices
+    written: pl.Series
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """The answers that some columns share, and what each counts as."""
+
+    columns: tuple[str, ...]
+    steps: Mapping[str, float]  # from the lowest
+    gaps: tuple[str, ...]  # answers that count as missing, such as "don't know"
+    source: Literal["wording", "data", "user"]  # of the order
+    analysed: bool  # unless the user gives the columns another role
+
+
 @dataclass(frozen=True, eq=False)
 class Text:
     """A column of text: its distinct values, and which of them each row has."""
 
     codes: NDArray[np.int32]  # (rows,) positions in `values`; -1 is a gap
     values: Sequence[str]
-    numbers: Floats | None = None  # what each value counts as, in an answer scale
+    numbers: Floats | None = None  # what each value counts as, if it can be a variable
+    unit: str | None = None  # of those numbers, if they are measurements
+    scale: Scale | None = None  # or where they come from, if they stand for answers
 
     def at(self, rows: Indices) -> list[str]:
         codes = pl.Series(self.codes[rows]).replace(-1, None)
@@ -80,8 +100,9 @@ class Table:
     sheets: tuple[str, ...] = ()
     # By option, the values that this file has for it, such as its blocks of sample columns.
     offers: Mapping[str, Sequence[str]] = field(default_factory=dict, kw_only=True)
-    # By column of numbers, the rows whose cell became a gap though it held a value, such as ">14".
+    # By column of numbers, the rows whose cell became a gap though it held a value, such as "lost".
     unread: Mapping[str, Indices] = field(default_factory=dict)
+    limits: Mapping[str, Limits] = field(default_factory=dict, kw_only=True)  # by column
 
     @property
     def rows(self) -> int:
@@ -90,6 +111,10 @@ class Table:
     @cached_property
     def number_index(self) -> dict[str, int]:
         return {name: index for index, name in enumerate(self.number_names)}
+
+    @cached_property
+    def scales(self) -> list[Scale]:
+        return list(dict.fromkeys(text.scale for text in self.texts.values() if text.scale))
 
     def can_be_variable(self, name: str) -> bool:
         return name in self.number_index or self.texts[name].numbers is not None

@@ -16,6 +16,7 @@ from pca_explorer.tables.table import Strings, Text
 MOST_GROUPS = 1000
 
 _WITH_UNIT = r"^([-−+]?[\d.,]*\d)\s?([\pL°][\pL°/²³.]{0,9}[23]?)$"
+_PAIRS = re.compile(r"(?:([a-z][a-z0-9]{0,3})[/| ]?\1[ ;,]*)+")
 _NOT_UNITS = {"st", "nd", "rd", "th", "s", "am", "pm", "AM", "PM"}
 
 
@@ -61,6 +62,13 @@ def counts(text: Text) -> Indices:
 def fold(value: str) -> str:
     """The same for spellings that differ only by case, spaces, a full stop or Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", value).casefold().split()).removesuffix(".")
+
+
+def case_matters(text: Text) -> bool:
+    """Whether capitals tell the values apart on purpose, as in the genotypes AA, Aa and aa."""
+    folded = {fold(value) for value in text.values} - {"na", "n/a", "-", "?"}
+    one_letter = len(folded) == 1 and len(min(folded)) == 1  # "R" and "r", and nothing else
+    return one_letter or all(len(each) <= 24 and _PAIRS.fullmatch(each) for each in folded)
 
 
 def as_groups(text: Text, merge: bool) -> tuple[Text, list[tuple[str, str]]]:

@@ -60,7 +60,7 @@ def test_spellings_of_a_gap(read, cell):
 
 
 @pytest.mark.parametrize(
-    "cell", ["n.d.", "<0.1", "1-2", "(5", "-5-", "1.2.3", "10²", "5k", "1 2", "1,2,3"]
+    "cell", ["n.d.", "<LOD", "1-2", "(5", "-5-", "1.2.3", "10²", "5k", "1 2", "1,2,3"]
 )
 def test_a_stray_word_is_a_reported_gap(read, notice, cell):
     table = read(column("0.5", cell, "2.25"))
@@ -79,7 +79,7 @@ def test_means_with_errors_decide_the_decimal_mark(read):
     assert read(column("0,5 ± 0,1", "1,234 ± 0,2")).column("x").tolist() == [0.5, 1.234]
 
 
-@pytest.mark.parametrize("cells", [("1.5M", "200.5K", "$7B"), ("4:12.3", "4:09.8", "5:01.2")])
+@pytest.mark.parametrize("cells", [("1.5 kg", "200.5 g", "7 lb"), ("1.5 M", "20 mM", "0.5 M")])
 def test_amounts_in_several_units_are_pointed_out(read, notice, cells):
     assert notice(read(column(*cells)), "text-amounts").severity == "warning"
 

@@ -3,7 +3,7 @@ from pca_explorer.tables.join import join_groups
 TABLE = """name,a,b,c
 p,1,2,3
 
-q,>14,NA,inf
+q,huge,NA,inf
 r,3,4,5
 s,2,lost,7
 t,-inf,5,1
@@ -30,6 +30,6 @@ def test_another_value_among_amounts_with_a_unit_is_unread(read):
 
 
 def test_unread_cells_survive_turning_and_joining(read):
-    turned = read("gene,p,q,r,s\na,1,2,>14,4\nb,5,3,2,7\nc,2,9,4,1\n", samples_in="columns")
+    turned = read("gene,p,q,r,s\na,1,2,huge,4\nb,5,3,2,7\nc,2,9,4,1\n", samples_in="columns")
     joined = join_groups(turned, read("Sample,site\np,x\nq,x\nr,y\ns,y\n"))
     assert unread(joined) == {"a": [2]}

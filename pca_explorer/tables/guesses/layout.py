@@ -1,5 +1,7 @@
 """Where the header is and where the data start, judged on the first rows of a file."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +12,7 @@ from pca_explorer.tables.cells import Kind, TopRows
 
 _MOST_HEADER_ROWS = 3
 _MOST_SETTINGS_ROWS = 20
+_NAME_OF_LIMITS = re.compile(r"(?i)^$|limit|detect|grenze|\b(l?lo[dq]|[mri]?[dr]l|l[dq])\b")
 
 
 @dataclass(frozen=True)
@@ -21,15 +24,34 @@ class Layout:
     sure: bool = True
 
 
-def find_layout(sample: TopRows, header: int | None, headerless: bool) -> Layout:
+def find_layout(
+    sample: TopRows, header: int | None, headerless: bool, first_guesses: bool = True
+) -> Layout:
     """Guess the layout, or complete it around the user's choice."""
-    rows = _Rows(sample)
-    if header is not None:
-        return Layout(header, rows.data_below(header))
-    guess = rows.guess()
+    rows = _Rows(sample if first_guesses else _with_limits(sample, header))
+    layout = rows.guess() if header is None else rows.headed(header)
     if headerless:
-        return Layout(None, guess.first if guess.header is None else guess.header)
-    return guess
+        return Layout(None, layout.first if layout.header is None else layout.header)
+    if first_guesses:
+        return layout
+    if header is None and (upper := rows.over_second_header(layout)) is not None:
+        layout = Layout(upper, max(upper + 2, layout.first))
+    while layout.header is not None and rows.continues_header(layout.first, layout.header):
+        layout = Layout(layout.header, layout.first + 1, layout.sure)
+    return layout
+
+
+def _with_limits(sample: TopRows, header: int | None) -> TopRows:
+    """ "<2" is a value, except as a column's name and in a row that lists the limits."""
+    if not sample.limits.any():
+        return sample
+    filled = np.count_nonzero(sample.kinds, axis=1)
+    row = 1 + (int(np.argmax(filled > filled.max() / 2)) if header is None else header)
+    while row < len(filled) and not sample.numbers[row].any():
+        if sample.limits[row].any() and not _NAME_OF_LIMITS.search(sample.row(row)[0]):
+            break
+        row += 1
+    return sample.with_limits(row)
 
 
 class _Rows:
@@ -99,6 +121,43 @@ class _Rows:
             elif self.filled[row]:
                 break
         return first
+
+    def over_second_header(self, layout: Layout) -> int | None:
+        """A first row whose blank cells stand over a second row of names, as merged cells do."""
+        top = int(np.argmax(self.filled > 1))
+        if top + 2 >= len(self.filled) or (layout.header or 0) > top + 1:
+            return None
+        upper, lower = self.sample.kinds[top : top + 2] != Kind.EMPTY
+        used = self.sample.kinds[top + 2 :].any(axis=0)
+        # Each row names some columns that the other leaves blank, and between them nearly all.
+        fit = (lower & ~upper)[upper.argmax() :].any() and (upper & ~lower & used).any()
+        named = (upper | lower)[used].sum() >= 0.9 * used.sum()
+        worded = not self.sample.numbers[top].any() and not self.is_comment(top)
+        second = self.words[top + 1] > 3 * self.numbers[top + 1] or self.is_unlike_answers(top + 1)
+        return top if fit and named and worded and second else None
+
+    def continues_header(self, row: int, header: int) -> bool:
+        """Questions under their codes, where the answers are words too."""
+        near = row < min(header + _MOST_HEADER_ROWS, len(self.filled))
+        return near and not self.sample.numbers[row].any() and self.is_unlike_answers(row)
+
+    def is_unlike_answers(self, row: int) -> bool:
+        """Whether a row's words come nowhere else, in columns whose words repeat."""
+        if self.numbers[row]:
+            return False
+        cells, width, new = self.sample.row(row), len(self.numeric), []
+        for column in np.flatnonzero(self.sample.words[row])[:100].tolist():
+            below = Counter(self.sample.text.gather_every(width, (row + 1) * width + column))
+            del below[""]
+            if below.total() >= max(6, 2 * len(below)):
+                new.append(cells[column] not in below)
+        return len(new) >= 3 and sum(new) >= 0.9 * len(new) and not self.repeats_answer(row)
+
+    def repeats_answer(self, row: int) -> bool:
+        """One person may be alone in giving an answer, but then others give it elsewhere."""
+        words = {cell for cell in self.sample.row(row) if cell}
+        below = self.sample.text.slice((row + 1) * len(self.numeric))
+        return below.filter(below.is_in(words)).n_unique() > len(words) / 2
 
     def best_header(self, above: int) -> int | None:
         """Of the wordy rows, the one that tells the most columns apart."""

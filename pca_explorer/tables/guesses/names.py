@@ -6,14 +6,23 @@ from collections.abc import Callable, Container, Sequence
 from pca_explorer.notice import Notice, listing
 
 
-def combine(header: list[str], above: list[str] | None, below: list[str] | None) -> list[str]:
+def combine(
+    header: list[str], above: list[str] | None, below: list[str] | None, first_guesses: bool = True
+) -> list[str]:
     """Complete empty or repeated names from a neighbouring header row, if that tells them apart."""
     uses = Counter(header)
     if len(uses) == len(header) and "" not in uses:
         return header
     choices = [header]
     if below:
-        choices.append(_join(_spread(header), below, header, uses))
+        # The first column under a merged cell needs its own name as much as the others do.
+        merged = [
+            name
+            for name, *after in zip(header, header[1:], below[1:], strict=False)
+            if not after[0] and after[1]
+        ]
+        spans = uses + Counter(() if first_guesses else merged)
+        choices.append(_join(_spread(header), below, header, spans))
     if above and sum(map(bool, above)) > bool(above[0]):  # a lone first cell is a title
         choices.append(_join(_spread(above), header, header, uses))
     return max(choices, key=lambda names: len(set(names) - {""}))

@@ -1,4 +1,4 @@
-"""Answer scales, such as "disagree" to "agree", and the numbers they stand for."""
+"""Well-known answer scales, such as "disagree" to "agree", and the numbers they stand for."""
 
 import re
 from collections import Counter
@@ -11,7 +11,7 @@ from pca_explorer.tables.texts import fold
 
 Scale = dict[str, int]
 
-_MOST_ANSWERS = 15
+MOST_ANSWERS = 15
 _NO_ANSWER = re.compile(
     r"(i )?(don't|do not) know|not (sure|applicable)|unsure|unknown|no (answer|opinion)"
     r"|prefer not to \w+|refused|n/?a|[-?]?"
@@ -65,12 +65,17 @@ _SCALES = [
 ]
 
 
+def known_scale(answers: set[str]) -> Mapping[str, float] | None:
+    """The shortest scale that has all these answers, which are folded."""
+    return next((scale for scale in _SCALES if answers <= scale.keys()), None) or _numbered(answers)
+
+
 def answer_scales(columns: Mapping[str, Sequence[str]]) -> dict[str, Floats]:
-    """For each column whose values are the answers of a scale, the number of each value."""
+    """The number of each value as the first version gave it, column by column."""
     answers = {
         name: [fold(value).replace("’", "'") for value in values]
         for name, values in columns.items()
-        if len(values) <= _MOST_ANSWERS
+        if len(values) <= MOST_ANSWERS
     }
     given = {
         name: {each for each in values if not _NO_ANSWER.fullmatch(each)}

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from math import isnan
 from typing import Literal
 
 import numpy as np
@@ -12,21 +11,33 @@ import polars as pl
 
 from pca_explorer.arrays import Indices
 from pca_explorer.choices import ReadOptions, Role
-from pca_explorer.notice import Notice, Remedy, listing, shorten
+from pca_explorer.notice import Notice, Remedy, listing
+from pca_explorer.tables import amounts
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.cells import GAP_PATTERN, mostly_numbers
 from pca_explorer.tables.columns import CODE
+from pca_explorer.tables.guesses.answers import find_scales, numbered, scale_notices
 from pca_explorer.tables.guesses.roles import is_date, mostly, text_role
-from pca_explorer.tables.guesses.scales import answer_scales
 from pca_explorer.tables.table import Text
-from pca_explorer.tables.texts import MOST_GROUPS, as_groups, counts, numbers_in
+from pca_explorer.tables.texts import MOST_GROUPS, as_groups, case_matters, counts, fold, numbers_in
 
 _MOST_DOSES = 10
 # "1.5M", "200 g", "$3k" or the race time "4:12.3", but not a name such as "12a".
 _AMOUNT = re.compile(r"(?:[$€£]\d[\d.,]*|\d+[.,]\d+|\d+ ) ?[^\W\d]{1,4}$|\d+:\d\d[.,]\d+$")
 
 _Remark = Literal[
-    "units", "doses", "strays", "codes", "numbers", "amounts", "dates", "constant", "unused"
+    "units",
+    "multiples",
+    "durations",
+    "times",
+    "doses",
+    "strays",
+    "codes",
+    "numbers",
+    "amounts",
+    "dates",
+    "constant",
+    "unused",
 ]
 
 
@@ -35,42 +46,54 @@ def type_texts(
 ) -> tuple[dict[str, Text], dict[str, Role], list[Notice]]:
     texts, roles = {}, {}
     alike: dict[str, list[tuple[str, str]]] = {}
+    apart: dict[str, list[tuple[str, str]]] = {}
     remarks: dict[_Remark, list[str]] = defaultdict(list)
     for name, text in columns.items():
         role = text_role(text)
         if role != "label" and 1 < len(text.values) <= MOST_GROUPS:
-            together, alike[name] = as_groups(text, merge=True)
-            text = (
-                together
-                if options.merge_spellings is not False
-                else as_groups(text, merge=False)[0]
-            )
+            together, pairs = as_groups(text, merge=True)
+            merge = not pairs or _merges(text, options)
+            (alike if merge else apart)[name] = pairs
+            text = together if merge else as_groups(text, merge=False)[0]
             role = role if len(text.values) > 1 else "ignored"
-        numbers, unit = numbers_in(text, options.decimal or ".")
-        texts[name] = replace(text, numbers=numbers)
-        roles[name], remark = _reconsider(texts[name], role, unit)
+        texts[name] = _with_numbers(text, options)
+        roles[name], remark = _reconsider(name, texts[name], role)
         if remark:
             remarks[remark].append(name)
 
-    candidates = {name: texts[name].values for name in roles if roles[name] != "variable"}
-    scales = answer_scales(candidates)
-    for name, numbers in scales.items():
-        texts[name] = replace(texts[name], numbers=numbers)
-        roles[name] = "ignored" if roles[name] == "ignored" else "group"
+    # Among numbers, only "1 - never" and the like are answers.
+    asked = {n: t for n, t in texts.items() if not t.unit or n in options.answer_orders}
+    scales = find_scales(asked, roles, options)
+    for scale in scales:
+        for name in scale.columns:
+            texts[name] = numbered(texts[name], scale)
+            if roles[name] not in ("ignored", "variable"):
+                roles[name] = "variable" if scale.analysed else "group"
 
-    notices = [
-        _text_columns(remark, left)
-        for remark, names in remarks.items()
-        if (left := [name for name in names if name not in scales])
-    ]
-    if alike := {name: pairs for name, pairs in alike.items() if pairs}:
-        notices.append(_alike_spellings(alike, options.merge_spellings is not False))
-    if scales:
-        name, numbers = next(iter(scales.items()))
-        steps = dict(zip(texts[name].values, numbers.tolist(), strict=True))
-        notices.append(_answer_scales(list(scales), steps))
+    notices = []
+    for remark, names in remarks.items():
+        if left := [name for name in names if not texts[name].scale or roles[name] == "ignored"]:
+            notices.append(_text_columns(remark, left, texts[left[0]]))
+    for merged, spellings in ((True, alike), (False, apart)):
+        if spellings := {name: pairs for name, pairs in spellings.items() if pairs}:
+            notices.append(_alike_spellings(spellings, merged, options))
+    notices += scale_notices(scales, texts, roles, options)
     groups = {name: texts[name] for name in roles if roles[name] == "group"}
     return texts, roles, notices + _gap_lookalikes(groups, options)
+
+
+def _merges(text: Text, options: ReadOptions) -> bool:
+    if options.merge_spellings is None:
+        return options.first_guesses or not case_matters(text)
+    return options.merge_spellings
+
+
+def _with_numbers(text: Text, options: ReadOptions) -> Text:
+    mark = options.decimal or "."
+    if not options.first_guesses and (unit := amounts.unit_of(text.values[:MOST_GROUPS], mark)):
+        return replace(text, numbers=amounts.converted(text.packed, unit, mark), unit=unit)
+    numbers, unit = numbers_in(text, mark)
+    return replace(text, numbers=numbers, unit=unit)
 
 
 def unread_rows(text: Text, role: Role) -> Indices:
@@ -81,16 +104,15 @@ def unread_rows(text: Text, role: Role) -> Indices:
     return np.flatnonzero(text.rows_where(words))
 
 
-def _reconsider(text: Text, role: Role, unit: str | None) -> tuple[Role, _Remark | None]:
+def _reconsider(name: str, text: Text, role: Role) -> tuple[Role, _Remark | None]:
     """The role once any numbers in the column are counted, and what to tell the user."""
     if text.numbers is not None:
         uses, is_number = counts(text), ~np.isnan(text.numbers)
         is_gap = text.packed.str.contains(GAP_PATTERN).to_numpy()
         numbers, words = int(uses[is_number].sum()), int(uses[~is_number & ~is_gap].sum())
         if mostly_numbers(numbers, words) and 2 * numbers >= len(text.codes):
-            if unit:  # a few doses such as "10 mg" are groups
-                doses = role == "group" and len(text.values) <= _MOST_DOSES
-                return (role, "doses") if doses else ("variable", "units")
+            if text.unit:
+                return _measured(name, text, role)
             if text.packed.str.contains(CODE).any():
                 return role, "codes"
             return "variable", "strays"  # the words came first, and made it look like text
@@ -101,6 +123,21 @@ def _reconsider(text: Text, role: Role, unit: str | None) -> tuple[Role, _Remark
     if role != "ignored":
         return role, None
     return role, "dates" if is_date(text) else "constant" if len(text.values) == 1 else "unused"
+
+
+def _measured(name: str, text: Text, role: Role) -> tuple[Role, _Remark]:
+    assert text.numbers is not None
+    if text.unit == amounts.SECONDS:
+        in_order = np.append(text.numbers, np.nan)[text.codes[:MOST_GROUPS]]
+        if not amounts.are_durations(name, text.packed.head(MOST_GROUPS), in_order):
+            return role, "times"
+    if role == "group" and len(text.values) <= _MOST_DOSES:  # a few, such as "10 mg"
+        return role, "doses"
+    converted: dict[str | None, _Remark] = {
+        amounts.SECONDS: "durations",
+        amounts.MULTIPLES: "multiples",
+    }
+    return "variable", converted.get(text.unit, "units")
 
 
 def _gap_lookalikes(groups: Mapping[str, Text], options: ReadOptions) -> list[Notice]:
@@ -123,22 +160,30 @@ def _gap_lookalikes_notice(
     )
 
 
-def _alike_spellings(alike: Mapping[str, Sequence[tuple[str, str]]], merged: bool) -> Notice:
+def _alike_spellings(
+    alike: Mapping[str, Sequence[tuple[str, str]]], merged: bool, options: ReadOptions
+) -> Notice:
     odd, usual = next(iter(alike.values()))[0]
-    done = "were made one group" if merged else "are kept apart by choice"
+    why = ", as genotypes or the like" if options.merge_spellings is None else " by choice"
+    done = "were made one group" if merged else f"are kept apart{why}"
+    # In one or two letters, a capital is as often meant as it is a slip.
+    doubtful = merged and options.merge_spellings is None and len(odd) <= 2 and len(usual) <= 2
     label = "Keep them apart" if merged else "Make them one group"
     return Notice(
         "merged-spellings" if merged else "spellings-kept",
-        "routine",
+        reading.severity(doubtful and fold(odd) not in ("m", "f", "y", "n", "no")),
         f"In {listing(list(alike))}, values that differ only by capitals, spaces or the like "
         f"{done}, such as {reading.quote(odd)} and {reading.quote(usual)}.",
         (Remedy(label, {"merge_spellings": not merged}),),
     )
 
 
-def _text_columns(remark: _Remark, names: Sequence[str]) -> Notice:
+def _text_columns(remark: _Remark, names: Sequence[str], first: Text) -> Notice:
     message = {
         "units": "The unit after each number was dropped in",
+        "multiples": "K, M, B and the like were read as thousands, millions and billions in",
+        "durations": "Durations were read as seconds in",
+        "times": "Not analysed, because these may be times of day and not durations:",
         "doses": "Kept as groups, as a few amounts with a unit:",
         "strays": "Text among the numbers was read as gaps in",
         "codes": "Kept as text, because zeros, commas or many digits suggest codes:",
@@ -148,18 +193,15 @@ def _text_columns(remark: _Remark, names: Sequence[str]) -> Notice:
         "constant": "Ignored, as the same text in every row:",
         "unused": "Ignored, as text that is mostly empty, very long, or of too many kinds:",
     }[remark]
-    remedies = (reading.as_variables(names),) if remark in ("doses", "codes", "numbers") else ()
+    message += f" {listing(names)}."
+    offered = remark in ("doses", "codes", "numbers", "times")
+    remedies = (reading.as_variables(names),) if offered else ()
+    if remark in ("multiples", "durations"):
+        assert first.numbers is not None
+        largest = int(np.nanargmax(first.numbers))
+        message += f" So {reading.quote(first.values[largest])} is {first.numbers[largest]:,.15g}."
+        remedies = (
+            Remedy("Do not analyse such columns", {"roles": dict.fromkeys(names, "ignored")}),
+        )
     severity = reading.severity(remark in ("numbers", "strays", "amounts"))
-    return Notice(f"text-{remark}", severity, f"{message} {listing(names)}.", remedies)
-
-
-def _answer_scales(names: Sequence[str], steps: Mapping[str, float]) -> Notice:
-    known = sorted((number, answer) for answer, number in steps.items() if not isnan(number))
-    example = ", ".join(f"{shorten(answer)} = {number:g}" for number, answer in known)
-    return Notice(
-        "answer-scales",
-        reading.severity(len(names) > 2),
-        f"The answers in {listing(names)} are words, and were kept as groups. "
-        f"They can be analysed as numbers: {example}.",
-        (reading.as_variables(names, "Turn the answers into numbers"),),
-    )
+    return Notice(f"text-{remark}", severity, message, remedies)
