@@ -87,13 +87,14 @@ def variable_errors(result: Result) -> Errors:
 
 
 @cached("k")
-def usual_miss(result: Result, variable: int) -> float:
-    """The median size of the residuals, on the scale that is analysed."""
+def share_past_rmse(result: Result, variable: int) -> float:
+    """The part of the rows that are off by the root mean square error or more."""
     filled = result.data.filled
     measured = np.arange(result.rows) if filled is None else np.flatnonzero(~filled[:, variable])
     most = max(100, _BLOCK_CELLS // len(result.variables))
     values = result.data.values[measured[spread_out(len(measured), most)]]
-    return float(np.median(np.abs(values - _rebuilt(result, values))[:, variable]))
+    misses = np.abs(values - _rebuilt(result, values))[:, variable]
+    return float(np.mean(misses >= variable_errors(result).rmse[variable]))
 
 
 def pictures(result: Result, point: int) -> Rebuilt | None:

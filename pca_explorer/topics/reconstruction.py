@@ -12,7 +12,7 @@ from pca_explorer.analysis.reconstruction import (
     in_mixed_units,
     pictures,
     rebuild,
-    usual_miss,
+    share_past_rmse,
     variable_errors,
 )
 from pca_explorer.analysis.result import Result
@@ -27,7 +27,7 @@ from pca_explorer.topics.section import SHARES, Chart, Listing, Section
 from pca_explorer.topics.topic import Topic, Worksheet
 
 _NOTICEABLE = 0.01
-_UNTYPICAL = 2.5  # the root mean square miss over the median one; 1.5 in normal data
+_TYPICAL = 0.2  # of the rows; in normal data, a third are off by the root mean square or more
 _MOST_BARS = 20
 _MOST_RESIDUALS = 400
 _MOST_IN_PROFILE = 2000
@@ -90,8 +90,8 @@ def _details(result: Result) -> list[str]:
     how = f"is typically off by {miss}"
     if any(each.variable == worst for each in result.fitted.extremes.cells):
         how = "has a value far from its others"
-    elif usual_miss(result, worst) < errors.rmse[worst] / _UNTYPICAL:
-        how = "is far off in a few rows"
+    elif share_past_rmse(result, worst) < _TYPICAL:
+        how = "most of that in a few rows"
     details = [
         f"{shorten(result.variable_title(worst))} suffers most: it loses "
         f"{percent(errors.lost[worst])}, and {how}."

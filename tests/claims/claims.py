@@ -8,14 +8,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_explorer.analysis.cloud import outlines, score_space
+from pca_explorer.analysis.cloud import Focus, outlines, score_space
 from pca_explorer.analysis.explanation import explain
 from pca_explorer.analysis.jobs import bootstrap_job, parallel_job, validation_job
 from pca_explorer.analysis.outliers import screen, screen_new
+from pca_explorer.analysis.reconstruction import variable_errors
 from pca_explorer.analysis.run import run
 from pca_explorer.analysis.variables import suitability
 from pca_explorer.notice import Notice
-from pca_explorer.topics import components, findings, flags, variables
+from pca_explorer.topics import components, findings, flags, reconstruction, variables
 from pca_explorer.topics.links import links
 from tests.claims.planted import FACTORS, KINDS, SHAPES
 from tests.data import codes
@@ -183,6 +184,16 @@ def _(trial):
     found = bootstrap_job(trial.structured).run()
     said = "clearly different" in components.stability(trial.structured, found).details[0]
     return np.mean(found.firm[len(found.firm) * 6 // 10 :, 0]) * said
+
+
+@claim("Under a tenth of other rows are off by as much as is called typical", promised=FROM_100)
+def _(trial):
+    result = trial.structured
+    if "typically off" not in reconstruction.overlay(result, Focus()).details[0]:
+        return False
+    errors, others = variable_errors(result), trial.table("more", 500, dirty=False).to_numpy()
+    misses = np.abs(others - result.model.reconstruct(result.model.project(others, result.k)))
+    return np.mean(misses >= errors.rmse, axis=0)[errors.lost.argmax()] < 0.1
 
 
 # Groups
