@@ -10,10 +10,12 @@ from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.notice import InputError, Notice, Remedy, count, listing
 from pca_explorer.prepare.gaps import FOR_GAPS, rows_dropped
 from pca_explorer.prepare.step import Fault, Matrix
+from pca_explorer.tables.amounts import MULTIPLES, SECONDS, converted
 from pca_explorer.tables.cells import GAP_PATTERN
+from pca_explorer.tables.guesses.answers import numbered_like, unanswered
 from pca_explorer.tables.labels import Labels
-from pca_explorer.tables.table import Table
-from pca_explorer.tables.texts import fold, numbers_in
+from pca_explorer.tables.table import Table, Text
+from pca_explorer.tables.texts import fold
 
 _NO_NEW_ROWS = Remedy("Go on without new rows", {"new_rows": None})
 
@@ -70,9 +72,14 @@ def dropped_rows(fitted: Fitted) -> NewRows | None:
 def _as_read(labels: Labels, names: Mapping[str, str], fitted_table: Table) -> Matrix:
     """An estimate in place of a value that was there would hide just what is being looked for."""
     table = labels.table
-    values = np.array([_numbers(table, own, fitted_table, name) for name, own in names.items()]).T
+    fitted = fitted_table.texts
+    values = np.array([_numbers(table, own, fitted.get(name)) for name, own in names.items()]).T
     faults = [
-        Fault(name, "is unreadable, or in another unit", unknown & _written(table, own))
+        Fault(
+            name,
+            "is unreadable, or in another unit",
+            unknown & _written(table, own, fitted.get(name)),
+        )
         for (name, own), unknown in zip(names.items(), np.isnan(values).T, strict=True)
         if unknown.any()
     ]
@@ -90,35 +97,32 @@ def _some(data: Matrix, kept: Mask, spellings: Mapping[str, str]) -> NewRows:
     )
 
 
-def _written(table: Table, name: str) -> Mask:
+def _written(table: Table, name: str, fitted: Text | None) -> Mask:
     """Of a column's cells that gave no number, those that were not simply gaps."""
     if text := table.texts.get(name):
-        return text.rows_where(~text.packed.str.contains(GAP_PATTERN))
+        written = text.rows_where(~text.packed.str.contains(GAP_PATTERN))
+        return written & ~unanswered(text, fitted.scale) if fitted and fitted.scale else written
     return np.isin(np.arange(table.rows), table.unread.get(name, []))
 
 
 def _about_cells(notice: Notice) -> bool:
-    return not any({"roles", "samples_in"} & remedy.changes.keys() for remedy in notice.remedies)
+    of_the_table = {"roles", "samples_in", "answer_orders"}
+    return not any(of_the_table & remedy.changes.keys() for remedy in notice.remedies)
 
 
-def _numbers(table: Table, name: str, fitted_table: Table, variable: str) -> Floats:
-    scale = fitted_table.texts.get(variable)
-    if scale is not None and scale.numbers is not None:
-        if (unit := _unit(fitted_table, variable)) and unit == _unit(table, name):
-            return table.column(name)  # "1.5 kg" is a measurement, not one of a few answers
-        # Answers count as they did in the fitted data, however few of them the new file uses.
-        worth = dict(zip(map(fold, scale.values), scale.numbers.tolist(), strict=True))
-        answers = table.text(name)
-        numbers = np.array([*(worth.get(fold(each), np.nan) for each in answers.values), np.nan])
-        known = numbers[answers.codes]
-        own = table.column(name) if name in table.number_index else np.nan
-        return np.where(np.isnan(known), own, known)
-    return table.column(name) if table.can_be_variable(name) else np.full(table.rows, np.nan)
-
-
-def _unit(table: Table, name: str) -> str | None:
-    text = table.texts.get(name)
-    return numbers_in(text, table.options.decimal or ".")[1] if text else None
+def _numbers(table: Table, name: str, fitted: Text | None) -> Floats:
+    own = table.column(name) if table.can_be_variable(name) else np.full(table.rows, np.nan)
+    if fitted is None or fitted.numbers is None:
+        return own
+    text = table.text(name)
+    if fitted.unit in (MULTIPLES, SECONDS) and name in table.texts:
+        numbers = converted(text.packed, fitted.unit, table.options.decimal or ".")
+    elif fitted.unit and fitted.unit == text.unit:
+        return own  # "1.5 kg" is a measurement, not one of a few answers
+    else:
+        numbers = numbered_like(text, fitted)
+    known = np.append(numbers, np.nan)[text.codes]
+    return np.where(np.isnan(known), own, known) if name in table.number_index else known
 
 
 def _new_rows_lack(names: Sequence[str]) -> InputError:

@@ -1,13 +1,15 @@
 """The matrix that the steps start from: the columns whose role is variable."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from pca_explorer.notice import InputError, Notice, Remedy, count, listing, shorten
-from pca_explorer.prepare.step import Matrix, Step
+from pca_explorer.prepare.stand_ins import stand_ins
+from pca_explorer.prepare.step import Matrix
 from pca_explorer.tables.labels import Labels
-from pca_explorer.tables.table import Text
+
+_OFFERS = ("answer-scales", "text-times")  # routine, until there is nothing else to analyse
 
 
 def matrix(labels: Labels) -> Matrix:
@@ -20,8 +22,7 @@ def matrix(labels: Labels) -> Matrix:
         spare = [name for name in table.number_names if name not in names]
         raise _too_few_variables(names, spare, table.notices)
     data = Matrix(labels, table.matrix(names), np.arange(table.rows), tuple(names))
-    texts = {name: table.texts[name] for name in names if name in table.texts}
-    return data.after(Step(notices=(_answers_as_numbers(texts),))) if texts else data
+    return data.after(step) if (step := stand_ins(labels)) else data
 
 
 def _too_few_rows(rows: int) -> InputError:
@@ -36,7 +37,9 @@ def _too_few_variables(
     names: Sequence[str], spare: Sequence[str], of_table: Sequence[Notice]
 ) -> InputError:
     found = f"only one ({shorten(names[0])})" if names else "none"
-    hints = [notice for notice in of_table if notice.severity == "warning"]
+    hints = [
+        notice for notice in of_table if notice.severity == "warning" or notice.code in _OFFERS
+    ]
     remedies = [remedy for notice in hints for remedy in notice.remedies]
     advice = "Check that the measurements are written as numbers, one column each."
     if len(names) + len(spare) >= 2:
@@ -62,21 +65,4 @@ def _text_as_variable(names: Sequence[str]) -> InputError:
         f"A variable must hold numbers, and there are none in {listing(names)}. "
         "Text can be a group or a label.",
         Remedy("Use as a group", {"roles": dict.fromkeys(names, "group")}),
-    )
-
-
-def _answers_as_numbers(columns: Mapping[str, Text]) -> Notice:
-    name, first = next(iter(columns.items()))
-    assert first.numbers is not None
-    scale = [
-        f"{first.values[index]} = {first.numbers[index]:g}"
-        for index in np.argsort(first.numbers)[:7].tolist()
-        if not np.isnan(first.numbers[index])
-    ]
-    return Notice(
-        "answers-as-numbers",
-        "routine",
-        f"Text counts as numbers in {listing([*columns])}. In {shorten(name)}: "
-        f"{', '.join(scale)}. Words with no number are gaps.",
-        (Remedy("Use as groups", {"roles": dict.fromkeys(columns, "group")}),),
     )

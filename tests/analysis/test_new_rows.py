@@ -88,7 +88,7 @@ def typical(rows):
     [
         (0, {"log": "all"}, "too low to have a logarithm"),
         (-3, {"log": "all"}, "too low to have a logarithm"),
-        (">9000", {}, "unreadable"),
+        ("over 9000", {}, "unreadable"),
         ("heavy", {}, "unreadable"),
         ("inf", {}, "unreadable"),
     ],
