@@ -27,7 +27,14 @@ from pca_explorer.tables.table import Table
 from pca_explorer.tables.texts import fold
 
 # These add to a project's choices, and some need its table. All others are taken as typed.
-_ADDING = ("code_columns", "kept_codes", "roles", "excluded_rows", "excluded_groups")
+_ADDING = (
+    "code_columns",
+    "kept_codes",
+    "roles",
+    "excluded_rows",
+    "excluded_groups",
+    "answer_orders",
+)
 
 
 def analyze(options: Namespace) -> None:
@@ -64,7 +71,7 @@ def _result(options: Namespace) -> Result:
     changes = _plain_changes(options, typed)
     before = _as_saved(saved) if saved.opened_from else None
     project = (before.project if before else saved).changed(changes)
-    project = project.changed(_codes(typed, project.options))
+    project = project.changed(_codes(typed, project.options) | _answer_orders(typed))
     with progress("Reading") as report:
         project, table = with_table(project, before, report)
     if project.new_rows is None:  # whose columns may be others
@@ -135,6 +142,14 @@ def _codes(typed: Mapping[str, Any], before: ReadOptions) -> dict[str, Any]:
             kept.setdefault(code, False)
     everywhere = tuple(code for code in before.missing_codes if not kept.get(spelled(code)))
     return {"missing_codes": everywhere, "code_columns": columns, "kept_codes": kept}
+
+
+def _answer_orders(typed: Mapping[str, Any]) -> dict[str, Any]:
+    """A column's answers replace the order that a project had for it."""
+    orders: dict[str, tuple[str, ...]] = {}
+    for column, answer in typed.get("answer_orders", ()):
+        orders[column] = (*orders.get(column, ()), answer)
+    return {"answer_orders": orders}
 
 
 def _column(typed: str, table: Table) -> str:

@@ -97,10 +97,13 @@ def _read_options(result: Result) -> ReadOptions:
 def _obstacles(changes: Mapping[str, Any], words: list[str]) -> list[str]:
     groups = changes.get("excluded_groups", {})
     texts = [text for column, values in groups.items() for text in (column, *values)]
+    orders = changes.get("answer_orders", {})
+    answers = [text for column, order in orders.items() for text in (column, *order)]
     found = {
         "a choice that has no option": any(CHOICES[name].has(Trait.NO_OPTION) for name in changes),
         "this many choices": sum(map(len, words)) > _LONGEST,
         "text with invisible characters": not all(map(str.isprintable, words)),
+        "an answer that starts with a dash": any(text.startswith("-") for text in answers),
         "a left-out group that starts with a dash": any(text.startswith("-") for text in texts),
     }
     return [wording for wording, applies in found.items() if applies]
