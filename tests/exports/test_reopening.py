@@ -113,7 +113,7 @@ def another_header(patch):
     patch.setattr(
         delimited,
         "find_layout",
-        lambda sample, header, headerless: usual(sample, header or 2, headerless),
+        lambda sample, header, *more: usual(sample, header or 2, *more),
     )
 
 

@@ -71,7 +71,7 @@ def delimited_grid(
         raise _not_a_table(delimiter)
 
     chosen = options.header_row - 1 - head.skipped if options.header_row else None
-    layout = find_layout(sample, chosen, headerless=options.header_row == 0)
+    layout = find_layout(sample, chosen, options.header_row == 0, options.first_guesses)
     notices = _describe(layout, sample, head.skipped, options)
     unit_rows = 0
     if layout.header is not None and (options.keep_units or options.samples_in == "columns"):
@@ -79,7 +79,7 @@ def delimited_grid(
         layout = replace(layout, first=layout.header + 1)
     if head.ends[layout.first] == len(data):
         raise reading.no_rows(head.skipped + (layout.header or 0) + 1)
-    header, shifted = _header(head, sample, layout)
+    header, shifted = _header(head, sample, layout, options)
 
     if not header:
         raise _blank_header(head.skipped + (layout.header or 0) + 1)
@@ -88,9 +88,10 @@ def delimited_grid(
     places = reading.Places("file row", range(first_row, first_row + body.count_lines()))
     limits.CELLS.check(len(places.numbers) * len(header), "This table")
     header_row = 0 if layout.header is None else head.skipped + layout.header + 1
+    top = sample.part(layout.first, len(header))
     return Grid(
         header,
-        sample.part(layout.first, len(header)),
+        top if options.first_guesses else top.with_limits(),
         decimal,
         places,
         body.blocks,
@@ -180,7 +181,9 @@ def _read_head(data: bytes, delimiter: str, header_row: int | None) -> _Head:
     return _Head(skipped, rows, ends)
 
 
-def _header(head: _Head, sample: TopRows, layout: Layout) -> tuple[list[str], bool]:
+def _header(
+    head: _Head, sample: TopRows, layout: Layout, options: ReadOptions
+) -> tuple[list[str], bool]:
     """A name for each column, and whether the header had to move one column to the right."""
     data = sample.kinds[layout.first :]
     rows = [row for row, kinds in zip(head.rows[layout.first :], data, strict=True) if kinds.any()]
@@ -193,6 +196,7 @@ def _header(head: _Head, sample: TopRows, layout: Layout) -> tuple[list[str], bo
         sample.row(layout.header),
         above=sample.row(layout.header - 1) if layout.header else None,
         below=sample.row(layout.header + 1) if layout.first > layout.header + 1 else None,
+        first_guesses=options.first_guesses,
     )
     header[0] = re.sub(r"^#\s+(?!of\b)", "", header[0])
     length = len(head.rows[layout.header])
