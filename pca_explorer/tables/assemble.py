@@ -12,7 +12,7 @@ from pca_explorer.choices import Role
 from pca_explorer.notice import Notice, count, listing
 from pca_explorer.tables import gaps
 from pca_explorer.tables import notices as reading
-from pca_explorer.tables.cell_notices import cell_notices, unread_cells
+from pca_explorer.tables.cell_notices import cell_notices, limit_cells, unread_cells
 from pca_explorer.tables.columns import Columns
 from pca_explorer.tables.grid import Grid
 from pca_explorer.tables.guesses.codes import find_codes
@@ -93,6 +93,7 @@ def assemble(grid: Grid, columns: Columns, kept: Mask) -> Table:
         grid.sheets,
         unread_cells(columns, kept, names, infinite)
         | {name: rows for name in texts if len(rows := unread_rows(texts[name], roles[name]))},
+        limits=limit_cells(columns, kept, names),
     )
 
 

@@ -15,7 +15,7 @@ from pca_explorer.notice import InputError, Notice
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.assemble import assemble
 from pca_explorer.tables.cells import Kind, mostly_numbers, stack
-from pca_explorer.tables.columns import Columns, numeric_columns, read_columns
+from pca_explorer.tables.columns import Columns, needing_conversion, numeric_columns, read_columns
 from pca_explorer.tables.formats.opening import open_grid
 from pca_explorer.tables.grid import Grid
 from pca_explorer.tables.guesses.decimal_mark import Decimal, vote
@@ -66,14 +66,16 @@ def _check(options: ReadOptions) -> None:
 
 def _read(grid: Grid) -> Table:
     """Parse once, or again if the rest of the file contradicts its first rows."""
-    numeric = numeric_columns(grid.sample)
+    first = grid.options.first_guesses
+    numeric = numeric_columns(grid.sample if first else grid.sample.with_limits())
     grid.report(0)
     columns = read_columns(grid, numeric, grid.decimal.mark)
     decimal = _settle_decimal(grid, columns)
     if decimal.mark != grid.decimal.mark:
         columns = read_columns(grid, numeric, decimal.mark)
     kept, notices = data_rows(columns, grid)
-    if len(texts := np.union1d(_text_after_all(columns, kept), _codes_after_all(grid, columns))):
+    texts = np.union1d(_text_after_all(columns, kept), _codes_after_all(grid, columns))
+    if len(texts := texts if first else np.union1d(texts, needing_conversion(columns, kept))):
         numeric[texts] = False
         columns = read_columns(grid, numeric, decimal.mark)
         kept, notices = data_rows(columns, grid)
