@@ -19,9 +19,9 @@ from pca_explorer.tables.columns import Columns, needing_conversion, numeric_col
 from pca_explorer.tables.formats.opening import open_grid
 from pca_explorer.tables.grid import Grid
 from pca_explorer.tables.guesses.decimal_mark import Decimal, vote
-from pca_explorer.tables.guesses.orientation import suggest_turning, turn
 from pca_explorer.tables.guesses.roles import named_like_codes
 from pca_explorer.tables.guesses.rows import data_rows, uneven_rows
+from pca_explorer.tables.shapes.reshaping import reshape
 from pca_explorer.tables.table import Table
 
 GUESS_EVERYTHING = ReadOptions()
@@ -33,26 +33,17 @@ def read_table(
     """Read a file of any accepted format, going by its content. Raises only InputError."""
     limits.FILE_MB.check(len(source.data) / limits.MEGABYTE, "This file")
     _check(options)
+
+    def opened(options: ReadOptions) -> Grid:
+        return replace(open_grid(source.data, options, stage(progress, 0, 0.9)), progress=progress)
+
     try:
         # Arithmetic on the file's values only informs guesses, so it may overflow quietly.
         with np.errstate(all="ignore"):
-            grid = replace(
-                open_grid(source.data, options, stage(progress, 0, 0.9)), progress=progress
-            )
-            if options.samples_in == "columns":
-                return _read(turn(grid))
-            return grid.finish(_with_doubts(_read(grid)))
+            grid = reshape(opened(options), opened)
+            return grid.finish(_read(grid))
     except MemoryError as error:
         raise _out_of_memory() from error
-
-
-def _with_doubts(table: Table) -> Table:
-    if any(each.code == reading.TURN for each in table.notices):
-        return table
-    variables = [name for name in table.number_names if table.roles[name] == "variable"][:200]
-    top = table.numbers[:200, [table.number_index[name] for name in variables]]
-    doubts = suggest_turning(next(iter(table.roles)), variables, top)
-    return replace(table, notices=(*table.notices, *doubts))
 
 
 def _check(options: ReadOptions) -> None:

@@ -1,13 +1,16 @@
 """The controls that override the reader's guesses."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
-from pca_explorer.choices import CHOICES, ReadOptions
+from pca_explorer.choices import CHOICES, EVERY_COLUMN, ReadOptions
+from pca_explorer.tables.shapes.turning import block_label
 from pca_explorer.ui.controls import bound, described
+
+_WIDE = 308
 
 
 def read_options(
@@ -18,35 +21,15 @@ def read_options(
     apply: Callable[[Mapping[str, Any]], None],
     offers: Mapping[str, Sequence[str]] | None = None,
 ) -> None:
-    def change(name: str, convert: Callable[[Any], Any], value: Any) -> None:
-        apply({name: convert(value)})
-
-    def binding(
-        name: str, value: Any, convert: Callable[[Any], Any] = lambda value: value
-    ) -> dict[str, Any]:
-        widget = bound(f"{key} {name}", value, partial(change, name, convert), guessed)
-        return described(name) | widget | {"width": 200}
-
-    def select(name: str, offered: Sequence[str] = ()) -> None:
-        """With an entry that leaves it to the reader, and one for a value that is not listed."""
-        declared, value, guess = (
-            CHOICES[name].wording,
-            getattr(chosen, name),
-            getattr(guessed, name),
-        )
-        assert declared is not None
-        options = declared.values or {each: each for each in offered}
-        automatic = "Automatic" if value or not guess else f"Automatic: {options.get(guess, guess)}"
-        wording = {"": automatic}
-        if value:
-            wording[value] = value
-        wording.update(options)
-        widget = binding(name, value or "", lambda new: new or None)
-        widget.update(options=[*wording], format_func=wording.__getitem__)
-        st.selectbox(**widget)
-
+    """`guessed` are the options as used, and `offers` is None where no table could be read."""
+    form = _Form(key, chosen, guessed, apply, offers or {})
+    binding, select = form.binding, form.select
+    turned = (chosen.samples_in or guessed.samples_in) == "columns"
     with st.container(horizontal=True):
         select("samples_in")
+        may_be_long = offers is None or "spread" in offers or guessed.spread
+        if not turned and (may_be_long or chosen.spread is not None):
+            select("spread")
         st.number_input(
             **binding("header_row", chosen.header_row),
             min_value=0,
@@ -57,7 +40,7 @@ def read_options(
         )
         select("decimal")
         if sheets:
-            select("sheet", sheets)
+            select("sheet", {sheet: sheet for sheet in sheets})
         if guessed.delimiter or not sheets:  # the sheets of an archive may be text files
             select("delimiter")
         if guessed.encoding or not sheets:
@@ -66,6 +49,68 @@ def read_options(
             **binding("missing_codes", "; ".join(chosen.missing_codes), _codes),
             placeholder="such as -200; 999",
         )
+    if turned:
+        _features(form)
+    elif "spread_rows" in form.offers:
+        _spreading(form)
+
+
+@dataclass(frozen=True)
+class _Form:
+    key: str
+    chosen: ReadOptions
+    guessed: ReadOptions
+    apply: Callable[[Mapping[str, Any]], None]
+    offers: Mapping[str, Sequence[str]]
+
+    def binding(
+        self, name: str, value: Any, convert: Callable[[Any], Any] = lambda value: value
+    ) -> dict[str, Any]:
+        def change(new: Any) -> None:
+            self.apply({name: convert(new)})
+
+        widget = bound(f"{self.key} {name}", value, change, (self.guessed, self.offers))
+        return described(name) | widget | {"width": 200}
+
+    def select(self, name: str, offered: Mapping[str, str] | None = None, width: int = 200) -> None:
+        """With an entry that leaves it to the reader, and one for a value that is not listed."""
+        declared = CHOICES[name].wording
+        value, guess = getattr(self.chosen, name), getattr(self.guessed, name)
+        assert declared is not None
+        options = declared.values or offered or {}
+        wording: dict[Any, str] = {"": "Automatic"}
+        if value is not None:
+            wording[value] = value
+        elif guess is not None:
+            wording[""] = f"Automatic: {options.get(guess, guess)}"
+        wording.update(options)
+        shown = "" if value is None else value
+        widget = self.binding(name, shown, lambda new: None if new == "" else new)
+        widget.update(options=[*wording], format_func=wording.__getitem__, width=width)
+        st.selectbox(**widget)
+
+    def column(self, name: str, worded: Callable[[str], str] = str) -> None:
+        """One of the file's own columns, where there is something to choose."""
+        offered = self.offers.get(name, ())
+        if len(offered) > 1 or getattr(self.chosen, name):
+            self.select(name, {each: worded(each) for each in offered}, _WIDE)
+
+
+def _features(form: _Form) -> None:
+    with st.container(horizontal=True):
+        form.column("sample_block", block_label)
+        form.column("feature_names")
+
+
+def _spreading(form: _Form) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        keys = form.binding("spread_rows", [*form.guessed.spread_rows], tuple)
+        keys.update(options=form.offers["spread_rows"], width=_WIDE)
+        st.multiselect(**keys)
+        form.column("spread_names")
+        form.column("spread_values", lambda each: "Every year" if each == EVERY_COLUMN else each)
+        st.selectbox(**form.binding("repeats", form.chosen.repeats))
+        st.checkbox(**form.binding("absent_zero", form.chosen.absent_zero))
 
 
 def _codes(text: str) -> tuple[str, ...]:

@@ -1,0 +1,1 @@
+"""Tables of another shape, brought to one sample a row: turned, or spread into columns."""
