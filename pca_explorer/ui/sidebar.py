@@ -60,8 +60,8 @@ def own_data() -> None:
         "Drop your spreadsheet here",
         "upload",
         lambda source: _open(partial(_uploaded, source)),
-        help="CSV, text, Excel, OpenDocument, Parquet, or a saved .pca project. "
-        "It stays on the computer that runs this app.",
+        help="CSV, text, Excel, OpenDocument, SPSS, Stata, SAS, Parquet or a web page, also in a "
+        "zip or gzip file; or a saved .pca project. It stays on the computer that runs this app.",
     )
     space, pasting = workspace(), controls.page_choice("own pasting", (False, True), False)
     is_open = st.session_state[pasting["key"]]

@@ -17,7 +17,12 @@ from pca_explorer.notice import InputError, Notice, Remedy, count, listing
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.cells import Kind, TopRows, pad, read_cells
 from pca_explorer.tables.formats.body import Body
-from pca_explorer.tables.formats.delimiter import SPACES, guess_delimiter, has_spaces_in_cells
+from pca_explorer.tables.formats.delimiter import (
+    SPACES,
+    between_decimal_commas,
+    guess_delimiter,
+    has_spaces_in_cells,
+)
 from pca_explorer.tables.formats.records import records, spaces_to_tabs, unify_line_ends
 from pca_explorer.tables.grid import FEWEST_SAMPLE_ROWS, SAMPLE_CELLS, SAMPLE_ROWS, Grid
 from pca_explorer.tables.guesses import names
@@ -42,6 +47,8 @@ def text_grid(data: bytes, options: ReadOptions) -> Grid:
     start, _ = _preamble(data)
     head = _first_lines(data, start)
     delimiter = options.delimiter or (declared[1].decode() if declared else guess_delimiter(head))
+    if delimiter == "," and not (options.delimiter or declared or options.first_guesses):
+        delimiter = between_decimal_commas(head) or ","
     if len(delimiter.encode()) != 1 or delimiter in '"\r\n\0':
         raise _bad_delimiter(delimiter)
     if delimiter == SPACES:

@@ -17,6 +17,7 @@ SPACES = " "
 
 _LINES = 24
 _CELLS = 40  # of each line
+_DECIMAL_COMMA = re.compile(rb" *[-+<>]?\d[\d.]*,\d+(?:[eE][-+]?\d+)? *%?")
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,22 @@ def guess_delimiter(head: bytes) -> str:
             return SPACES
     # A comma turns up in names and numbers by accident, so it loses a tie.
     return max(reversed(DELIMITERS), key=lambda each: trials[each].score) if best.score else ","
+
+
+def between_decimal_commas(head: bytes) -> str | None:
+    """The delimiter, if the commas that seemed to be it are decimal marks.
+
+    Splitting "35,5" finds one number more, which outweighs the tabs between columns of words.
+    """
+    lines = _typical_lines(head)
+    for each in DELIMITERS.replace(",", ""):
+        if not (regularity := _try(lines, each).regularity):
+            continue
+        rows = [line.split(each.encode()) for line in lines.splitlines() if b"," in line]
+        marked = sum(len(row) > 1 and any(map(_DECIMAL_COMMA.fullmatch, row)) for row in rows)
+        if 2 * marked > len(rows) and regularity >= _try(lines, ",").regularity:
+            return each
+    return None
 
 
 def has_spaces_in_cells(head: bytes) -> bool:

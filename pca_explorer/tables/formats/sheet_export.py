@@ -8,7 +8,6 @@ import csv
 import io
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
@@ -17,24 +16,13 @@ import python_calamine as calamine
 from pca_explorer import limits
 from pca_explorer.notice import InputError
 from pca_explorer.tables import notices
-
-POINT = "\u2396"  # stands for the decimal mark of a true number until the sheet's mark is known
-
-_ROWS_SEEN = 300
+from pca_explorer.tables.formats.sheet_choice import ROWS_SEEN, pick, survey
+from pca_explorer.tables.formats.sheet_text import POINT, SheetText, no_such_sheet
 
 _Progress = Callable[[float], None] | None
 
 
-@dataclass(frozen=True)
-class SheetText:
-    sheets: tuple[str, ...]
-    sheet: str
-    rivals: list[str]  # other sheets that hold a table of numbers
-    typed: list[str]  # some of the cells that were stored as text
-    text: bytes
-
-
-def _export(data: bytes, wanted: str | None, progress: _Progress) -> SheetText:
+def _export(data: bytes, wanted: str | None, by_size_alone: bool, progress: _Progress) -> SheetText:
     try:
         book = calamine.load_workbook(io.BytesIO(data))
     except calamine.PasswordError as error:
@@ -42,23 +30,25 @@ def _export(data: bytes, wanted: str | None, progress: _Progress) -> SheetText:
     sheets = [each for each in book.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
     names = tuple(each.name for each in sheets)
     if wanted is not None and wanted not in names:
-        raise _no_such_sheet(wanted, names)
+        raise no_such_sheet(wanted, names)
     visible = [each.name for each in sheets if each.visible == calamine.SheetVisibleEnum.Visible]
-    sizes, best, sheet = {}, (-1.0, 0), None
+    surveys, largest, sheet = {}, (-1.0, 0), None
     for name in [wanted] if wanted is not None else visible or names:
         candidate = _load(book, name, names)
-        sizes[name] = _size(candidate)
-        if sizes[name] > best:
-            best, sheet = sizes[name], candidate
-    if sheet is None or sheet.end is None:
+        surveys[name] = found = survey(_top(candidate), candidate.height)
+        if (found.numbers, found.cells) > largest:  # kept, as it is the likeliest
+            largest, sheet = (found.numbers, found.cells), candidate
+    if sheet is None:
+        raise _empty_sheet(wanted, names)
+    picked = pick(surveys, by_size_alone)
+    if picked.sheet != sheet.name:
+        sheet = _load(book, picked.sheet, names)
+    if sheet.end is None:
         raise _empty_sheet(wanted, names)
     limits.COLUMNS.check(sheet.end[1] + 1, "This sheet")
     limits.CELLS.check((sheet.end[0] + 1) * (sheet.end[1] + 1), "This sheet")
-    rivals = [
-        name for name, size in sizes.items() if size[0] > max(5, size[1] / 3) and name != sheet.name
-    ]
     typed = [cell for row in _top(sheet) for cell in row if isinstance(cell, str) and cell]
-    return SheetText(names, sheet.name, rivals, typed, _write(sheet, progress))
+    return SheetText(names, picked, typed, _write(sheet, progress))
 
 
 def _load(
@@ -73,15 +63,7 @@ def _load(
 
 
 def _top(sheet: calamine.CalamineSheet) -> list[list[Any]]:
-    return sheet.to_python(nrows=_ROWS_SEEN)
-
-
-def _size(sheet: calamine.CalamineSheet) -> tuple[float, int]:
-    """About how many numbers a sheet holds, then how many cells."""
-    rows = _top(sheet)
-    cells = [cell for row in rows for cell in row if cell != ""]
-    numbers = sum(not str(cell).strip("0123456789.,-+e%$€£ ") for cell in cells)
-    return numbers * sheet.height / max(1, len(rows)), len(cells)
+    return sheet.to_python(nrows=ROWS_SEEN)
 
 
 def _write(sheet: calamine.CalamineSheet, progress: _Progress) -> bytes:
@@ -112,14 +94,16 @@ def _cell(cell: object) -> str:
     return str(cell)
 
 
-def export_within(memory: int, data: bytes, wanted: str | None, progress: _Progress) -> SheetText:
+def export_within(
+    memory: int, data: bytes, wanted: str | None, by_size_alone: bool, progress: _Progress
+) -> SheetText:
     """Caps the memory of the whole process."""
     with suppress(ImportError, ValueError, OSError):  # not every system lets memory be capped
         import resource
 
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
     try:
-        return _export(data, wanted, progress)
+        return _export(data, wanted, by_size_alone, progress)
     except (InputError, MemoryError):
         raise
     except Exception as error:  # damage surfaces as any kind
@@ -130,11 +114,6 @@ def _locked_workbook() -> InputError:
     return InputError(
         "locked-workbook", "This workbook has a password. Save a copy without one, and use that."
     )
-
-
-def _no_such_sheet(sheet: str, sheets: Sequence[str]) -> InputError:
-    message = f"This workbook has no sheet called {sheet[:40]!r}. It has {notices.quoted(sheets)}."
-    return InputError("no-such-sheet", message, *notices.other_sheets(None, sheets))
 
 
 def _empty_sheet(sheet: str | None, sheets: Sequence[str]) -> InputError:
