@@ -8,6 +8,7 @@ from pca_explorer.exports.catalogue import exports
 from pca_explorer.topics import data
 from pca_explorer.ui import controls, data_controls, show
 from pca_explorer.ui.downloads import download
+from pca_explorer.ui.encodings import encoding_preview
 from pca_explorer.ui.reading import read_options
 from pca_explorer.ui.workspace import workspace
 
@@ -27,6 +28,7 @@ with controls.tabs(
     elif tab == "Table as read":
         chosen = result.project.options
         read_options("read", chosen, table.options, table.sheets, space.change, table.offers)
+        encoding_preview("read", result.project.source, table.options, space.change)
         show.note(
             "Changing the layout makes another table, so roles and left-out rows start afresh."
         )

@@ -7,6 +7,7 @@ from pca_core import DataError, Model, Progress, fit
 from pca_core.base import stage
 from pca_core.variables import dominant_variable
 from pca_explorer.analysis.extremes import Extremes, extreme_notices
+from pca_explorer.analysis.ways_out import UnusableTableError
 from pca_explorer.choices import Settings
 from pca_explorer.memo import Memo
 from pca_explorer.notice import InputError, Notice, Remedy, shorten
@@ -38,6 +39,14 @@ class Fitted:
 
 def fit_table(table: Table, settings: Settings, progress: Progress | None = None) -> Fitted:
     labels = Labels.of_table(table, settings.roles)
+    try:
+        return _fit(labels, settings, progress)
+    except InputError as error:
+        raise UnusableTableError(error.notice, labels) from error
+
+
+def _fit(labels: Labels, settings: Settings, progress: Progress | None) -> Fitted:
+    table = labels.table
     data = prepare(labels, Context(settings, stage(progress, 0, 0.5)))
     rows, variables = data.values.shape
     most = settings.max_components

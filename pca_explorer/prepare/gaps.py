@@ -18,6 +18,7 @@ FOR_GAPS = "missing values"
 
 _AFFORDABLE_LOSS = 0.1  # the part of the rows that `auto` drops rather than estimates
 _ESTIMATE = Remedy("Estimate the gaps", {"missing": "estimate"})
+_FILL_ALL = Remedy("Estimate their gaps all the same", {"missing": "estimate", "keep_sparse": True})
 _DROP = Remedy("Leave those rows out", {"missing": "drop"})
 
 
@@ -77,7 +78,7 @@ def _too_few_complete_rows(left: int, estimable: bool) -> InputError:
         "too-few-rows",
         f"Leaving out the rows with {which} would leave {count(left, 'row')}, and PCA needs at "
         f"least two. {first} the emptiest columns.",
-        *([_ESTIMATE] if estimable else []),
+        _ESTIMATE if estimable else _FILL_ALL,
     )
 
 

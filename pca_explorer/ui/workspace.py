@@ -13,10 +13,13 @@ from pca_core import Progress
 from pca_explorer.analysis.cloud import Focus, Window
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.run import run
+from pca_explorer.analysis.ways_out import UnusableTableError
 from pca_explorer.arrays import Indices
 from pca_explorer.choices import Project, Source
+from pca_explorer.memo import Memo
 from pca_explorer.notice import InputError, Notice, out_of_memory, shorten
 from pca_explorer.tables.samples.generators import GENERATORS
+from pca_explorer.tables.table import Table
 from pca_explorer.topics.glossary import explained, own_terms
 from pca_explorer.ui.history import History
 from pca_explorer.ui.samples import Sample, sample_project
@@ -41,6 +44,8 @@ class Rejection:
 
     notice: Notice
     project: Project | None = None
+    table: Table | None = None  # if it was read, and only its analysis failed
+    memo: Memo = field(default_factory=lambda: Memo(1), compare=False)  # for a look at the file
 
 
 @dataclass
@@ -203,6 +208,8 @@ class Workspace:
                 project = self.project
                 try:
                     latest = run(project, latest, progress)
+                except UnusableTableError as error:
+                    self._reject(project, error.notice, error.table)
                 except InputError as error:
                     self._reject(project, error.notice)
                 except MemoryError:
@@ -214,12 +221,12 @@ class Workspace:
                     if project is self.project:
                         self._show(latest)
 
-    def _reject(self, project: Project, notice: Notice) -> None:
+    def _reject(self, project: Project, notice: Notice, table: Table | None = None) -> None:
         if self.shown is None and self.rejection and self.rejection.project:
             raise InputError(notice.code, notice.message)  # not even the first example is allowed
         if project is self.project:
             self.stop()
-            self.rejection = Rejection(notice, project)
+            self.rejection = Rejection(notice, project, table)
 
     def _show(self, result: Result) -> None:
         before, old, is_change = self.shown, self.work, self.project is not self._present.project
