@@ -54,6 +54,7 @@ class Grid:
     sheets: tuple[str, ...] = ()
     marks_added: bool = False  # true numbers were written out as text, with the guessed mark
     finish: Callable[[Table], Table] = lambda table: table  # adds what only the format knows
+    above: Callable[[], list[list[str]]] = list  # the cells of the rows over the header
     unit_rows: int = 0  # the first rows, which look like units and are data by the user's choice
     progress: Progress | None = None
 
