@@ -104,8 +104,18 @@ def delimited_grid(
         body.blocks,
         replace(options, header_row=header_row),
         [*notices, _short_header()] if shifted else notices,
+        above=lambda: _rows_over(data, delimiter, header_row),
         unit_rows=unit_rows,
     )
+
+
+def _rows_over(data: bytes, delimiter: str, header_row: int) -> list[list[str]]:
+    """Each line by itself, since comments need not close their quotes."""
+    lines = islice(io.BytesIO(data), max(0, header_row - 1 - SAMPLE_ROWS), max(0, header_row - 1))
+    try:
+        return [row for line in lines for row in records(io.BytesIO(line), delimiter)]
+    except csv.Error:
+        return []
 
 
 def _unwrap(data: bytes) -> bytes:
