@@ -34,6 +34,8 @@ def find_layout(
         return Layout(None, layout.first if layout.header is None else layout.header)
     if first_guesses:
         return layout
+    if header is None and (named := rows.under_descriptions(layout)) is not None:
+        return rows.headed(named)
     if header is None and (upper := rows.over_second_header(layout)) is not None:
         layout = Layout(upper, max(upper + 2, layout.first))
     while layout.header is not None and rows.continues_header(layout.first, layout.header):
@@ -121,6 +123,13 @@ class _Rows:
             elif self.filled[row]:
                 break
         return first
+
+    def under_descriptions(self, layout: Layout) -> int | None:
+        """A header under rows that describe only the later columns, and passed for data."""
+        row = int(np.argmax(self.sample.kinds[:, 0] != Kind.EMPTY))
+        hidden = layout.first < row < min(_MOST_SETTINGS_ROWS, len(self.filled) - 1)
+        whole = self.filled[row] >= self.usual and self.words[row] > 3 * self.numbers[row]
+        return row if hidden and whole and not self.sample.kinds[:row, 1].any() else None
 
     def over_second_header(self, layout: Layout) -> int | None:
         """A first row whose blank cells stand over a second row of names, as merged cells do."""
