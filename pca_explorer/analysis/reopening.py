@@ -3,7 +3,8 @@
 Guesses that still agree stay guesses, so they keep their notices and follow later changes.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -12,17 +13,30 @@ import numpy as np
 from pca_explorer.analysis.resolved import settled, spans
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Indices
-from pca_explorer.choices import EVERY_CODE, ROW_GUESSES, Project, ReadOptions, Resolved, Role
-from pca_explorer.notice import InputError, Notice, count, listing
+from pca_explorer.choices import EVERY_CODE, ROW_GUESSES, Part, Project, ReadOptions, Resolved, Role
+from pca_explorer.notice import InputError, Notice, Remedy, count, listing
+from pca_explorer.tables.join import Joined
+from pca_explorer.tables.second import GROUPS, NEW_ROWS, SecondFile
 from pca_explorer.tables.table import Table
 
 Reader = Callable[[ReadOptions], Table]
+Joiner = Callable[[Table, Project], Table]
+
+_CODES = ("missing_codes", "code_columns", "kept_codes")  # held by a rule of their own
 
 _AS_SAVED = Notice(
     "read-as-saved",
     "routine",
     "This version would read the file in another way. It was read as when the project was saved, "
     "and the differences are now among your choices.",
+)
+_FIRST_GUESSES = Notice(
+    "first-guesses",
+    "routine",
+    "The file is read as version 0.1 read it, so that earlier work keeps its numbers. This version "
+    "understands more kinds of table. Reading it afresh may change the rows and the columns, and "
+    "forget your choices about them.",
+    (Remedy("Read it afresh", {"first_guesses": False}),),
 )
 _GAPS_SINCE_FORMAT_1 = Notice(
     "gaps-corrected",
@@ -39,7 +53,9 @@ _TESTS_SINCE_FORMAT_1 = Notice(
 )
 
 
-def read_as_saved(project: Project, saved: Resolved, read: Reader) -> tuple[Project, Table]:
+def read_as_saved(
+    project: Project, saved: Resolved, read: Reader, join: Joiner
+) -> tuple[Project, Table]:
     """The project and its table, with the layout, rows, codes and roles that were saved."""
     options, table = _same_layout(project.options, saved, read)
     options, table = _with_saved_rows(options, table, saved, read)
@@ -48,21 +64,21 @@ def read_as_saved(project: Project, saved: Resolved, read: Reader) -> tuple[Proj
         kept[EVERY_CODE] = True
         options = replace(options, code_columns=saved.options.code_columns, kept_codes=kept)
         table = read(options)
+    found, table = _same_groups(replace(project, options=options), saved, table, join)
     roles = _other_roles(table, saved) | dict(project.settings.roles)
-    found = replace(project, options=options, settings=replace(project.settings, roles=roles))
+    found = replace(found, settings=replace(project.settings, roles=roles))
     if spans(table) != saved.rows:
         found = _recounted(found, _saved_positions(table, saved))
     notices = [] if found == project else [_AS_SAVED]
     if lost := _rows_lost(table, saved):
         notices = [_not_as_saved(lost)]
-    if changed := _changed_columns(table, saved, joined=project.joined is not None):
+    if changed := _changed_columns(table, saved):
         notices.append(_other_columns(changed))
     return found, replace(table, notices=(*table.notices, *notices)) if notices else table
 
 
 def _same_layout(chosen: ReadOptions, saved: Resolved, read: Reader) -> tuple[ReadOptions, Table]:
-    guessed = [name for name, value in vars(chosen).items() if value is None]
-    then = {name: getattr(saved.options, name) for name in guessed}
+    then = _guessed_then(chosen, saved.options, vars(chosen))
     pinned = replace(chosen, **then)
     try:
         table = read(chosen)
@@ -71,6 +87,55 @@ def _same_layout(chosen: ReadOptions, saved: Resolved, read: Reader) -> tuple[Re
     if then.items() <= vars(table.options).items():
         return chosen, table
     return pinned, read(pinned)
+
+
+def _guessed_then(chosen: Part, used: Part, names: Iterable[str]) -> dict[str, Any]:
+    """What was used for each of these choices that the user left open."""
+    now, then = vars(chosen), vars(used)
+    left_open = [name for name in names if now[name] in (None, ()) and name not in _CODES]
+    orders = {name: {**then[name], **now[name]} for name in names if name == "answer_orders"}
+    return {name: then[name] for name in left_open} | orders
+
+
+def _same_groups(
+    project: Project, saved: Resolved, table: Table, join: Joiner
+) -> tuple[Project, Table]:
+    if not (project.joined and saved.joined_options and saved.matching):
+        return project, join(table, project)
+    layout = _guessed_then(project.joined_options, saved.joined_options, GROUPS.own)
+    with suppress(InputError):
+        now = join(table, project)
+        assert isinstance(now, Joined)
+        same_keys = now.match.as_choices == saved.matching
+        if same_keys and layout.items() <= vars(now.other.options).items():
+            return project, now
+    options = replace(project.joined_options, **layout)
+    pinned = replace(project, joined_options=options, matching=saved.matching)
+    return pinned, join(table, pinned)
+
+
+def new_rows_as_saved(result: Result, add: Callable[[Result], Result]) -> Result:
+    """The result with its new rows, read as they were if the project has just been opened."""
+    project, saved = result.project, result.project.resolved
+    if not (project.opened_from and project.new_rows and saved and saved.new_rows_options):
+        return add(result)
+    if result.table.options != saved.options:  # they follow the table, which was changed since
+        return add(result)
+    layout = _guessed_then(project.new_rows_options, saved.new_rows_options, NEW_ROWS.own)
+    with suppress(InputError):
+        now = add(result)
+        if now.new and layout.items() <= vars(now.new.labels.table.options).items():
+            return now
+    pinned = replace(project, new_rows_options=replace(project.new_rows_options, **layout))
+    now = add(replace(result, project=pinned))
+    assert now.new is not None
+    told = (*now.new.notices, NEW_ROWS.its_own(_AS_SAVED))
+    return replace(now, new=replace(now.new, notices=told))
+
+
+def with_way_to_today(table: Table, file: SecondFile | None = None) -> Table:
+    notice = file.its_own(_FIRST_GUESSES) if file else _FIRST_GUESSES
+    return replace(table, notices=(*table.notices, notice))
 
 
 def _with_saved_rows(
@@ -118,10 +183,10 @@ def _other_roles(table: Table, saved: Resolved) -> dict[str, Role]:
     }
 
 
-def _changed_columns(table: Table, saved: Resolved, joined: bool) -> list[str]:
-    """Those that are new, and those that are gone. A second file's are yet to be added."""
+def _changed_columns(table: Table, saved: Resolved) -> list[str]:
+    """Those that are new, and those that are gone."""
     then = {name for names in saved.columns.values() for name in names}
-    return sorted(table.roles.keys() - then if joined else table.roles.keys() ^ then)
+    return sorted(table.roles.keys() ^ then)
 
 
 def settled_otherwise(result: Result) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.rotation import rotation_job
 from pca_explorer.analysis.run import analyse, run, with_table
-from pca_explorer.choices import CHOICES, ROW_GUESSES, Project, ReadOptions, Source
+from pca_explorer.choices import CHOICES, ROW_GUESSES, SECOND_OPTIONS, Project, ReadOptions, Source
 from pca_explorer.cli import printing
 from pca_explorer.cli.arguments import typed_choices
 from pca_explorer.cli.hints import with_hints
@@ -71,7 +71,10 @@ def _result(options: Namespace) -> Result:
     changes = _plain_changes(options, typed)
     before = _as_saved(saved) if saved.opened_from else None
     project = (before.project if before else saved).changed(changes)
+    _check_files(typed, project)
     project = project.changed(_codes(typed, project.options) | _answer_orders(typed))
+    if own := typed.get("new_rows_options"):
+        project = project.changed({"new_rows_options": _codes(own, project.new_rows_options)})
     with progress("Reading") as report:
         project, table = with_table(project, before, report)
     if project.new_rows is None:  # whose columns may be others
@@ -110,13 +113,30 @@ def _source(name: str) -> Source:
 
 def _plain_changes(options: Namespace, typed: Mapping[str, Any]) -> dict[str, Any]:
     changes: dict[str, Any] = dict.fromkeys(ROW_GUESSES, True) if options.keep_rows else {}
-    changes |= {name: value for name, value in typed.items() if name not in _ADDING}
-    for name, value in changes.items():
-        _check_bounds(CHOICES[name], value)
-    if options.delimiter == "\\t":
-        changes["delimiter"] = "\t"
     files = {"joined": options.join, "new_rows": options.new_rows}
-    return changes | {name: _source(path) for name, path in files.items() if path}
+    return (
+        changes | _as_typed(typed) | {name: _source(path) for name, path in files.items() if path}
+    )
+
+
+def _as_typed(typed: Mapping[str, Any]) -> dict[str, Any]:
+    changes = {name: value for name, value in typed.items() if name not in _ADDING}
+    for name, value in changes.items():
+        if name in SECOND_OPTIONS:
+            changes[name] = _as_typed(value)
+        else:
+            _check_bounds(CHOICES[name], value)
+    if changes.get("delimiter") == "\\t":
+        changes["delimiter"] = "\t"
+    return changes
+
+
+def _check_files(typed: Mapping[str, Any], project: Project) -> None:
+    """An option for a file that is not there would be dropped in silence."""
+    if not project.joined and typed.keys() & {"joined_options", *vars(project.matching)}:
+        raise _needs_file("--join")
+    if not project.new_rows and "new_rows_options" in typed:
+        raise _needs_file("--new-rows")
 
 
 def _check_bounds(choice: Choice, value: Any) -> None:
@@ -199,6 +219,12 @@ def _too_many_components(wanted: int, components: int) -> InputError:
         "too-many-components",
         f"These data have {count(components, 'component')}, so there is no component {wanted}. "
         f"Choose a number from 1 to {components}.",
+    )
+
+
+def _needs_file(option: str) -> InputError:
+    return InputError(
+        "needs-file", f"An option is about a second file. Give it with {option} FILE."
     )
 
 

@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from pca_explorer.choices import CHOICES
+from pca_explorer.choices import CHOICES, SECOND_OPTIONS
 from pca_explorer.declaration import Choice, Option
+from pca_explorer.exports.options import prefixed
+from pca_explorer.tables.second import SECOND_FILES
 
 
 def add_choices(group: argparse._ArgumentGroup, *parts: str) -> None:
@@ -21,13 +23,28 @@ def add_choices(group: argparse._ArgumentGroup, *parts: str) -> None:
             )
 
 
+def add_second_files(group: argparse._ArgumentGroup) -> None:
+    """The reading options again, for each second file. The help says so once."""
+    for file in SECOND_FILES:
+        for name in file.own:
+            for option in CHOICES[name].options:
+                group.add_argument(
+                    prefixed(option, SECOND_OPTIONS[file.options]).flag,
+                    dest=f"{file.options} {name}",
+                    help=argparse.SUPPRESS,
+                    **_accepting(CHOICES[name], option),
+                )
+
+
 def typed_choices(arguments: argparse.Namespace) -> dict[str, Any]:
     """The choices that were given, as their fields count and spell them."""
-    typed = {}
-    for name, value in vars(arguments).items():
+    typed: dict[str, Any] = {}
+    for place, value in vars(arguments).items():
+        file, _, name = place.rpartition(" ")
         if name in CHOICES and value is not None:
             meant = partial(_meant, CHOICES[name].options[0])
-            typed[name] = tuple(map(meant, value)) if isinstance(value, list) else meant(value)
+            part = typed.setdefault(file, {}) if file else typed
+            part[name] = tuple(map(meant, value)) if isinstance(value, list) else meant(value)
     return typed
 
 

@@ -12,6 +12,7 @@ from pca_explorer.declaration import Trait
 from pca_explorer.exports.options import options
 from pca_explorer.notice import Notice, listing
 from pca_explorer.tables.gaps import spelled
+from pca_explorer.tables.second import SECOND_FILES
 from pca_explorer.tables.writing.csv import distinct
 
 PROJECT_FILE = "analysis.pca"
@@ -35,13 +36,13 @@ class Command:
 
 
 def command(result: Result) -> Command:
-    project, changes = result.project, _changes(result)
+    project, (changes, second) = result.project, _changes(result)
     given = {"": project.source, "--join=": project.joined, "--new-rows=": project.new_rows}
     sources = {option: source for option, source in given.items() if source}
     # `distinct` lets the last keep its name, and that should be the data before the other two.
     names = distinct([*map(_file_name, reversed(sources.values())), *OWN_FILES])
     names = names[len(sources) - 1 :: -1]
-    words = [*map(str.__add__, sources, names), *options(changes)]
+    words = [*map(str.__add__, sources, names), *options(changes | second)]
     if obstacles := _obstacles(changes, words):
         return Command(_line([PROJECT_FILE]), {}, (_not_in_command(obstacles),))
     # The row that is being looked into is only where the user is.
@@ -59,8 +60,11 @@ def _file_name(source: Source) -> str:
     return re.sub(r'^[-.]|[\x00-\x1f/\\:*?"<>|]', "_", source.name[-120:]) or "data"
 
 
-def _changes(result: Result) -> dict[str, Any]:
-    """What differs from the defaults, without choices about things that the table lacks."""
+def _changes(result: Result) -> tuple[dict[str, Any], dict[str, Any]]:
+    """What differs from the defaults, without choices about things that the table lacks.
+
+    The reading of the second files comes apart from the rest.
+    """
     labels, chosen = result.labels, result.project.settings
     groups = {
         column: tuple(each for each in values if labels.text(column).rows_of([each]).any())
@@ -78,6 +82,17 @@ def _changes(result: Result) -> dict[str, Any]:
     view = replace(result.view, k=result.k, flips=result.flips)
     project = replace(result.project, options=_read_options(result), settings=settings, view=view)
     values = {name: project.value(name) for name in CHOICES}
+    second = {
+        file.options: _not_default(
+            {name: vars(getattr(project, file.options))[name] for name in file.own}
+        )
+        for file in SECOND_FILES
+        if getattr(project, file.field)
+    }
+    return _not_default(values), second
+
+
+def _not_default(values: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value != CHOICES[name].default}
 
 

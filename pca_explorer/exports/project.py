@@ -30,6 +30,7 @@ from pca_explorer.choices import (
 )
 from pca_explorer.exports.archive import zip_bytes
 from pca_explorer.notice import InputError, shorten
+from pca_explorer.tables.second import SECOND_FILES
 
 VERSION = 2
 
@@ -75,7 +76,7 @@ def project_json(project: Project) -> bytes:
         "version": VERSION,
         "files": {member: source.name for member, source in project_files(project).items()},
     }
-    second = [name for name in SECOND_OPTIONS if getattr(project, name) != ReadOptions()]
+    second = [file.options for file in SECOND_FILES if getattr(project, file.field)]
     names = (*PARTS, *second, "counted_under", "resolved")
     parts = {name: getattr(project, name) for name in names}
     document |= {part: value for part, value in parts.items() if value}
@@ -113,12 +114,15 @@ def project_from_json(text: bytes, content: Callable[[str], bytes]) -> Project:
 
 
 def _migrate(saved: _Document, written: dict[str, Any]) -> None:
-    for part in (*PARTS, "counted_under"):
+    for part in (*PARTS, "counted_under", *(SECOND_OPTIONS.keys() & written.keys())):
         if choices := getattr(saved, part):
             setattr(saved, part, _as_formerly(choices, written.get(part, {})))
-    if saved.resolved:
-        used = _as_formerly(saved.resolved.options, written["resolved"]["options"])
-        saved.resolved = replace(saved.resolved, options=used)
+    for part in ("options", "matching", *SECOND_OPTIONS):
+        if saved.resolved and (used := getattr(saved.resolved, part)):
+            then: dict[str, Any] = {part: _as_formerly(used, written["resolved"][part])}
+            saved.resolved = replace(saved.resolved, **then)
+    if saved.version == 1 and "joined" in saved.files:
+        saved.joined_options = ReadOptions(first_guesses=True)
     # In format 1, one choice kept every kind of doubtful row.
     if saved.version == 1 and written.get("options", {}).get("keep_rows") is True:
         keeping: dict[str, Any] = dict.fromkeys(ROW_GUESSES, True)

@@ -9,7 +9,7 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.choices import Role
 from pca_explorer.notice import count
 from pca_explorer.topics import data
-from pca_explorer.ui import show
+from pca_explorer.ui import second_files, show
 from pca_explorer.ui.controls import bound, declared, described
 from pca_explorer.ui.upload import uploader
 from pca_explorer.ui.workspace import workspace
@@ -136,7 +136,7 @@ def exclusions(result: Result) -> None:
 
 
 def second_file(field: str, label: str, about: str) -> None:
-    """An upload box for the joined table or the new rows; once given, a way to remove it."""
+    """An upload box for the joined table or the new rows; once given, how it was read."""
     space = workspace()
     if source := getattr(space.result.project, field):
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -144,6 +144,10 @@ def second_file(field: str, label: str, about: str) -> None:
             st.button(
                 "Remove", key=f"remove {field}", on_click=partial(space.change, {field: None})
             )
+        if field == "joined":
+            second_files.groups()
+        else:
+            second_files.new_rows()
     else:
         uploader(label, field, lambda source: space.change({field: source}))
         show.note(about)

@@ -1,0 +1,151 @@
+"""A table that describes samples, read as text. No guess meant for measurements touches it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from pca_core import Progress
+from pca_explorer import limits
+from pca_explorer.arrays import Indices
+from pca_explorer.choices import ReadOptions, Source
+from pca_explorer.notice import InputError, Notice, Remedy, count
+from pca_explorer.tables import notices as reading
+from pca_explorer.tables.formats.delimited import EVERY_ROW
+from pca_explorer.tables.formats.opening import open_grid
+from pca_explorer.tables.grid import Grid
+from pca_explorer.tables.groups.header import Top
+from pca_explorer.tables.guesses.names import tell_apart, tidy
+from pca_explorer.tables.table import Table, Text
+from pca_explorer.tables.texts import encode
+
+_MOST_COLUMNS = 2000
+
+
+def read_groups(
+    source: Source,
+    options: ReadOptions,
+    labels: Sequence[Text] = (),
+    progress: Progress | None = None,
+) -> Table:
+    """Every cell as it is written. `labels` are the data's: a row that has one is no header."""
+    limits.FILE_MB.check(len(source.data) / limits.MEGABYTE, "This file")
+    grid = _open(source.data, replace(options, header_row=EVERY_ROW), progress)
+    cells, lengths = _cells(grid)
+    places, chosen = np.asarray(grid.places.numbers)[: len(cells)], options.header_row
+    if chosen is not None and not 0 <= chosen <= len(cells):
+        raise _no_such_row(chosen, len(cells))
+    stored = any(grid.names)  # the format keeps the names apart from the rows
+    if stored:
+        cells = pl.concat([pl.DataFrame([grid.names], cells.schema, orient="row"), cells])
+        places, lengths, chosen = np.append(0, places), np.append(cells.width, lengths), 1
+    top = Top(cells, lengths, labels)
+    header = top.header() if chosen is None else chosen - 1 if chosen else None
+    start = top.start() if header is None else header
+    above = int(np.count_nonzero(top.filled[:start]))
+
+    if options.samples_in == "columns":
+        start = start if chosen else top.start()
+        cells, places = _turned(cells[start:]), np.arange(1, cells.width + 1)
+        top = Top(cells, np.full(len(cells), cells.width), labels)
+        header = 0 if chosen or (chosen is None and not top.is_data(0)) else None
+        first = 0 if header is None else 1
+    else:
+        first = start if header is None else header + 1
+    header_row = None if stored else 0 if header is None else start + 1
+    names = [""] * cells.width if header is None else top.names(header)
+    table = _table(cells[first:], names, places[first:], options.missing_codes, header_row or 1)
+
+    told = [_rows_above(above)] if above else []
+    if header is None and chosen is None:
+        told.append(_no_header(start + 1))
+    used = replace(
+        grid.options,
+        header_row=header_row,
+        samples_in=options.samples_in or "rows",
+        decimal=grid.decimal.mark,
+    )
+    notices = (*grid.notices, *told, *table.notices)
+    return replace(table, notices=notices, options=used, sheets=grid.sheets)
+
+
+def _open(data: bytes, options: ReadOptions, progress: Progress | None) -> Grid:
+    """The usual guess of the delimiter looks for numbers, and finds them in "Plot 7,Dose 10"."""
+    grid = open_grid(data, options, progress)
+    guessed = grid.options.delimiter
+    if options.delimiter or not guessed or (guessed != " " and len(grid.names) > 1):
+        return grid
+    for delimiter in "\t;,| ":
+        other = open_grid(data, replace(options, delimiter=delimiter), progress)
+        filled = np.count_nonzero(other.sample.kinds, axis=1)
+        if np.mean(filled[filled > 0] > 1) > 0.5:
+            return other
+    return grid
+
+
+def _cells(grid: Grid) -> tuple[pl.DataFrame, Indices]:
+    """Trimmed text, with "" for an empty cell, and how many cells each row had."""
+    if len(grid.names) > _MOST_COLUMNS:
+        raise _too_wide(len(grid.names))
+    frames, lengths = [], []
+    for block in grid.unparsed():
+        frame = block.frame
+        # Stored numbers, as they would be written: 7, and not 7.0.
+        numbers = pl.col(pl.Float64).cast(pl.String).str.strip_suffix(".0")
+        frames.append(frame.with_columns(numbers).cast(pl.String))
+        lengths.append(np.full(len(frame), frame.width) if block.lengths is None else block.lengths)
+    cells = pl.concat(frames).select(pl.all().str.strip_chars().fill_null(""))
+    return cells, np.concatenate(lengths)
+
+
+def _turned(cells: pl.DataFrame) -> pl.DataFrame:
+    if len(cells) > _MOST_COLUMNS:
+        raise _too_wide(len(cells))
+    return cells.transpose()
+
+
+def _table(
+    cells: pl.DataFrame, names: Sequence[str], places: Indices, codes: Sequence[str], header: int
+) -> Table:
+    filled = cells.select(pl.all() != "").to_numpy().astype(bool)
+    rows, columns = np.asarray(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0)).tolist()
+    if not columns:
+        raise reading.no_rows(header)
+    unique, notices = tell_apart(
+        [tidy(names[column]) for column in columns], lambda at: f"Column {columns[at] + 1}"
+    )
+    texts = {
+        name: encode(cells.to_series(column).filter(rows), codes)
+        for name, column in zip(unique, columns, strict=True)
+    }
+    no_numbers = np.empty((int(rows.sum()), 0))
+    return Table(dict.fromkeys(texts, "group"), no_numbers, (), texts, places[rows], (*notices,))
+
+
+def _rows_above(rows: int) -> Notice:
+    message = f"Left out {count(rows, 'row')} above the table: titles or comments."
+    remedy = Remedy("Take row 1 as the header", {"header_row": 1})
+    return Notice("rows-above", "routine", message, (remedy,))
+
+
+def _no_header(row: int) -> Notice:
+    message = f"Row {row} describes a sample, so the columns have no names and were numbered."
+    remedy = Remedy(f"Take row {row} as the header", {"header_row": row})
+    return Notice("no-header", "routine", message, (remedy,))
+
+
+def _no_such_row(row: int, rows: int) -> InputError:
+    return InputError(
+        "bad-option",
+        f"Row {row} cannot be the header, because the file has {count(rows, 'row')}.",
+        Remedy("Guess the header row", {"header_row": None}),
+    )
+
+
+def _too_wide(columns: int) -> InputError:
+    return InputError(
+        "too-wide",
+        f"A table of groups may have {_MOST_COLUMNS:,} columns, and this one has {columns:,}. "
+        "Keep only the labels and what describes the samples.",
+    )
