@@ -14,10 +14,11 @@ from pca_explorer.tables.amounts import MULTIPLES, SECONDS, converted
 from pca_explorer.tables.cells import GAP_PATTERN
 from pca_explorer.tables.guesses.answers import numbered_like, unanswered
 from pca_explorer.tables.labels import Labels
+from pca_explorer.tables.second import NEW_ROWS
 from pca_explorer.tables.table import Table, Text
 from pca_explorer.tables.texts import fold
 
-_NO_NEW_ROWS = Remedy("Go on without new rows", {"new_rows": None})
+_NO_NEW_ROWS = Remedy(NEW_ROWS.leave, {"new_rows": None})
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +49,10 @@ def match_rows(table: Table, fitted: Fitted) -> NewRows:
     if gaps.all():
         raise _new_rows_empty()
     kept = np.logical_or.reduce([~gaps.all(axis=1), *(each.points for each in new.faults)])
-    told = [_about_new_rows(notice) for notice in table.notices if _about_cells(notice)]
+    told = [*table.notices]
     if len(empty := new.rows[~kept]):
-        told.append(_about_new_rows(rows_dropped(labels.of(empty[:5]), len(empty), "no values")))
+        dropped = rows_dropped(labels.of(empty[:5]), len(empty), "no values")
+        told.append(NEW_ROWS.its_own(replace(dropped, remedies=())))
     if len(gappy := new.rows[kept & gaps.any(axis=1)]):
         columns = data.names(gaps[kept].any(axis=0))
         told.append(_new_rows_estimated(labels.of(gappy[:5]), len(gappy), columns))
@@ -105,11 +107,6 @@ def _written(table: Table, name: str, fitted: Text | None) -> Mask:
     return np.isin(np.arange(table.rows), table.unread.get(name, []))
 
 
-def _about_cells(notice: Notice) -> bool:
-    of_the_table = {"roles", "samples_in", "answer_orders"}
-    return not any(of_the_table & remedy.changes.keys() for remedy in notice.remedies)
-
-
 def _numbers(table: Table, name: str, fitted: Text | None) -> Floats:
     own = table.column(name) if table.can_be_variable(name) else np.full(table.rows, np.nan)
     if fitted is None or fitted.numbers is None:
@@ -149,7 +146,3 @@ def _new_rows_estimated(names: Sequence[str], total: int, columns: Sequence[str]
         f"{listing(columns, 3)} could not be checked in {count(total, 'new row')}, and had to be "
         f"estimated: {listing(names, total=total)}.",
     )
-
-
-def _about_new_rows(notice: Notice) -> Notice:
-    return Notice(notice.code, notice.severity, f"In the new rows: {notice.message}")

@@ -7,6 +7,7 @@ import numpy as np
 
 from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.second_files import as_used
 from pca_explorer.choices import Resolved, Role
 from pca_explorer.prepare.gaps import FOR_GAPS
 from pca_explorer.tables.table import Table
@@ -17,7 +18,7 @@ def with_record(result: Result) -> Result:
     columns: dict[Role, list[str]] = {}
     for name, role in table.roles.items():
         columns.setdefault(role, []).append(name)
-    record = Resolved(table.options, _spans(result), columns, **settled(result))
+    record = Resolved(table.options, _spans(result), columns, **settled(result), **as_used(result))
     if record == project.resolved and project.opened_from is None:
         return result
     return replace(result, project=replace(project, resolved=record, opened_from=None))

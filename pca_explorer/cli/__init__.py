@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from pca_explorer.cli.arguments import add_choices, whole
+from pca_explorer.cli.arguments import add_choices, add_second_files, whole
 from pca_explorer.notice import InputError
 
 
@@ -76,6 +76,7 @@ def parser() -> argparse.ArgumentParser:
     analyze.add_argument("file", metavar="FILE", help="a table, or a .pca project")
     _add_reading(analyze.add_argument_group("reading"))
     _add_fitting(analyze.add_argument_group("analysis"))
+    _add_second_files(analyze.add_argument_group("second files"))
     _add_output(analyze.add_argument_group("output"))
     return top
 
@@ -84,14 +85,24 @@ def _add_reading(group: argparse._ArgumentGroup) -> None:
     add_choices(group, "options")
     add = group.add_argument
     add("--keep-rows", action="store_true", help="keep rows that look like units, notes or totals")
-    add("--join", metavar="FILE", help="a table of groups, matched by row label")
 
 
 def _add_fitting(group: argparse._ArgumentGroup) -> None:
     add_choices(group, "view", "settings")
     add = group.add_argument
     add("--exclude-row", action="append", metavar="LABEL", help="... leave out rows by label")
+
+
+def _add_second_files(group: argparse._ArgumentGroup) -> None:
+    group.description = (
+        "Options of reading apply to these files with --join- or --new-rows- in front, as in "
+        "--join-header-row 2 or --new-rows-sheet May."
+    )
+    add = group.add_argument
+    add("--join", metavar="FILE", help="a table of groups, matched by row label")
+    add_choices(group, "matching")
     add("--new-rows", metavar="FILE", help="rows to project and check, without refitting")
+    add_second_files(group)
 
 
 def _add_output(group: argparse._ArgumentGroup) -> None:

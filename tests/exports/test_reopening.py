@@ -10,19 +10,24 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from pca_explorer.analysis import second_files
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.run import run
-from pca_explorer.choices import CHOICES, Project, Source
+from pca_explorer.choices import CHOICES, Project, ReadOptions, Source
 from pca_explorer.cli import main
 from pca_explorer.declaration import Formerly, Trait
 from pca_explorer.exports.archive import zip_bytes
+from pca_explorer.exports.command import command
+from pca_explorer.exports.options import options
 from pca_explorer.exports.project import project_bytes
 from pca_explorer.tables import assemble, read
 from pca_explorer.tables.formats import delimited
+from pca_explorer.tables.groups import matching
+from pca_explorer.tables.groups.header import Top
 from pca_explorer.tables.guesses.codes import Codes
 from pca_explorer.ui.keeping.document import parts_of, work_from
 from pca_explorer.ui.work import Work
-from tests.data import VARIABLES, analysed, animals, codes, reference
+from tests.data import VARIABLES, analysed, animals, codes, reference, source
 from tests.exports.test_project import opened, refusal
 
 # None of these is ever saved again: every later release must open them.
@@ -254,6 +259,73 @@ def test_a_column_that_is_read_under_another_name_is_pointed_out(monkeypatch):
     monkeypatch.setattr(assemble, "tidy", lambda name: tidy(name).replace("mass", "Mass"))
     [warning] = [each for each in run(opened(saved)).notices if each.code == "not-as-saved"]
     assert "Mass and mass" in warning.message
+
+
+def as_format_1(project):
+    def edit(document):
+        then = json.loads(zipfile.ZipFile(FORMAT_1 / "plain.pca").read("project.json"))
+        files = document["files"]
+        document.clear()
+        document.update(then, files=files)
+
+    return opened(edited(project_bytes(project), edit))
+
+
+def with_second_files():
+    frame = animals(12)
+    sheet = frame[["name"]].assign(dose=[1, 10, 100] * 4, twin=frame["name"].to_numpy()[::-1])
+    return Project(source(frame), joined=source(sheet), new_rows=source(animals(3, 1)))
+
+
+def test_format_1_reads_its_groups_as_it_did_until_the_user_moves_on(tmp_path, capsys):
+    then = run(as_format_1(with_second_files()))
+    assert then.labels.roles["dose"] == "ignored"
+    assert run(opened(project_bytes(then.project))).labels.roles["dose"] == "ignored"
+    assert "--join-first-guesses" in command(then).text
+    ways = [each.remedies[0].changes for each in then.notices if each.code == "first-guesses"]
+    now = run(then.project.changed(ways[0]).changed(ways[1]), then)
+    assert (now.project.options, now.labels.roles["dose"]) == (ReadOptions(), "group")
+    assert "first-guesses" not in codes(now.notices)
+    (path := tmp_path / "old.pca").write_bytes(project_bytes(then.project))
+    assert main(["analyze", str(path), *options(ways[0] | ways[1]), "--json"]) == 0
+    assert "dose" in json.loads(capsys.readouterr().out)["groups"]
+
+
+def another_key(patch):
+    patch.setattr(matching, "other_keys", lambda other: ["twin"])
+
+
+def another_header_of_groups(patch):
+    patch.setattr(Top, "header", lambda self: 1)
+
+
+def no_key(patch):
+    patch.setattr(matching, "other_keys", lambda other: [])
+
+
+def another_header_of_new_rows(patch):
+    usual = second_files.readings
+
+    def readings(project, *more):
+        header_row = project.new_rows_options.header_row or 2
+        return [replace(usual(project, *more)[0], header_row=header_row)]
+
+    patch.setattr(second_files, "readings", readings)
+
+
+@pytest.mark.parametrize(
+    "change", [another_key, no_key, another_header_of_groups, another_header_of_new_rows]
+)
+def test_second_files_open_as_saved_when_a_guess_has_changed(monkeypatch, change):
+    def seen(result):
+        return result.labels.cells("dose", np.arange(12)), result.new.values.tolist()
+
+    then = run(with_second_files())
+    assert "read-as-saved" not in codes(run(opened(project_bytes(then.project))).notices)
+    change(monkeypatch)
+    now = run(opened(project_bytes(then.project)))
+    assert seen(now) == seen(then) and "read-as-saved" in codes(now.notices)
+    assert seen(run(now.project)) == seen(then)
 
 
 def test_format_1_says_what_was_corrected_and_offers_to_drop_its_sparse_rows():
