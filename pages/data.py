@@ -7,6 +7,7 @@ from pca_explorer.analysis import frames
 from pca_explorer.exports.catalogue import exports
 from pca_explorer.topics import data
 from pca_explorer.ui import controls, data_controls, show
+from pca_explorer.ui.answers import answers, scales_of
 from pca_explorer.ui.downloads import download
 from pca_explorer.ui.encodings import encoding_preview
 from pca_explorer.ui.reading import read_options
@@ -19,9 +20,11 @@ result, table = space.result, space.result.table
 summary = data.summary(result)
 show.answer(summary.answer, summary.details, "What was read, and what was done to it?")
 
-with controls.tabs(
-    "data_tab", ["Columns", "Table as read", "Gaps", "Prepare", "Add groups"]
-) as tab:
+tabs = ["Columns", "Table as read", "Gaps", "Prepare", "Add groups"]
+if scales_of(table):
+    tabs.insert(2, "Answers")
+
+with controls.tabs("data_tab", tabs) as tab:
     if tab == "Columns":
         data_controls.roles(result)
         download(exports(result)["scores.csv"], "Scores (CSV)")
@@ -32,12 +35,18 @@ with controls.tabs(
         show.note(
             "Changing the layout makes another table, so roles and left-out rows start afresh."
         )
+        if table.limits:
+            st.selectbox(**controls.declared("censored"), width=200)
         rows, columns = np.arange(min(table.rows, PREVIEW_ROWS)), [*table.roles][:PREVIEW_COLUMNS]
         show.table(frames.as_read(table, rows, columns))
         show.note(
             f"{len(rows):,} of {table.rows:,} rows and {len(columns):,} of {len(table.roles):,} "
             "columns are shown."
+            + " Where the file gives a limit, it stands in brackets."
+            * bool(table.limits)
         )
+    elif tab == "Answers":
+        answers(result)
     elif tab == "Gaps":
         data_controls.gaps(result)
         show.section(data.gaps(result))

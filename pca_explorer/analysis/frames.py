@@ -7,6 +7,7 @@ import pandas as pd
 
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices
+from pca_explorer.tables.amounts import CONVERTED
 from pca_explorer.tables.table import Table
 from pca_explorer.tables.writing.csv import distinct
 
@@ -32,8 +33,24 @@ def by_row(result: Result, points: Indices, values: Floats, columns: Sequence[st
 
 def as_read(table: Table, rows: Indices, columns: Sequence[str]) -> pd.DataFrame:
     """Some of the table's cells, numbered by row of data."""
-    cells = {
-        name: table.texts[name].at(rows) if name in table.texts else table.column(name)[rows]
-        for name in columns
-    }
+    cells = {table.short(name): _cells(table, rows, name) for name in columns}
     return pd.DataFrame(cells, index=pd.Index(rows + 1, name=distinct(["Row", *columns])[0]))
+
+
+def _cells(table: Table, rows: Indices, name: str) -> Floats | list[str]:
+    """A number that stands for something else comes with what the file says: "0.65 (<1.3)"."""
+    text = table.texts.get(name)
+    if text and not (table.roles[name] == "variable" and (text.scale or text.unit in CONVERTED)):
+        return text.at(rows)
+    numbers = table.column(name)[rows]
+    if text:
+        written = text.at(rows)
+    elif name in table.limits:
+        written = table.limits[name].at(rows)
+    else:
+        return numbers
+    shown = ["" if np.isnan(number) else f"{number:.12g}" for number in numbers.tolist()]
+    return [
+        f"{number or 'gap'} ({cell})" if cell else number
+        for number, cell in zip(shown, written, strict=True)
+    ]

@@ -12,6 +12,7 @@ import numpy as np
 
 from pca_explorer.choices import Style
 from pca_explorer.notice import shorten
+from pca_explorer.short_names import short_names
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
@@ -88,7 +89,9 @@ def axis(title: str = "", **more: Any) -> dict[str, Any]:
 def named_axis(names: Sequence[str], title: str = "", **more: Any) -> dict[str, Any]:
     """Names at 0, 1, 2...: positions keep apart names that are numbers, or alike once shortened."""
     step = -(-len(names) // 40)
-    ticks = {"tickvals": list(range(0, len(names), step)), "ticktext": plains(names[::step], 26)}
+    short = short_names(shown := names[::step], longer_than=26)
+    shown = [short.get(name, name) for name in shown]
+    ticks = {"tickvals": list(range(0, len(names), step)), "ticktext": plains(shown, 26)}
     return axis(title, **ticks, showgrid=False, zeroline=False, **more)
 
 

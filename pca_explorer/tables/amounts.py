@@ -11,7 +11,7 @@ from pca_explorer.choices import Mark
 from pca_explorer.tables.cells import CURRENCY, Kind, read_cells
 
 # What `Text.unit` is for such a column. Neither can be a unit that follows a number.
-MULTIPLES, SECONDS = "(ones)", "(seconds)"
+CONVERTED = MULTIPLES, SECONDS = "(ones)", "(seconds)"
 
 _POWERS = {
     "k": 3,

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.choices import ReadOptions, Role
 from pca_explorer.notice import Notice
+from pca_explorer.short_names import short_names
 
 
 class Strings(Sequence[str]):
@@ -39,6 +40,11 @@ class Limits(NamedTuple):
 
     rows: Indices
     written: pl.Series
+
+    def at(self, rows: Indices) -> list[str]:
+        """Empty where the cell is no limit."""
+        places = np.minimum(np.searchsorted(self.rows, rows), len(self.rows) - 1)
+        return self.written.gather(places).set(pl.Series(self.rows[places] != rows), "").to_list()
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,6 +121,14 @@ class Table:
     @cached_property
     def scales(self) -> list[Scale]:
         return list(dict.fromkeys(text.scale for text in self.texts.values() if text.scale))
+
+    @cached_property
+    def _short_names(self) -> dict[str, str]:
+        return short_names(self.roles)
+
+    def short(self, name: str) -> str:
+        """A column's name for where there is little room. Exports and options use the full one."""
+        return self._short_names.get(name, name)
 
     def can_be_variable(self, name: str) -> bool:
         return name in self.number_index or self.texts[name].numbers is not None

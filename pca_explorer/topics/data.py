@@ -36,7 +36,7 @@ def summary(result: Result) -> Section:
 def columns(result: Result, names: Sequence[str]) -> pd.DataFrame:
     rows = [
         (
-            column.name,
+            result.table.short(column.name),
             column.role,
             column.bars,
             column.gaps,
@@ -57,7 +57,13 @@ def gaps(result: Result) -> Section:
         return Section("The columns of numbers have no gaps.")
     rows = [f"from row {row:,}" for row in found.first_rows]
     figure = charts.heatmap(
-        found.missing, found.columns, rows, "Missing", 1, from_zero=True, digits=".0%"
+        found.missing,
+        [*map(result.table.short, found.columns)],
+        rows,
+        "Missing",
+        1,
+        from_zero=True,
+        digits=".0%",
     )
     ticks = np.unique(np.linspace(0, len(rows) - 1, 5).astype(int))
     figure["layout"]["xaxis"] = theme.axis(
@@ -73,6 +79,6 @@ def gaps(result: Result) -> Section:
     )
     emptiest = found.columns[found.missing.mean(axis=1).argmax()]
     return Section(
-        f"{listing([emptiest])} has the most gaps.",
+        f"{listing([result.table.short(emptiest)])} has the most gaps.",
         charts=[Chart("gaps", "Where the gaps are", figure, caption)],
     )
