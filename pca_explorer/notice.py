@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from pca_explorer.short_names import short_names
+
 Severity = Literal["routine", "warning", "error"]
 
 
@@ -64,7 +66,8 @@ def shorten(text: str, most: int = 40) -> str:
 
 def listing(names: Sequence[str], most: int = 5, total: int | None = None) -> str:
     """'a, b and c', or 'a, b and 7 more'. `total` counts names that were not passed in."""
-    shown = [shorten(name) for name in names[:most]]
+    short = short_names(names[: most + 20])
+    shown = [shorten(short.get(name, name)) for name in names[:most]]
     hidden = (len(names) if total is None else total) - len(shown)
     if hidden > 0:
         shown.append(f"{hidden:,} more")

@@ -89,7 +89,7 @@ def cloud(result: Result, space: Space, focus: Focus) -> Cloud:
         names=result.labels.of(rows),
         selected=np.flatnonzero(np.isin(points, selected)),
         estimates=_estimates(result, space, points),
-        colour=colour,
+        colour=result.table.short(colour),
         colour_cells=result.labels.cells(colour, rows) if colour else [],
         colours=colours and replace(colours, codes=colours.codes[points]),
         values=None if values is None else values[points],
@@ -195,7 +195,7 @@ def original_space(result: Result, variables: Sequence[int]) -> Space:
     """As `variable_space`, but in the original units."""
     if not any(result.variables[index] in result.data.scales for index in variables):
         return variable_space(result, variables)
-    names = [result.variables[index] for index in variables]
+    names = result.short_names(variables)
     return Space(f"original {variables}", list(_original(result, variables).T), names, variables)
 
 

@@ -90,7 +90,7 @@ def reasons(result: Result, why: Explanation) -> list[Reason]:
         blamed = why.order[notable[why.order]][:_MOST_REASONS].tolist()
     beyond = np.sign(expected - np.clip(expected, *usual.bounds)).astype(int)
     values, expected = map(result.data.undo, (why.values, expected))
-    return [Reason(result.variables[i], values[i], expected[i], beyond[i]) for i in blamed]
+    return [Reason(result.short_names([i])[0], values[i], expected[i], beyond[i]) for i in blamed]
 
 
 def _mispredicted(result: Result, usual: Norm, why: Explanation) -> tuple[list[int], Floats]:

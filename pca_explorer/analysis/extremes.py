@@ -81,7 +81,7 @@ def _about_cells(
     value, low, high = data.undo(values, [cells.variable])[:, 0]
     made = [(f"PC{at + 1}", part) for at, (row, part) in found.drivers.items() if row == point]
     return _lone_values(
-        data.variables[cells.variable],
+        labels.table.short(data.variables[cells.variable]),
         labels.of(rows[:3]),
         len(rows),
         (value, low, high),

@@ -62,7 +62,7 @@ def _fit(labels: Labels, settings: Settings, progress: Progress | None) -> Fitte
         found.append(_leading_only(len(model.eigenvalues), min(rows - 1, variables)))
     if (dominant := dominant_variable(model)) is not None:
         share = model.variances[dominant] / model.total_variance
-        found.append(_dominant(data.variables[dominant], share))
+        found.append(_dominant(table.short(data.variables[dominant]), share))
     extremes = Extremes.of(data, model)
     found += extreme_notices(extremes, labels, data, settings.excluded_rows)
     return Fitted(labels, data, model, extremes, tuple(found))

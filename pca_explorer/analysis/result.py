@@ -1,6 +1,6 @@
 """A fit seen through the user's view: k, names, flips and colours, each made valid."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -140,7 +140,11 @@ class Result:
     def variable_title(self, index: int) -> str:
         """A variable's name, saying so where it is not analysed in its own units."""
         scale = self.data.scales.get(name := self.variables[index])
-        return scale.title.format(name) if scale else name
+        return scale.title.format(self.table.short(name)) if scale else self.table.short(name)
+
+    def short_names(self, variables: Iterable[int]) -> list[str]:
+        """For charts and sentences, without a long beginning that other columns have too."""
+        return [self.table.short(self.variables[index]) for index in variables]
 
     def row_names(self, points: Indices) -> list[str]:
         return self.labels.of(self.data.rows[points])

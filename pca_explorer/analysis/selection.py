@@ -26,7 +26,7 @@ def differences(result: Result, points: Indices, most: int = 8) -> list[Differen
     found = contrast(result.data.values, result.model, points, result.data.filled)
     inside, outside = map(result.data.undo, (found.inside, found.outside))
     return [
-        Difference(result.variables[i], inside[i], outside[i], found.difference[i])
+        Difference(result.short_names([i])[0], inside[i], outside[i], found.difference[i])
         for i in largest(np.abs(found.difference), most)
         if found.difference[i]
     ]

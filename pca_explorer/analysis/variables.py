@@ -67,7 +67,7 @@ def suitability(result: Result) -> Adequacy | Notice:
     try:
         return adequacy(usual.values, usual.model, usual.filled)
     except SingularError as error:
-        name = None if error.variable is None else result.variables[error.variable]
+        name = None if error.variable is None else result.short_names([error.variable])[0]
         return _singular(name, usual.model.rows, len(result.variables))
     except DataError as error:
         message = f"KMO and Bartlett's test cannot be computed. {error}"

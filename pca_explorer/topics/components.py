@@ -163,7 +163,7 @@ def stability(result: Result, stable: Stability) -> Section:
     top = largest(np.abs(loadings), _MOST_BARS)
     whiskers = charts.whiskers(loadings[top], low[top], high[top])
     loading_bars = charts.ranked_bars(
-        [result.variables[i] for i in top],
+        result.short_names(top),
         [charts.bar("Loading", loadings[top], charts.signed(loadings[top]), error_x=whiskers)],
         f"Loading on {name}",
     )

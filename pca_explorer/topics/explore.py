@@ -75,7 +75,7 @@ def _loading_arrows(result: Result, rows: Cloud) -> tuple[list[Trace], str]:
     sides = np.maximum(np.abs(rows.bounds), 0.6 * np.abs(rows.bounds).max(axis=1, keepdims=True))
     needed = np.abs(loadings[shown]) / np.where(loadings[shown] < 0, *sides.T)
     multiplier = float(f"{0.8 / needed.max():.2g}")
-    names = [result.variables[index] for index in shown]
+    names = result.short_names(shown)
     which = "the" if len(shown) == len(loadings) else f"the {len(shown)} strongest"
     return (
         marks.arrows(np.zeros(len(result.axes)), multiplier * loadings[shown], names),

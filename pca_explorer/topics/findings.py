@@ -50,8 +50,8 @@ def made_of(result: Result, loadings: Floats) -> str:
     found = drivers(loadings, _MOST_DRIVERS + 1).tolist()
     top = found[:_MOST_DRIVERS]
     others = ", among others" if len(found) > len(top) else ""
-    rising = listing([result.variables[index] for index in top if loadings[index] > 0])
-    falling = listing([result.variables[index] for index in top if loadings[index] < 0])
+    rising = listing(result.short_names(index for index in top if loadings[index] > 0))
+    falling = listing(result.short_names(index for index in top if loadings[index] < 0))
     parts = [rising and f"rises with {rising}", falling and f"falls with {falling}"]
     return ", and ".join(filter(None, parts)) + others
 

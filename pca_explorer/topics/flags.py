@@ -51,7 +51,7 @@ def _tally(result: Result, screening: Screening, noun: str) -> str:
 def _far_out(result: Result, screening: Screening, noun: str) -> str:
     total, point = int(np.count_nonzero(screening.far_out)), int(screening.ranking[0])
     why = explain(result, screening, point, most=1)
-    name, column = shorten(why.name), shorten(culprits(result, why)[0])
+    name, column = shorten(why.name), shorten(result.table.short(culprits(result, why)[0]))
     cause = f", at {_times(screening, point)} its limit, mainly in {column}"
     if why.faults:
         cause = f": its {column} {why.faults[0].cause}"
@@ -71,7 +71,7 @@ def _leader(result: Result, screening: Screening) -> list[str]:
     why = explain(result, screening, point := int(screening.ranking[0]), most=1)
     return [
         f"{shorten(why.name)} is furthest, at {_times(screening, point)} its limit, mainly in "
-        f"{shorten(culprits(result, why)[0])}."
+        f"{shorten(result.table.short(culprits(result, why)[0]))}."
     ]
 
 
@@ -127,7 +127,9 @@ def kind(screening: Screening, point: int, why: Explanation) -> str:
 
 
 def because(result: Result, screening: Screening, point: int, why: Explanation) -> list[str]:
-    told = [f"{shorten(each.column)} {each.cause}." for each in why.faults[:_NAMED]]
+    told = [
+        f"{shorten(result.table.short(each.column))} {each.cause}." for each in why.faults[:_NAMED]
+    ]
     if told and not screening.past[point]:  # its other values are innocent
         return told
     for place, reason in enumerate(reasons(result, why)):

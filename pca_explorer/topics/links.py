@@ -99,8 +99,9 @@ def _sentence(result: Result, column: Association, component: int) -> str:
     name = result.component_name(component)
     if column.is_variable:
         name = f"PC{component + 1} of the other variables"
+    short = shorten(result.table.short(column.column))
     return (
-        f"{shorten(column.column)} accounts for {percent(column.explained[component])} of {name}, "
+        f"{short} accounts for {percent(column.explained[component])} of {name}, "
         f"beyond chance ({_measure(column)} {column.measure[component]:.2f})."
     )
 

@@ -148,7 +148,7 @@ def why(result: Result, screening: Screening, point: int) -> Section:
     )
     if not len(order := found.order):  # none of its values could be used
         return Section(answer, details)
-    names = [result.variables[index] for index in order.tolist()]
+    names = result.short_names(order)
     title, colour = "Contribution to T²", theme.ACCENT
     caption = "Each measured variable's part in this row's T², largest first."
     if found.breaks_pattern:

@@ -174,7 +174,7 @@ def _profile(result: Result, points: Indices, row: Rebuilt, estimated: Mask) -> 
             charts.line("Estimated", None, estimates, theme.GREY, customdata=row.original[0, shown])
             | rings
         )
-    names, positions = [result.variables[index] for index in shown], positions_in_spectrum(result)
+    names, positions = result.short_names(shown), positions_in_spectrum(result)
     figure = charts.profile(names, None if positions is None else positions[shown], lines, title)
     return figure, captions.join(*remarks)
 

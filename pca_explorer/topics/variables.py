@@ -37,10 +37,6 @@ _MOST_CORRELATED = 100  # in the workbook, where all pairs of a wide table would
 _ONE_COMPONENT = "Varimax turns two or more components, and only one is kept. Raise k."
 
 
-def _names(result: Result, variables: Indices) -> list[str]:
-    return [result.variables[index] for index in variables.tolist()]
-
-
 def _which(result: Result, shown: Indices) -> str:
     total = len(result.variables)
     return (
@@ -65,13 +61,13 @@ def loadings(result: Result) -> Section:
         shown = np.sort(largest(np.abs(values), _MOST_IN_SPECTRUM))
         line = charts.line(name, None, values[shown], theme.ACCENT)
         figure = charts.profile(
-            _names(result, shown), positions[shown], [line], f"Loading on {name}"
+            result.short_names(shown), positions[shown], [line], f"Loading on {name}"
         )
     else:
         shown = largest(np.abs(values), _MOST_BARS)
         shown = shown[np.argsort(-values[shown])]
         bar = charts.bar("Loading", values[shown], charts.signed(values[shown]))
-        figure = charts.ranked_bars(_names(result, shown), [bar], f"Loading on {name}")
+        figure = charts.ranked_bars(result.short_names(shown), [bar], f"Loading on {name}")
     caption = captions.join(_about_loadings(result), _which(result, shown))
     return Section(
         findings.meaning(result, result.component),
@@ -92,7 +88,7 @@ def _loading_map(result: Result, key: str, title: str, values: Floats, names: li
     reach = 1 if result.project.settings.scaling == "standard" else None
     figure = charts.heatmap(
         values[shown],
-        _names(result, shown),
+        result.short_names(shown),
         names,
         "Loading",
         reach,
@@ -115,7 +111,7 @@ def circle(result: Result) -> Section:
     axes = result.axes[:2]
     tips = correlations(result.model)[:, axes]
     shown = strongest(tips, 30)
-    arrows = marks.arrows(np.zeros(2), tips[shown], _names(result, shown))
+    arrows = marks.arrows(np.zeros(2), tips[shown], result.short_names(shown))
     if extra := supplementary(result, axes):
         arrows += marks.arrows(np.zeros(2), np.array([*extra.values()]), [*extra], theme.CONTRAST)
         arrows[-2]["line"]["dash"] = "dot"
@@ -128,7 +124,9 @@ def circle(result: Result) -> Section:
     chart = Chart(
         "circle", "Correlation circle", charts.circle(arrows, score_titles(result, axes)), caption
     )
-    return Section(f"This plane shows {listing(_names(result, shown[:3]))} best.", charts=[chart])
+    return Section(
+        f"This plane shows {listing(result.short_names(shown[:3]))} best.", charts=[chart]
+    )
 
 
 def shares(result: Result) -> Section:
@@ -136,19 +134,19 @@ def shares(result: Result) -> Section:
     parts, quality = contributions(result.model), cos2(result.model)
     top, best = largest(parts[:, index], _MOST_BARS), largest(quality[:, index], _MOST_BARS)
     part_bars = charts.ranked_bars(
-        _names(result, top),
+        result.short_names(top),
         [charts.bar("Contribution", parts[top, index])],
         f"Contribution to {name}",
         ticksuffix="%",
     )
     quality_bars = charts.ranked_bars(
-        _names(result, best),
+        result.short_names(best),
         [charts.bar("cos²", quality[best, index])],
         f"cos² on {name}",
         range=[0, 1],
     )
     return Section(
-        f"{shorten(result.variables[top[0]])} contributes most to {name}: "
+        f"{shorten(result.short_names(top)[0])} contributes most to {name}: "
         f"{percent(parts[top[0], index] / 100)}.",
         charts=[
             Chart(
@@ -181,7 +179,7 @@ def _leading(result: Result, most: int) -> Indices:
 
 def correlation(result: Result) -> Section:
     shown = _leading(result, _MOST_ROWS)
-    matrix, names = correlations_among(result, shown), _names(result, shown)
+    matrix, names = correlations_among(result, shown), result.short_names(shown)
     first, second = np.triu_indices(len(shown), 1)
     pair = np.abs(matrix[first, second]).argmax()
     among = "" if len(shown) == len(result.variables) else " shown"
@@ -279,7 +277,7 @@ def _correlation_sheets(result: Result) -> list[Worksheet]:
     def matrix() -> pd.DataFrame:
         shown = _leading(result, side)
         title = "Variable" if side == total else f"The {side} strongest of {total:,} variables"
-        names = _names(result, shown)
+        names = [result.variables[index] for index in shown.tolist()]
         return pd.DataFrame(correlations_among(result, shown), pd.Index(names, name=title), names)
 
     def kmo() -> pd.DataFrame:

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from pca_explorer.choices import CHOICES
+from pca_explorer.short_names import short_names
 from pca_explorer.ui.keeping import missed
 from pca_explorer.ui.work import PLACES
 from pca_explorer.ui.workspace import workspace
@@ -63,10 +64,15 @@ def select(label: str, name: str, value: Any, options: Mapping[Any, str], **more
     st.selectbox(
         label,
         [*options],
-        format_func=options.__getitem__,
+        format_func=_shortened(options).__getitem__,
         **choice(name, value, offer=options),
         **more,
     )
+
+
+def _shortened(options: Mapping[Value, str]) -> dict[Value, str]:
+    short = short_names(options.values(), longer_than=26)
+    return {value: short.get(words, words) for value, words in options.items()}
 
 
 def page_choice(name: str, options: Sequence[Value], default: Value) -> dict[str, Any]:
@@ -109,4 +115,6 @@ def pick_several(
 
     for place, (label, value) in enumerate(zip(labels, current, strict=False)):
         binding = bound(f"{name} {place}", value, partial(put, place), options)
-        st.selectbox(label, [*options], format_func=options.__getitem__, width=width, **binding)
+        st.selectbox(
+            label, [*options], format_func=_shortened(options).__getitem__, width=width, **binding
+        )

@@ -10,6 +10,7 @@ import streamlit as st
 
 from pca_explorer.analysis.cloud import Focus
 from pca_explorer.notice import Notice, count
+from pca_explorer.short_names import short_names
 from pca_explorer.topics.section import SHARES, Chart, Listing, Section
 from pca_explorer.ui.chart import show_chart
 from pca_explorer.ui.workspace import as_html, workspace
@@ -76,6 +77,7 @@ def table(frame: pd.DataFrame, **more: Any) -> Any:
         note(f"The first {most:,} of {len(frame):,} rows are shown. The Export page has them all.")
     frame, formats = frame.head(most), {}
     if frame.index.name in ("Component", "Rule", "Variable"):
+        frame = frame.rename(index=short_names(map(str, frame.index)))
         frame, more = frame.reset_index(), {"hide_index": True, **more}  # an index is drawn faint
         formats = dict.fromkeys(SHARES, st.column_config.NumberColumn(format="percent"))
     return st.dataframe(frame, column_config=formats, placeholder="", **more)
