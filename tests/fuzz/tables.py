@@ -3,6 +3,7 @@
 python tests/fuzz/tables.py [SECONDS] [SEED] [FOLDER_FOR_FINDINGS]
 """
 
+import gzip
 import io
 import pickle
 import random
@@ -17,10 +18,12 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+import pyreadstat
 import xlsxwriter
 
 from pca_explorer.choices import ReadOptions, Source
 from pca_explorer.notice import InputError
+from pca_explorer.tables.formats.glimpse import encoding_previews, glimpse
 from pca_explorer.tables.join import join_groups
 from pca_explorer.tables.read import read_table
 
@@ -47,7 +50,7 @@ CELLS = [
     ),
 ]
 OPTIONS = {
-    "sheet": ["Sheet1", "Sheet2", "none", ""],
+    "sheet": ["Sheet1", "Sheet2", "none", "", "a.csv", "a.csv/x", "Table 1"],
     "encoding": ["utf-8", "utf-16", "cp1252", "utf-7", "hex", "idna", "unicode_escape", "", "\0"],
     "delimiter": [",", ";", "\t", " ", "|", ".", "1", "", "ab", '"', "é", "\x1f"],
     "decimal": [".", ","],
@@ -56,6 +59,7 @@ OPTIONS = {
     "missing_codes": [("0",), ("a", "1,5"), ("",), ("inf", "nan"), ("\ud800",)],
     "code_columns": [{"99": ("a", "Column 1")}, {"x": ("",)}],
     "kept_codes": [{"all": True}, {"-999": True}],
+    "long_names": [True],
     "keep_units": [True],
     "keep_notes": [True],
     "keep_totals": [True],
@@ -123,6 +127,48 @@ def parquet(rng, rows):
     return damage(rng, stream.getvalue())
 
 
+def archive(rng, rows):
+    if rng.random() < 0.3:
+        return damage(rng, gzip.compress(text_file(rng, rows)))
+    stream = io.BytesIO()
+    with zipfile.ZipFile(
+        stream, "w", rng.choice([zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
+    ) as zip_:
+        zip_.writestr("a.csv", text_file(rng, rows))
+        zip_.writestr("b.txt", text_file(rng, random_rows(rng)))
+    return damage(rng, stream.getvalue())
+
+
+def page(rng, rows):
+    starts = ["<td>"] * 20 + [
+        "<th>",
+        "<td colspan=2>",
+        "<td rowspan=3>",
+        "<td><sup>",
+        "<td><table>",
+    ]
+    lines = ("<tr>" + "".join(f"{rng.choice(starts)}{cell}" for cell in row) for row in rows)
+    return damage(rng, f"<table>{''.join(lines)}</table>".encode())
+
+
+def statistics(rng, rows):
+    columns = {
+        f"v{at}": [rng.choice([1, 2, 3, 9, 2.5, None][: 2 + 2 * at]) for _ in rows]
+        for at in range(3)
+    }
+    frame = pl.DataFrame(columns, dict.fromkeys(columns, pl.Float64))
+    words = {
+        name: {code: rng.choice(["a", "b", "", "7"]) for code in (1, 2, 9)} for name in columns
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        write = rng.choice([pyreadstat.write_sav, pyreadstat.write_dta])
+        write(frame, path := Path(folder) / "file", variable_value_labels=words)
+        return damage(rng, path.read_bytes())
+
+
+WRITERS = {text_file: 30, archive: 8, parquet: 4, workbook: 1, page: 1, statistics: 1}
+
+
 def check(table):
     """What the rest of the program relies on."""
     assert table.rows and table.numbers.flags.f_contiguous and not np.isinf(table.numbers).any()
@@ -143,7 +189,7 @@ def main(seconds=60, seed=0, folder=None):
     rng, outcomes, findings = random.Random(seed), Counter(), set()
     deadline, previous = time.monotonic() + float(seconds), None
     while (start := time.monotonic()) < deadline:
-        (write,) = rng.choices([text_file, parquet, workbook], [30, 4, 1])
+        (write,) = rng.choices([*WRITERS], [*WRITERS.values()])
         data = write(rng, random_rows(rng))
         chosen = {
             name: rng.choice(values) for name, values in OPTIONS.items() if rng.random() < 0.08
@@ -159,6 +205,8 @@ def main(seconds=60, seed=0, folder=None):
                 check(join_groups(table, other))
         except InputError as error:
             outcomes[error.notice.code] += 1
+            glimpse(data, ReadOptions(**chosen))  # what the page then shows
+            encoding_previews(data, chosen.get("sheet"))
         except (Exception, pl.exceptions.PanicException) as error:
             ours = [
                 f

@@ -26,6 +26,7 @@ class Glimpse:
 
 def glimpse(data: bytes, options: ReadOptions) -> Glimpse:
     """As much as can be found out. Raises nothing for bad input."""
+    options = replace(options, missing_codes=())  # which may be what was refused
     found = Glimpse(options)
     with suppress(InputError, MemoryError):
         file = unpack(data, options.sheet, None)

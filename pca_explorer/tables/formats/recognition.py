@@ -29,13 +29,12 @@ _OTHER_FORMATS = {
     "a PDF document": rb"%PDF-",
     "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP",
     "a compressed archive": rb"(?s)7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[\x00 ]",
+    "a web archive": rb"(?i)MIME-Version:",
     "saved from R": rb"RD[XA][23]\n|X\n\x00\x00\x00",
     "JSON": rb"\s*(?:\[\s*)?(?:\{\s*\"[^\"]*\"\s*:|\[\s*\[)",
 }
-_MARKUP = re.compile(
-    rb"(?i)\s*<(?:!--|(?:!doctype|html|\?xml|table|meta|head|body|div|style|link|script|title"
-    rb"|form|center|span|font|h[1-6]|p|b|br)[\s>/])"
-)
+_PAGE = re.compile(rb"(?i)\s*<(?:!doctype|html|\?xml|table|meta|head|body|div)[\s>]")
+_PIECE_OF_A_PAGE = re.compile(rb"(?is)\s*<.*?<table[\s>]")
 _APPLE_PART = re.compile(r"(?:^|/)(?:index/document\.iwa|index\.zip)$|^buildversionhistory\.plist$")
 
 
@@ -44,7 +43,8 @@ def is_workbook(data: bytes) -> bool:
 
 
 def is_markup(text: bytes) -> bool:
-    return bool(_MARKUP.match(text[:1000].removeprefix(codecs.BOM_UTF8)))
+    start = text[: 2**16].removeprefix(codecs.BOM_UTF8)
+    return bool(_PAGE.match(start) or _PIECE_OF_A_PAGE.match(start))
 
 
 def signed(data: bytes, signatures: dict[str, bytes]) -> str | None:

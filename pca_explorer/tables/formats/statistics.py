@@ -86,14 +86,17 @@ def _blank_missing(
         valid = valid[~_within(valid, column.missing)]
         declared = present[_within(present, column.missing)]
         guessed = non_answers(np.setdiff1d(present, declared), {c: words[c] for c in valid})
-        for value in [*declared, *np.intersect1d(guessed, present)]:
-            code, rows = f"{value:.15g}", cells == value
+        gaps, marked = [], set(declared.tolist())
+        hits = cells[np.isin(cells, [*marked, *guessed])]
+        for value, uses in zip(*np.unique(hits, return_counts=True), strict=True):
+            code = f"{value:.15g}"
             kept = kept_codes.get(code, kept_codes.get(EVERY_CODE, False))
-            found[value in declared, kept][code][name] = int(rows.sum())
+            found[value in marked, kept][code][name] = int(uses)
             if value in words:
                 meanings.setdefault(code, words[value])
             if not kept:
-                cells[rows] = np.nan
+                gaps.append(value)
+        cells[np.isin(cells, gaps)] = np.nan
         if words:
             steps = sorted(set(valid.tolist()) - set(guessed))
             labelled[name] = Labelled(words, steps, column.measure)
@@ -113,7 +116,11 @@ def _missing(
     names = [*dict.fromkeys(name for columns in codes.values() for name in columns)]
     cells = sum(sum(columns.values()) for columns in codes.values())
     shown = listing([f"{c} (“{shorten(meanings[c], 25)}”)" if c in meanings else c for c in codes])
-    lead = f"The file marks {shown} as missing" if declared else f"{shown} seems to mean no answer"
+    lead = (
+        f"The file marks {shown} as missing"
+        if declared
+        else f"Labels suggest “no answer” for {shown}"
+    )
     done = "Kept as numbers" if kept else "Read as gaps"
     return Notice(
         "declared-missing" if declared else "labelled-missing",
@@ -122,7 +129,7 @@ def _missing(
         (
             Remedy(
                 "Treat them as missing" if kept else "Treat them as numbers",
-                {"kept_codes": dict.fromkeys(codes, not kept)},
+                {"kept_codes": dict.fromkeys(codes if len(codes) < 50 else [EVERY_CODE], not kept)},
             ),
         ),
     )
