@@ -1,10 +1,12 @@
 """The app's one-click remedies, spelled as command-line options."""
 
 import shlex
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-from pca_explorer.choices import CHOICES
+from pca_explorer.choices import CHOICES, SECOND_OPTIONS
 from pca_explorer.exports.options import options
-from pca_explorer.notice import Notice, Remedy, listing
+from pca_explorer.notice import Notice, listing
 
 _FILES = {"joined": "--join", "new_rows": "--new-rows"}
 
@@ -14,13 +16,17 @@ def with_hints(notice: Notice) -> str:
     for remedy in notice.remedies:
         if words := list(options(remedy.changes)):
             lines.append(f"  {remedy.label}: {shlex.join(words)}")
-        elif notice.severity == "error" and (flags := _withdrawn(remedy)):
+        elif notice.severity == "error" and (flags := [*_withdrawn(remedy.changes)]):
             lines.append(f"{remedy.label}, by leaving out {listing(flags)}.")
     return "\n".join(lines)
 
 
-def _withdrawn(remedy: Remedy) -> list[str]:
+def _withdrawn(changes: Mapping[str, Any], start: str = "--") -> Iterator[str]:
     """A remedy that only takes choices back has no options to add."""
-    files = [flag for name, flag in _FILES.items() if name in remedy.changes]
-    declared = (CHOICES[name].options for name in remedy.changes if name in CHOICES)
-    return files + [each[0].flag for each in declared if each]
+    for name, value in changes.items():
+        if name in _FILES:
+            yield _FILES[name]
+        elif name in SECOND_OPTIONS:
+            yield from _withdrawn(value, SECOND_OPTIONS[name])
+        else:
+            yield from (start + each.flag[2:] for each in CHOICES[name].options[:1])

@@ -2,6 +2,7 @@
 
 import pytest
 
+from pca_explorer.choices import Source
 from pca_explorer.cli import main
 from tests.tables.test_formats import TABLE, xlsx, zipped
 from tests.ui.pages import Pages
@@ -40,6 +41,14 @@ def test_an_encoding_is_chosen_by_sight():
     pages = Pages().upload("Français,b\n1.5,2\n3.5,1\n2.5,7".encode("mac_roman"))
     assert "Français" in pages.app.get_by_key("retry encoding by sight").options[0]
     assert pages.set("retry encoding by sight", "mac-roman").result.variables == ("Français", "b")
+
+
+def test_a_second_file_is_mended_where_it_was_refused():
+    pages = Pages().upload(b"name,a,b\np,1.5,2\nq,3.5,1\ns,2.5,7\n")
+    groups = Source("groups.csv", "name,côté\np,ç\nq,è\ns,ç\n".encode("mac_roman"))
+    pages.space.change({"joined": groups})
+    assert len(shown(pages.run())) == 4
+    assert pages.set("retry encoding by sight", "mac-roman").result.labels.groups == ["côté"]
 
 
 def test_no_controls_where_none_would_help():

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from pca_explorer.choices import ReadOptions
 from pca_explorer.notice import InputError, shorten
 from pca_explorer.tables.formats import recognition
@@ -69,7 +71,8 @@ def _of_sheet(export: SheetText, options: ReadOptions) -> Glimpse:
 
 def _guessed(opened: Callable[[], Grid], options: ReadOptions) -> ReadOptions:
     try:
-        grid = opened()
+        with np.errstate(all="ignore"):  # as in reading
+            grid = opened()
     except InputError:
         return options
     return replace(grid.options, decimal=grid.decimal.mark)

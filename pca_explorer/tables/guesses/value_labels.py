@@ -87,16 +87,20 @@ def with_words(labelled: Mapping[str, Labelled], table: Table) -> Table:
 
 def _is_coded(values: Floats, labelled: Labelled) -> bool:
     """Not if only the ends of a scale have words, or a few special values of a measurement."""
+    wording = labelled.wording
+    if sum(bool(re.fullmatch(r"-?[\d.,]+", word)) for word in wording) >= len(wording) / 2:
+        return False  # the labels only repeat the numbers
     known = values[~np.isnan(values)]
     bare = known[~np.isin(known, [*labelled.words])]
-    steps = len(labelled.steps)
-    return steps > 1 and len(bare) <= len(known) / 20 and len(np.unique(bare)) < steps
+    steps, codes = labelled.steps, np.unique(bare)
+    # Codes may have been added after the labels were written.
+    if len(steps) > 3 and len(codes) <= len(steps) / 3 and (codes > steps[-1]).all():
+        return True
+    return len(steps) > 1 and len(bare) <= len(known) / 20 and len(codes) < len(steps)
 
 
 def _is_rating(labelled: Labelled, columns_alike: int) -> bool:
     steps, wording = labelled.steps, labelled.wording
-    if sum(bool(re.fullmatch(r"-?[\d.,]+", word)) for word in wording) >= len(wording) / 2:
-        return True  # the labels only repeat the numbers
     if len(steps) > _MOST_STEPS or len(set(np.diff(steps))) > 1:
         return False
     if columns_alike >= (2 if len(steps) > 3 else 3):  # the items of a questionnaire
