@@ -180,7 +180,8 @@ def check(table):
         assert role != "variable" or table.can_be_variable(name)
     for notice in table.notices:
         for remedy in notice.remedies:
-            assert all(map(table.can_be_variable, remedy.changes.get("roles", ())))
+            for name, role in remedy.changes.get("roles", {}).items():
+                assert table.can_be_variable(name) if role == "variable" else name in table.roles
 
 
 def main(seconds=60, seed=0, folder=None):

@@ -298,6 +298,12 @@ def test_the_cells_of_a_web_page_are_read_as_they_are_seen(read):
     assert table.text("Место").at(np.arange(2)) == ["a b", "a b"]
 
 
+def test_tags_left_open_do_not_mix_up_cells_or_rows(read, refusal):
+    closed = "<table><tr><td>a<td>b</tr><tr><td><div>1<td>2.5</tr><tr><td><em>4<td>0.5</tr>"
+    assert read(closed).numbers.tolist() == [[1, 2.5], [4, 0.5]]
+    assert refusal(closed.replace("</tr>", "")).code == "damaged-file"
+
+
 MEASURED = np.random.default_rng(0).normal(9, 2, (12, 4)).round(2)
 NAMES = ["alto", "ancho", "peso", "edad"]
 

@@ -21,6 +21,7 @@ from pca_explorer.tables.formats.sheet_text import POINT, SheetText, no_such_she
 
 _WIDEST_SPAN = 1000  # as in a browser
 _UNSEEN = re.compile(r"display\s*:\s*none")
+_NOT_ITS_TEXT = ("script", "style", "td", "th")  # after a tag left open, the next cell is inside
 _BREAKS = ("br", "p", "div", "li")
 _ABOVE_THE_LINE = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
 
@@ -43,6 +44,7 @@ class _Table:
             # As in a workbook, a wide cell's text stands in its first column.
             texts = [_content(cell)] + [""] * (min(_span(cell, "colspan"), _WIDEST_SPAN) - 1)
             if (down := _span(cell, "rowspan")) > 1:
+                limits.CELLS.check((len(cells) + len(texts)) * down, "This table")
                 for at, text in enumerate(texts, len(cells)):
                     self.hanging[at] = text, self.height + down
             cells += texts
@@ -68,7 +70,10 @@ def export_page(
     try:
         for _, row in rows:
             if row.find(".//table") is None:  # a row that holds a table only lays out the page
-                table = found[next(row.iterancestors("table"), None)]
+                around = next(row.iterancestors("table", "tr"), None)
+                if around is not None and around.tag == "tr":  # tags left open mixed up the rows
+                    raise notices.damaged("web page")
+                table = found[around]
                 texts = table.add(row)
                 # Cells that span many rows or columns make a small page a large table.
                 cells, size = cells + len(texts), size + sum(map(len, texts))
@@ -121,7 +126,7 @@ def _seen(element: Any) -> str:
             raised = _seen(child).strip()
             is_footnote = re.fullmatch(r"[-−]?[\d.,]+\s*", text) and text.strip() != "10"
             text += f"[{raised.strip('[]')}]" if is_footnote else raised.translate(_ABOVE_THE_LINE)
-        elif child.tag not in ("script", "style") and not _UNSEEN.search(child.get("style", "")):
+        elif child.tag not in _NOT_ITS_TEXT and not _UNSEEN.search(child.get("style", "")):
             text += _seen(child)
         text += child.tail or ""
     return text
