@@ -3,6 +3,7 @@
 import io
 
 import numpy as np
+import pandas as pd
 import pytest
 import xlsxwriter
 
@@ -223,9 +224,10 @@ def test_labels_that_may_mean_other_samples_are_not_matched(ours, theirs):
         (NUMBERED, "No,kind\nRun7_2,y\nRun7_1,x\nRun7_3,y\nRun7_4,z\n"),
         ("a,b\n1.5,2\n2.5,1\n0.5,4\n3.5,9\n", "No,kind\n1,x\n2,y\n3,y\n4,z\n"),
         ("id,a,b\n1,1.5,2\n2,2.5,1\n3,0.5,4\n4,3.5,9\n", "No,kind\n1,x\n2,y\n3,y\n4,z\n"),
+        (labelled(["p_ACG", "q_TTA", "r_GGC", "s_CAT"]), "who,kind\ns,z\nr,y\nq,y\np,x\n"),
         (DATA, "kind\nx\ny\ny\nz\n"),
     ],
-    ids=["in labels", "in both", "of the rows", "two counters", "position"],
+    ids=["in labels", "in both", "of the rows", "two counters", "endings of their own", "position"],
 )
 def test_numbers_and_position_are_offered_and_never_guessed(data, other):
     remedy = refused(data, other).remedies[0]
@@ -265,6 +267,12 @@ def test_the_sheet_with_the_labels_is_found_in_the_workbook_of_the_data():
                 sheet.write_row(row, 0, line.split(","))
     joined = join(file.getvalue(), file.getvalue(), sheet="Data")
     assert joined.other.options.sheet == "Key" and values(joined, "kind")[0] == "kind 0"
+
+
+def test_a_parquet_file_of_groups():
+    frame = pd.DataFrame({"name": [*"srqp"], "dose": [0.5, 0.5, 10.0, 10.0]})
+    joined = join(DATA, frame.to_parquet())
+    assert values(joined, "dose") == ["10", "10", "0.5", "0.5"] and joined.roles["dose"] == "group"
 
 
 def test_another_file_starts_afresh():

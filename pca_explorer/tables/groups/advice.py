@@ -71,7 +71,9 @@ def rivals(found: Sequence[Match], table: Table) -> list[Notice]:
 
 def better_ways(table: Table, other: Table, chosen: Matching, share: float) -> list[Remedy]:
     """Those that would find most rows, and more than this share, but need the user's word."""
-    remedies = []
+    remedies: list[Remedy] = []
+    if share > 0.5 and chosen == Matching() and table.rows > _MOST_NAMES:  # slow, and unlikely
+        return remedies
     for by in ("labels", "similar", "numbers"):
         found = matches(table, other, Matching(match_by=by))
         if found and found[0].share > max(share, 0.5):
@@ -131,7 +133,9 @@ def _name_columns(table: Table, keys: Sequence[str], wide: Table) -> bool:
 
 
 def _take(match: Match) -> Remedy:
-    what = "the numbers in its" if match.by == "numbers" else "its"
+    what = {"numbers": "the numbers in its", "similar": "similar labels in its"}.get(
+        match.by, "its"
+    )
     return Remedy(f"Match {what} {_columns(match)}", vars(match.as_choices))
 
 

@@ -105,7 +105,7 @@ def _measurements(names: Sequence[str]) -> Notice:
     return Notice(
         "measurements",
         "routine",
-        f"Not analysed, and not taken as groups, as numbers that seldom repeat: {listing(names)}.",
+        f"Taken as measurements, and so neither groups nor analysed: {listing(names)}.",
         (
             Remedy(
                 f"Use {'it' if one else 'them'} as groups", {"roles": dict.fromkeys(names, "group")}

@@ -111,11 +111,12 @@ def _trials(table: Table, other: Table, chosen: Matching, by: MatchBy) -> Iterat
     ours: dict[str | None, Text] = {key: table.text(key) for key in keys}
     if any_numbers and not any(each.packed.str.contains(r"\d").all() for each in ours.values()):
         ours[None] = _row_numbers(table.rows)
+    way = spellings.roughly if chosen.match_by == "similar" else _WAYS[by]
     theirs = _chosen(chosen.join_column, other, "join_column") or other_keys(other)
     for (key, labels), other_key in product(ours.items(), theirs):
         others = other.text(other_key)
         if len(labels.values) and len(others.values):
-            yield Match(key, other_key, by, labels, others, _WAYS[by](labels, others))
+            yield Match(key, other_key, by, labels, others, way(labels, others))
 
 
 def _credible(match: Match, other: Table, chosen: Matching) -> bool:
@@ -130,7 +131,7 @@ def _credible(match: Match, other: Table, chosen: Matching) -> bool:
         return True
     if match.by == "labels":
         return bool(chosen.join_column) or match.named_alike or not _counts_rows(match.others)
-    if 2 * len(match.pairs[0]) < min(len(match.labels.values), len(match.others.values)):
+    if 2 * len(match.pairs[0]) <= min(len(match.labels.values), len(match.others.values)):
         return False
     if not any(match.numbered):
         return True

@@ -1,7 +1,8 @@
 """A table that describes samples, read as text. No guess meant for measurements touches it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -9,7 +10,7 @@ import polars as pl
 from pca_core import Progress
 from pca_explorer import limits
 from pca_explorer.arrays import Indices
-from pca_explorer.choices import ReadOptions, Source
+from pca_explorer.choices import ROW_GUESSES, ReadOptions, Role, Source
 from pca_explorer.notice import InputError, Notice, Remedy, count
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.formats.delimited import EVERY_ROW
@@ -17,6 +18,7 @@ from pca_explorer.tables.formats.opening import open_grid
 from pca_explorer.tables.grid import Grid
 from pca_explorer.tables.groups.header import Top
 from pca_explorer.tables.guesses.names import tell_apart, tidy
+from pca_explorer.tables.read import GUESS_EVERYTHING, read_table
 from pca_explorer.tables.table import Table, Text
 from pca_explorer.tables.texts import encode
 
@@ -32,14 +34,12 @@ def read_groups(
     """Every cell as it is written. `labels` are the data's: a row that has one is no header."""
     limits.FILE_MB.check(len(source.data) / limits.MEGABYTE, "This file")
     grid = _open(source.data, replace(options, header_row=EVERY_ROW), progress)
+    if any(grid.names):
+        return _stored(source, options, progress)
     cells, lengths = _cells(grid)
     places, chosen = np.asarray(grid.places.numbers)[: len(cells)], options.header_row
     if chosen is not None and not 0 <= chosen <= len(cells):
         raise _no_such_row(chosen, len(cells))
-    stored = any(grid.names)  # the format keeps the names apart from the rows
-    if stored:
-        cells = pl.concat([pl.DataFrame([grid.names], cells.schema, orient="row"), cells])
-        places, lengths, chosen = np.append(0, places), np.append(cells.width, lengths), 1
     top = Top(cells, lengths, labels)
     header = top.header() if chosen is None else chosen - 1 if chosen else None
     start = top.start() if header is None else header
@@ -53,7 +53,7 @@ def read_groups(
         first = 0 if header is None else 1
     else:
         first = start if header is None else header + 1
-    header_row = None if stored else 0 if header is None else start + 1
+    header_row = 0 if header is None else start + 1
     names = [""] * cells.width if header is None else top.names(header)
     table = _table(cells[first:], names, places[first:], options.missing_codes, header_row or 1)
 
@@ -68,6 +68,26 @@ def read_groups(
     )
     notices = (*grid.notices, *told, *table.notices)
     return replace(table, notices=notices, options=used, sheets=grid.sheets)
+
+
+def _stored(source: Source, options: ReadOptions, progress: Progress | None) -> Table:
+    """Parquet, SPSS and the like have no layout to guess, and may have words for their codes."""
+    unguessed: dict[str, Any] = dict.fromkeys(ROW_GUESSES, True)
+    plain = replace(options, samples_in="rows", spread=False, keep_blanks=True, **unguessed)
+    table = read_table(source, plain, progress)
+    texts = {name: replace(table.text(name), numbers=None) for name in table.roles}
+    used = replace(options, samples_in="rows", decimal=table.options.decimal)
+    return _of_text(texts, table.places, used=used)
+
+
+def _of_text(
+    texts: Mapping[str, Text],
+    places: range | Indices,
+    notices: Sequence[Notice] = (),
+    used: ReadOptions = GUESS_EVERYTHING,
+) -> Table:
+    roles: dict[str, Role] = dict.fromkeys(texts, "group")
+    return Table(roles, np.empty((len(places), 0)), (), texts, places, (*notices,), used)
 
 
 def _open(data: bytes, options: ReadOptions, progress: Progress | None) -> Grid:
@@ -90,10 +110,7 @@ def _cells(grid: Grid) -> tuple[pl.DataFrame, Indices]:
         raise _too_wide(len(grid.names))
     frames, lengths = [], []
     for block in grid.unparsed():
-        frame = block.frame
-        # Stored numbers, as they would be written: 7, and not 7.0.
-        numbers = pl.col(pl.Float64).cast(pl.String).str.strip_suffix(".0")
-        frames.append(frame.with_columns(numbers).cast(pl.String))
+        frames.append(frame := block.frame)
         lengths.append(np.full(len(frame), frame.width) if block.lengths is None else block.lengths)
     cells = pl.concat(frames).select(pl.all().str.strip_chars().fill_null(""))
     return cells, np.concatenate(lengths)
@@ -119,8 +136,7 @@ def _table(
         name: encode(cells.to_series(column).filter(rows), codes)
         for name, column in zip(unique, columns, strict=True)
     }
-    no_numbers = np.empty((int(rows.sum()), 0))
-    return Table(dict.fromkeys(texts, "group"), no_numbers, (), texts, places[rows], (*notices,))
+    return _of_text(texts, places[rows], notices)
 
 
 def _rows_above(rows: int) -> Notice:

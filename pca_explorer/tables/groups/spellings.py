@@ -24,6 +24,7 @@ _FILE_ENDING = (
 )
 _WORD = re.compile(r"[^\W_]+")
 _MOST_WORDS = 40
+_MOST_LABELS = 100_000  # that are taken apart one by one
 _TRIED_FIRST = 50
 _SHARED = 0.8  # of the longer labels must have the same beginning and ending
 
@@ -48,17 +49,33 @@ def same(ours: Text, theirs: Text) -> Positions:
 def similar(ours: Text, theirs: Text) -> Positions:
     """The same, or renamed by R, or else with a beginning or an ending that the others lack."""
     found = _renamed(same(ours, theirs), ours.packed, theirs.packed)
-    if 2 * np.count_nonzero(found >= 0) > min(len(ours.values), len(theirs.values)):
+    if _is_most(found, theirs):
         return found
     trials = [found, _renamed(found, _file_names(ours.packed), _file_names(theirs.packed))]
     for trim in (pl.Series.clone, _file_names):
         trials.append(_inside(ours.packed, trim(theirs.packed)))
         trials.append(_reversed(_inside(theirs.packed, trim(ours.packed)), len(found)))
-    return max(trials, key=lambda each: np.count_nonzero(each >= 0))
+    return _fullest(*trials)
+
+
+def roughly(ours: Text, theirs: Text) -> Positions:
+    """Similar, or else each with an ending of its own, such as a barcode. Only if asked for."""
+    if _is_most(found := similar(ours, theirs), theirs):
+        return found
+    back = _reversed(_inside(theirs.packed, ours.packed, any_ending=True), len(found))
+    return _fullest(found, _inside(ours.packed, theirs.packed, any_ending=True), back)
 
 
 def by_number(ours: Text, theirs: Text) -> Positions:
     return _look_up(_numbers(ours), _numbers(theirs))
+
+
+def _is_most(found: Positions, theirs: Text) -> bool:
+    return bool(2 * np.count_nonzero(found >= 0) > min(len(found), len(theirs.values)))
+
+
+def _fullest(*trials: Positions) -> Positions:
+    return max(trials, key=lambda each: np.count_nonzero(each >= 0))
 
 
 def _look_up(ours: pl.Series, theirs: pl.Series) -> Positions:
@@ -106,16 +123,18 @@ def _file_names(labels: pl.Series) -> pl.Series:
     return bare.zip_with(is_file, labels)
 
 
-def _inside(long: pl.Series, short: pl.Series) -> Positions:
+def _inside(long: pl.Series, short: pl.Series, any_ending: bool = False) -> Positions:
     """For each long label the short one that is inside it, where what surrounds them is alike."""
     found = np.full(len(long), -1, np.int32)
     joined = short.str.to_lowercase().str.extract_all(r"[\pL\pN]+").list.join(" ")
     alone = joined.is_unique()
     place = dict(zip(joined.filter(alone), alone.arg_true(), strict=True))
     step = 1 + len(long) // _TRIED_FIRST
-    if not any(_parts(label, place) for label in long.gather_every(step)):
+    if len(long) > _MOST_LABELS or not any(
+        _parts(label, place, any_ending) for label in long.gather_every(step)
+    ):
         return found
-    parts = [_parts(label, place) for label in long]
+    parts = [_parts(label, place, any_ending) for label in long]
     uses = Counter(frame for each in parts for frame in each)
     (frame, _), *rival = uses.most_common(2)
     if uses[frame] < max(2, _SHARED * sum(map(bool, parts))) or frame == ("", ""):
@@ -126,7 +145,7 @@ def _inside(long: pl.Series, short: pl.Series) -> Positions:
     return _reversed(_reversed(found, len(short)), len(long))
 
 
-def _parts(label: str, known: Container[str]) -> Mapping[tuple[str, str], str]:
+def _parts(label: str, known: Container[str], any_ending: bool) -> Mapping[tuple[str, str], str]:
     """The runs of its words that are known, the longest first, by what stands around each.
 
     Numbers around a run are not told apart: a sequencer adds "_S1" and "_S2".
@@ -135,11 +154,12 @@ def _parts(label: str, known: Container[str]) -> Mapping[tuple[str, str], str]:
     runs = [
         (at, at + size) for size in range(len(words), 0, -1) for at in range(len(words) - size + 1)
     ]
-    return {
-        (_masked(words[:start]), _masked(words[end:])): run
-        for start, end in runs
-        if (run := " ".join(words[start:end])) in known
-    }
+    found: dict[tuple[str, str], str] = {}
+    for start, end in runs:
+        if (run := " ".join(words[start:end])) in known:
+            ending = "…" if any_ending else _masked(words[end:])
+            found.setdefault((_masked(words[:start]), ending), run)
+    return found
 
 
 def _masked(words: list[str]) -> str:
