@@ -1,7 +1,6 @@
 """From columns that have been read to the finished Table: names, roles and their notices."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -15,16 +14,20 @@ from pca_explorer.tables import notices as reading
 from pca_explorer.tables.cell_notices import cell_notices, limit_cells, unread_cells
 from pca_explorer.tables.columns import Columns
 from pca_explorer.tables.grid import Grid
+from pca_explorer.tables.guesses.bookkeeping import reconsider
 from pca_explorer.tables.guesses.codes import find_codes
+from pca_explorer.tables.guesses.merged_cells import fill_down
 from pca_explorer.tables.guesses.names import tell_apart, tidy
-from pca_explorer.tables.guesses.roles import Reason, numeric_roles
+from pca_explorer.tables.guesses.roles import Guess, holds_features, numeric_roles
 from pca_explorer.tables.guesses.text_columns import type_texts, unread_rows
+from pca_explorer.tables.role_notices import role_notices
 from pca_explorer.tables.table import Table
 from pca_explorer.tables.texts import encode
 
 
 def assemble(grid: Grid, columns: Columns, kept: Mask) -> Table:
     options, written = grid.options, [tidy(name) for name in grid.names]
+    merged, about_merged = fill_down(grid, columns, kept, written)
     # Spreadsheets leave columns with neither name nor content around a table.
     blank = [
         place
@@ -44,6 +47,7 @@ def assemble(grid: Grid, columns: Columns, kept: Mask) -> Table:
     number_names = [names[column] for column in numeric]
     if blank:
         notices.append(_blank_columns(len(blank)))
+    notices += about_merged
     notices += cell_notices(grid, columns, kept, names)
 
     places = grid.places if kept.all() else grid.places.only(np.flatnonzero(kept))
@@ -57,10 +61,11 @@ def assemble(grid: Grid, columns: Columns, kept: Mask) -> Table:
     if more:
         span = gaps.extent(columns.numbers)
     notices += more
+    numeric_written = [written[column] for column in numeric]
     guess_roles = partial(
         numeric_roles,
         columns.numbers,
-        [written[column] for column in numeric],
+        numeric_written,
         edges=(present[0] not in columns.texts, present[-1] not in columns.texts),
         options=options,
     )
@@ -73,9 +78,14 @@ def assemble(grid: Grid, columns: Columns, kept: Mask) -> Table:
     notices += more
     if code_columns:
         guesses = guess_roles(filled=gaps.extent(columns.numbers).filled)
+    verdicts = {place: Guess(*guess) for place, guess in guesses.items()}
+    verdicts |= {numeric.index(at): Guess("group", "class") for at in merged if at in numeric}
+    if not options.first_guesses:
+        verdicts = reconsider(columns.numbers, numeric_written, verdicts, holds_features(options))
+    named = {number_names[place]: verdicts[place] for place in sorted(verdicts)}
     roles: dict[str, Role] = dict.fromkeys(unique, "variable")
-    roles.update({number_names[place]: role for place, (role, _) in guesses.items()})
-    notices += _role_notices({number_names[place]: guesses[place] for place in sorted(guesses)})
+    roles.update({name: guess.role for name, guess in named.items() if guess.sure})
+    notices += role_notices(named)
 
     texts = {names[at]: encode(cells, options.missing_codes) for at, cells in columns.texts.items()}
     texts, text_roles, more = type_texts(texts, options)
@@ -97,13 +107,6 @@ def assemble(grid: Grid, columns: Columns, kept: Mask) -> Table:
     )
 
 
-def _role_notices(guesses: Mapping[str, tuple[Role, Reason]]) -> list[Notice]:
-    by_reason: dict[Reason, list[str]] = defaultdict(list)
-    for name, (_, reason) in guesses.items():
-        by_reason[reason].append(name)
-    return [_not_measurements(reason, names) for reason, names in by_reason.items()]
-
-
 def _blank_columns(number: int) -> Notice:
     message = f"Left out {count(number, 'column')} with no name and no values."
     return Notice("blank-columns", "routine", message)
@@ -112,20 +115,3 @@ def _blank_columns(number: int) -> Notice:
 def _infinite(cells: int, names: Sequence[str], first_row: str) -> Notice:
     message = f"Infinity was read as a gap in {count(cells, 'cell')} of {listing(names)}, "
     return Notice("infinity", "warning", f"{message}such as in {first_row}.")
-
-
-def _not_measurements(reason: str, names: Sequence[str]) -> Notice:
-    what = {
-        "identifier": "an identifier",
-        "counter": "a count of the rows",
-        "date": "a date, a year or a time",
-        "class": "codes for groups",
-        "total": "a summary of the others",
-        "survey": "a survey tool's record of the response",
-        "sparse": "more than half empty",
-        "empty": "empty",
-    }[reason]
-    verb = "is" if reason in ("sparse", "empty") else "looks like"
-    message = f"Not analysed, because {'it' if len(names) == 1 else 'each'} {verb} {what}: "
-    remedies = () if reason == "empty" else (reading.as_variables(names),)
-    return Notice(f"{reason}-columns", "routine", f"{message}{listing(names)}.", remedies)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -13,7 +13,31 @@ from pca_explorer.tables.guesses.rows import TOTAL
 from pca_explorer.tables.table import Text
 from pca_explorer.tables.texts import MOST_GROUPS, counts
 
-Reason = Literal["identifier", "counter", "date", "class", "sparse", "empty", "total", "survey"]
+Reason = Literal[
+    "identifier",
+    "counter",
+    "date",
+    "class",
+    "sparse",
+    "empty",
+    "total",
+    "survey",
+    "runs",
+    "codes",
+    "restarts",
+    "design",
+    "steps",
+    "serial",
+    "place",
+    "sum",
+]
+
+
+class Guess(NamedTuple):
+    role: Role
+    reason: Reason
+    sure: bool = True  # if not, the column is analysed and the role is offered
+
 
 _FEW = 30  # distinct values that numeric codes for groups may have
 _TOP = 30  # rows that rule out most columns before a whole column is looked at
@@ -36,6 +60,10 @@ _CLASS = re.compile(
     r"(.* )?(class|label|group|cluster|category|type|species|sex|gender|batch|cultivar|variety)"
     r"|classe|klasse|groupe|gruppe|grupo|target|outcome|diagnosis|treatment|condition|region"
     r"|site|block|replicate|rep|cohort|origin|channel|status|race|ethnicity|survived|country"
+)
+_HINT = re.compile(
+    r"\b(ids?|codes?|labels?|class(es)?|gro?up[eo]?s?|batch|blocks?|plots?|rep|repli[ck]\w+"
+    r"|subj(ect)?|sample|trt|treat(ment)?|\w*type)( (no|nr|num|number))?$"
 )
 _YEAR = re.compile(r"(.* )?(year|yr|jahr|année|annee|año|ano|anno|jaar)( .*)?")
 _CALENDAR = re.compile(r"(model )?(year|yr)|month|mnth|day|weekday|week|quarter|season|hour")
@@ -69,7 +97,7 @@ def numeric_roles(
         for column in np.flatnonzero(2 * filled < len(numbers))
     }
     transposed = options.samples_in == "columns"
-    if (transposed or options.spread) and not options.first_guesses:
+    if holds_features(options) and not options.first_guesses:
         return (
             _among_features(numbers, names, options.spread_rows if options.spread else ()) | found
         )
@@ -89,7 +117,7 @@ def numeric_roles(
     if (survey := words.is_in(_SURVEY)).sum() >= 3:
         found |= dict.fromkeys(survey.arg_true().to_list(), ("ignored", "survey"))
     if edges[0] and 0 not in found and _are_row_names(names, numbers[:, 0]):
-        found[0] = _role("identifier", numbers[:, 0]), "identifier"
+        found[0] = role_for("identifier", numbers[:, 0]), "identifier"
     by_shape: dict[int, tuple[Role, Reason]] = {}
     for column in sorted(set(np.flatnonzero(named | shaped | totals).tolist()) - set(found)):
         name, values = words[column], numbers[:, column]
@@ -97,17 +125,22 @@ def numeric_roles(
         if totals[column]:
             found[column] = "ignored", "total"
         elif named[column] and (reason := _by_name(name, _known(values))):
-            found[column] = _role(reason, values), reason
+            found[column] = role_for(reason, values), reason
         elif shaped[column]:
             # Beside other whole numbers, as in a survey, a few small codes are one more answer.
             # Without a header, a last column with far fewer values than its neighbour is a class.
             apart = last and not any(names) and len(np.unique(top[:, column - 1])) > 7
             edge = apart or ((first or last) and whole.mean() <= 0.75)
             if reason := _by_shape(name, _known(values), first, edge):
-                by_shape[column] = _role(reason, values), reason
+                by_shape[column] = role_for(reason, values), reason
     # A shape is weak evidence: x = 1, 2, 3, 4 beside a single y is a measurement.
     enough = len(names) - len(found) - len(by_shape) >= 2
     return found | by_shape if enough else found
+
+
+def holds_features(options: ReadOptions) -> bool:
+    """Whether the columns were made from the file's rows."""
+    return options.samples_in == "columns" or bool(options.spread)
 
 
 def _among_features(
@@ -124,7 +157,7 @@ def _among_features(
     for column in [names.index(key) for key in keys if key in names]:
         if len(values := _known(numbers[:, column])):
             reason = _by_name(words[column], values) or "identifier"
-            found[column] = _role(reason, values), reason
+            found[column] = role_for(reason, values), reason
     # Rows that describe the samples come straight under their names.
     for column in range(0 if keys else len(names)):
         values = _known(numbers[:, column])
@@ -145,6 +178,15 @@ def _are_row_names(names: Sequence[str], values: Floats) -> bool:
 
 def named_like_codes(names: Sequence[str]) -> Mask:
     return _words(pl.Series(names, dtype=pl.String)).str.contains(_ANY_NAME).to_numpy()
+
+
+def hints_at_codes(name: str) -> bool:
+    """Too little to go by, but enough to confirm a pattern in the values."""
+    return bool(_HINT.search(as_words([name])[0]))
+
+
+def as_words(names: Sequence[str]) -> list[str]:
+    return _words(pl.Series(names, dtype=pl.String)).to_list()
 
 
 def _words(names: pl.Series) -> pl.Series:
@@ -212,7 +254,7 @@ def _by_shape(name: str, values: Floats, first: bool, edge: bool) -> Reason | No
     return None
 
 
-def _role(reason: Reason, values: Floats) -> Role:
+def role_for(reason: Reason, values: Floats) -> Role:
     if reason in ("class", "counter"):
         return "group" if reason == "class" else "label"
     distinct = len(np.unique(_known(values)))

@@ -1,21 +1,25 @@
 """Rows that are not data: empty ones, notes, repeated headings and totals."""
 
-from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import polars as pl
 
 from pca_explorer.arrays import Floats, Indices, Mask
-from pca_explorer.notice import Notice, listing
+from pca_explorer.notice import Notice, Remedy, listing
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.columns import Columns
 from pca_explorer.tables.grid import Grid
+from pca_explorer.tables.guesses.limit_rows import limit_rows
+from pca_explorer.tables.guesses.subtotals import summary_rows
 
-TOTAL = (
-    r"(?i)^\W*(?:(?:grand |sub-?)?total[se]?|total général|sum|summe|gesamt(?:summe|ergebnis)?"
+_TOTAL = (
+    r"(?:(?:grand |sub-?)?total[se]?|total général|sum|summe|gesamt(?:summe|ergebnis)?"
     r"|insgesamt|somme|suma|totaal|razem|итого|всего|合計|合计|总计|합계"
-    r"|mean|average|avg|median|mittelwert|moyenne|promedio)\s*(?:\(.*\))?\W*$"
+    r"|mean|average|avg|median|mittelwert|moyenne|promedio)"
 )
+TOTAL = rf"(?i)^\W*{_TOTAL}\s*(?:\(.*\))?\W*$"
+TOTAL_WORD = rf"(?i)\b{_TOTAL}\b"
 # These are also names and places, so they count only beside a row named as above.
 _STATISTIC = (
     r"(?i)^(?:min(?:imum)?|max(?:imum)?|n|count|s\.?[de]\.?m?|st(?:andard|d)?\W*(?:(?:dev|err).*)?"
@@ -24,6 +28,7 @@ _STATISTIC = (
 _BLANK = r"^[\s\-=:_\x1a\x00]*$"
 _FOOT = 30  # how many rows from the end may be totals or footnotes
 _COLUMNS_SUMMED = 6
+_NAMES_SEARCHED = 300
 
 
 def data_rows(columns: Columns, grid: Grid) -> tuple[Mask, list[Notice]]:
@@ -56,14 +61,30 @@ def data_rows(columns: Columns, grid: Grid) -> tuple[Mask, list[Notice]]:
         example, many = _text(columns, notes[:1])[0], len(notes) > _FOOT
         notices.append(_note_rows(places.of(notes), example, inside, many))
 
-    totals, doubted = _totals(columns, np.flatnonzero(usual))
+    rows, labels = np.flatnonzero(usual), partial(_labels, columns)
+    limits = maybe_limits = rows[:0]
+    if not grid.options.first_guesses:
+        limits, maybe_limits = limit_rows(columns.numbers, rows, labels, grid.sample)
+        rows = np.delete(rows, rows.searchsorted(limits)) if len(limits) else rows
+    if len(limits) and grid.options.keep_units:
+        notices.append(_limits_kept(places.of(limits)))
+    elif len(limits):
+        kept[limits] = False
+        notices.append(_limit_rows(_with_labels(columns, limits, places)))
+
+    totals, doubted = _totals(columns, rows)
+    if not grid.options.first_guesses:
+        totals, doubted = _with_subtotals(columns, rows, totals, doubted)
     if len(totals) and grid.options.keep_totals:
         notices.append(reading.rows_kept("keep_totals", places.of(totals)))
     elif len(totals):
         kept[totals] = False
-        notices.append(_total_rows(places.of(totals), _text(columns, totals).to_list()))
+        notices.append(_total_rows(_with_labels(columns, totals, places)))
     if len(doubted) and not grid.options.keep_totals:
-        notices.append(_possible_totals(places.of(doubted)))
+        notices.append(_possible_totals(places.of(doubted), _leave_out(doubted, kept)))
+    if len(maybe_limits := maybe_limits[kept[maybe_limits]]):
+        which = _with_labels(columns, maybe_limits, places)
+        notices.append(_possible_limits(which, _leave_out(maybe_limits, kept)))
     return kept, notices
 
 
@@ -108,11 +129,16 @@ def _filled(columns: Columns, rows: Indices) -> Indices:
 
 def _text(columns: Columns, rows: Indices) -> pl.Series:
     """The first words in each of these rows."""
+    cells = (pl.lit(each).replace("", None) for each in _labels(columns, rows))
+    return pl.select(pl.coalesce(cells)).to_series().fill_null("")
+
+
+def _labels(columns: Columns, rows: Indices) -> list[pl.Series]:
+    """These rows of the first columns of text, and their words among the numbers."""
     stray = columns.words.unique("row", keep="first", maintain_order=True)
     found = [pl.Series(rows).replace_strict(stray["row"], stray["text"], default=None)]
     found += [text.gather(rows) for text in list(columns.texts.values())[:3]]
-    cells = (pl.lit(each).cast(pl.String).str.strip_chars().replace("", None) for each in found)
-    return pl.select(pl.coalesce(cells)).to_series().fill_null("")
+    return [each.cast(pl.String).str.strip_chars().fill_null("") for each in found]
 
 
 def _notes(columns: Columns, rows: Indices, bare: Indices) -> Indices:
@@ -172,6 +198,34 @@ def _totals(columns: Columns, rows: Indices) -> tuple[Indices, Indices]:
     return totals, np.setdiff1d(np.intersect1d(named, rows) if len(named) else named, totals)
 
 
+def _with_subtotals(
+    columns: Columns, rows: Indices, totals: Indices, doubted: Indices
+) -> tuple[Indices, Indices]:
+    """The same two, once the arithmetic has been checked throughout the table."""
+    rest = np.delete(rows, rows.searchsorted(totals)) if len(totals) else rows
+    found = summary_rows(columns.numbers, rest, partial(_labels, columns), TOTAL_WORD)
+    if len(found):
+        rest = np.delete(rest, rest.searchsorted(found))
+        totals = np.unique(np.concatenate([totals, found, _totals(columns, rest)[0]]))
+    return totals, np.setdiff1d(np.union1d(doubted, _named_again(columns, rest)), totals)
+
+
+def _named_again(columns: Columns, rows: Indices) -> Indices:
+    """Rows such as "Mean" or "Total A" that come every so often among the samples' names."""
+    for place, text in enumerate(_labels(columns, rows[:_NAMES_SEARCHED])):
+        named = _short_with_total(text)
+        steps = np.diff(named.arg_true().to_numpy())
+        # Not the rating "Average", nor variables such as "Total fat" in a table yet to be turned.
+        numbered = text.filter(~named).str.contains(r"^$|\d").to_numpy()
+        if len(steps) and steps.min() > 2 and numbered.mean() > 0.5:
+            return np.asarray(rows[_short_with_total(_labels(columns, rows)[place]).to_numpy()])
+    return rows[:0]
+
+
+def _short_with_total(text: pl.Series) -> pl.Series:
+    return text.str.contains(TOTAL_WORD) & (text.str.count_matches(" ") < 3)
+
+
 def _named_totals(columns: Columns) -> Indices:
     """Rows with a word like "Total" that is rare enough in its column not to be a group."""
     found = [columns.words.filter(pl.col("text").str.contains(TOTAL))["row"].to_numpy()]
@@ -216,16 +270,42 @@ def _note_rows(rows: str, example: str, inside: bool, many: bool) -> Notice:
     )
 
 
-def _total_rows(rows: str, labels: Sequence[str]) -> Notice:
-    named = [label for label in labels if label]
-    which = f"{rows} ({listing(named)})" if named else rows
-    message = f"Left out {which}, as a summary of the others."
+def _with_labels(columns: Columns, rows: Indices, places: reading.Places) -> str:
+    named = [label for label in _text(columns, rows).unique(maintain_order=True) if label]
+    return f"{places.of(rows)} ({listing(named)})" if named else places.of(rows)
+
+
+def _leave_out(rows: Indices, kept: Mask) -> tuple[Remedy]:
+    positions = tuple((np.cumsum(kept)[rows] - 1).tolist())
+    label = "Leave it out" if len(rows) == 1 else "Leave them out"
+    return (Remedy(label, {"excluded_rows": positions}),)
+
+
+def _total_rows(rows: str) -> Notice:
+    message = f"Left out {rows}, as a summary of the others."
     return Notice("total-rows", "warning", message, reading.keep_rows("keep_totals"))
 
 
-def _possible_totals(rows: str) -> Notice:
+def _possible_totals(rows: str, remedies: tuple[Remedy]) -> Notice:
     message = f"A name like “Total” or “Mean” stands in {rows}, which was kept as data. "
-    return Notice("possible-totals", "warning", message + "Leave it out if it sums up other rows.")
+    message += "Leave it out if it sums up other rows."
+    return Notice("possible-totals", "warning", message, remedies)
+
+
+def _limit_rows(rows: str) -> Notice:
+    message = f"Left out {rows}, as detection limits, guideline values or the like."
+    return Notice("limit-rows", "warning", message, reading.keep_rows("keep_units"))
+
+
+def _limits_kept(rows: str) -> Notice:
+    message = f"What looks like detection limits or guideline values in {rows} is kept as data."
+    remedy = Remedy("Leave such rows out", {"keep_units": False})
+    return Notice("limits-kept", "warning", message, (remedy,))
+
+
+def _possible_limits(rows: str, remedies: tuple[Remedy]) -> Notice:
+    message = f"The numbers in {rows} were analysed, but may be detection limits or guideline "
+    return Notice("possible-limits", "warning", f"{message}values rather than a sample.", remedies)
 
 
 def _uneven_rows(rows: str) -> Notice:

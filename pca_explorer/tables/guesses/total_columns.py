@@ -1,0 +1,80 @@
+"""Columns that are the sum or the mean of others, and would make those count twice."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from pca_explorer.arrays import Floats, Indices
+from pca_explorer.tables.guesses.arithmetic import slack_of_sum, usual_digit
+from pca_explorer.tables.guesses.roles import Guess, as_words
+from pca_explorer.tables.guesses.rows import TOTAL_WORD
+
+_TOP = 100
+_NARROW = 60  # up to here, any column may sum up any stretch of the others
+_ENDS = 4  # beyond, one this near to an end may sum up all between the ends
+_CERTAIN = 16.0  # the logarithm of the odds against chance
+
+
+def total_columns(numbers: Floats, names: Sequence[str], columns: Indices) -> dict[int, Guess]:
+    if len(columns) < 3 or len(numbers) < 4:
+        return {}
+    top = numbers[: max(8, min(_TOP, 100_000 // len(columns))), columns]
+    parts = _parts(np.where(np.isfinite(top), top, np.nan))
+    found = {}
+    for total, stretch in parts.items():
+        named = re.search(TOTAL_WORD, as_words([names[columns[total]]])[0])
+        # One of three may as well be what was measured, and another worked out as the difference.
+        of_all = len(stretch) > 2 and len(stretch) + len(parts) >= len(columns)
+        found[int(columns[total])] = Guess("ignored", "sum", bool(named or of_all))
+    return found
+
+
+def _parts(top: Floats) -> dict[int, range]:
+    """For each column that sums up a stretch of others, the longest such stretch."""
+    sums = np.pad(np.nancumsum(top, axis=1), ((0, 0), (1, 0)))
+    terms = np.pad(np.cumsum(~np.isnan(top), axis=1), ((0, 0), (1, 0)))
+    digit = usual_digit(top[:30])
+    hidden = np.where(digit < 1, digit, 0)  # whole numbers add up exactly
+    found: dict[int, range] = {}
+    for is_sum in (True, False):
+        total, start, stop = _trials(top.shape[1])
+        misses = np.zeros(len(total), int)
+        for row, values in enumerate(top):
+            count = terms[row, stop] - terms[row, start]
+            expected = (sums[row, stop] - sums[row, start]) / (1 if is_sum else count)
+            slack = np.maximum(hidden[total], hidden[start]) + 1e-9 * np.abs(expected)
+            slack = slack_of_sum(slack, count) if is_sum else 0.51 * (slack + digit[total])
+            misses += np.abs(values[total] - expected) > slack + 1e-9 * np.abs(expected)
+            left = misses <= (row + 20) // 25  # a slip of the hand
+            total, start, stop, misses = total[left], start[left], stop[left], misses[left]
+            if not len(total):
+                break
+        for at in np.argsort(stop - start)[-200:]:
+            column, stretch = int(total[at]), range(start[at], stop[at])
+            if _telling(top[:, column], top[:, start[at] : stop[at]], digit[column], is_sum):
+                found[column] = stretch
+    return found
+
+
+def _trials(width: int) -> tuple[Indices, Indices, Indices]:
+    """Each column with each stretch of two or more others."""
+    edges = np.arange(width + 1)
+    if width > _NARROW:
+        edges = np.append(edges[: _ENDS + 1], edges[-_ENDS - 1 :])
+    total, start, stop = np.meshgrid(edges[:-1], edges, edges, indexing="ij")
+    apart = (stop - start > 1) & ((total < start) | (total >= stop))
+    return total[apart], start[apart], stop[apart]
+
+
+def _telling(total: Floats, parts: Floats, digit: float, is_sum: bool) -> bool:
+    """Not so if the total hardly varies, or is much like one part, as in a smooth spectrum."""
+    rows = ~np.isnan(total) & (np.count_nonzero(np.abs(parts) > 0, axis=1) > 1)
+    total, parts = total[rows], parts[rows]
+    if len(total) < 4 or np.ptp(total) <= 3 * digit:
+        return False
+    apart = np.nan_to_num(np.abs(parts - total[:, None]) / digit)
+    if not is_sum and np.median(apart.max(axis=1)) < 10:
+        return False
+    evidence = np.log1p(np.minimum(apart, np.std(total) / digit)).sum(axis=0)
+    return bool(evidence[~np.isnan(parts).all(axis=0)].min() > min(_CERTAIN, 2.5 * len(total)))
