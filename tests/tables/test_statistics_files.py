@@ -7,7 +7,8 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from pca_explorer.choices import Source
+from pca_explorer.analysis.run import run
+from pca_explorer.choices import Project, Source
 from pca_explorer.process import CrashError
 from pca_explorer.tables.formats import apart, statistics_export
 from pca_explorer.tables.guesses.value_labels import non_answers
@@ -104,6 +105,15 @@ def test_a_labelled_non_answer_that_is_not_declared(read, written, notice):
 )
 def test_which_labelled_codes_are_no_answers(present, words, expected):
     assert sorted(non_answers(np.array(present, float), words)) == expected
+
+
+def test_new_rows_have_the_same_gaps(written):
+    more = {"a": [2, 5, 8, 4, 3, 1], "b": [1, 0, 4, 2, 3, 3]}
+    labels = {"a": {1: "bas", 5: "haut", 8: "ne sait pas"}}
+    content = written("sav", more, variable_value_labels=labels, missing_ranges={"b": [0]})
+    result = run(Project(Source("old", content), new_rows=Source("new", content)))
+    np.testing.assert_array_equal(result.new.labels.table.numbers, result.table.numbers)
+    assert np.isnan(result.table.numbers).sum() == 2
 
 
 def test_labels_as_names(read, written, notice):

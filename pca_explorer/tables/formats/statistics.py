@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -34,7 +34,12 @@ def statistics_grid(data: bytes, options: ReadOptions, progress: Progress | None
     wanted = [each.label if options.long_names and each.label else each.name for each in columns]
     names, notices = tell_apart(wanted, lambda place: f"Column {place + 1}")
     notices += _about_labels(columns, options.long_names)
-    labelled, more = _blank_missing(dict(zip(names, columns, strict=True)), options.kept_codes)
+    labelled, guessed, more = _blank_missing(
+        dict(zip(names, columns, strict=True)), options.kept_codes
+    )
+    code_columns = dict(options.code_columns)
+    for code, where in guessed.items():
+        code_columns[code] = tuple(dict.fromkeys([*code_columns.get(code, ()), *where]))
     frame = pl.DataFrame([_series(each).alias(str(at)) for at, each in enumerate(columns)])
 
     def blocks(shortcut: Shortcut) -> Iterator[Block]:
@@ -50,7 +55,8 @@ def statistics_grid(data: bytes, options: ReadOptions, progress: Progress | None
         decimal,
         reading.Places("row", range(1, len(frame) + 1)),
         blocks,
-        replace(options, samples_in=options.samples_in or "rows"),  # as these programs have them
+        # These programs always have a sample a row. The guessed codes are noted for new rows.
+        replace(options, samples_in=options.samples_in or "rows", code_columns=code_columns),
         [*notices, *more],
         finish=partial(with_words, labelled),
     )
@@ -69,8 +75,11 @@ def _series(column: Column) -> pl.Series:
 
 def _blank_missing(
     columns: Mapping[str, Column], kept_codes: Mapping[str, bool]
-) -> tuple[dict[str, Labelled], list[Notice]]:
-    """Make gaps, in place, of the codes that the file declares and of labelled non-answers."""
+) -> tuple[dict[str, Labelled], Mapping[str, Iterable[str]], list[Notice]]:
+    """Make gaps, in place, of the codes that the file declares and of labelled non-answers.
+
+    Gives the columns that have labels, and those in which each non-answer became a gap.
+    """
     labelled = {}
     # By whether the file declares them and whether they are kept: each code's cells, by column.
     found: dict[tuple[bool, bool], dict[str, dict[str, int]]] = defaultdict(
@@ -90,7 +99,8 @@ def _blank_missing(
         hits = cells[np.isin(cells, [*marked, *guessed])]
         for value, uses in zip(*np.unique(hits, return_counts=True), strict=True):
             code = f"{value:.15g}"
-            kept = kept_codes.get(code, kept_codes.get(EVERY_CODE, False))
+            # Turning every guess off leaves what the file itself declares.
+            kept = kept_codes.get(code, kept_codes.get(EVERY_CODE, False) and value not in marked)
             found[value in marked, kept][code][name] = int(uses)
             if value in words:
                 meanings.setdefault(code, words[value])
@@ -100,7 +110,8 @@ def _blank_missing(
         if words:
             steps = sorted(set(valid.tolist()) - set(guessed))
             labelled[name] = Labelled(words, steps, column.measure)
-    return labelled, [_missing(codes, meanings, *how) for how, codes in found.items()]
+    notices = [_missing(codes, meanings, *how) for how, codes in found.items()]
+    return labelled, found[False, False], notices
 
 
 def _within(values: Floats, ranges: Sequence[tuple[float, float]]) -> np.ndarray:
@@ -129,7 +140,7 @@ def _missing(
         (
             Remedy(
                 "Treat them as missing" if kept else "Treat them as numbers",
-                {"kept_codes": dict.fromkeys(codes if len(codes) < 50 else [EVERY_CODE], not kept)},
+                {"kept_codes": dict.fromkeys(codes, not kept)},
             ),
         ),
     )
