@@ -10,7 +10,7 @@ from pca_explorer.arrays import Floats, Indices
 from pca_explorer.choices import EVERY_CODE, Mark, ReadOptions
 from pca_explorer.notice import Notice, Remedy, count, listing
 from pca_explorer.tables.cells import read_cells
-from pca_explorer.tables.guesses.codes import Codes
+from pca_explorer.tables.guesses.codes import Codes, beyond_the_table
 from pca_explorer.tables.texts import fold
 
 
@@ -63,6 +63,8 @@ def blank_found(
 
     Gives the columns in which each code means missing.
     """
+    if options.samples_in == "columns" and not options.first_guesses:
+        found = beyond_the_table(found, numbers)
     sure, doubtful = (
         {spelled(str(code)): [names[column] for column in part[code]] for code in sorted(part)}
         for part in (found.sure, found.doubtful)

@@ -73,12 +73,12 @@ class Grid:
         return self.each_block(Shortcut(np.zeros(len(self.names), bool)))
 
 
-def sample_rows(width: int) -> int:
+def sample_height(width: int) -> int:
     return min(SAMPLE_ROWS, max(FEWEST_SAMPLE_ROWS, SAMPLE_CELLS // width))
 
 
 def sample_of(frame: pl.DataFrame, mark: Mark, missing_codes: Sequence[str]) -> TopRows:
-    top = frame.head(sample_rows(frame.width))
+    top = frame.head(sample_height(frame.width))
     by_row = np.arange(top.height * top.width).reshape(top.width, top.height).T.ravel()
     text = stack(top.cast(pl.String)).gather(by_row)
     return TopRows.of(read_cells(text, mark, missing_codes), frame.width)

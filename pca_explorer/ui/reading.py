@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from pca_explorer.choices import CHOICES, EVERY_COLUMN, ReadOptions
-from pca_explorer.tables.shapes.turning import block_label
+from pca_explorer.tables.shapes.block_choice import block_label
 from pca_explorer.ui.controls import bound, described
 
 _WIDE = 308

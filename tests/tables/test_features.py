@@ -243,3 +243,51 @@ def test_ordinary_tables_are_left_alone(read, content):
 def test_too_many_features_to_turn_are_told_of(read, notice, monkeypatch):
     monkeypatch.setenv("PCA_EXPLORER_MAX_COLUMNS", "50")
     assert "limit of 50" in notice(read(WRITTEN["no title"]), "samples-in-columns").message
+
+
+def test_a_count_of_999_is_no_code_among_features(read):
+    values = COUNTS.copy()
+    values[7], values[8, 0] = [0, 1, 0, 999, 2, 0], -999
+    table = read(csv({"gene": GENES}, values))
+    check(table, np.where(values < 0, np.nan, values))
+
+
+def test_the_rows_above_a_geo_matrix_describe_the_samples(read):
+    rows = {
+        "!Sample_title": [f"mouse {at}" for at in range(6)],
+        "!Sample_organism_ch1": ["mouse"] * 6,
+        "!Sample_characteristics_ch1": ["diet: fat", "diet: lean"] * 3,
+        "!Sample_characteristics_ch2": [f"age: {at}.5" for at in range(6)],
+    }
+    table = read("".join("\t".join([key, *rows[key]]) + "\n" for key in rows) + WRITTEN["geo"])
+    check(table)
+    assert table.texts["diet"].at(np.arange(2)) == ["fat", "lean"]
+    assert table.roles["age"] == "ignored" and "organism_ch1" not in table.roles
+
+
+def test_classes_over_the_header_and_their_means_after_the_samples(read):
+    names = [f"run{at}" for at in range(30)]
+    values = counts(samples=30)
+    peaks = {"Alignment ID": np.arange(ROWS), "Average Mz": between(100, 900) + 0.1, "Adduct": "H"}
+    above = [
+        ["Class", *["wild"] * 15, *["mutant"] * 15, "NA", "NA"],
+        ["Injection order", *map(str, range(30, 0, -1)), "NA", "NA"],
+        ["Batch ID", *["1"] * 30, "Average", "Average"],
+    ]
+    means = {"wild": values[:, :15].mean(axis=1), "mutant": values[:, 15:].mean(axis=1)}
+    content = "".join(",," + ",".join(row) + "\n" for row in above) + csv(
+        peaks, values, names, means
+    )
+    table = read(content)
+    check(table, values, names)
+    assert table.roles["Class"] == "group"
+
+
+def test_samples_that_come_twice_under_two_headings(read):
+    header, rest = csv({"Compound": GENES}, after=zip("abcdef", COUNTS.T * 2, strict=True)).split(
+        "\n", 1
+    )
+    over = ",Normalised abundance,,,,,,Raw abundance,,,,,\n" + ",well,,,ill,," * 2
+    content = f"{over}\n{header.replace('a,b,c,d,e,f', ','.join(SAMPLES))}\n{rest}"
+    check(read(content))
+    check(read(content, sample_block="Raw abundance"), COUNTS * 2)

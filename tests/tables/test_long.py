@@ -95,7 +95,10 @@ def test_decimal_commas(read):
 
 def test_other_units_make_another_variable(read):
     content = long("Site,Year,Analyte,Unit,Value", "{site},{year},{name},mg/l,{value}")
-    table = read(content + "Ash,2020,iron,µg/l,7000\n")
+    table = read(
+        content.replace("mg/l", "", 1).replace("mg/l", "mg/L", 1) + "Ash,2020,iron,µg/l,7000\n"
+    )
+    assert variables(table) == ["iron (mg/l)", "lead (mg/L)", "zinc (mg/l)"]
     assert_allclose(table.column("iron (mg/l)"), VALUES[:, 0])
     assert table.column("iron (µg/l)")[0] == 7000
 
@@ -143,3 +146,11 @@ def test_several_measurements_a_row_are_not_spread(read):
 )
 def test_columns_that_cannot_be_spread_are_refused_with_a_way_out(refusal, options):
     assert refusal(PLAIN, **options).remedies[-1].changes == {"spread": False}
+
+
+def test_limits_count_wherever_they_are_written(read):
+    content = long("Site,Year,Analyte,Remark,Value,Limit", "{site},{year},{name},,{value},0.8")
+    content += "Yew,2020,iron,<,4,\nYew,2020,lead,Not detected,,0.8\nYew,2020,zinc,,<6,\n"
+    assert matrix(read(content))[-1].tolist() == [2, 0.4, 3]
+    content = content.replace("Not detected", "ND") + "Yew,2020,zinc,,9,\n"
+    assert matrix(read(content))[-1].tolist() == [2, 0.4, 6]

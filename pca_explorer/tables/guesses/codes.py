@@ -23,6 +23,7 @@ from pca_explorer.tables.guesses.suspects import (
 # How often a table may hold such a value by chance, for it to be blanked, or asked about.
 _SURE, _DOUBTFUL = 0.01, 0.05
 _WILD = 0.1  # the most that a column's chance of holding one value far from its others can be
+_MANY_FEATURES = 30
 
 
 class _Verdict(IntEnum):
@@ -96,6 +97,19 @@ def find_codes(numbers: Floats, low: Floats, high: Floats, searched: Mask) -> Co
             for code in suspect.codes:
                 part.setdefault(code, []).append(suspect.column)
     return found
+
+
+def beyond_the_table(found: Codes, numbers: Floats) -> Codes:
+    """Genes or peaks share a scale, so 999 is no code where other features reach as far."""
+    if numbers.shape[1] < _MANY_FEATURES or not (found.sure or found.doubtful):
+        return found
+    some = numbers[:, spread_out(numbers.shape[1], 2000)]
+    some = np.where(are_codes(some), 0, some)
+
+    def rare(part: dict[float, list[int]]) -> dict[float, list[int]]:
+        return {code: at for code, at in part.items() if (some / code > 0.5).any(axis=0).sum() < 2}
+
+    return Codes(rare(found.sure), rare(found.doubtful))
 
 
 def _judge(columns: list[list[Suspect]], peers: _Peers) -> Iterator[tuple[_Verdict, Suspect]]:

@@ -20,7 +20,6 @@ from pca_explorer.tables.shapes.blocks import (
     ALIKE,
     describes_features,
     find_blocks,
-    sample_labels,
     stem,
 )
 from pca_explorer.tables.shapes.likeness import likeness, log_sizes, telling_rows
@@ -44,6 +43,8 @@ _RUN = re.compile(
 _SAMPLE = re.compile(
     r"(?i)(sample|subject|patient|specimen|muestra|amostra|[eé]chantillon|campione)[\W_]*\w?\d.*"
 )
+_PLACE = re.compile(r"(?i)(plot|site|station|quadrat|relev[eé]|transect|trap|st)[\W_]*\w?\d.*")
+_SIGNAL = re.compile(r"(?i).*(intensit|abundance|peak.(area|height)|[fr]pkm|tpm).*")
 _WITH_UNIT = r"\((?:[^)]*(?:%|\$|\bper\b|\btotal\b|/|\bof\b)[^)]*|years|kt|number|people)\)"
 
 
@@ -85,7 +86,7 @@ def _by_evidence(grid: Grid, class_row: bool) -> Turning:
     top = telling_rows(values[:, block.columns])
     labels = _labels(grid, np.flatnonzero(~possible))
     accessions, titled, symbols = _feature_evidence(labels, names)
-    runs, called = _most(_RUN, samples), _most(_SAMPLE, samples)
+    runs, called = _most(_RUN, samples), _most(_SAMPLE, samples) and not _titled_cases(labels)
     if (
         sum(map(describes_features, samples)) > len(samples) / 2
         and block.name == ALIKE
@@ -119,10 +120,13 @@ def _by_evidence(grid: Grid, class_row: bool) -> Turning:
     dated = _most(re.compile(r"\d.*|.*(?<!\d)(19|20)\d\d(?!\d).*"), samples)
     if (sized or logged) and symbols and rows >= 20:
         return Turning.PROBABLE
-    if sized and not _cases(labels) and rows >= 20:
-        measured = block.name != ALIKE or sample_labels(samples) != samples
-        if class_row or (not dated and (measured or (replicates and coded))):
+    if labels and not _cases(labels) and rows >= 20:
+        if _most(_SIGNAL, samples) and _sizes_differ(top):
             return Turning.PROBABLE
+        if sized and (class_row or (replicates and coded and not dated)):
+            return Turning.PROBABLE
+        if _most(_PLACE, samples) and (top >= 0).all() and np.mean(top == 0) > 0.2:
+            return Turning.LIKELY  # species by site
     if called or (one_scale and whole and (titled or symbols)) or (accessions and whole):
         return Turning.LIKELY
     if _are_spectra(sample.values[:, 0], top, rows) and not possible[0]:
@@ -161,11 +165,17 @@ def _feature_evidence(
 
 def _cases(labels: dict[str, pl.Series]) -> bool:
     """Whether the rows are called samples or people, or merely counted."""
+    worded = any(text.str.contains(r"\pL").any() for text in labels.values())
+    named = any(_most(_SAMPLE, text.to_list()) for text in labels.values())
+    return named or _titled_cases(labels) or not worded
+
+
+def _titled_cases(labels: dict[str, pl.Series]) -> bool:
+    # A corner called "Sample" may as well stand for the row that it begins.
+    spoken = [titles.words(title) for title in labels]
     return any(
-        (titles.CASE.fullmatch(titles.words(title)) and not titles.words(title).endswith("id"))
-        or _most(_SAMPLE, text.to_list())
-        for title, text in labels.items()
-    ) or not any(text.str.contains(r"\pL").any() for text in labels.values())
+        titles.CASE.fullmatch(each) and not re.search("id$|^samples?$", each) for each in spoken
+    )
 
 
 def _most(pattern: re.Pattern[str], names: Sequence[str]) -> bool:

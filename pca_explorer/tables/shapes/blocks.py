@@ -12,7 +12,7 @@ from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.tables.shapes.likeness import SAME_SCALE, likeness, telling_rows
 from pca_explorer.tables.shapes.titles import is_year, words
 
-ALIKE, WIDER = "samples", "wider"
+ALIKE, WIDER, PLAIN = "samples", "wider", "plain"
 
 _FEWEST_ROWS = 8  # to judge a column by its values
 # What programs report once for each sample, from the least to the most likely to be wanted.
@@ -38,7 +38,7 @@ _DESCRIPTION = re.compile(
     r"\b(ids?|geneid|entrez\w*|taxid|index|number|chr|chrom\w*|start|end|stop|pos|position|strand"
     r"|length|width|gc|m z|mz(med|min|max)?|mass|mw|weight|kda|rt(med|min|max)?|retention|ri|ccs"
     r"|charge|npeaks|score|coverage|peptides|psms|confidence|[pq] ?val(ue)?|padj|fdr|pep|stat"
-    r"|log ?2? ?(fc|fold|cpm)\w*|fold|lfc ?se|gweight)\b"
+    r"|log ?2? ?(fc|fold|cpm)\w*|fold|lfc ?se|gweight|fill|similarity|dot product)\b"
 )
 _CONTROL = re.compile(r"\b(blank|blk|qc|control|ctrl|neg|ntc|mock|pool)")
 
@@ -70,6 +70,10 @@ def find_blocks(
 
 def describes_features(title: str) -> bool:
     return bool(_DESCRIPTION.search(words(title)))
+
+
+def names_quantity(title: str) -> bool:
+    return bool(_split(title)[0])
 
 
 def stem(title: str) -> str:
@@ -135,7 +139,7 @@ def _parallel_blocks(titles: Sequence[str], among: Indices) -> list[SampleBlock]
         if len(shared) > 1:
             # A sample that one set lacks is still a sample. Beside bare names stand descriptions.
             blocks.append(
-                SampleBlock(quantity or ALIKE, np.array([*samples] if quantity else shared))
+                SampleBlock(quantity or PLAIN, np.array([*samples] if quantity else shared))
             )
     most = max((len(block.columns) for block in blocks), default=0)
     if len(blocks) < 2 or len(sets.get("", ())) > 2 * most + 20:
@@ -143,7 +147,7 @@ def _parallel_blocks(titles: Sequence[str], among: Indices) -> list[SampleBlock]
     bare = _rank("counts") + 1
 
     def merit(block: SampleBlock) -> tuple[bool, int]:
-        rank = bare if block.name == ALIKE else _rank(block.name)
+        rank = bare if block.name == PLAIN else _rank(block.name)
         return len(block.columns) > 2 and rank >= _rank("counts"), rank
 
     return sorted(blocks, key=merit, reverse=True)

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 import polars as pl
 
-from pca_explorer.arrays import Mask
+from pca_explorer.arrays import Floats, Mask
+from pca_explorer.choices import ReadOptions
 from pca_explorer.notice import Notice, Remedy, count, listing
 from pca_explorer.tables.shapes.titles import words
 
@@ -20,7 +21,7 @@ _UNASSIGNED = (
     r"^(?:_*(?:no_feature|too_low_aQual|not_aligned|alignment_not_unique)|__ambiguous"
     r"|N_(?:unmapped|multimapping|noFeature|ambiguous))$"
 )
-_LONGEST_NAME = 40
+_NAME = r"^.{0,3}\pL.{0,39}$"
 
 
 def naming_column(texts: Mapping[str, pl.Series], numbered: str | None) -> str | None:
@@ -31,11 +32,8 @@ def naming_column(texts: Mapping[str, pl.Series], numbered: str | None) -> str |
     shares = {title: text.drop_nulls().n_unique() / len(text) for title, text in texts.items()}
     enough = 0.9 * max(shares.values(), default=0)
     fitting = [title for title, share in shares.items() if share >= enough and share]
-    short = [
-        title
-        for title in fitting
-        if title != numbered and np.nanmean(texts[title].str.len_chars().to_numpy()) < _LONGEST_NAME
-    ]
+    # Mostly letters, unlike a list of peaks, and not too long to label an arrow.
+    short = [title for title in fitting if _where(texts[title], _NAME).mean() > 0.5]
     return next(iter(short if numbered in fitting[:1] and short else fitting), None)
 
 
@@ -43,7 +41,20 @@ def is_flag(title: str) -> bool:
     return bool(_FLAG.fullmatch(words(title)))
 
 
-def flagged(texts: Mapping[str, pl.Series], rows: int) -> dict[str, Mask]:
+def real_features(
+    texts: Mapping[str, pl.Series], names: pl.Series, values: Floats, options: ReadOptions
+) -> tuple[Mask, list[Notice]]:
+    """The rows to keep. `texts` are the columns that are no samples, by title."""
+    kinds, kept = _flagged(texts, len(names)), np.ones(len(names), bool)
+    if kinds and not options.keep_flagged:
+        kept &= ~np.logical_or.reduce([*kinds.values()])
+    if not options.first_guesses:  # such as the line that ends a GEO matrix
+        remarks = _where(names, r"^[!#]")
+        kept[remarks] &= np.isfinite(values[remarks]).any(axis=1)
+    return kept, [_flagged_notice(kinds, options.keep_flagged)] if kinds else []
+
+
+def _flagged(texts: Mapping[str, pl.Series], rows: int) -> dict[str, Mask]:
     """The rows of each kind, under words for the kind."""
     found = {}
     for title, text in texts.items():
@@ -60,7 +71,7 @@ def _where(text: pl.Series, pattern: str) -> Mask:
     return text.str.contains(pattern).fill_null(False).to_numpy()
 
 
-def flagged_notice(kinds: Mapping[str, Mask], kept: bool) -> Notice:
+def _flagged_notice(kinds: Mapping[str, Mask], kept: bool) -> Notice:
     rows = count(int(np.logical_or.reduce([*kinds.values()]).sum()), "row")
     which = listing([f"{where.sum():,} {kind}" for kind, where in kinds.items()])
     if kept:

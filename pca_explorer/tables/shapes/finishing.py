@@ -15,7 +15,7 @@ def finishing(
     def finish(table: Table) -> Table:
         roles = dict(table.roles)
         for name, role in describing.items():
-            if name in roles and (roles[name] == "variable" or role == "label"):
+            if name in roles and (roles[name] == "variable" or name in table.number_index):
                 roles[name] = role
         return replace(table, roles=roles, offers=offers)
 

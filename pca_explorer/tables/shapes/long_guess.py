@@ -12,7 +12,15 @@ from pca_explorer.arrays import Floats, Indices
 from pca_explorer.tables.cells import Kind
 from pca_explorer.tables.grid import Grid
 from pca_explorer.tables.guesses.roles import named_like_codes
-from pca_explorer.tables.shapes.titles import CASE, FEATURE, UNIT, VARIABLE, is_year, words
+from pca_explorer.tables.shapes.titles import (
+    CASE,
+    FEATURE,
+    SPECTRAL_AXIS,
+    UNIT,
+    VARIABLE,
+    is_year,
+    words,
+)
 
 _MOST_COLUMNS = 200
 _VALUE = re.compile(
@@ -24,7 +32,9 @@ _REMARK = re.compile(
     r"(.* )?(flags?|status|qualifier|remarks?|comments?|(foot)?notes?|limit|lod|loq|method"
     r"|source|update|lower|upper)( .*)?"
 )
-_THING = re.compile(r"name|key|species|metal|test|substance|chemical|type|category")
+_THING = re.compile(
+    r"name|key|species|metal|test|target( name)?|assay|substance|chemical|type|category"
+)
 
 
 def value_column(grid: Grid, titles: Sequence[str]) -> tuple[str, int] | None:
@@ -39,7 +49,7 @@ def value_column(grid: Grid, titles: Sequence[str]) -> tuple[str, int] | None:
     numeric = [
         at
         for at in np.flatnonzero((numbers > 0) & (2 * numbers >= strays)).tolist()
-        if not _REMARK.fullmatch(words(titles[at]))
+        if not (_REMARK.fullmatch(words(titles[at])) or SPECTRAL_AXIS.fullmatch(words(titles[at])))
     ]
     measured = [at for at in numeric if not coded[at] and _is_measured(sample.values[:, at])]
     titled = [at for at in numeric if _VALUE.fullmatch(words(titles[at]))]
@@ -61,7 +71,7 @@ def may_name_variables(title: str) -> bool:
 def _is_measured(values: Floats) -> bool:
     """Unlike a column that counts the rows, or that comes in runs or cycles of a few values."""
     known = values[~np.isnan(values)]
-    if len(known) < len(values) / 10:
+    if len(known) < max(2, len(values) / 10):
         return False
     steps = np.diff(known)
     if not (known % 1).any() and np.isin(steps, (0, 1)).mean() > 0.7:
@@ -141,14 +151,14 @@ def naming_columns(long: Long) -> list[tuple[str, float]]:
             continue
         if title in units or _REMARK.fullmatch(spoken):
             continue
-        titled = bool(VARIABLE.fullmatch(spoken))
+        titled = bool(VARIABLE.fullmatch(spoken) or SPECTRAL_AXIS.fullmatch(spoken))
         if not titled and all(map(is_year, long.cells[title].drop_nulls().head(20))):
-            found[title] = 0.5  # one indicator, whose years are the variables if nothing else is
+            found[title] = 0.25  # one indicator, whose years are the variables if nothing else is
             continue
         if not (titled or long.is_text(title)):
             continue
         evidence = 1.1 * long.explained(title) + 1.5 * titled + 0.6 * may_name_variables(title)
-        evidence *= 0.3 if CASE.fullmatch(spoken) and not titled else 1
+        evidence = 0.1 * evidence if CASE.fullmatch(spoken) and not titled else max(evidence, 0.3)
         evidence += 0.5 * any(long.follows(unit, codes) for unit in units)
         # Of a code and its wording, the wording. Of two that are both titled so, the richer.
         length = float(long.cells[title].head(200).str.len_chars().fill_null(0).to_numpy().mean())

@@ -20,7 +20,14 @@ from pca_explorer.tables.shapes.spreading import (
     spread,
     usual_year,
 )
-from pca_explorer.tables.shapes.titles import UNIT, VARIABLE, distinct_titles, is_year, words
+from pca_explorer.tables.shapes.titles import (
+    SPECTRAL_AXIS,
+    UNIT,
+    VARIABLE,
+    distinct_titles,
+    is_year,
+    words,
+)
 from pca_explorer.tables.shapes.turning import turn
 from pca_explorer.tables.table import Table
 
@@ -93,18 +100,28 @@ def _guess(grid: Grid, asked: bool) -> tuple[Turning, Plan | None, bool]:
     if asked:
         return Turning.NO, make_plan(grid, read_text(grid), value or titles[-1]), True
     spoken = [words(title) for title in titles] if value else []
-    named = any(VARIABLE.fullmatch(each) or UNIT.fullmatch(each) for each in spoken)
+    named = any(
+        each.fullmatch(title) for each in (VARIABLE, UNIT, SPECTRAL_AXIS) for title in spoken
+    )
     allowed = _MOST_RIVALS if value and named and is_titled_value(value) else 0
-    if value and rivals <= allowed and (plan := _plan(grid, read_text(grid), value, asked)):
-        titled, evidence = is_titled_value(value), plan.rivals[0][1]
-        single = (plan.cells.max() + 1) / len(plan.cells) > 0.9
-        hinted = titled or named or may_name_variables(plan.variable[0])
-        if titled or ((single or named) and _uses_all_numbers(plan)):
-            if evidence + 0.5 * titled >= (1.5 if rivals else 1) and (hinted or plan.filled > 0.9):
-                return Turning.NO, plan, True
-            if hinted or plan.filled > 0.6:
-                return Turning.NO, plan, False
+    plan = _plan(grid, read_text(grid), value, asked) if value and rivals <= allowed else None
+    if plan and (must := _must_spread(plan, named, alone=not rivals)) is not None:
+        return Turning.NO, plan, must
     return guess_turning(grid), None, False
+
+
+def _must_spread(plan: Plan, named: bool, alone: bool) -> bool | None:
+    """False is to ask, and None not even that. `alone`: no other column is a measurement."""
+    titled, evidence = is_titled_value(plan.value), plan.rivals[0][1]
+    single = (plan.cells.max() + 1) / len(plan.cells) > 0.9
+    hinted = titled or named or may_name_variables(plan.variable[0])
+    if not (titled or ((single or hinted) and _uses_all_numbers(plan))):
+        return None
+    if titled and (evidence >= 1 or (alone and single)):
+        return True
+    if alone and evidence >= 1 and (hinted or plan.filled > 0.9):
+        return True
+    return False if hinted or plan.filled > 0.6 else None
 
 
 def _indicator_column(grid: Grid, titles: list[str]) -> str | None:

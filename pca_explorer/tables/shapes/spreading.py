@@ -12,6 +12,7 @@ from pca_explorer.choices import EVERY_COLUMN, Role
 from pca_explorer.notice import InputError, Notice, Remedy, count, listing
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.cells import Kind, read_cells
+from pca_explorer.tables.censored import with_limits
 from pca_explorer.tables.grid import Block, Grid, sample_of
 from pca_explorer.tables.guesses.names import unused
 from pca_explorer.tables.guesses.suspects import are_codes
@@ -23,6 +24,7 @@ from pca_explorer.tables.shapes.long_guess import (
     paired,
     qualifiers,
 )
+from pca_explorer.tables.shapes.marks import with_signs
 from pca_explorer.tables.shapes.titles import UNIT, distinct_titles, is_year, words
 from pca_explorer.tables.shapes.whole import spelled, trimmed, written
 
@@ -71,7 +73,9 @@ def make_plan(grid: Grid, frame: pl.DataFrame, value: str) -> Plan:
     _check(options.spread_names, "spread_names", titles)
     _check(None if value == EVERY_COLUMN and years else value, "spread_values", titles)
     frame, text = _with_values(frame, value, years)
+    text = with_signs(text, frame)
     cells = read_cells(text, grid.decimal.mark, options.missing_codes)
+    cells = with_limits(cells, replace(options, decimal=grid.decimal.mark))
     given = cells.kinds > Kind.GAP
     if options.spread_names in frame.columns:
         given &= frame[options.spread_names].is_not_null().to_numpy()
@@ -86,12 +90,27 @@ def make_plan(grid: Grid, frame: pl.DataFrame, value: str) -> Plan:
     keys = [key for key in dict.fromkeys(options.spread_rows) if key not in (naming, value)]
     for key in keys:
         _check(key, "spread_rows", frame.columns)
+    long = _with_units(long, naming)
     variable = [naming, *qualifiers(long, naming, keys)]
     keys = keys or key_columns(long, variable)
     samples, names = long.groups(keys), long.groups(variable)
     titles = list(dict.fromkeys([*frame.columns, *titles]))
     where = samples, names, paired(samples, names)
     return Plan(long, text.filter(given), value, variable, keys, rivals, titles, years, *where)
+
+
+def _with_units(long: Long, naming: str) -> Long:
+    """A unit that is left out, or written in other capitals, is not another unit."""
+    filled = []
+    for title in long.codes:
+        if title != naming and UNIT.fullmatch(words(title)):
+            pair = pl.DataFrame({"name": long.cells[naming], "unit": long.cells[title]})
+            unit = pl.col("unit").fill_null(pl.col("unit").drop_nulls().first().over("name"))
+            pair = pair.with_columns(unit).with_columns(same=pl.col("unit").str.to_lowercase())
+            filled.append(
+                pair.select(pl.col("unit").first().over("name", "same"))["unit"].alias(title)
+            )
+    return Long(long.cells.with_columns(filled), long.values) if filled else long
 
 
 def usual_year(frame: pl.DataFrame, years: Sequence[str], naming: str) -> str:
@@ -238,8 +257,8 @@ def _spread(grid: Grid, plan: Plan, lost: Sequence[str]) -> Notice:
         message += f" Not used: {listing(lost)}."
     remedies = [
         Remedy(f"Take the variables from {reading.quote(title)}", {"spread_names": title})
-        for title, _ in plan.rivals
-        if title in plan.keys and not grid.options.spread_rows
+        for title, evidence in plan.rivals
+        if title in plan.keys and evidence > plan.rivals[0][1] / 8 and not grid.options.spread_rows
     ][:2]
     if plan.years:
         every = plan.value != EVERY_COLUMN

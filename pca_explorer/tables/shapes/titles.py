@@ -45,4 +45,6 @@ def is_year(title: str) -> bool:
 
 def distinct_titles(names: Sequence[str]) -> list[str]:
     """As the columns of the table would be called, so that an option can name any of them."""
-    return tell_apart([tidy(name) for name in names], lambda place: f"Column {place + 1}")[0]
+    titles = tell_apart([tidy(name) for name in names], lambda place: f"Column {place + 1}")[0]
+    # Polars would take these for patterns.
+    return [f"{title} " if title[0] in "*^" else title for title in titles]
