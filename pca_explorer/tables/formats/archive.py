@@ -9,7 +9,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib import import_module
-from lzma import LZMAError
 from typing import IO
 
 from pca_core import Progress
@@ -72,20 +71,24 @@ def unpack(data: bytes, sheet: str | None, progress: Progress | None) -> Unpacke
     if recognition.recognize(data) == "zip":
         with _as_input_error():
             file = _from_zip(zipfile.ZipFile(io.BytesIO(data)), sheet, progress)
-    if module := recognition.signed(file.data, recognition.PACKED):
-        with _as_input_error():
-            stream = import_module(module).open(io.BytesIO(file.data))
+    if name := recognition.signed(file.data, recognition.PACKED):
+        try:
+            module = import_module(name)
+        except ImportError as error:  # Python can be built without it
+            raise reading.other_format("a compressed archive") from error
+        with _as_input_error(getattr(module, "LZMAError", OSError)):
+            stream = module.open(io.BytesIO(file.data))
             file = replace(file, data=_read_all(stream, progress))
     return file
 
 
 @contextmanager
-def _as_input_error() -> Iterator[None]:
+def _as_input_error(*more: type[Exception]) -> Iterator[None]:
     try:
         yield
     except InputError:
         raise
-    except (*recognition.ZIP_FAULTS, OSError, EOFError, zlib.error, LZMAError) as error:
+    except (*recognition.ZIP_FAULTS, OSError, EOFError, zlib.error, *more) as error:
         raise reading.damaged("compressed file") from error
 
 
