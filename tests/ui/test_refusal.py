@@ -64,7 +64,7 @@ def test_no_controls_where_none_would_help():
         (b"a,b\n1.5,2\nTotal,\n", ["--samples-in=columns"], "--samples-in=rows"),
         (
             b"a,b,c\n1.5,,\n,2.5,\n,,3.5\n4.5,,\n,1.5,\n,,1.5\n",
-            ["--variable=a", "--variable=b", "--variable=c"],
+            ["--variable=a", "--variable=b", "--variable=c", "--keep-blanks"],
             "--keep-sparse",
         ),
         (THIN.encode(), ["--header-row=9"], "leaving out --header-row"),

@@ -83,12 +83,19 @@ def unpack(data: bytes, sheet: str | None, progress: Progress | None) -> Unpacke
 
 
 @contextmanager
-def _as_input_error(*more: type[Exception]) -> Iterator[None]:
+def _as_input_error(own: type[Exception] = OSError) -> Iterator[None]:
+    faults: tuple[type[Exception], ...] = (
+        *recognition.ZIP_FAULTS,
+        OSError,
+        EOFError,
+        zlib.error,
+        own,
+    )
     try:
         yield
     except InputError:
         raise
-    except (*recognition.ZIP_FAULTS, OSError, EOFError, zlib.error, *more) as error:
+    except faults as error:
         raise reading.damaged("compressed file") from error
 
 

@@ -20,6 +20,10 @@ _STATISTIC = re.compile(
     r"(?i)(?:eigen|loading|cumulative|variance|correlation|std\b|standard (?:dev|err)|summary"
     r"|p[ ._-]?(?:val|adj)|adj\.?p|log2?[ _]?f(?:c|old)|fdr$|lfcse|(?:mean|min|max|sd|df)$)"
 )
+_AXES = {
+    "F1",
+    "F2",
+}  # as XLSTAT calls components in every language; by themselves, they may be data
 _SMALLEST_SHARE = 1 / 50  # of a sheet of results, that its data are believed to have
 
 
@@ -70,6 +74,7 @@ def survey(top: Rows, height: float) -> Survey:
         or _echoed(frozenset(names), frozenset(labels))
         or (in_pieces and any(_echoed(each, frozenset(labels)) for each in headers))
         or (in_pieces and sum(map(_names_a_result, words)) > 2)
+        or (in_pieces and sum(each >= _AXES for each in headers) > 1)
         or _is_centred([top[row] for row in main], columns)
     )
     return Survey(
