@@ -30,6 +30,7 @@ _LITTER = re.compile(r"(?i)/$|(?:^|/)(?:__MACOSX/|\.[^./]|~\$|thumbs\.db$|deskto
 _WORKBOOK_NAME = re.compile(r"(?i)\.(?:xls[xmb]?|ods)$")
 _MOST_SURVEYED = 200
 _HEAD_BYTES = 2**16
+_EMPTY_WORKBOOK = 8000  # bytes, about
 _BYTES_PER_NUMBER = 8  # about, in a file that is not text
 
 
@@ -151,7 +152,8 @@ def _survey(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Survey | None:
     head = archive.open(member).read(_HEAD_BYTES)
     by_size = Survey(member.file_size / _BYTES_PER_NUMBER, 0)
     if recognition.is_workbook(head):  # its start does not tell it from a document
-        return by_size if _WORKBOOK_NAME.search(member.filename) else None
+        numbers = max(by_size.numbers / 50, by_size.numbers - _EMPTY_WORKBOOK / _BYTES_PER_NUMBER)
+        return Survey(numbers, 0) if _WORKBOOK_NAME.search(member.filename) else None
     try:
         if recognition.recognize(head) != "text":
             return by_size

@@ -154,7 +154,8 @@ def chosen_notice(picked: Pick, sheets: Sequence[str], noun: str = "sheet") -> N
         message += f". More numbers are in {notices.quoted(picked.results)}, but those look like "
         message += "results, not data."
     else:
-        message += ", as it holds the most numbers."
+        # The files of a zip are judged by their size and their start.
+        message += f", as it {'holds' if noun == 'sheet' else 'seems to hold'} the most numbers."
     if unnamed := [each for each in others if each not in picked.results]:
         message += f" Not read: {notices.quoted(unnamed)}."
     severity = notices.severity(bool(picked.rivals or picked.results))
