@@ -29,7 +29,7 @@ def read_options(
         select("samples_in")
         may_be_long = offers is None or "spread" in offers or guessed.spread
         if not turned and (may_be_long or chosen.spread is not None):
-            select("spread")
+            select("spread", width=_WIDE)
         st.number_input(
             **binding("header_row", chosen.header_row),
             min_value=0,

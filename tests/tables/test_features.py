@@ -157,6 +157,17 @@ def test_an_unusual_sample_stays(read, name):
     assert labels(read(csv({"gene": GENES}, after={name: last}))) == [*SAMPLES, name]
 
 
+def test_a_sample_called_like_a_summary_stays(read):
+    names = ["Ann", "Bo", "Max", "Lee", "SD", "Zoe"]
+    check(read(csv({"gene": GENES}, names=names)), samples=names)
+
+
+def test_one_new_sample_is_read_as_the_table_was(read):
+    about = {"Geneid": GENES, "Length": between(200, 9000)}
+    used = read(csv(about)).options
+    check(read(csv(about, COUNTS[:, :1], ["new"]), **vars(used)), COUNTS[:, :1], ["new"])
+
+
 def test_labels_lose_what_they_share(read):
     peaks = {"row ID": np.arange(1, ROWS + 1), "row m/z": between(100, 900) + 0.1234}
     table = read(csv(peaks, names=[f"{name}.mzML Peak area" for name in SAMPLES]))

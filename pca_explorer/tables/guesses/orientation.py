@@ -83,6 +83,8 @@ def _by_evidence(grid: Grid, class_row: bool) -> Turning:
     values = sample.values[:, :_MOST_COLUMNS]
     block = find_blocks(names, values, numeric)[0]
     samples = [names[column] for column in block.columns]
+    if len(samples) < 2:
+        return Turning.NO
     top = telling_rows(values[:, block.columns])
     labels = _labels(grid, np.flatnonzero(~possible))
     accessions, titled, symbols = _feature_evidence(labels, names)
@@ -120,7 +122,7 @@ def _by_evidence(grid: Grid, class_row: bool) -> Turning:
     dated = _most(re.compile(r"\d.*|.*(?<!\d)(19|20)\d\d(?!\d).*"), samples)
     if (sized or logged) and symbols and rows >= 20:
         return Turning.PROBABLE
-    if labels and not _cases(labels) and rows >= 20:
+    if labels and not _cases(labels) and max(rows, class_row * len(samples)) >= 20:
         if _most(_SIGNAL, samples) and _sizes_differ(top):
             return Turning.PROBABLE
         if sized and (class_row or (replicates and coded and not dated)):

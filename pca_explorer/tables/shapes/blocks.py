@@ -62,7 +62,7 @@ def find_blocks(
         return [SampleBlock(ALIKE, among[years])]
     top = telling_rows(values)[:, among]
     named, unlike = _not_samples(names, top if by_values and len(top) >= _FEWEST_ROWS else None)
-    if (~named & ~unlike).sum() < 2:
+    if (named | unlike).all():
         return [SampleBlock(ALIKE, among)]
     likeliest = SampleBlock(ALIKE, among[~named & ~unlike], among[unlike].tolist())
     return [likeliest, SampleBlock(WIDER, among[~named])][: 1 + bool(unlike.any())]
@@ -164,6 +164,9 @@ def _not_samples(titles: Sequence[str], values: Floats | None) -> tuple[Mask, Ma
         return np.array([bool(pattern.search(each)) for each in spoken])
 
     summary = titled(_SUMMARY) | (titled(_SUMMARY_IF_LONE) & lone)
+    # Among the samples, "Max" is a person and "SD" a state.
+    amid = _between(~summary & ~titled(_DESCRIPTION))
+    summary &= ~(amid & np.isin(spoken, ("max", "sd")))
     description = titled(_DESCRIPTION) & lone
     quantities = [_split(title)[0] if _split(title)[1] else "" for title in titles]
     ranked = sorted(Counter(quantities).items(), key=lambda each: -_rank(each[0]))
@@ -181,13 +184,20 @@ def _not_samples(titles: Sequence[str], values: Floats | None) -> tuple[Mask, Ma
     strange, far, agreeing = _against(values, kept)
     # A sample may well be called "Start" or "End", but then it is like the others.
     named = summary | (description & (far | ~agreeing))
-    inside = np.logical_or.accumulate(kept) & np.logical_or.accumulate(kept[::-1])[::-1]
+    inside = _between(kept)
     kin = np.isin(stems, [each for each, keep in zip(stems, kept, strict=True) if keep])
     safe = kept | kin | titled(_CONTROL)
     unlike = ~named & ~safe & (far | (strange & lone & ~inside))
     if marked.any():
         named, unlike = named | (unlike & lone), unlike & ~lone
     return named | _derived(values, ~named & ~unlike), unlike
+
+
+def _between(chosen: Mask) -> Mask:
+    """From the first chosen column to the last."""
+    return np.asarray(
+        np.logical_or.accumulate(chosen) & np.logical_or.accumulate(chosen[::-1])[::-1]
+    )
 
 
 def _core(values: Floats, free: Mask) -> Mask:

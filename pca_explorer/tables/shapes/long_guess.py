@@ -211,7 +211,7 @@ def _in_words(long: Long, key: str) -> str:
     same = [
         title
         for title, others in long.codes.items()
-        if others.max() == codes.max() and long.follows(title, codes)
+        if long.follows(title, codes) and long.follows(key, others)
     ]
     return max(
         same,

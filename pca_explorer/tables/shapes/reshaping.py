@@ -119,7 +119,7 @@ def _must_spread(plan: Plan, named: bool, alone: bool) -> bool | None:
         return None
     if titled and (evidence >= 1 or (alone and single)):
         return True
-    if alone and evidence >= 1 and (hinted or plan.filled > 0.9):
+    if alone and evidence >= 1 and plan.filled > (0.7 if hinted else 0.9):
         return True
     return False if hinted or plan.filled > 0.6 else None
 
