@@ -206,6 +206,11 @@ class ReadOptions:
         ),
         Formerly("gap"),
     ] = "half"
+    word_limits: Annotated[
+        bool,
+        Option("--word-limits", "take <LOD, ND and the like as below the column's least value"),
+        Formerly(False),
+    ] = False
     # Under the name of any one column of a block. Answers that are not listed are gaps.
     answer_orders: Annotated[
         Mapping[str, tuple[str, ...]],
