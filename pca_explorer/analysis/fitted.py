@@ -1,6 +1,6 @@
 """One fit of one table. Everything that is shown afterwards is a slice of it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from pca_core import DataError, Model, Progress, fit
@@ -57,7 +57,8 @@ def _fit(labels: Labels, settings: Settings, progress: Progress | None) -> Fitte
         model = work(stage(progress, 0.5 if data.rank else 0, 1))
     except DataError as error:
         raise _cannot_fit(str(error)) from error
-    found = [*(each for each in table.notices if not _overruled(each, labels)), *data.notices]
+    standing = [each for each in table.notices if not _overruled(each, labels, settings)]
+    found = [*(_beside_excluded(each, settings) for each in standing), *data.notices]
     if not model.complete:
         found.append(_leading_only(len(model.eigenvalues), min(rows - 1, variables)))
     if (dominant := dominant_variable(model)) is not None:
@@ -68,10 +69,27 @@ def _fit(labels: Labels, settings: Settings, progress: Progress | None) -> Fitte
     return Fitted(labels, data, model, extremes, tuple(found))
 
 
-def _overruled(notice: Notice, labels: Labels) -> bool:
-    """Whether the user has already taken the other role that a notice of the reader's offers."""
-    offers = [each.changes["roles"] for each in notice.remedies if "roles" in each.changes]
-    return any(roles.items() <= labels.roles.items() for roles in offers)
+def _overruled(notice: Notice, labels: Labels, settings: Settings) -> bool:
+    """Whether the user has already taken the other role, or left out the rows, as it offers."""
+    offers = [each.changes for each in notice.remedies]
+    return any(
+        each["roles"].items() <= labels.roles.items() for each in offers if "roles" in each
+    ) or any(
+        set(each["excluded_rows"]) <= set(settings.excluded_rows)
+        for each in offers
+        if "excluded_rows" in each
+    )
+
+
+def _beside_excluded(notice: Notice, settings: Settings) -> Notice:
+    """The reader offers to leave out rows, and does not know which are left out already."""
+    remedies = [
+        Remedy(each.label, {"excluded_rows": tuple(sorted({*rows, *settings.excluded_rows}))})
+        if (rows := each.changes.get("excluded_rows"))
+        else each
+        for each in notice.remedies
+    ]
+    return replace(notice, remedies=tuple(remedies))
 
 
 def _cannot_fit(cause: str) -> InputError:
