@@ -17,14 +17,6 @@ if TYPE_CHECKING:  # the workbook process imports this module, and has no memory
 TURN = "samples-in-columns"
 
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
-ENCODINGS = {
-    "cp1252": "Western European",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp932": "Japanese",
-    "gb18030": "Chinese",
-    "utf-16-le": "UTF-16",
-}
 _ACCEPTED = "Save the table as CSV or as an Excel workbook, and use that file."
 
 

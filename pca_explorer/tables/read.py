@@ -40,7 +40,9 @@ def read_table(
     try:
         # Arithmetic on the file's values only informs guesses, so it may overflow quietly.
         with np.errstate(all="ignore"):
-            grid = reshape(opened(options), opened)
+            # Opened again with the user's own options, so that each guess is still told.
+            turned = replace(options, samples_in="columns")
+            grid = reshape(opened(options), lambda: opened(turned))
             return grid.finish(_read(grid))
     except MemoryError as error:
         raise _out_of_memory() from error

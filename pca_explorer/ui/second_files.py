@@ -21,6 +21,7 @@ from pca_explorer.tables.second import GROUPS, NEW_ROWS, SECOND_FILES, SecondFil
 from pca_explorer.tables.table import Table
 from pca_explorer.ui import show
 from pca_explorer.ui.controls import bound, described
+from pca_explorer.ui.encodings import encoding_preview
 from pca_explorer.ui.reading import read_options
 from pca_explorer.ui.workspace import Rejection, workspace
 
@@ -89,6 +90,10 @@ def _options(key: str, file: SecondFile, project: Project, table: Table, apply: 
         table.sheets,
         lambda changes: apply(file.changes(changes)),
         table.offers,
+    )
+    source = getattr(project, file.field)
+    encoding_preview(
+        f"{key} {file.field}", source, table.options, lambda changes: apply(file.changes(changes))
     )
 
 

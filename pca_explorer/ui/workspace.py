@@ -45,7 +45,7 @@ class Rejection:
     notice: Notice
     project: Project | None = None
     table: Table | None = None  # if it was read, and only its analysis failed
-    memo: Memo = field(default_factory=lambda: Memo(1), compare=False)  # for a look at the file
+    memo: Memo = field(default_factory=lambda: Memo(2), compare=False)  # for a look at the file
 
 
 @dataclass

@@ -7,7 +7,6 @@ import numpy as np
 import polars as pl
 
 from pca_explorer import limits
-from pca_explorer.choices import ReadOptions
 from pca_explorer.notice import InputError, Notice, Remedy, count
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.grid import Grid
@@ -35,7 +34,7 @@ _MOST_TITLES = 400  # a wider table is neither long nor by year
 _MOST_RIVALS = 6  # columns of other numbers beside one that is called the value
 
 
-def reshape(grid: Grid, reopen: Callable[[ReadOptions], Grid]) -> Grid:
+def reshape(grid: Grid, for_turning: Callable[[], Grid]) -> Grid:
     """One sample a row, with the options saying how that came about."""
     options = grid.options
     if options.samples_in == "columns":
@@ -54,7 +53,7 @@ def reshape(grid: Grid, reopen: Callable[[ReadOptions], Grid]) -> Grid:
         options = replace(options, samples_in="columns")
         # The rows under the header describe the samples, and were left out as units.
         has_more = any(each.code == "extra-header" for each in grid.notices)
-        grid = reopen(options) if has_more else replace(_without_doubts(grid), options=options)
+        grid = for_turning() if has_more else replace(_without_doubts(grid), options=options)
         return turn(grid, sure=turning != Turning.PROBABLE)
 
     doubts = [_may_be_long(plan, must or options.spread is None)] if plan else []
