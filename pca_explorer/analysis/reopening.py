@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from pca_explorer.analysis.as_read import as_read
 from pca_explorer.analysis.resolved import settled, spans
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Indices
@@ -22,7 +23,8 @@ from pca_explorer.tables.table import Table
 Reader = Callable[[ReadOptions], Table]
 Joiner = Callable[[Table, Project], Table]
 
-_CODES = ("missing_codes", "code_columns", "kept_codes")  # held by a rule of their own
+_KEPT = ("keep_blanks", "keep_flagged")
+_HELD_APART = ("missing_codes", "merge_spellings")
 
 _AS_SAVED = Notice(
     "read-as-saved",
@@ -58,6 +60,8 @@ def read_as_saved(
 ) -> tuple[Project, Table]:
     """The project and its table, with the layout, rows, codes and roles that were saved."""
     options, table = _same_layout(project.options, saved, read)
+    if changes := _other_cells(options, saved.options, table):
+        table = read(options := replace(options, **changes))
     options, table = _with_saved_rows(options, table, saved, read)
     if table.options.code_columns != saved.options.code_columns:
         kept = {code: True for code, is_number in options.kept_codes.items() if is_number}
@@ -91,10 +95,26 @@ def _same_layout(chosen: ReadOptions, saved: Resolved, read: Reader) -> tuple[Re
 
 def _guessed_then(chosen: Part, used: Part, names: Iterable[str]) -> dict[str, Any]:
     """What was used for each of these choices that the user left open."""
-    now, then = vars(chosen), vars(used)
-    left_open = [name for name in names if now[name] in (None, ()) and name not in _CODES]
-    orders = {name: {**then[name], **now[name]} for name in names if name == "answer_orders"}
-    return {name: then[name] for name in left_open} | orders
+    left_open = [name for name in names if getattr(chosen, name) in (None, ())]
+    return {name: getattr(used, name) for name in left_open if name not in _HELD_APART}
+
+
+def _other_cells(chosen: ReadOptions, then: ReadOptions, table: Table) -> dict[str, Any]:
+    """Choices that undo each of today's guesses about cells that was not made then."""
+    now = as_read(table)
+    kept = [name for name in _KEPT if getattr(then, name) and not getattr(now, name)]
+    changes: dict[str, Any] = dict.fromkeys(kept, True)
+    if then.merge_spellings not in (None, now.merge_spellings):
+        changes["merge_spellings"] = then.merge_spellings
+    orders = {
+        name: order
+        for name, order in then.answer_orders.items()
+        if (text := table.texts.get(name))
+        and order != tuple(text.scale.steps if text.scale else ())
+    }
+    if orders.items() - chosen.answer_orders.items():
+        changes["answer_orders"] = {**orders, **chosen.answer_orders}
+    return changes
 
 
 def _same_groups(
@@ -119,7 +139,7 @@ def new_rows_as_saved(result: Result, add: Callable[[Result], Result]) -> Result
     project, saved = result.project, result.project.resolved
     if not (project.opened_from and project.new_rows and saved and saved.new_rows_options):
         return add(result)
-    if result.table.options != saved.options:  # they follow the table, which was changed since
+    if as_read(result.table) != saved.options:  # they follow the table, which was changed since
         return add(result)
     layout = _guessed_then(project.new_rows_options, saved.new_rows_options, NEW_ROWS.own)
     with suppress(InputError):

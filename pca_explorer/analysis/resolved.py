@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from pca_explorer.analysis.as_read import as_read
 from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.second_files import as_used
@@ -18,7 +19,7 @@ def with_record(result: Result) -> Result:
     columns: dict[Role, list[str]] = {}
     for name, role in table.roles.items():
         columns.setdefault(role, []).append(name)
-    record = Resolved(table.options, _spans(result), columns, **settled(result), **as_used(result))
+    record = Resolved(as_read(table), _spans(result), columns, **settled(result), **as_used(result))
     if record == project.resolved and project.opened_from is None:
         return result
     return replace(result, project=replace(project, resolved=record, opened_from=None))

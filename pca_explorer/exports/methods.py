@@ -12,6 +12,8 @@ from pca_explorer.choices import CHOICES
 from pca_explorer.declaration import Trait
 from pca_explorer.notice import count, listing
 from pca_explorer.prepare.gaps import FOR_GAPS
+from pca_explorer.tables.join import Joined
+from pca_explorer.tables.table import Table
 from pca_explorer.topics import captions, findings
 
 _SCALINGS = {
@@ -117,6 +119,7 @@ def settings(result: Result) -> dict[str, str]:
         "File": project.source.name,
         **_listed(values, "options"),
         "Groups joined from": project.joined and project.joined.name,
+        **_matching(result.table),
         "New rows from": project.new_rows and project.new_rows.name,
         "Rows analysed": f"{result.rows:,} of {result.table.rows:,}",
         "Variables": listing(result.variables, _NAMED),
@@ -129,6 +132,10 @@ def settings(result: Result) -> dict[str, str]:
         "Software": software(),
     }
     return {name: "yes" if value is True else str(value) for name, value in found.items() if value}
+
+
+def _matching(table: Table) -> dict[str, object]:
+    return _listed(vars(table.match.as_choices), "matching") if isinstance(table, Joined) else {}
 
 
 def _listed(values: dict[str, object], *parts: str) -> dict[str, object]:

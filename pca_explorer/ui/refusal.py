@@ -14,7 +14,7 @@ from pca_explorer.notice import Notice, count, shorten
 from pca_explorer.tables.formats.glimpse import glimpse
 from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.table import Table
-from pca_explorer.ui import show
+from pca_explorer.ui import second_files, show
 from pca_explorer.ui.controls import bound
 from pca_explorer.ui.encodings import encoding_preview
 from pca_explorer.ui.reading import read_options
@@ -44,7 +44,7 @@ def explain(space: Workspace, rejection: Rejection) -> None:
         if is_new or project.options != shown.options:
             with st.container(border=True):
                 _reading(rejection, project, space.retry)
-        else:
+        elif not second_files.correct(rejection, space.retry):
             _second_file(rejection, project, shown, space.retry)
     with st.container(horizontal=True, vertical_alignment="center"):
         if is_new:

@@ -7,9 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+from pca_explorer.analysis import run as analysis
 from pca_explorer.analysis import second_files
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.run import run
@@ -25,6 +27,7 @@ from pca_explorer.tables.formats import delimited
 from pca_explorer.tables.groups import matching
 from pca_explorer.tables.groups.header import Top
 from pca_explorer.tables.guesses.codes import Codes
+from pca_explorer.tables.shapes import features
 from pca_explorer.ui.keeping.document import parts_of, work_from
 from pca_explorer.ui.work import Work
 from tests.data import VARIABLES, analysed, animals, codes, reference, source
@@ -326,6 +329,71 @@ def test_second_files_open_as_saved_when_a_guess_has_changed(monkeypatch, change
     now = run(opened(project_bytes(then.project)))
     assert seen(now) == seen(then) and "read-as-saved" in codes(now.notices)
     assert seen(run(now.project)) == seen(then)
+
+
+def counts():
+    random = np.random.default_rng(0)
+    values = random.poisson(np.exp(random.normal(5, 2, (200, 1)) + random.normal(0, 0.2, (200, 6))))
+    frame = pd.DataFrame(values, [f"G{n}" for n in range(200)], [f"S{n}" for n in range(6)])
+    frame.insert(0, "Length", random.integers(300, 9000, 200))
+    return frame.assign(Reverse=["+"] * 3 + [""] * 197).rename_axis("gene").reset_index()
+
+
+def one_a_row():
+    return animals(12).melt("name", VARIABLES, "parameter", "value")
+
+
+def answers():
+    steps = np.array(["Never", "Rarely", "Sometimes", "Often", "Always"])
+    return pd.DataFrame(steps[np.random.default_rng(0).integers(0, 5, (30, 4))], columns=[*"abcd"])
+
+
+def genotypes():
+    return animals(30).assign(kind=["AA", "Aa", "aa"] * 10)
+
+
+def unless_chosen(patch, **other):
+    """As if the reader now guessed these values."""
+    usual = analysis.read_table
+
+    def read_table(source, options, progress):
+        left_open = {n: each for n, each in other.items() if vars(options)[n] in (None, (), {})}
+        return usual(source, replace(options, **left_open), progress)
+
+    patch.setattr(analysis, "read_table", read_table)
+
+
+@pytest.mark.parametrize(
+    ("table", "guess"),
+    [
+        (counts, {"samples_in": "rows"}),
+        (counts, {"sample_block": "all"}),
+        (counts, {"feature_names": "Length"}),
+        (animals, {"samples_in": "columns"}),
+        (one_a_row, {"spread": True, "spread_names": "name", "spread_rows": ("parameter",)}),
+        (answers, {"answer_orders": {"a": ("Often", "Never", "Always", "Rarely", "Sometimes")}}),
+        (genotypes, {"merge_spellings": True}),
+    ],
+)
+def test_shapes_and_scales_open_as_saved(monkeypatch, table, guess):
+    def seen(result):
+        groups = [result.labels.text(name).values for name in result.labels.groups]
+        return outcome(result), groups
+
+    then = analysed(table())
+    assert run(opened(project_bytes(then.project))).notices == then.notices
+    unless_chosen(monkeypatch, **guess)
+    assert seen(analysed(table())) != seen(then)
+    now = run(opened(project_bytes(then.project)))
+    assert seen(now) == seen(then) and "read-as-saved" in codes(now.notices)
+
+
+def test_features_that_are_flagged_only_today_stay(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(features, "flagged", lambda *_: {})
+        then = analysed(counts())
+    assert outcome(analysed(counts())) != outcome(then)
+    assert outcome(run(opened(project_bytes(then.project)))) == outcome(then)
 
 
 def test_format_1_says_what_was_corrected_and_offers_to_drop_its_sparse_rows():
