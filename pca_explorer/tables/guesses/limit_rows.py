@@ -1,5 +1,6 @@
 """Rows of detection limits or guideline values, at the top or the foot of a table of results."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -19,6 +20,7 @@ _PERHAPS_LIMIT = r"(?i)\b(?:[dr]\.?l|l[dq]|who|epa|standards?|thresholds?|limits
 _EDGE = 5  # rows at either end
 _TOP = 100
 _COLUMNS = 100
+_LONGEST_LABEL = 100
 
 
 def limit_rows(
@@ -60,7 +62,12 @@ def _from_the_ends(found: Mask, edge: int) -> Mask:
 
 
 def _contain(texts: Sequence[pl.Series], pattern: str) -> Mask:
-    return np.asarray(np.any([text.str.contains(pattern).to_numpy() for text in texts], axis=0))
+    return np.asarray(np.any([_matches(text, pattern) for text in texts], axis=0))
+
+
+def _matches(text: pl.Series, pattern: str) -> Mask:
+    """For so few cells, Polars would take longer to prepare the pattern."""
+    return np.array([bool(re.search(pattern, cell[:_LONGEST_LABEL])) for cell in text])
 
 
 def _unlike_labels(texts: Sequence[pl.Series], usual: Sequence[pl.Series]) -> tuple[Mask, Mask]:
@@ -70,8 +77,8 @@ def _unlike_labels(texts: Sequence[pl.Series], usual: Sequence[pl.Series]) -> tu
         if (others != "").all():
             blanks.append((text == "").to_numpy())
             odd |= blanks[-1]
-        if others.str.contains(r"\d").all():
-            odd |= ~text.str.contains(r"\d").to_numpy()
+        if _matches(others, r"\d").all():
+            odd |= ~_matches(text, r"\d")
         if (others == "").all():  # a word in a column of numbers, such as the samples' own
             odd |= (text != "").to_numpy()
     return odd & np.all(blanks, axis=0) & bool(blanks), odd

@@ -1,5 +1,6 @@
 """Rows that are not data: empty ones, notes, repeated headings and totals."""
 
+import re
 from functools import partial
 
 import numpy as np
@@ -135,8 +136,10 @@ def _text(columns: Columns, rows: Indices) -> pl.Series:
 
 def _labels(columns: Columns, rows: Indices) -> list[pl.Series]:
     """These rows of the first columns of text, and their words among the numbers."""
-    stray = columns.words.unique("row", keep="first", maintain_order=True)
-    found = [pl.Series(rows).replace_strict(stray["row"], stray["text"], default=None)]
+    found = [pl.Series(dtype=pl.String).extend_constant(None, len(rows))]
+    if len(columns.words):
+        stray = columns.words.unique("row", keep="first", maintain_order=True)
+        found = [pl.Series(rows).replace_strict(stray["row"], stray["text"], default=None)]
     found += [text.gather(rows) for text in list(columns.texts.values())[:3]]
     return [each.cast(pl.String).str.strip_chars().fill_null("") for each in found]
 
@@ -213,6 +216,8 @@ def _with_subtotals(
 def _named_again(columns: Columns, rows: Indices) -> Indices:
     """Rows such as "Mean" or "Total A" that come every so often among the samples' names."""
     for place, text in enumerate(_labels(columns, rows[:_NAMES_SEARCHED])):
+        if sum(bool(re.search(TOTAL_WORD, cell)) for cell in text) < 2:  # quicker than Polars here
+            continue
         named = _short_with_total(text)
         steps = np.diff(named.arg_true().to_numpy())
         # Not the rating "Average", nor variables such as "Total fat" in a table yet to be turned.

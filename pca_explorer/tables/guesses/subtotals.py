@@ -7,7 +7,7 @@ of places where one was looked for.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import takewhile
+from itertools import islice, takewhile
 
 import numpy as np
 import polars as pl
@@ -21,6 +21,7 @@ _TOP = 300
 _COLUMNS = 8
 _NEAR = 40  # rows searched for where a group begins
 _LONGEST_GROUP = 3000
+_MANY = 200  # groups
 _EDGE = 4
 _LEVELS = 4  # of totals within totals
 _PARTS_OF_NAMES = ("^", r"\d+|\s.*", r"\d+|.*\s")
@@ -92,20 +93,22 @@ def _telling_columns(numbers: Floats, rows: Indices) -> Indices:
 
 
 def _summaries(table: _Rows, labels: Labels, total: str) -> Indices:
-    groups = list(_groups(table))
-    if not groups:
+    search = _groups(table)
+    groups = list(islice(search, _MANY))
+    if len(groups) == _MANY:  # checking the rest is slow, and labels may tell just as well
+        member, summary, heads = _layout(groups, len(table.rows))
+        marked, _ = _by_labels(labels(table.rows), member, summary, heads)
+        if marked[summary].all():
+            return np.asarray(table.rows[marked])
+    if not (groups := [*groups, *search]):
         return table.rows[:0]
-    member, summary = np.zeros((2, len(table.rows)), bool)
-    for group in groups:
-        summary[group.summaries] = True
-    for group in groups:  # whatever else a row resembles, here it was added in
-        member[group.start : group.end], summary[group.start : group.end] = True, False
+    member, summary, heads = _layout(groups, len(table.rows))
     evidence = np.array([group.evidence for group in groups])
     # Agreements by chance are few and far between, while subtotals go through a whole table.
     throughout = 2 * np.count_nonzero(member | summary) > len(member)
     if not throughout and evidence.max() < _CERTAIN:
         return table.rows[:0]
-    texts, heads = labels(table.rows), np.array([group.head for group in groups])
+    texts = labels(table.rows)
     marked, like_data = _by_labels(texts, member, summary, heads)
     named = np.any([marked, *(text.str.contains(total).to_numpy() for text in texts)], axis=0)
     evidence += _LABELLED * named[heads]
@@ -122,6 +125,14 @@ def _summaries(table: _Rows, labels: Labels, total: str) -> Indices:
     for row in edges[~(member | summary)[edges]]:
         summary[row] |= _describes(table, members, row) or _describes(table, table[heads], row)
     return np.asarray(table.rows[summary & ~like_data])
+
+
+def _layout(groups: Sequence[_Group], rows: int) -> tuple[Mask, Mask, Indices]:
+    """The rows that are in a group, those that are summaries, and each group's sum or mean."""
+    member, summary = np.zeros((2, rows), bool)
+    for group in groups:
+        member[group.start : group.end] = summary[group.summaries] = True
+    return member, summary & ~member, np.array([group.head for group in groups])
 
 
 def _groups(table: _Rows) -> Iterator[_Group]:

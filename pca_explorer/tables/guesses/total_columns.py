@@ -37,8 +37,9 @@ def _parts(top: Floats) -> dict[int, range]:
     digit = usual_digit(top[:30])
     hidden = np.where(digit < 1, digit, 0)  # whole numbers add up exactly
     found: dict[int, range] = {}
+    trials = _trials(top.shape[1])
     for is_sum in (True, False):
-        total, start, stop = _trials(top.shape[1])
+        total, start, stop = trials
         misses = np.zeros(len(total), int)
         for row, values in enumerate(top):
             count = terms[row, stop] - terms[row, start]
