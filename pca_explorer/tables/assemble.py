@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import polars as pl
 
 from pca_explorer.arrays import Mask
 from pca_explorer.choices import Role
@@ -12,7 +13,8 @@ from pca_explorer.notice import Notice, count, listing
 from pca_explorer.tables import gaps
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.cell_notices import cell_notices, limit_cells, unread_cells
-from pca_explorer.tables.columns import Columns
+from pca_explorer.tables.cells import Kind, read_cells
+from pca_explorer.tables.columns import CODE, Columns, read_columns
 from pca_explorer.tables.grid import Grid
 from pca_explorer.tables.guesses.bookkeeping import reconsider
 from pca_explorer.tables.guesses.codes import find_codes
@@ -27,6 +29,8 @@ from pca_explorer.tables.texts import encode
 
 def assemble(grid: Grid, columns: Columns, kept: Mask) -> Table:
     options, written = grid.options, [tidy(name) for name in grid.names]
+    if not (options.first_guesses or kept.all()):
+        columns = _with_freed_numbers(grid, columns, kept)
     merged, about_merged = fill_down(grid, columns, kept, written)
     # Spreadsheets leave columns with neither name nor content around a table.
     blank = [
@@ -105,6 +109,26 @@ def assemble(grid: Grid, columns: Columns, kept: Mask) -> Table:
         | {name: rows for name in texts if len(rows := unread_rows(texts[name], roles[name]))},
         limits=limit_cells(columns, kept, names),
     )
+
+
+def _with_freed_numbers(grid: Grid, columns: Columns, kept: Mask) -> Columns:
+    """A column such as "1, 2, 3, Mean, SD" holds only numbers once the summaries are left out."""
+    sample, top = grid.sample, kept[: len(grid.sample.kinds)]
+    words = sample.words[: len(top)]
+    freed = [
+        column
+        for column in np.flatnonzero(words.any(axis=0) & ~words[top].any(axis=0)).tolist()
+        if column in columns.texts and _plain_numbers(columns.texts[column].filter(kept), grid)
+    ]
+    if not freed:
+        return columns
+    numeric = np.isin(np.arange(len(grid.names)), [*columns.numeric, *freed])
+    return read_columns(grid, numeric, grid.decimal.mark)
+
+
+def _plain_numbers(text: pl.Series, grid: Grid) -> bool:
+    kinds = read_cells(text, grid.decimal.mark, grid.options.missing_codes).kinds
+    return Kind.PLAIN in kinds and Kind.WORD not in kinds and not text.str.contains(CODE).any()
 
 
 def _blank_columns(number: int) -> Notice:

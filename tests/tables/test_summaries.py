@@ -1,5 +1,7 @@
 """Rows that are no samples, such as subtotals and limits, and group cells that were merged."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -12,6 +14,7 @@ STATISTICS = {
     "Chyba": lambda rows: rows.std(axis=0, ddof=1) / len(rows) ** 0.5,
     "Počet": lambda rows: np.full(rows.shape[1], len(rows)),
     "Nejméně": lambda rows: rows.min(axis=0),
+    "Medián": lambda rows: np.median(rows, axis=0),
     "Kvartil": lambda rows: np.quantile(rows, 0.2, axis=0),  # one that the reader does not know
 }
 
@@ -49,6 +52,7 @@ def codes(table):
         ([4, 6, 3], ["Σύνολο"], []),
         ([4, 6, 3], ["Σύνολο"], ["Σύνολο"]),
         ([5, 1, 4, 2], ["Σύνολο"], ["Σύνολο"]),
+        ([4, 5, 4], ["Medián"], []),
         ([2] * 6, ["Průměr"], []),
         ([3] * 4, ["Průměr", "Odchylka", "Počet"], ["Průměr"]),
         ([5, 7, 6], ["Počet", "Nejméně", "Průměr", "Chyba"], []),
@@ -74,6 +78,27 @@ def test_totals_within_totals_with_a_rate_beside_them(read):
             lines.append(line(f"okres {len(lines)}", *rows.sum(axis=0), 38))
         lines.append(line(f"kraj {len(lines)}", *half.sum(axis=0), 39))
     assert read("\n".join(lines)).numbers[:, :3].tolist() == counts.tolist()
+
+
+def test_summaries_that_are_named_among_the_replicates_numbers(read):
+    content, values = grouped([4] * 3, ["Průměr", "Odchylka"])
+    table = read(re.sub(r"(?m)^s(\d+)", lambda name: str(int(name[1]) % 4 + 1), content))
+    assert table.roles["name"] == "group"
+    assert table.matrix(list("abcd")).tolist() == values.tolist()
+
+
+def test_summaries_that_are_named_like_nothing_else(read):
+    content, values = grouped([5, 1, 4, 3], ["Σύνολο"], above=True)
+    names = iter(["Morava", "Čechy", "Slezsko", "Haná"])
+    assert (
+        read(re.sub("Σύνολο", lambda _: next(names), content)).numbers.tolist() == values.tolist()
+    )
+
+
+def test_two_samples_with_one_name_are_no_summaries(read):
+    content, values = grouped([3] * 12, ["Průměr"])
+    content = content.replace("s28,", "Lhota,").replace("s34,", "Lhota,")
+    assert read(content).numbers.tolist() == values.tolist()
 
 
 def test_a_mistyped_total_does_not_hide_the_others(read):
@@ -125,6 +150,7 @@ def with_row(extra, foot=False):
         ("Mez detekce,0.05,0.1,2,0.5", False),
         (",0.013,0.27,1.1,0.4", False),
         (",0.08 ppb,0.3 ppb,12.7 ppb,41 ppb", False),
+        ("Norma,200.8,200.8,300.1,200.7\nRL,0.01,0.5,2,1", False),
         ("WHO 2017,50,2.5,100,3000", True),
         ("Richtwaarde,50,2.5,100,3000", True),
     ],
@@ -133,7 +159,7 @@ def test_a_row_of_limits_is_no_sample(read, notice, extra, foot):
     table = read(content := with_row(extra, foot))
     assert table.numbers.tolist() == measured(15).tolist()
     kept = read(content, **notice(table, "limit-rows").remedies[0].changes)
-    assert kept.rows == 16
+    assert kept.rows == content.count("\n")
     assert notice(kept, "limits-kept").remedies[0].changes == {"keep_units": False}
 
 

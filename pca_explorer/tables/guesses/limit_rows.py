@@ -13,7 +13,7 @@ from pca_explorer.tables.guesses.subtotals import Labels
 _LIMIT = (
     r"(?i)^\W*(?:(?:l?lo[dq]|[mi]dl|mcl)s?\W*(?:\(.*)?|(?:\w+ ){0,2}(?:guideline|limit)s?"
     r"(?: values?)?\W*(?:\(.*)?|l[ií]mite?s? (?:of|de|di) .*"
-    r"|(?:nachweis|bestimmungs)grenze.*|grenzwert.*)$"
+    r"|(?:nachweis|bestimmungs)grenze.*|grenzwert.*|(?:\w+ )?m[eé]th?od[eo]?(?: code| no\W*)?)$"
 )
 # These may be a sample's name or initials too.
 _PERHAPS_LIMIT = r"(?i)\b(?:[dr]\.?l|l[dq]|who|epa|standards?|thresholds?|limits?|guidelines?)\b"
@@ -48,7 +48,9 @@ def limit_rows(
     dressed = enough & _dressed(ends, body, sample)
 
     sure = named | ((odd | hinted) & (rounded | dressed)) | ((blank | hinted) & low)
-    sure = _from_the_ends(sure, edge)
+    # So is a row such as "Norm, 200.8, 300.1" above the limits, or under them at the foot.
+    outside = np.logical_or.accumulate(sure.reshape(2, edge)[:, ::-1], axis=1)[:, ::-1].ravel()
+    sure = _from_the_ends(sure | (odd & outside), edge)
     least = low & (written.sum(axis=1) > 3) & _nearly_all(values < np.fmin.reduce(usual), written)
     doubted = dressed | (rounded & fractions) | (odd & (hinted | least))
     doubted = _from_the_ends(sure | doubted, edge) & ~sure

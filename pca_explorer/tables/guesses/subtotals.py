@@ -4,10 +4,12 @@ Evidence is the logarithm of how unlikely an agreement would be by chance, less 
 of places where one was looked for.
 """
 
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice, takewhile
+from itertools import pairwise, takewhile
 
 import numpy as np
 import polars as pl
@@ -21,7 +23,7 @@ _TOP = 300
 _COLUMNS = 8
 _NEAR = 40  # rows searched for where a group begins
 _LONGEST_GROUP = 3000
-_MANY = 200  # groups
+_GROUPS_TRIED = 8
 _EDGE = 4
 _LEVELS = 4  # of totals within totals
 _PARTS_OF_NAMES = ("^", r"\d+|\s.*", r"\d+|.*\s")
@@ -72,7 +74,9 @@ def summary_rows(numbers: Floats, rows: Indices, labels: Labels, total: str) -> 
     digit = usual_digit(numbers[np.ix_(rows[:_TOP], columns)])
     for _ in range(_LEVELS):
         both_ways = [_Rows(numbers, order, columns, digit) for order in (rows, rows[::-1])]
-        more = max((_summaries(each, labels, total) for each in both_ways), key=len)
+        more = rows[:0] if len(found) else _recurring(both_ways[0], labels)
+        if not len(more):
+            more = max((_summaries(each, labels, total) for each in both_ways), key=len)
         if not len(more):
             break
         found, rows = np.union1d(found, more), np.setdiff1d(rows, more, assume_unique=True)
@@ -92,17 +96,54 @@ def _telling_columns(numbers: Floats, rows: Indices) -> Indices:
     return np.array([column for _, column in sorted(shapes.values())[:_COLUMNS]], np.intp)
 
 
+def _recurring(table: _Rows, labels: Labels) -> Indices:
+    """Rows with a label such as "Median" that comes every so often, if their numbers bear it out.
+
+    The labels show where the groups are, so this needs less evidence, and the first rows only.
+    """
+    for place, text in enumerate(labels(table.rows[:_TOP])):
+        for part in _PARTS_OF_NAMES if text.n_unique() > 1 else ():
+            names = [re.sub(part, "", cell[:100]) for cell in text]
+            adjacent = {name for name, following in pairwise(names) if name == following}
+            uses = Counter(name for name in names if name not in adjacent)
+            # Two samples may share a name, but not as often as there are groups.
+            often = max(1, 0.75 * max(uses.values(), default=0))
+            lone = {name for name in uses if uses[name] > often}
+            if lone and _borne_out(table, np.array([name in lone for name in names])):
+                every = labels(table.rows)[place].str.replace_all(part, "")
+                return np.asarray(table.rows[every.is_in(list(lone)).to_numpy()])
+    return table.rows[:0]
+
+
+def _borne_out(table: _Rows, marked: Mask) -> bool:
+    """Whether one statistic of each stretch of unmarked rows stands at the same place beside it."""
+    edges = np.flatnonzero(np.diff(marked, prepend=True, append=True)).reshape(-1, 2)
+    groups = [(start, end) for start, end in edges[:_GROUPS_TRIED].tolist() if end - start > 1]
+    if len(groups) < max(2, 0.75 * len(edges[:_GROUPS_TRIED])):
+        return False
+    for step in (0, 1, -1, -2):
+        beside = [(start, end, (start if step < 0 else end) + step) for start, end in groups]
+        found = [
+            _agreement(table, table[start:end], row)
+            for start, end, row in beside
+            if 0 <= row < len(marked) and marked[row]
+        ]
+        if len(found) > 1:
+            evidence = np.array(np.broadcast_arrays(*found))
+            if ((evidence > 0).mean(axis=0) >= 0.75)[evidence.sum(axis=0) > _CERTAIN / 1.5].any():
+                return True
+    return False
+
+
 def _summaries(table: _Rows, labels: Labels, total: str) -> Indices:
-    search = _groups(table)
-    groups = list(islice(search, _MANY))
-    if len(groups) == _MANY:  # checking the rest is slow, and labels may tell just as well
-        member, summary, heads = _layout(groups, len(table.rows))
-        marked, _ = _by_labels(labels(table.rows), member, summary, heads)
-        if marked[summary].all():
-            return np.asarray(table.rows[marked])
-    if not (groups := [*groups, *search]):
+    groups = list(_groups(table))
+    if not groups:
         return table.rows[:0]
-    member, summary, heads = _layout(groups, len(table.rows))
+    member, summary = np.zeros((2, len(table.rows)), bool)
+    for group in groups:
+        member[group.start : group.end] = summary[group.summaries] = True
+    summary &= ~member
+    heads = np.array([group.head for group in groups])
     evidence = np.array([group.evidence for group in groups])
     # Agreements by chance are few and far between, while subtotals go through a whole table.
     throughout = 2 * np.count_nonzero(member | summary) > len(member)
@@ -125,14 +166,6 @@ def _summaries(table: _Rows, labels: Labels, total: str) -> Indices:
     for row in edges[~(member | summary)[edges]]:
         summary[row] |= _describes(table, members, row) or _describes(table, table[heads], row)
     return np.asarray(table.rows[summary & ~like_data])
-
-
-def _layout(groups: Sequence[_Group], rows: int) -> tuple[Mask, Mask, Indices]:
-    """The rows that are in a group, those that are summaries, and each group's sum or mean."""
-    member, summary = np.zeros((2, rows), bool)
-    for group in groups:
-        member[group.start : group.end] = summary[group.summaries] = True
-    return member, summary & ~member, np.array([group.head for group in groups])
 
 
 def _groups(table: _Rows) -> Iterator[_Group]:
@@ -213,12 +246,16 @@ def _evidence(table: _Rows, window: Floats, start: Indices, end: Indices, head: 
 
 
 def _describes(table: _Rows, members: Floats, row: int) -> bool:
-    """Whether a row holds any of the usual statistics of a group."""
+    return bool(_agreement(table, members, row).max() > _CERTAIN / 2)
+
+
+def _agreement(table: _Rows, members: Floats, row: int) -> Floats:
+    """For each of the usual statistics of a group, the evidence that a row holds it."""
     written = table[row : row + 1][0]
     terms = np.count_nonzero(~np.isnan(members), axis=0)
     filled = (np.abs(written) > 0) & (terms > 1)
     if filled.sum() < 2:
-        return False
+        return np.zeros(1)
     digits = table.digits(written)[filled]
     written, members, terms = written[filled], members[:, filled], terms[filled]
     sums, low, high = np.nansum(members, axis=0), np.fmin.reduce(members), np.fmax.reduce(members)
@@ -231,8 +268,8 @@ def _describes(table: _Rows, members: Floats, row: int) -> bool:
     error = np.abs(statistics - written)
     agrees = error <= 0.51 * (digits + table.hidden[filled])
     worth = np.log(np.maximum(high - low, np.abs(written - mean)) / (2 * error + digits))
-    evidence = np.where(agrees, worth, 0).sum(axis=1)
-    return bool(((agrees.mean(axis=1) >= 0.75) & (evidence > _CERTAIN / 2)).any())
+    evidence = np.where(agrees & (worth > 0), worth, 0).sum(axis=1)
+    return np.where(agrees.mean(axis=1) >= 0.75, evidence, 0)
 
 
 def _by_labels(
