@@ -136,6 +136,14 @@ def test_without_a_header_no_sample_is_lost(first, notice):
     assert values(joined_in(chosen.changed(told.remedies[0].changes)), "one") == ["", "b", "b", "c"]
 
 
+def test_merged_cells_are_filled_down(notice):
+    chosen = project(labelled("pqrstu"), "kind,who\nwet,p\n,q\n,r\ndry,s\n,t\n,u\n")
+    joined = joined_in(chosen)
+    assert values(joined, "kind") == ["wet"] * 3 + ["dry"] * 3
+    blank = joined_in(chosen.changed(notice(joined, "filled-down").remedies[0].changes))
+    assert values(blank, "kind") == ["wet", "", "", "dry", "", ""]
+
+
 def test_spaces_in_labels_do_not_split_cells():
     other = "plot,dose\n" + "".join(f"Plot {n},Dose {n // 2}\n" for n in range(4))
     joined = join(labelled([f"Plot {n}" for n in range(4)]), other)

@@ -26,7 +26,9 @@ def how_matched(match: Match, added: Sequence[str], chosen: Matching) -> Notice:
     message = f"Added {listing(added)} from the table of groups, "
     if match.by == "position":
         message += "in the order of its rows. No label was compared, so check that the order holds."
-        return Notice("joined", "warning", message, (Remedy("Match by label", {"match_by": None}),))
+        return Notice(
+            "joined", "warning", message, (Remedy("Match by label", {"match_by": "labels"}),)
+        )
     message += f"by matching its {_columns(match)}."
     ours, theirs = match.pairs
     if len(differ := (ours != theirs).arg_true()):
@@ -39,7 +41,7 @@ def how_matched(match: Match, added: Sequence[str], chosen: Matching) -> Notice:
     remedies = {
         "labels": (),
         "similar": (Remedy("Match only the same labels", {"match_by": "labels"}),),
-        "numbers": (Remedy("Match by label", {"match_by": None}),),
+        "numbers": (Remedy("Match by label", {"match_by": "labels"}),),
     }
     return Notice("joined", reading.severity(unsure), message, remedies[match.by])
 

@@ -13,10 +13,12 @@ from pca_explorer.arrays import Indices
 from pca_explorer.choices import ROW_GUESSES, ReadOptions, Role, Source
 from pca_explorer.notice import InputError, Notice, Remedy, count
 from pca_explorer.tables import notices as reading
+from pca_explorer.tables.columns import Columns
 from pca_explorer.tables.formats.delimited import EVERY_ROW
 from pca_explorer.tables.formats.opening import open_grid
-from pca_explorer.tables.grid import Grid
+from pca_explorer.tables.grid import Grid, sample_of
 from pca_explorer.tables.groups.header import Top
+from pca_explorer.tables.guesses.merged_cells import fill_down
 from pca_explorer.tables.guesses.names import tell_apart, tidy
 from pca_explorer.tables.read import GUESS_EVERYTHING, read_table
 from pca_explorer.tables.table import Table, Text
@@ -55,7 +57,8 @@ def read_groups(
         first = start if header is None else header + 1
     header_row = 0 if header is None else start + 1
     names = [""] * cells.width if header is None else top.names(header)
-    table = _table(cells[first:], names, places[first:], options.missing_codes, header_row or 1)
+    body, filled = _filled_down(cells[first:], names, grid)
+    table = _table(body, names, places[first:], options.missing_codes, header_row or 1)
 
     told = [_rows_above(above)] if above else []
     if header is None and chosen is None:
@@ -66,7 +69,7 @@ def read_groups(
         samples_in=options.samples_in or "rows",
         decimal=grid.decimal.mark,
     )
-    notices = (*grid.notices, *told, *table.notices)
+    notices = (*grid.notices, *told, *filled, *table.notices)
     return replace(table, notices=notices, options=used, sheets=grid.sheets)
 
 
@@ -114,6 +117,20 @@ def _cells(grid: Grid) -> tuple[pl.DataFrame, Indices]:
         lengths.append(np.full(len(frame), frame.width) if block.lengths is None else block.lengths)
     cells = pl.concat(frames).select(pl.all().str.strip_chars().fill_null(""))
     return cells, np.concatenate(lengths)
+
+
+def _filled_down(
+    cells: pl.DataFrame, names: Sequence[str], grid: Grid
+) -> tuple[pl.DataFrame, list[Notice]]:
+    """Merged cells are found as in the data."""
+    kept = cells.select(pl.any_horizontal(pl.all() != "")).to_series().to_numpy()
+    if not kept.any():
+        return cells, []
+    texts = dict(enumerate(cells.get_columns()))
+    columns = Columns(np.empty(0, np.intp), np.empty((len(cells), 0)), texts)
+    grid = replace(grid, sample=sample_of(cells, grid.decimal.mark, ()))
+    notices = fill_down(grid, columns, kept, names)[1]
+    return pl.DataFrame([*columns.texts.values()]), notices
 
 
 def _turned(cells: pl.DataFrame) -> pl.DataFrame:
