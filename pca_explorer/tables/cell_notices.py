@@ -1,7 +1,8 @@
 """What to say of the cells that were not plain numbers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -9,8 +10,8 @@ import polars as pl
 from pca_explorer.arrays import Indices, Mask
 from pca_explorer.notice import Notice, Remedy, count, listing, shorten
 from pca_explorer.tables import notices as reading
-from pca_explorer.tables.cells import Kind
-from pca_explorer.tables.censored import UNSTATED, limit_notices
+from pca_explorer.tables.cells import UNSTATED, Kind
+from pca_explorer.tables.censored import TAKE_WORDS, limit_notices
 from pca_explorer.tables.columns import Columns
 from pca_explorer.tables.grid import Grid
 from pca_explorer.tables.table import Limits
@@ -77,12 +78,14 @@ def cell_notices(
         notices.append(_decimal_in_doubt(decimal.doubt, decimal.mark))
     elif decimal.mark == ",":
         notices.append(_decimal_comma(surprising=grid.options.delimiter == ","))
+    low = not grid.options.word_limits and columns.words["text"].str.contains(UNSTATED).any()
     foreign = pl.col("kind") == Kind.FOREIGN.value
-    for noted, notice in (
-        (columns.words, _stray_words),
+    kinds: list[tuple[pl.DataFrame, Callable[[_Findings], Notice]]] = [
+        (columns.words, partial(_stray_words, low=low)),
         (columns.examples.filter(foreign), _other_decimal_mark),
         (columns.examples.filter(~foreign), _dressed_numbers),
-    ):
+    ]
+    for noted, notice in kinds:
         if len(noted) and (findings := cells(noted)).count:
             notices.append(notice(findings))
     notices += _about_limits(grid, columns, kept, names)
@@ -150,17 +153,15 @@ def _mixed_symbols(names: Sequence[str]) -> Notice:
     )
 
 
-def _stray_words(cells: _Findings) -> Notice:
+def _stray_words(cells: _Findings, low: bool) -> Notice:
     unlisted = cells.count - len(cells.first)
     more = f"; and {unlisted:,} more" if unlisted > 0 else ""
     message = f"Text among numbers was read as a gap in {count(cells.count, 'cell')}: "
     message += f"{cells}{more}."
-    if pl.Series([text for text, _, _ in cells.first]).str.contains(UNSTATED).any():
-        message += (
-            " If that means too little to detect, write the limit there, as in <0.5: an estimate "
-            "for the gap would be too high."
-        )
-    return Notice("stray-words", "warning", message)
+    if not low:
+        return Notice("stray-words", "warning", message)
+    message += " Where that means too little to detect, an estimate for the gap will be too high."
+    return Notice("stray-words", "warning", message, (TAKE_WORDS,))
 
 
 def _gap_spellings(spellings: Sequence[str]) -> Notice:

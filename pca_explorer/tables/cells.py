@@ -44,6 +44,11 @@ _DRESSED = (
     r"'?;*$"  # a spreadsheet that expected semicolons may pad each line with them
 )
 LIMIT = r"^(?:[<>]=?|[≤≥⩽⩾＜＞])\s*([-−]?[.,]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)? ?%?)$"
+# These say that the value is low, but not how low. "n.d." may also mean "not determined".
+UNSTATED = (
+    r"(?i)^(?:[<≤] ?\pL[\pL. ]{0,11}|b\.?[dq]\.?l?\.?|blo?[qd]|n\.? ?[dn]\.?|l?lo[dq]|u\.?d\.?l\.?"
+    r"|(?:not |non-?|un)detect\w*|below \w.*)$"
+)
 _LOOKALIKES = (
     {chr(ord(plain) + 0xFEE0): plain for plain in "0123456789.,+-%()"}  # full width
     | {chr(zero + digit): str(digit) for zero in (0x660, 0x6F0, 0x966) for digit in range(10)}
@@ -178,9 +183,9 @@ class TopRows:
 
     @cached_property
     def limits(self) -> Mask:
-        """The words such as "<1.3"."""
-        found = self.words.copy()
-        found[self.words] = self.text.filter(self.words.ravel()).str.contains(LIMIT).to_numpy()
+        """The words such as "<1.3" and "BDL"."""
+        found, words = self.words.copy(), self.text.filter(self.words.ravel())
+        found[self.words] = words.str.contains(f"{LIMIT}|{UNSTATED}").to_numpy()
         return found
 
     def with_limits(self, first_row: int = 0) -> "TopRows":

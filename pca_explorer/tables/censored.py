@@ -9,15 +9,11 @@ import polars as pl
 from pca_explorer.arrays import Floats
 from pca_explorer.choices import CHOICES, ReadOptions
 from pca_explorer.notice import Notice, Remedy, count, listing
-from pca_explorer.tables.cells import LIMIT, Cells, Kind, read_cells
+from pca_explorer.tables.cells import LIMIT, UNSTATED, Cells, Kind, read_cells
 from pca_explorer.tables.notices import severity
 
-BELOW = r"^[<≤⩽＜]"
-# These say that the value is low, but not how low. "n.d." may also mean "not determined".
-UNSTATED = (
-    r"(?i)^(?:[<≤] ?\pL[\pL. ]{0,11}|b\.?[dq]\.?l?\.?|blo?[qd]|n\.? ?[dn]\.?|l?lo[dq]|u\.?d\.?l\.?"
-    r"|(?:not |non-?|un)detect\w*|below \w.*)$"
-)
+BELOW = r"^[^>≥⩾＞]"
+TAKE_WORDS = Remedy("They lie below the least measured value", {"word_limits": True})
 
 _SHARES = {"half": 0.5, "root": 0.5**0.5, "limit": 1.0, "zero": 0.0, "gap": np.nan}
 _TAKEN_AS = {
@@ -27,6 +23,13 @@ _TAKEN_AS = {
     "zero": "zero",
     "gap": "a gap",
 }
+_WORDS_TAKEN = Notice(
+    "word-limits",
+    "routine",
+    "Where a cell such as “<LOD” or “ND” gives no limit, the least value that was measured in its "
+    "column was taken as the limit.",
+    (Remedy("Read such cells as gaps", {"word_limits": False}),),
+)
 
 
 def reads_limits(options: ReadOptions) -> bool:
@@ -85,6 +88,8 @@ def limit_notices(
     if options.censored == "gap":
         message += " An estimate for such a gap may lie on the wrong side of its limit."
     notices = [Notice("limits", severity(options.censored == "gap"), message, tuple(remedies))]
+    if written.str.contains(UNSTATED).any():
+        notices.append(_WORDS_TAKEN)
     if mostly := [name for name, share in shares.items() if share > 0.5]:
         notices.append(_mostly_limits(mostly, shares[mostly[0]]))
     return notices

@@ -10,6 +10,7 @@ from pca_explorer.choices import Mark
 from pca_explorer.tables.amounts import AMOUNT, DURATION
 from pca_explorer.tables.cells import (
     PERCENT,
+    UNSTATED,
     Cells,
     Kind,
     TopRows,
@@ -17,7 +18,7 @@ from pca_explorer.tables.cells import (
     read_cells,
     stack,
 )
-from pca_explorer.tables.censored import BELOW, reads_limits, with_limits
+from pca_explorer.tables.censored import BELOW, counted, reads_limits, with_limits
 from pca_explorer.tables.grid import Grid, Shortcut
 from pca_explorer.tables.guesses.suspects import on_scale
 
@@ -121,6 +122,8 @@ def read_columns(grid: Grid, numeric: Mask, mark: Mark) -> Columns:
         columns.texts = dict(zip(text_at, pl.concat(pieces).get_columns(), strict=True))
     if len(columns.limits):
         _bands_as_words(columns)
+    if options.word_limits:
+        _words_as_limits(columns, options.censored)
     return columns
 
 
@@ -131,13 +134,29 @@ def _bands_as_words(columns: Columns) -> None:
     bands = []
     for column, rows, both in found.iter_rows():
         numbers = columns.numbers[:, np.searchsorted(columns.numeric, column)]
-        measured = not np.isnan(np.delete(numbers, rows)).all()
-        if not measured and (both or len(numbers) - len(rows) > max(2, len(rows) / 5)):
+        if not np.isnan(np.delete(numbers, rows)).all():
+            continue
+        named = columns.words.filter(column=column)["text"].is_duplicated().any()
+        if both or named or len(numbers) - len(rows) > max(2, len(rows) / 5):
             numbers[:] = np.nan
             bands.append(column)
     chosen = pl.col("column").is_in(bands)
     columns.words.vstack(columns.limits.filter(chosen), in_place=True)
     columns.limits = columns.limits.filter(~chosen)
+
+
+def _words_as_limits(columns: Columns, rule: str) -> None:
+    """A limit that is not stated can be no higher than the least value that was measured."""
+    unstated, done = pl.col("text").str.contains(UNSTATED), []
+    for column, rows in columns.words.filter(unstated).group_by("column").agg("row").iter_rows():
+        numbers = columns.numbers[:, np.searchsorted(columns.numeric, column)]
+        measured = np.delete(numbers, columns.limits.filter(column=column)["row"].to_numpy())
+        if len(positive := measured[measured > 0]):
+            numbers[rows] = counted(positive.min(keepdims=True), np.ones(1, bool), rule)
+            done.append(column)
+    chosen = unstated & pl.col("column").is_in(done)
+    columns.limits.vstack(columns.words.filter(chosen), in_place=True)
+    columns.words = columns.words.filter(~chosen)
 
 
 def needing_conversion(columns: Columns, kept: Mask) -> Indices:

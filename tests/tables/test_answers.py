@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -122,6 +123,19 @@ def test_groups_beside_measurements_stay_groups(read):
     table = read(csv(frame))
     assert [name for name, role in table.roles.items() if role == "variable"] == ["x"]
     assert "answer-order" not in [each.code for each in table.notices]
+
+
+def test_factors_of_an_experiment_and_copies_of_a_group_are_no_questions(read):
+    frame = pd.DataFrame(product(["Low", "Medium", "High"], repeat=3), columns=["a", "b", "c"])
+    frame = frame.assign(**dict.fromkeys("def", ["Drug", "Sham"] * 13 + ["Drug"]))
+    table = read(csv(frame))
+    assert set(table.roles.values()) == {"group"}
+    assert "answer-order" not in [each.code for each in table.notices]
+
+
+def test_a_second_row_that_has_the_names_keeps_them_short(read):
+    table = read("Sample,Metals,,Salts,\n,Cu,Zn,Na,K\na,1,2,3,4\nb,2,5,1,7\nc,4,1,1,3\n")
+    assert [*table.roles] == ["Sample", "Cu", "Zn", "Na", "K"]
 
 
 def test_older_projects_keep_their_roles_and_numbers(read):

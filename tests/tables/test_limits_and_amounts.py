@@ -70,6 +70,19 @@ def test_bands_are_groups(read, bands):
     assert table.roles["x"] == "group" and set(table.texts["x"].values) == set(bands)
 
 
+def test_a_band_that_most_rows_are_in_is_a_group_too(read):
+    assert read(column(*[">64"] * 20, "18-64", "18-64")).roles["x"] == "group"
+
+
+@pytest.mark.parametrize(("times", "code"), [(1, "stray-words"), (4, "text-numbers")])
+def test_limits_without_a_number_are_gaps_until_the_user_says(read, notice, times, code):
+    content = column("6", "4", "7", "5.25", *("<LOD", "BDL") * times)
+    assert np.isnan(read(content).column("x")[4:]).all()
+    table = read(content, **notice(read(content), code).remedies[-1].changes)
+    assert table.roles["x"] == "variable" and set(table.column("x")[4:]) == {2}
+    assert notice(table, "word-limits").remedies[0].changes == {"word_limits": False}
+
+
 def test_limits_are_marked_told_in_the_methods_and_read_in_new_rows():
     result = analysed(column("5", "<4", "6", "8", "7"), new=column("<3"))
     shown = frames.as_read(result.table, np.arange(3), ["x"])["x"].tolist()

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from pca_explorer.arrays import Floats, Mask
+from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.choices import ReadOptions, Role
 from pca_explorer.notice import Notice, Remedy, count, listing, shorten
 from pca_explorer.tables import notices as reading
@@ -54,7 +54,8 @@ def find_scales(
             continue
         elif steps := _by_wording(block):
             # Yes and no beside measurements are more often groups than questions.
-            scales.append(_scale(block, texts, steps, "wording", many and len(block.answers) > 2))
+            clear = many and len(block.answers) > 2 and not _designed(block, texts)
+            scales.append(_scale(block, texts, steps, "wording", clear))
         elif len(block.answers) == 2 and max(blocks_with[each] for each in block.answers) > 3:
             continue  # boxes to tick, each with words of its own beside "not selected"
         elif many and _shared(block, texts) and (proposals := proposals + 1) <= _MOST_PROPOSALS:
@@ -142,9 +143,31 @@ def _belongs(own: _Block, block: _Block) -> bool:
 
 
 def _shared(block: _Block, texts: Mapping[str, Text]) -> bool:
-    """Unrelated columns of letters or names overlap by chance, and less than questions do."""
+    """Unrelated columns overlap less than questions do, and copies of one group agree more."""
+    given = _given(block, texts)
+    both = (given[:, 1:] >= 0) & (given[:, :1] >= 0)
+    copies = np.sum(both & (given[:, 1:] == given[:, :1])) > 0.9 * both.sum()
+    if copies or _designed(block, texts):
+        return False
     usual = np.median([len(texts[name].values) for name in block.columns])
     return len(block.answers) <= _MOST_STEPS and usual >= 0.7 * len(block.answers)
+
+
+def _designed(block: _Block, texts: Mapping[str, Text]) -> bool:
+    """The factors of an experiment, set low, medium and high equally often."""
+    return not any(np.ptp(counts(texts[name])) for name in block.columns)
+
+
+def _given(block: _Block, texts: Mapping[str, Text]) -> Indices:
+    """Some rows and columns, as places among the sorted answers. A gap is -1."""
+    place = {answer: at for at, answer in enumerate(sorted(block.answers))}
+    columns = [texts[name] for name in block.columns[: answer_order.MOST_COLUMNS]]
+    step = 1 + len(columns[0].codes) // answer_order.MOST_ROWS
+    given = [
+        np.array([*(place.get(fold(value), -1) for value in text.values), -1])[text.codes[::step]]
+        for text in columns
+    ]
+    return np.array(given).T
 
 
 def _by_wording(block: _Block) -> Mapping[str, float] | None:
@@ -176,17 +199,10 @@ def _evenly(graded: Mapping[str, float]) -> dict[str, float]:
 
 def _proposal(block: _Block, texts: Mapping[str, Text]) -> list[str]:
     answers = sorted(block.answers)
-    place = {answer: at for at, answer in enumerate(answers)}
-    columns = [texts[name] for name in block.columns[: answer_order.MOST_COLUMNS]]
-    step = 1 + len(columns[0].codes) // answer_order.MOST_ROWS
-    given = [
-        np.array([*(place.get(fold(value), -1) for value in text.values), -1])[text.codes[::step]]
-        for text in columns
-    ]
     graded = grades(answers)
-    one_of_each = {grade: place[answer] for answer, grade in graded.items()}
+    one_of_each = {grade: answers.index(answer) for answer, grade in graded.items()}
     known = [one_of_each[grade] for grade in sorted(one_of_each)]
-    order = answer_order.likeliest_order(np.array(given).T, len(answers), known)
+    order = answer_order.likeliest_order(_given(block, texts), len(answers), known)
     found = [answers[at] for at in order]
     # The data cannot say which end is the high one. People tend to agree.
     lean = np.dot([block.uses[each] for each in found], np.linspace(-1, 1, len(found)))

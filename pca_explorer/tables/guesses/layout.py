@@ -12,6 +12,7 @@ from pca_explorer.tables.cells import Kind, TopRows
 
 _MOST_HEADER_ROWS = 3
 _MOST_SETTINGS_ROWS = 20
+_FILLER = re.compile(r"(Open-Ended )?Response")
 _NAME_OF_LIMITS = re.compile(r"(?i)^$|limit|detect|grenze|\b(l?lo[dq]|[mri]?[dr]l|l[dq])\b")
 
 
@@ -135,6 +136,9 @@ class _Rows:
         """A first row whose blank cells stand over a second row of names, as merged cells do."""
         top = int(np.argmax(self.filled > 1))
         if top + 2 >= len(self.filled) or (layout.header or 0) > top + 1:
+            return None
+        # Names that were found in the second row will do, unless they are a survey tool's filler.
+        if layout.header == top + 1 and not any(map(_FILLER.fullmatch, self.sample.row(top + 1))):
             return None
         upper, lower = self.sample.kinds[top : top + 2] != Kind.EMPTY
         used = self.sample.kinds[top + 2 :].any(axis=0)

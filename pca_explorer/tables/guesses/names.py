@@ -16,11 +16,8 @@ def combine(
     choices = [header]
     if below:
         # The first column under a merged cell needs its own name as much as the others do.
-        merged = [
-            name
-            for name, *after in zip(header, header[1:], below[1:], strict=False)
-            if not after[0] and after[1]
-        ]
+        beside = zip(header, header[1:], below[1:], strict=False)
+        merged = [name for name, next_name, next_below in beside if next_below and not next_name]
         spans = uses + Counter(() if first_guesses else merged)
         choices.append(_join(_spread(header), below, header, spans))
     if above and sum(map(bool, above)) > bool(above[0]):  # a lone first cell is a title

@@ -67,7 +67,10 @@ _SCALES = [
 
 def known_scale(answers: set[str]) -> Mapping[str, float] | None:
     """The shortest scale that has all these answers, which are folded."""
-    return next((scale for scale in _SCALES if answers <= scale.keys()), None) or _numbered(answers)
+    spaced = {answer.replace("_", " ") for answer in answers}
+    named = next((scale for scale in _SCALES if spaced <= scale.keys()), None)
+    scale = named or _numbered(spaced)
+    return scale and {answer: scale[answer.replace("_", " ")] for answer in answers}
 
 
 def answer_scales(columns: Mapping[str, Sequence[str]]) -> dict[str, Floats]:

@@ -14,7 +14,8 @@ from pca_explorer.choices import ReadOptions, Role
 from pca_explorer.notice import Notice, Remedy, listing
 from pca_explorer.tables import amounts
 from pca_explorer.tables import notices as reading
-from pca_explorer.tables.cells import GAP_PATTERN, mostly_numbers
+from pca_explorer.tables.cells import GAP_PATTERN, UNSTATED, mostly_numbers
+from pca_explorer.tables.censored import TAKE_WORDS
 from pca_explorer.tables.columns import CODE
 from pca_explorer.tables.guesses.answers import find_scales, numbered, scale_notices
 from pca_explorer.tables.guesses.roles import is_date, mostly, text_role
@@ -61,8 +62,8 @@ def type_texts(
         if remark:
             remarks[remark].append(name)
 
-    # Among numbers, only "1 - never" and the like are answers.
-    asked = {n: t for n, t in texts.items() if not t.unit or n in options.answer_orders}
+    others = {*remarks["dates"], *(name for name, text in texts.items() if text.unit)}
+    asked = {n: text for n, text in texts.items() if n not in others or n in options.answer_orders}
     scales = find_scales(asked, roles, options)
     for scale in scales:
         for name in scale.columns:
@@ -73,7 +74,7 @@ def type_texts(
     notices = []
     for remark, names in remarks.items():
         if left := [name for name in names if not texts[name].scale or roles[name] == "ignored"]:
-            notices.append(_text_columns(remark, left, texts[left[0]]))
+            notices.append(_text_columns(remark, left, texts))
     for merged, spellings in ((True, alike), (False, apart)):
         if spellings := {name: pairs for name, pairs in spellings.items() if pairs}:
             notices.append(_alike_spellings(spellings, merged, options))
@@ -178,7 +179,7 @@ def _alike_spellings(
     )
 
 
-def _text_columns(remark: _Remark, names: Sequence[str], first: Text) -> Notice:
+def _text_columns(remark: _Remark, names: Sequence[str], texts: Mapping[str, Text]) -> Notice:
     message = {
         "units": "The unit after each number was dropped in",
         "multiples": "K, M, B and the like were read as thousands, millions and billions in",
@@ -195,13 +196,16 @@ def _text_columns(remark: _Remark, names: Sequence[str], first: Text) -> Notice:
     }[remark]
     message += f" {listing(names)}."
     offered = remark in ("doses", "codes", "numbers", "times")
-    remedies = (reading.as_variables(names),) if offered else ()
+    remedies, first = [reading.as_variables(names)] if offered else [], texts[names[0]]
+    if remark == "numbers" and any(texts[n].packed.str.contains(UNSTATED).any() for n in names):
+        message += " Some of the text seems to mean too little to detect."
+        remedies.append(TAKE_WORDS)
     if remark in ("multiples", "durations"):
         assert first.numbers is not None
         largest = int(np.nanargmax(first.numbers))
         message += f" So {reading.quote(first.values[largest])} is {first.numbers[largest]:,.15g}."
-        remedies = (
-            Remedy("Do not analyse such columns", {"roles": dict.fromkeys(names, "ignored")}),
+        remedies.append(
+            Remedy("Do not analyse such columns", {"roles": dict.fromkeys(names, "ignored")})
         )
     severity = reading.severity(remark in ("numbers", "strays", "amounts"))
-    return Notice(f"text-{remark}", severity, message, remedies)
+    return Notice(f"text-{remark}", severity, message, tuple(remedies))

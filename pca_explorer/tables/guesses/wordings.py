@@ -14,6 +14,7 @@ from functools import lru_cache
 def plain(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
     kept = "".join(each for each in letters if not unicodedata.combining(each))
+    kept = re.sub(r"^(strongly|somewhat|slightly|very)(?=\w{4})", r"\1 ", kept)  # "VeryGood"
     return " ".join(unicodedata.normalize("NFC", kept).replace("_", " ").split()).strip(".!")
 
 
