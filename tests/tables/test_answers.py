@@ -14,6 +14,7 @@ from pca_explorer.choices import Project, Source, formerly
 from pca_explorer.cli import main
 from pca_explorer.exports.methods import paragraph
 from pca_explorer.short_names import short_names
+from pca_explorer.topics import findings
 
 ITEMS = ["q1", "q2", "q3", "q4", "q5", "q6"]
 MADE_UP = ["korvat", "ambel", "zuri", "hesk", "pindo"]
@@ -56,6 +57,8 @@ def project(frame, **choices):
         "Nada satisfecho<Poco satisfecho<Satisfecho<Muy satisfecho",
         "Not at all worried<Not very worried<Somewhat worried<Very worried",
         "Never true<Rarely true<Sometimes true<Often true",
+        "Much worse<Somewhat worse<About the same<Somewhat better<Much better",
+        "--<-<0<+<++",
         "1 - awful<2<3<4<5<6<7<8<9<10<11 - splendid",
     ],
 )
@@ -71,6 +74,12 @@ def test_a_question_where_nobody_chose_some_answers_is_numbered_like_the_others(
     table = read(csv(frame))
     assert_array_equal(table.column("q6")[:3], [4, 5, np.nan])
     assert [each.gaps for each in table.scales] == [("No sé",)]
+
+
+def test_not_sure_may_be_the_middle(read, notice):
+    content = csv(survey([*AGREE[:2], "Not sure", *AGREE[3:]]))
+    table = read(content, **notice(read(content), "answer-in-middle").remedies[0].changes)
+    assert_array_equal(table.matrix(ITEMS), ratings(5))
 
 
 def test_an_unknown_order_is_proposed_from_the_data(read, notice):
@@ -161,6 +170,22 @@ def test_questions_under_their_codes_are_no_answers(read):
     questions = ",".join(f"Do you like thing {at}?" for at in range(6))
     codes = ",".join(f"ImportId QID{at}" for at in range(6))
     assert_array_equal(read(f"{header}\n{questions}\n{codes}\n{rows}").matrix(ITEMS), ratings(5))
+
+
+def test_names_are_shown_by_the_part_that_differs():
+    things = [
+        "I like my job",
+        "I like my boss",
+        "Pay is fair",
+        "Days are long",
+        "I rest",
+        "I learn",
+    ]
+    names = [f"How much do you agree with the following? [{thing}]" for thing in things]
+    result = run(project(survey(AGREE).set_axis(names, axis=1)))
+    assert list(result.variables) == names
+    assert result.short_names(range(6)) == things
+    assert "How much" not in findings.meaning(result, 0)
 
 
 def test_short_names_keep_what_is_needed_to_tell_them_apart():

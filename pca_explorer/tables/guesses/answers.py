@@ -13,7 +13,7 @@ from pca_explorer.notice import Notice, Remedy, count, listing, shorten
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.guesses import answer_order
 from pca_explorer.tables.guesses.scales import MOST_ANSWERS, answer_scales, known_scale
-from pca_explorer.tables.guesses.wordings import grades, is_no_answer
+from pca_explorer.tables.guesses.wordings import grades, is_no_answer, is_unsure, real_answers
 from pca_explorer.tables.table import Scale, Text
 from pca_explorer.tables.texts import counts, fold
 
@@ -100,14 +100,14 @@ def _block(columns: Sequence[str], texts: Mapping[str, Text]) -> _Block:
     for name in columns:
         for value, times in zip(texts[name].values, counts(texts[name]).tolist(), strict=True):
             uses[fold(value)] += times
-    return _Block([*columns], {answer for answer in uses if not is_no_answer(answer)}, uses)
+    return _Block([*columns], real_answers(uses), uses)
 
 
 def _blocks(texts: Mapping[str, Text]) -> list[_Block]:
     """Columns with the same answers, joined by those where nobody chose some of them."""
     alike = defaultdict(list)
     for name, text in texts.items():
-        alike[frozenset(fold(each) for each in text.values if not is_no_answer(each))].append(name)
+        alike[frozenset(real_answers([*map(fold, text.values)]))].append(name)
     blocks: list[_Block] = []
     having: dict[str, list[_Block]] = defaultdict(list)
     for answers in sorted(filter(None, alike), key=lambda each: (-len(each), -len(alike[each]))):
@@ -257,6 +257,8 @@ def scale_notices(
             present = {fold(value) for name in scale.columns for value in texts[name].values}
             if absent := [answer for answer in scale.steps if fold(answer) not in present]:
                 notices.append(_misspelled(absent, scale))
+        if scale.source == "wording" and scale.analysed and len(scale.steps) % 2 == 0:
+            notices += [_may_be_middle(answer, scale) for answer in filter(is_unsure, scale.gaps)]
     if unknown := [typed for typed in options.answer_orders if not _column(typed, texts)]:
         notices.append(_no_such_column(unknown))
     return notices
@@ -288,6 +290,18 @@ def _unclear(scales: Sequence[Scale], names: Sequence[str]) -> Notice:
         f"though it may run backwards: {_some(scales)} Once it is in use, it can be rearranged "
         "on the Data page.",
         (Remedy("Analyse them in this order", {"answer_orders": orders}),),
+    )
+
+
+def _may_be_middle(answer: str, scale: Scale) -> Notice:
+    order = [*scale.steps]
+    order.insert(len(order) // 2, answer)
+    return Notice(
+        "answer-in-middle",
+        "warning",
+        f"{reading.quote(answer)} counts as a gap in {listing(scale.columns, 3)}, but may be the "
+        "middle of the scale.",
+        (Remedy("It is the middle", {"answer_orders": {scale.columns[0]: tuple(order)}}),),
     )
 
 

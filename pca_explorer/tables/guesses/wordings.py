@@ -38,6 +38,7 @@ _NO_ANSWER = re.compile(
 )
 _MIDDLE = _words(
     r"neutr\w*|netral|neither|undecided|uncertain|indif+erent\w*|indecis\w*|so-so|in between"
+    r"|the same|no change|(?:about|just) right"
     r"|ni .* ni|nem .* nem|ne .* ne|ani .* ani|ни .* ни|weder|noch|varken|hverken|verken"
     r"|teils\W*teils|unentschieden|нейтрал\w*|karars[ıi]z\w*|ragu\W*ragu|trudno powiedziec"
     r"|mas o menos|mais ou menos|ei samaa eika \w+|binh thuong|trung lap",
@@ -47,6 +48,7 @@ _STEMS = (
     r"agree\w*|satisf\w*|likely|important\w*|accurate|favou?rabl[ey]|true|like|support\w*|approve"
     r"|comfortabl[ey]|confident|useful|helpful|effective|interested|happy|easy|positive|good|well"
     r"|familiar|concerned|relevant|acceptable|appropriate|characteristic|safe|clear|better"
+    r"|importance|describes?"
     r"|acuerdo|probable|buen[oa]|facil\w*|util|concordo|provavel|bo[ma]|accord\w*|soddisfatt\w"
     r"|stimme|trifft|zutreffend|zustimmung|einverstanden|zufrieden|wichtig|wahrscheinlich|gut"
     r"|eens|tevreden|belangrijk|goed|enig|instammer|nojd|samaa mielta|zgadzam|souhlasim|setuju"
@@ -89,7 +91,8 @@ _STRENGTHS = {
 _PLAIN = 2
 # "Poco satisfecho" denies mildly, though "un poco" only weakens.
 _HARDLY = _words(
-    r"(?<!un )(?<!um )(?:poco|pouco|peu)|wenig(?:er)?|kurang|not (?:very|so|too|really)"
+    r"(?<!un )(?<!um )(?:poco|pouco|peu)|wenig(?:er)?|kurang"
+    r"|of little|not (?:very|so|too|really)"
 )
 _MODIFIERS = re.compile(
     "|".join(each.pattern for each in (_HARDLY, *_STRENGTHS.values(), _DENIAL, _words("yes|quite")))
@@ -136,6 +139,11 @@ _LADDERS = [
         r" < low|baj[oa]|baix[oa]|faible|niedrig"
         r" < medium|moderate|medi[oa]|moyen(ne)?|mittel < high|alt[oa]|elevee?|hoch"
         r" < very high|(muy|muito) alt[oa]|tres elevee?|sehr hoch",
+        r"(far|much) too (little|few|low) < (moderately )?too (little|few|low)"
+        r" < (slightly|a bit) too (little|few|low) < (about|just) right|neither .*"
+        r" < (slightly|a bit) too (much|many|high) < (moderately )?too (much|many|high)"
+        r" < (far|much) too (much|many|high)",
+        r"--- < -- < - < 0|o|±|\+/?- < \+ < \+\+ < \+\+\+ < \+\+\+\+",
         r"definitely not < probably not < might or might not|possibly|maybe < probably( yes)?"
         r" < definitely( yes)?",
     )
@@ -147,6 +155,17 @@ def is_no_answer(answer: str) -> bool:
     return all(map(_NO_ANSWER.fullmatch, re.split(r" / | or ", plain(answer)))) or bool(
         _NO_ANSWER.fullmatch(plain(answer))
     )
+
+
+def real_answers(answers: Collection[str]) -> set[str]:
+    """Without those such as "don't know". A dash is an answer where a plus is."""
+    signs = "+" in answers or "++" in answers
+    return {each for each in answers if not is_no_answer(each) or (signs and each == "-")}
+
+
+def is_unsure(answer: str) -> bool:
+    """Some questionnaires mean this as the middle of the scale, and others as no answer."""
+    return plain(answer) in ("not sure", "unsure", "no opinion", "no estoy seguro", "vet ej")
 
 
 def grades(answers: Collection[str]) -> dict[str, float]:
