@@ -12,7 +12,14 @@ from pca_explorer.notice import InputError, Notice, Remedy, shorten
 
 _LAYOUT = ("sheet", "encoding", "delimiter", "decimal", "header_row", "samples_in", "missing_codes")
 # These say what a value counts as. New rows would be off the table's scale with rules of their own.
-_OF_THE_TABLE = ("censored", "answer_orders", "repeats", "keep_flagged", "first_guesses")
+_OF_THE_TABLE = (
+    "censored",
+    "word_limits",
+    "answer_orders",
+    "repeats",
+    "keep_flagged",
+    "first_guesses",
+)
 
 
 @dataclass(frozen=True)
