@@ -24,7 +24,7 @@ def with_new_rows(result: Result, progress: Progress | None) -> Result:
     faults = []
     for options in tried:
         try:
-            table = read_new_rows(source, options, progress)
+            table = read_new_rows(source, options, result.table, progress)
         except InputError as error:
             faults.append(NEW_ROWS.unreadable(source.name, error.notice))
             continue

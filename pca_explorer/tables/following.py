@@ -12,6 +12,7 @@ from pca_explorer.tables.formats.delimited import EVERY_ROW
 from pca_explorer.tables.formats.opening import open_grid
 from pca_explorer.tables.read import read_table
 from pca_explorer.tables.second import NEW_ROWS
+from pca_explorer.tables.shapes.blocks import ALIKE, WIDER
 from pca_explorer.tables.table import Table
 
 _USUAL = ReadOptions()
@@ -36,6 +37,8 @@ def readings(project: Project, used: ReadOptions, progress: Progress | None) -> 
         return [_overridden(followed, own)]
     # A number is a code for missing only if it was one in the table, or an odd row could hide.
     kept = dict.fromkeys(used.code_columns, False) | dict(chosen.kept_codes) | {EVERY_CODE: True}
+    if used.sample_block == ALIKE:  # a sample that is unlike the others is what is looked for
+        followed = replace(followed, sample_block=WIDER)
     followed = _overridden(replace(followed, kept_codes=kept), own)
     followed = replace(followed, **_left_open(project.new_rows, followed, used, progress))
     free = replace(followed, **{name: getattr(_USUAL, name) for name in _SHAPE})
@@ -51,9 +54,14 @@ def readings(project: Project, used: ReadOptions, progress: Progress | None) -> 
     return [each for place, each in enumerate(tried) if each not in tried[:place]]
 
 
-def read_new_rows(source: Source, options: ReadOptions, progress: Progress | None) -> Table:
+def read_new_rows(
+    source: Source, options: ReadOptions, fitted: Table, progress: Progress | None
+) -> Table:
     """With notices that are marked as theirs, and remedies that change their own reading."""
-    table = read_table(source, options, progress)
+    # One new sample is too little to tell from a gene's length beside it.
+    by_likeness = options.sample_block in (ALIKE, WIDER)
+    others = fitted.offers.get("feature_names", ()) if by_likeness else ()
+    table = read_table(source, options, progress, not_samples=others)
     told = [NEW_ROWS.its_own(each) for each in table.notices if _concerns_them(each)]
     return replace(table, notices=tuple(told))
 

@@ -55,6 +55,7 @@ class Grid:
     marks_added: bool = False  # true numbers were written out as text, with the guessed mark
     finish: Callable[[Table], Table] = lambda table: table  # adds what only the format knows
     above: Callable[[], list[list[str]]] = list  # the cells of the rows over the header
+    not_samples: Sequence[str] = ()  # titles that were none in the table which this one follows
     unit_rows: int = 0  # the first rows, which look like units and are data by the user's choice
     progress: Progress | None = None
 

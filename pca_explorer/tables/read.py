@@ -1,6 +1,7 @@
 """Bytes in, typed table out. docs/files.md gives the rule behind each guess."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -28,14 +29,18 @@ GUESS_EVERYTHING = ReadOptions()
 
 
 def read_table(
-    source: Source, options: ReadOptions = GUESS_EVERYTHING, progress: Progress | None = None
+    source: Source,
+    options: ReadOptions = GUESS_EVERYTHING,
+    progress: Progress | None = None,
+    not_samples: Sequence[str] = (),
 ) -> Table:
     """Read a file of any accepted format, going by its content. Raises only InputError."""
     limits.FILE_MB.check(len(source.data) / limits.MEGABYTE, "This file")
     _check(options)
 
     def opened(options: ReadOptions) -> Grid:
-        return replace(open_grid(source.data, options, stage(progress, 0, 0.9)), progress=progress)
+        grid = open_grid(source.data, options, stage(progress, 0, 0.9))
+        return replace(grid, progress=progress, not_samples=not_samples)
 
     try:
         # Arithmetic on the file's values only informs guesses, so it may overflow quietly.

@@ -75,7 +75,7 @@ def _as_read(file: SecondFile, project: Project, data: Table) -> Table | None:
     with suppress(InputError):
         if file is GROUPS:
             return group_table(source, project.joined_options, data)
-        return read_new_rows(source, readings(project, data.options, None)[0], None)
+        return read_new_rows(source, readings(project, data.options, None)[0], data, None)
     return None
 
 

@@ -30,11 +30,16 @@ def genes(samples):
     return pd.DataFrame(about | {f"S{n}": counts[:, n] for n in samples})
 
 
-@pytest.mark.parametrize("samples", [[1, 6], [0, 2, 5]])
+@pytest.mark.parametrize("samples", [[3], [1, 6], [0, 2, 5]])
 def test_a_few_new_samples_of_a_table_that_was_turned(samples):
     result = analysed(genes(range(8)), new_rows=source(genes(samples)))
     assert result.rows == 8
     assert_scores_of_its_own_rows(result, samples)
+
+
+def test_a_new_sample_that_is_unlike_the_others_is_checked_too():
+    new = genes([0, 1, 2, 3]).assign(swab=np.random.default_rng(1).random(200) / 100)
+    assert len(analysed(genes(range(8)), new_rows=source(new)).new.rows) == 5
 
 
 def proteins(samples):

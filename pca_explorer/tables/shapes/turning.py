@@ -77,7 +77,7 @@ def turn(grid: Grid, sure: bool = True) -> Grid:
 def _read(grid: Grid, titles: Sequence[str], used: Mask) -> tuple[Whole, Mask]:
     """All cells, and the columns that might be samples."""
     options, empty = grid.options, ~grid.sample.kinds.any(axis=0)
-    free = np.array([title != options.feature_names for title in titles])
+    free = np.array([title not in (options.feature_names, *grid.not_samples) for title in titles])
     if not options.first_guesses:
         free &= ~np.array([*map(features.is_flag, titles)])
     numeric = possible_samples(grid) & free
