@@ -74,7 +74,7 @@ def rivals(found: Sequence[Match], table: Table) -> list[Notice]:
 def better_ways(table: Table, other: Table, chosen: Matching, share: float) -> list[Remedy]:
     """Those that would find most rows, and more than this share, but need the user's word."""
     remedies: list[Remedy] = []
-    if share > 0.5 and chosen == Matching() and table.rows > _MOST_NAMES:  # slow, and unlikely
+    if share > 0.5 and chosen == Matching():  # the rest are simply absent
         return remedies
     for by in ("labels", "similar", "numbers"):
         found = matches(table, other, Matching(match_by=by))

@@ -51,10 +51,16 @@ def similar(ours: Text, theirs: Text) -> Positions:
     found = _renamed(same(ours, theirs), ours.packed, theirs.packed)
     if _is_most(found, theirs):
         return found
-    trials = [found, _renamed(found, _file_names(ours.packed), _file_names(theirs.packed))]
-    for trim in (pl.Series.clone, _file_names):
-        trials.append(_inside(ours.packed, trim(theirs.packed)))
-        trials.append(_reversed(_inside(theirs.packed, trim(ours.packed)), len(found)))
+    forms = [(ours.packed, theirs.packed)]
+    trials = [found]
+    if any(each.str.contains(_FILE_ENDING).any() for each in forms[0]):
+        forms.append((_file_names(ours.packed), _file_names(theirs.packed)))
+        trials.append(_renamed(found, *forms[1]))
+        if (trials[1] >= 0).all():
+            return trials[1]
+    for short_ours, short_theirs in forms:
+        trials.append(_inside(ours.packed, short_theirs))
+        trials.append(_reversed(_inside(theirs.packed, short_ours), len(found)))
     return _fullest(*trials)
 
 
