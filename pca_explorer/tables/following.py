@@ -34,7 +34,7 @@ def readings(project: Project, used: ReadOptions, progress: Progress | None) -> 
         **of_its_file,
     )
     if used.first_guesses:
-        return [_overridden(followed, own)]
+        return [_overridden(replace(followed, feature_names=chosen.feature_names), own)]
     # A number is a code for missing only if it was one in the table, or an odd row could hide.
     kept = dict.fromkeys(used.code_columns, False) | dict(chosen.kept_codes) | {EVERY_CODE: True}
     if used.sample_block == ALIKE:  # a sample that is unlike the others is what is looked for

@@ -294,6 +294,13 @@ def test_format_1_reads_its_groups_as_it_did_until_the_user_moves_on(tmp_path, c
     assert "dose" in json.loads(capsys.readouterr().out)["groups"]
 
 
+def test_format_1_names_turned_new_rows_by_their_first_column_whatever_its_title():
+    frame = animals(12).set_index("name")[VARIABLES].T
+    table, new = (source(frame.rename_axis(title).reset_index()) for title in ("what", "trait"))
+    project = as_format_1(Project(table, new_rows=new)).changed({"samples_in": "columns"})
+    assert len(run(project).new.rows) == 12
+
+
 def another_key(patch):
     patch.setattr(matching, "other_keys", lambda other: ["twin"])
 
