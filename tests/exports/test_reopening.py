@@ -397,7 +397,7 @@ def test_shapes_and_scales_open_as_saved(monkeypatch, table, guess):
 
 def test_features_that_are_flagged_only_today_stay(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(features, "flagged", lambda *_: {})
+        patch.setattr(features, "_flagged", lambda *_: {})
         then = analysed(counts())
     assert outcome(analysed(counts())) != outcome(then)
     assert outcome(run(opened(project_bytes(then.project)))) == outcome(then)
