@@ -5,7 +5,7 @@ from functools import partial
 
 from pca_core import Progress
 from pca_core.base import stage
-from pca_explorer.analysis.derived import with_derived
+from pca_explorer.analysis.derived import with_derived, with_groups_as_rows
 from pca_explorer.analysis.fitted import fit_table
 from pca_explorer.analysis.following import names_inherited, with_names_following
 from pca_explorer.analysis.reopening import (
@@ -38,6 +38,8 @@ def run(
     The result has the same project, unless its rows or named components had to be found again, or
     something else was resolved than the project has noted.
     """
+    if previous and project.source is previous.project.source:
+        project = with_groups_as_rows(project, previous)
     project, table = with_table(project, previous, stage(progress, 0, 0.5))
     if previous is None or table is not previous.table:
         progress = stage(progress, 0.5, 1)

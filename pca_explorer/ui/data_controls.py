@@ -118,7 +118,7 @@ def exclusions(result: Result) -> None:
     columns = [
         *dict.fromkeys([*labels.groups, *labels.with_role("label"), *settings.excluded_groups])
     ]
-    columns = [name for name in columns if name in labels.roles]
+    columns = [name for name in columns if name in labels.columns]
     if columns:
         with st.container(horizontal=True):
             column = st.selectbox("Leave out rows by", columns, width=220)

@@ -112,3 +112,11 @@ def test_it_is_never_reported_as_a_finding():
     section = links(analysed(animals()))
     assert not any("Side" in each or "Rank" in each for each in (section.answer, *section.details))
     assert links(analysed(animals()[VARIABLES])).answer.startswith("Only columns that the analysis")
+
+
+def test_leaving_out_a_group_leaves_out_the_rows_that_it_had():
+    frame = animals()
+    first = analysed(frame)
+    second = run(first.project.changed({"excluded_groups": {"Side": ("high",)}}), first)
+    low = np.flatnonzero(np.array(sides(frame, 1)) == "low")
+    assert second.data.rows.tolist() == run(second.project).data.rows.tolist() == low.tolist()

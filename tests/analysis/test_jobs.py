@@ -21,7 +21,7 @@ from pca_explorer.exports.workbook import workbook_bytes
 from pca_explorer.learn.steps import check
 from pca_explorer.notice import InputError
 from pca_explorer.process import CrashError, in_process
-from pca_explorer.tables.formats import body, workbook
+from pca_explorer.tables.formats import apart, body, sheet_export
 from pca_explorer.tables.read import read_table
 from tests import busy
 from tests.browser.driver import ROOT
@@ -125,10 +125,10 @@ def test_varimax_can_be_stopped_and_started_again():
 
 def test_a_workbook_that_takes_too_long_is_not_called_damaged(monkeypatch):
     book = Source("book.xlsx", workbook_bytes(analysed(animals())))
-    monkeypatch.setattr(workbook, "export_within", busy.sleep)
+    monkeypatch.setattr(sheet_export, "export_within", busy.sleep)
     with pytest.raises(Stop):
         read_table(book, progress=stop)
-    monkeypatch.setattr(workbook, "_BASE_SECONDS", 0)
+    monkeypatch.setattr(apart, "_BASE_SECONDS", 0)
     with pytest.raises(InputError, match="given up") as caught:
         read_table(book)
     assert "damaged" not in caught.value.notice.message

@@ -31,6 +31,7 @@ CELLS = [
     *("", "", " ", "NA", "?", "-", "#N/A", "inf", "-inf", "nan", "1e308", "-1e308", "1e-320", "0"),
     *("1,5", "1.234", "1,234", "(3)", "5%", "$4", "7-", "007", "1" * 20, "１２", "٣", "²", "5 kg"),
     *("Total", "Mean", "id", "year", "date", "time", "class", "yes", "no", "agree", "1 - never"),
+    *("<1.3", "<0", ">9", "ND", "1.2K", "3M", "4:12.3", "gene", "Value", "LOD", "Reverse", "+"),
     *("2019", "2020", "20200101", "-999", "99", "2020-01-01", "# note", "x^", "é", "😀", "a", "A"),
     *(
         '"',
@@ -64,6 +65,16 @@ OPTIONS = {
     "keep_notes": [True],
     "keep_totals": [True],
     "merge_spellings": [False],
+    "spread": [True, False],
+    "spread_names": ["v0", "v1", "none"],
+    "spread_rows": [("v0",), ("v1", "none")],
+    "spread_values": ["v2", "all"],
+    "sample_block": ["all", "wider", "v", "none"],
+    "feature_names": ["v0", "v3"],
+    "censored": ["zero", "gap"],
+    "word_limits": [True],
+    "answer_orders": [{"v1": ("a", "b")}, {"none": ()}],
+    "first_guesses": [True],
 }
 SLOW_SECONDS = 5
 

@@ -10,7 +10,7 @@ from pca_core.base import stage
 from pca_explorer.analysis.cache import state
 from pca_explorer.analysis.derived.column import Derived
 from pca_explorer.analysis.result import Result
-from pca_explorer.choices import Role
+from pca_explorer.choices import Project, Role
 from pca_explorer.tables.guesses.names import unused
 from pca_explorer.tables.table import Text
 from pca_explorer.tables.writing.csv import Cells, spread
@@ -38,6 +38,17 @@ def with_derived(result: Result, progress: Progress | None) -> Result:
     matrix = np.array([*numbers.values()], float).reshape(len(numbers), table.rows).T
     derived = replace(table, roles=roles, texts=texts, numbers=matrix, number_names=(*numbers,))
     return replace(result, derived=derived, derived_from=(*keys,))
+
+
+def with_groups_as_rows(project: Project, previous: Result | None) -> Project:
+    """A derived group changes with the fit, so to leave it out is to leave out its present rows."""
+    derived, settings = previous.derived if previous else None, project.settings
+    if derived is None or not (names := settings.excluded_groups.keys() & derived.texts.keys()):
+        return project
+    chosen = [derived.texts[name].rows_of(settings.excluded_groups[name]) for name in names]
+    rows = {*settings.excluded_rows, *np.flatnonzero(np.any(chosen, axis=0)).tolist()}
+    changes = {"excluded_rows": tuple(sorted(rows)), "excluded_groups": dict.fromkeys(names)}
+    return project.changed(changes)
 
 
 def _whole(column: Derived, result: Result, progress: Progress | None) -> Cells | None:
