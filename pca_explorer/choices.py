@@ -23,7 +23,7 @@ Missing = Literal["auto", "drop", "mean", "estimate"]
 MatchBy = Literal["labels", "similar", "numbers", "position"]
 
 EVERY_CODE = EVERY_COLUMN = "all"
-ROW_GUESSES = ("keep_units", "keep_notes", "keep_totals")
+ROW_GUESSES = ("keep_units", "keep_limits", "keep_notes", "keep_totals")
 
 _DELIMITERS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"}
 _ENCODINGS = {
@@ -248,6 +248,9 @@ class ReadOptions:
     ] = field(default_factory=dict)
     keep_units: Annotated[
         bool, Option("--keep-units", "keep rows of words under the header"), Formerly(False)
+    ] = False
+    keep_limits: Annotated[
+        bool, Option("--keep-limits", "keep rows that look like detection limits"), Formerly(True)
     ] = False
     keep_notes: Annotated[
         bool, Option("--keep-notes", "keep rows that look like notes or headings"), Formerly(False)

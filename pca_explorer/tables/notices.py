@@ -133,6 +133,7 @@ def samples_may_be_in_columns(likely: bool) -> Notice:
 def rows_kept(option: str, rows: str) -> Notice:
     like = {
         "keep_units": "units or descriptions",
+        "keep_limits": "detection limits or the like",
         "keep_notes": "notes or headings",
         "keep_totals": "a summary of the others",
     }[option]
