@@ -551,7 +551,9 @@ class Project:
             counted_under = counted_under or self.options
         if options != self.options and not opened_from:
             resolved = None
-        if _reshaped(self.options, options):
+        # Whether today's guesses make another table shows only in reading.
+        afresh = self.options.first_guesses and changes == {"first_guesses": False}
+        if reshaped := _reshaped(self.options, options) and not afresh:
             settings = Settings(**_having(Trait.ANY_TABLE, settings))
             view, counted_under = View(**_having(Trait.ANY_TABLE, view)), None
             resolved = opened_from = None
@@ -565,7 +567,7 @@ class Project:
             resolved=resolved,
             opened_from=opened_from,
         )
-        return project._with_second_files(changes, _reshaped(self.options, options))
+        return project._with_second_files(changes, reshaped)
 
     def _with_second_files(self, changes: Mapping[str, Any], reshaped: bool) -> Self:
         """Another file starts afresh, and a table of another shape has other columns to match."""

@@ -12,10 +12,11 @@ from pca_explorer.prepare.gaps import FOR_GAPS, rows_dropped
 from pca_explorer.prepare.step import Fault, Matrix
 from pca_explorer.tables.amounts import MULTIPLES, SECONDS, converted
 from pca_explorer.tables.cells import GAP_PATTERN
+from pca_explorer.tables.censored import BELOW
 from pca_explorer.tables.guesses.answers import numbered_like, unanswered
 from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.second import NEW_ROWS
-from pca_explorer.tables.table import Table, Text
+from pca_explorer.tables.table import Limits, Table, Text
 from pca_explorer.tables.texts import fold
 
 _NO_NEW_ROWS = Remedy(NEW_ROWS.leave, {"new_rows": None})
@@ -85,7 +86,26 @@ def _as_read(labels: Labels, names: Mapping[str, str], fitted_table: Table) -> M
         for (name, own), unknown in zip(names.items(), np.isnan(values).T, strict=True)
         if unknown.any()
     ]
+    for (name, own), column in zip(names.items(), values.T, strict=True):
+        if own in table.limits:
+            unusual = _settle_limits(column, table.limits[own], fitted_table, name)
+            faults.append(Fault(name, "is only a limit, unlike any in the analysed rows", unusual))
     return Matrix(labels, values, np.arange(table.rows), tuple(names)).with_faults(*faults)
+
+
+def _settle_limits(values: Floats, limits: Limits, fitted_table: Table, name: str) -> Mask:
+    """Count each limit as the table did. Gives the rows whose limit may hide an odd value."""
+    unusual = np.isin(np.arange(len(values)), limits.rows)
+    if (known := fitted_table.limits.get(name)) is None:
+        return unusual
+    ours, theirs = (each.written.str.replace_all(r"\s", "") for each in (limits, known))
+    worth, first = fitted_table.column(name)[known.rows], theirs.arg_unique()
+    same = ours.is_in(theirs.gather(first).implode()).to_numpy()
+    values[limits.rows[same]] = ours.filter(same).replace_strict(theirs[first], worth[first])
+    highest = np.fmax.reduce(worth[theirs.str.contains(BELOW).to_numpy()], initial=-np.inf)
+    finer = ours.str.contains(BELOW).to_numpy() & (values[limits.rows] <= highest)
+    unusual[limits.rows[same | finer]] = False
+    return unusual
 
 
 def _some(data: Matrix, kept: Mask, spellings: Mapping[str, str]) -> NewRows:

@@ -8,10 +8,14 @@ from pca_explorer.arrays import Indices
 from pca_explorer.choices import Project
 from pca_explorer.tables.table import Table, Text
 
+_SHAPE = ("sheet", "samples_in", "spread")  # with another, no row is the same
+
 
 def with_same_rows(project: Project, before: Table, table: Table) -> Project:
     """The project, whose rows were chosen in `before`, with the same rows of `table` chosen."""
     settings, row = project.settings, project.view.row
+    if any(getattr(before.options, name) != getattr(table.options, name) for name in _SHAPE):
+        settings, row = replace(settings, excluded_rows=(), excluded_groups={}), None
     _, old, new = np.intersect1d(
         before.places, table.places, assume_unique=True, return_indices=True
     )

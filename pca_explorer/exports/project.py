@@ -155,9 +155,10 @@ def project_from(source: Source) -> Project:
 def _is_project(data: bytes) -> bool:
     if not data.startswith(b"PK\x03\x04"):
         return False
-    # A file cut short still has its start; one zipped again by hand lists its members at the end.
-    name = _CHOICES.encode()
-    return data.startswith(name, _FIRST_NAME_AT) or name in data[-4096:].partition(b"PK\x01\x02")[2]
+    try:
+        return _CHOICES in zipfile.ZipFile(io.BytesIO(data)).namelist()
+    except _ZIP_FAULTS:  # a file cut short still has its start
+        return data.startswith(_CHOICES.encode(), _FIRST_NAME_AT)
 
 
 def _open(archive: zipfile.ZipFile) -> Project:

@@ -20,6 +20,7 @@ _OF_THE_TABLE = (
     "keep_flagged",
     "first_guesses",
 )
+_ABOUT_ROWS = {"excluded_rows", "excluded_groups"}
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,9 @@ class SecondFile:
         return any(self.field in remedy.changes for remedy in notice.remedies)
 
     def _remedies(self, notice: Notice) -> tuple[Remedy, ...]:
-        return tuple(replace(each, changes=self.changes(each.changes)) for each in notice.remedies)
+        """Rows can be left out of the data only."""
+        usable = [each for each in notice.remedies if not _ABOUT_ROWS & each.changes.keys()]
+        return tuple(replace(each, changes=self.changes(each.changes)) for each in usable)
 
 
 GROUPS = SecondFile(

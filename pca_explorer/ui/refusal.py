@@ -1,26 +1,24 @@
 """Input that could not be used: why, how it was read, and what would change that."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from pca_explorer.analysis import frames
-from pca_explorer.choices import SECOND_OPTIONS, Project, ReadOptions, Source
+from pca_explorer.choices import Project, ReadOptions, Source
 from pca_explorer.notice import Notice, count, shorten
 from pca_explorer.tables.formats.glimpse import glimpse
 from pca_explorer.tables.labels import Labels
+from pca_explorer.tables.second import SECOND_FILES
 from pca_explorer.tables.table import Table
 from pca_explorer.ui import second_files, show
 from pca_explorer.ui.controls import bound
 from pca_explorer.ui.encodings import encoding_preview
 from pca_explorer.ui.reading import read_options
+from pca_explorer.ui.second_files import Apply
 from pca_explorer.ui.workspace import Rejection, Workspace
-
-Apply = Callable[[Mapping[str, Any]], None]
 
 # No way of reading changes these, except another sheet, which their remedies offer.
 _BEYOND_OPTIONS = {
@@ -71,8 +69,7 @@ def _reading(rejection: Rejection, project: Project, apply: Apply) -> None:
 
 def _second_file(rejection: Rejection, project: Project, shown: Project, apply: Apply) -> None:
     """If the change was to one, or to how it is read."""
-    for field in SECOND_OPTIONS:
-        name = field.removesuffix("_options")
+    for name, field in ((each.field, each.options) for each in SECOND_FILES):
         source, options = getattr(project, name), getattr(project, field)
         if source and (source, options) != (getattr(shown, name), getattr(shown, field)):
             with st.container(border=True):

@@ -88,6 +88,9 @@ def typical(rows):
     [
         (0, {"log": "all"}, "too low to have a logarithm"),
         (-3, {"log": "all"}, "too low to have a logarithm"),
+        (">4500", {}, "only a limit"),
+        ("<9000", {}, "only a limit"),
+        (">9000", {"censored": "gap"}, "only a limit"),
         ("over 9000", {}, "unreadable"),
         ("heavy", {}, "unreadable"),
         ("inf", {}, "unreadable"),
@@ -185,3 +188,20 @@ def test_a_dropped_row_is_checked_where_the_others_are_constant():
     frame.loc[4, ["valve", "mass"]] = 1000, np.nan
     result = analysed(frame)
     assert "its valve is not 0" in flags.verdict(result, screen(result))[0]
+
+
+@pytest.mark.parametrize(("written", "worth"), [("< 4000", 2000), ("<3990", 1995), ("ND", None)])
+def test_a_limit_like_those_of_the_table_counts_as_they_did(written, worth):
+    old, new = animals().astype({"mass": object}), typical(3)
+    old.loc[:9, "mass"], old.loc[10:19, "mass"], new.loc[0, "mass"] = "<4000", "ND", written
+    result = analysed(old, new_rows=source(new), word_limits=True)
+    assert not result.new.faults
+    assert result.new.values[0, VARIABLES.index("mass")] == (worth or old["mass"][20:].min() / 2)
+
+
+def test_no_remedy_for_a_new_row_leaves_out_a_fitted_one():
+    new = animals(12, 1)
+    new.loc[5, "name"] = "Total"
+    told = analysed(animals(), new_rows=source(new)).new.notices
+    assert "possible-totals" in [each.code for each in told]
+    assert not any("excluded_rows" in remedy.changes for each in told for remedy in each.remedies)

@@ -156,3 +156,8 @@ def test_a_false_size_unpacks_no_more_than_it_states(method):
             else:
                 archive.writestr(name, data)
     assert refusal_in_little_memory(buffer.getvalue()) == "damaged-project"
+
+
+def test_a_zip_of_tables_with_some_other_json_is_no_project():
+    packed = Source("all.zip", zip_bytes({"t.csv": b"a,b", "study/bioproject.json": b"{}"}, None))
+    assert project_from(packed) == Project(packed)

@@ -408,3 +408,17 @@ def test_format_1_says_what_was_corrected_and_offers_to_drop_its_sparse_rows():
     assert "tests-corrected" in codes(result.notices)
     [kept] = [each for each in result.notices if each.code == "sparse-kept"]
     assert run(result.project.changed(kept.remedies[0].changes)).rows < result.rows
+
+
+def afresh(frame, **choices):
+    then = run(as_format_1(Project(source(frame))).changed(choices))
+    return run(then.project.changed({"first_guesses": False}), then)
+
+
+def test_reading_afresh_keeps_the_choices_unless_the_table_is_another():
+    result = afresh(animals(), excluded_rows=(1, 2), k=3, roles={"heat": "ignored"})
+    assert (result.rows, result.k, len(result.variables)) == (58, 3, 3)
+    genes = animals(30)[VARIABLES].set_axis([f"Sample {n}" for n in range(4)], axis=1)
+    genes = (genes / genes.mean()).assign(gene=[f"ENSG{n:011}" for n in range(30)])
+    turned = afresh(genes.iloc[:, ::-1], excluded_rows=(1, 2))
+    assert turned.table.options.samples_in == "columns" and turned.rows == 4

@@ -387,3 +387,11 @@ def test_the_workbook_process_starts_no_threads_that_would_use_up_its_memory():
     assert not {"numpy", "polars"} & modules_loaded_by(
         "import pca_explorer.tables.formats.sheet_export"
     )
+
+
+def test_a_row_of_a_web_page_may_hold_a_small_table(read):
+    rows = [[f"s{n}", n * n % 7 + 0.5, n % 4 + 0.25, "x"] for n in range(8)]
+    rows[3][3] = "<table><tr><td>see note</td></tr></table>"
+    cells = (map("<td>{}</td>".format, row) for row in [["name", "a", "b", "note"], *rows])
+    body = "".join("<tr>" + "".join(row) + "</tr>" for row in cells)
+    assert read(f"<table>{body}</table>").rows == 8

@@ -297,3 +297,20 @@ def test_another_file_starts_afresh():
 )
 def test_a_useless_file_gets_a_message_and_a_way_on(other, options):
     assert refused(DATA, other, joined_options=options).remedies[-1].changes == {"joined": None}
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ([f"run_m{n}_CD4+" for n in range(6)], [f"m{n}_CD4-" for n in range(6)]),
+        (["A", "A.1", "A.2", "B", "B.1", "B.2"], ["A_1", "A_2", "A_3", "B_1", "B_2", "B_3"]),
+    ],
+)
+def test_labels_that_only_look_alike_are_not_matched(ours, theirs):
+    with pytest.raises(InputError, match="No label"):
+        join(labelled(ours), described(theirs))
+
+
+def test_labels_that_look_the_same_are_refused_for_being_counters():
+    with pytest.raises(InputError, match="only count the rows"):
+        join("plot,a,b\n1,3.5,2\n2,1.5,7\n3,4.5,1\n", "no,kind\n1,x\n2,y\n3,x\n")

@@ -48,8 +48,8 @@ class Unpacked:
         return "/".join(filter(None, [self.member, sheet])) or sheet
 
     def sheets(self, within: Sequence[str]) -> tuple[str, ...]:
-        own = [self.path(sheet) or "" for sheet in within] or [self.member] * bool(self.member)
-        return (*own, *(name for name in self.members if name != self.member))
+        own = [self.path(sheet) for sheet in within] or [self.member]
+        return (*filter(None, own), *(name for name in self.members if name != self.member))
 
     def with_paths(self, notice: Notice) -> Notice:
         def with_path(remedy: Remedy) -> Remedy:

@@ -36,6 +36,9 @@ class _Table:
     # By column, the text of a cell that reaches down from above, and the row where it ends.
     hanging: dict[int, tuple[str, int]] = field(default_factory=dict)
 
+    def is_like(self, row: Any) -> bool:
+        return len(row) == len(self.top[-1]) > 2
+
     def add(self, row: Any) -> list[str]:
         cells: list[str] = []
         for cell in row.iter("td", "th"):
@@ -69,8 +72,9 @@ def export_page(
     )
     try:
         for _, row in rows:
-            if row.find(".//table") is None:  # a row that holds a table only lays out the page
-                around = next(row.iterancestors("table", "tr"), None)
+            around = next(row.iterancestors("table", "tr"), None)
+            # A row that holds a table only lays out the page, unless it is like the rows above.
+            if row.find(".//table") is None or (around in found and found[around].is_like(row)):
                 if around is not None and around.tag == "tr":  # tags left open mixed up the rows
                     raise notices.damaged("web page")
                 table = found[around]

@@ -100,6 +100,8 @@ def no_match(table: Table, other: Table, chosen: Matching) -> InputError:
     cause = "One of the tables has no column that names each row."
     if ours and theirs:
         cause = f"No label of the table of groups ({theirs}) matches a row of the data ({ours})."
+    if ours and ours == theirs:
+        cause = f"The labels of the two tables agree ({ours}), but may only count the rows."
     return InputError(
         "no-match",
         f"{cause} Unless you say so, rows are matched by label and never by position. Choose the "

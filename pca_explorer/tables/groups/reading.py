@@ -129,7 +129,8 @@ def _filled_down(
     texts = dict(enumerate(cells.get_columns()))
     columns = Columns(np.empty(0, np.intp), np.empty((len(cells), 0)), texts)
     grid = replace(grid, sample=sample_of(cells, grid.decimal.mark, ()))
-    notices = fill_down(grid, columns, kept, names)[1]
+    # Among words, a blank may as well mean "none".
+    notices = [replace(n, severity="warning") for n in fill_down(grid, columns, kept, names)[1]]
     return pl.DataFrame([*columns.texts.values()]), notices
 
 

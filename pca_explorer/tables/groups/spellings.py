@@ -109,8 +109,15 @@ def _loose(labels: Text) -> pl.Series:
 
 def _renamed(found: Positions, ours: pl.Series, theirs: pl.Series) -> Positions:
     """Only one side can have lost its signs, so "CD4+" may be "CD4." but is never "CD4-"."""
+    ours, theirs = _without_copies(ours), _without_copies(theirs)
     found = _or_else(found, lambda: _look_up(_dotted(ours), _as_r_names(theirs)))
     return _or_else(found, lambda: _look_up(_as_r_names(ours), _dotted(theirs)))
+
+
+def _without_copies(labels: pl.Series) -> pl.Series:
+    """R calls the second "A" "A.1", which is not "A_1"."""
+    stems = labels.str.extract(r"^(.+)\.\d+$")
+    return labels.set(stems.is_in(labels.implode()).fill_null(False), None)
 
 
 def _dotted(labels: pl.Series) -> pl.Series:
@@ -131,7 +138,7 @@ def _file_names(labels: pl.Series) -> pl.Series:
 
 def _inside(long: pl.Series, short: pl.Series, any_ending: bool = False) -> Positions:
     """For each long label the short one that is inside it, where what surrounds them is alike."""
-    found = np.full(len(long), -1, np.int32)
+    found, long, short = np.full(len(long), -1, np.int32), _signed(long), _signed(short)
     joined = short.str.to_lowercase().str.extract_all(r"[\pL\pN]+").list.join(" ")
     alone = joined.is_unique()
     place = dict(zip(joined.filter(alone), alone.arg_true(), strict=True))
@@ -149,6 +156,12 @@ def _inside(long: pl.Series, short: pl.Series, any_ending: bool = False) -> Posi
         return found
     found[:] = [place[each[frame]] if frame in each else -1 for each in parts]
     return _reversed(_reversed(found, len(short)), len(long))
+
+
+def _signed(labels: pl.Series) -> pl.Series:
+    """With the signs of "CD4+" and "CD4-" as words, so that they count."""
+    plus = labels.str.replace_all(r"\+(\W|_|$)", " plus $1")
+    return plus.str.replace_all(r"(\w)-([._]|$)", "$1 minus $2")
 
 
 def _parts(label: str, known: Container[str], any_ending: bool) -> Mapping[tuple[str, str], str]:
