@@ -11,7 +11,7 @@ from pca_explorer.tables.cells import Kind, TopRows
 from pca_explorer.tables.guesses.subtotals import Labels
 
 _LIMIT = (
-    r"(?i)^\W*(?:(?:l?lo[dq]|[mi]dl|mcl)s?\W*(?:\(.*)?|(?:\w+ ){0,2}(?:guideline|limit)s?"
+    r"(?i)^[^\w<≤]*(?:(?:l?lo[dq]|[mi]dl|mcl)s?\W*(?:\(.*)?|(?:\w+ ){0,2}(?:guideline|limit)s?"
     r"(?: values?)?\W*(?:\(.*)?|l[ií]mite?s? (?:of|de|di) .*"
     r"|(?:nachweis|bestimmungs)grenze.*|grenzwert.*|(?:\w+ )?m[eé]th?od[eo]?(?: code| no\W*)?)$"
 )
