@@ -72,6 +72,9 @@ def _fit(labels: Labels, settings: Settings, progress: Progress | None) -> Fitte
 def _overruled(notice: Notice, labels: Labels, settings: Settings) -> bool:
     """Whether the user has already taken the other role, or left out the rows, as it offers."""
     offers = [each.changes for each in notice.remedies]
+    for groups in filter(None, (each.get("excluded_groups") for each in offers)):
+        if all({*groups[name]} <= {*settings.excluded_groups.get(name, ())} for name in groups):
+            return True
     return any(
         each["roles"].items() <= labels.roles.items() for each in offers if "roles" in each
     ) or any(
