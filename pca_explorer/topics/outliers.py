@@ -136,7 +136,7 @@ def ranked(result: Result, screening: Screening) -> tuple[Indices, pd.DataFrame]
     if screening.distances.q is not None:
         table["Q"] = screening.distances.q[points]
     if screening.estimates.any():
-        table["Estimated cells"] = screening.estimates[points]
+        table["Estimates"] = screening.estimates[points]
     return points, pd.DataFrame(table, pd.Index(screening.names(points), name="Row"))
 
 

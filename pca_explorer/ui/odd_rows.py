@@ -44,7 +44,7 @@ def inspect(
 
     part = ringed(space.page.focus)
     show.heading(part, question)
-    plot, table = st.columns([3, 2])
+    plot, table = st.columns(2 if screening.estimates.any() else [3, 2])
     with plot:
         show.body(part, ringed, on_click=pick)
     with table:
