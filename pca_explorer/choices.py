@@ -206,6 +206,11 @@ class ReadOptions:
         ),
         Formerly("gap"),
     ] = "half"
+    flag_columns: Annotated[
+        Literal["before", "after", "named", "none"] | None,
+        Option("--flag-columns", "where a column of flags such as < stands to its values"),
+        Formerly("none"),
+    ] = None
     word_limits: Annotated[
         bool,
         Option("--word-limits", "take <LOD, ND and the like as below the column's least value"),

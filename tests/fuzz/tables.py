@@ -73,6 +73,7 @@ OPTIONS = {
     "feature_names": ["v0", "v3"],
     "censored": ["zero", "gap"],
     "word_limits": [True],
+    "flag_columns": ["before", "after", "named", "none"],
     "answer_orders": [{"v1": ("a", "b")}, {"none": ()}],
     "first_guesses": [True],
 }
