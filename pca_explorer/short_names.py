@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import pairwise
 from os.path import commonprefix
 
 _SHARED = 16  # letters
@@ -37,6 +38,16 @@ def short_names(names: Iterable[str], longer_than: int = 40) -> dict[str, str]:
         found[name] = end
     uses = Counter([*every, *found.values()])
     return {name: short for name, short in found.items() if uses[short] == 1}
+
+
+def numbered_features(names: Iterable[str]) -> dict[str, str]:
+    """A peak or gene that has only a number is called "No. 14". Wavelengths and years are not."""
+    numbered = [name for name in names if name.isdecimal() and len(name) < 16]
+    steps = [int(later) - int(earlier) for earlier, later in pairwise(numbered)]
+    rises = sum(step > 0 for step in steps)
+    in_no_order = min(rises, len(steps) - rises) > len(steps) / 10
+    from_one = len(steps) > 30 and numbered[0] == "1"
+    return {name: f"No. {name}" for name in numbered} if in_no_order or from_one else {}
 
 
 def _shared(names: list[str]) -> str:

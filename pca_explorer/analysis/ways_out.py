@@ -6,6 +6,7 @@ import numpy as np
 
 from pca_explorer.choices import ROW_GUESSES
 from pca_explorer.notice import InputError, Notice, Remedy
+from pca_explorer.prepare.variables import varies
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.table import Table
@@ -31,8 +32,9 @@ def _ways_out(cause: Notice, labels: Labels) -> Iterator[Remedy]:
     table, variables = labels.table, labels.with_role("variable")
     if table.rows > 1 and cause.code not in ("too-few-variables", "no-variation"):
         return  # the reading is not at fault
-    if table.rows > 1 and not any("roles" in each.changes for each in cause.remedies):
-        spare = [n for n in table.roles if labels.roles[n] != "variable" and _varies(table, n)]
+    offered = {name for each in cause.remedies for name in each.changes}
+    if table.rows > 1 and not offered & {"roles", "answer_orders"}:
+        spare = [n for n in table.roles if labels.roles[n] != "variable" and varies(table, n)]
         if spare and len(spare) + len(variables) > 1:
             yield reading.as_variables(spare, "Analyse every column that can be numbers")
     yield from _delimiters_in_cells(table)
@@ -42,13 +44,6 @@ def _ways_out(cause: Notice, labels: Labels) -> Iterator[Remedy]:
     if table.options.samples_in == "columns":
         yield Remedy("Samples are in rows", {"samples_in": "rows"})
     yield from reading.other_sheets(table.options.sheet, table.sheets)
-
-
-def _varies(table: Table, name: str) -> bool:
-    if not table.can_be_variable(name):
-        return False
-    values = table.column(name)
-    return bool(np.fmin.reduce(values) < np.fmax.reduce(values))
 
 
 def _delimiters_in_cells(table: Table) -> Iterator[Remedy]:

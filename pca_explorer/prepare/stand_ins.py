@@ -10,7 +10,7 @@ from pca_explorer.prepare.step import Step
 from pca_explorer.tables.censored import how_counted
 from pca_explorer.tables.guesses.answers import in_words
 from pca_explorer.tables.labels import Labels
-from pca_explorer.tables.notices import as_variables
+from pca_explorer.tables.notices import as_variables, quoted
 from pca_explorer.tables.table import Text
 
 _MOST_SCALES = 6  # that are spelled out
@@ -60,15 +60,12 @@ def _answers_kept(names: Sequence[str]) -> Notice:
 def _text_as_numbers(columns: Mapping[str, Text]) -> Notice:
     name, first = next(iter(columns.items()))
     assert first.numbers is not None
-    scale = [
-        f"{first.values[index]} = {first.numbers[index]:g}"
-        for index in np.argsort(first.numbers)[:7].tolist()
-        if not np.isnan(first.numbers[index])
-    ]
+    words = [first.values[at] for at in np.flatnonzero(np.isnan(first.numbers))[:3].tolist()]
+    example = f", such as {quoted(words)} in {shorten(name)}" if words else ""
     return Notice(
         "answers-as-numbers",
         "routine",
-        f"Text counts as numbers in {listing([*columns])}. In {shorten(name)}: "
-        f"{', '.join(scale)}. Words with no number are gaps.",
+        f"The numbers among the text of {listing([*columns])} are analysed. Any other text is a "
+        f"gap{example}.",
         (Remedy("Use as groups", {"roles": dict.fromkeys(columns, "group")}),),
     )

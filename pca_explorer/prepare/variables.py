@@ -1,5 +1,6 @@
 """The matrix that the steps start from: the columns whose role is variable."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,6 +9,7 @@ from pca_explorer.notice import InputError, Notice, Remedy, count, listing, shor
 from pca_explorer.prepare.stand_ins import stand_ins
 from pca_explorer.prepare.step import Matrix
 from pca_explorer.tables.labels import Labels
+from pca_explorer.tables.table import Table
 
 _OFFERS = ("answer-scales", "text-times")  # routine, until there is nothing else to analyse
 
@@ -19,8 +21,7 @@ def matrix(labels: Labels) -> Matrix:
     if table.rows < 2:
         raise _too_few_rows(table.rows)
     if len(names) < 2:
-        spare = [name for name in table.number_names if name not in names]
-        raise _too_few_variables(names, spare, table.notices)
+        raise _too_few_variables(names, table)
     data = Matrix(labels, table.matrix(names), np.arange(table.rows), tuple(names))
     return data.after(step) if (step := stand_ins(labels)) else data
 
@@ -33,30 +34,34 @@ def _too_few_rows(rows: int) -> InputError:
     )
 
 
-def _too_few_variables(
-    names: Sequence[str], spare: Sequence[str], of_table: Sequence[Notice]
-) -> InputError:
+def _too_few_variables(names: Sequence[str], table: Table) -> InputError:
+    """With the one notice that explains it best."""
     found = f"only one ({shorten(names[0])})" if names else "none"
-    hints = [
-        notice for notice in of_table if notice.severity == "warning" or notice.code in _OFFERS
-    ]
-    remedies = [remedy for notice in hints for remedy in notice.remedies]
-    advice = "Check that the measurements are written as numbers, one column each."
+    hints = [each for each in table.notices if each.severity == "warning" or each.code in _OFFERS]
+    hint = max(hints, key=_columns_gained, default=None)
+    advice, remedies = ([hint.message], [*hint.remedies]) if hint else ([], [])
+    spare = [name for name in table.number_names if name not in names and varies(table, name)]
     if len(names) + len(spare) >= 2:
-        advice = f"These columns hold numbers but are not variables now: {listing(spare)}."
-        roles = dict.fromkeys(spare, "variable")
-        remedies.append(Remedy("Make them variables", {"roles": roles}))
-    return InputError(
-        "too-few-variables",
-        " ".join(
-            [
-                f"PCA needs at least two variables (columns of numbers), and there is {found}.",
-                advice,
-                *(notice.message for notice in hints),
-            ]
-        ),
-        *remedies,
-    )
+        advice.insert(0, f"These hold numbers but are not variables now: {listing(spare, 3)}.")
+        remedies.append(Remedy("Make them variables", {"roles": dict.fromkeys(spare, "variable")}))
+    elif not (hint and _columns_gained(hint)):
+        advice.insert(0, "Check that the measurements are written as numbers, one column each.")
+    cause = f"PCA needs at least two variables (columns of numbers), and there is {found}."
+    return InputError("too-few-variables", " ".join([cause, *advice]), *remedies)
+
+
+def _columns_gained(notice: Notice) -> float:
+    changes = notice.remedies[0].changes if notice.remedies else {}
+    if "answer_orders" in changes:
+        return math.inf
+    return [*changes.get("roles", {}).values()].count("variable")
+
+
+def varies(table: Table, name: str) -> bool:
+    if not table.can_be_variable(name):
+        return False
+    values = table.column(name)
+    return bool(np.fmin.reduce(values) < np.fmax.reduce(values))
 
 
 def _text_as_variable(names: Sequence[str]) -> InputError:

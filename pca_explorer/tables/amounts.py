@@ -1,7 +1,7 @@
 """Numbers that need arithmetic: 1.2K and 3.4M, or durations such as 1:23:45 and 2h 5m."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import polars as pl
@@ -9,6 +9,8 @@ import polars as pl
 from pca_explorer.arrays import Floats
 from pca_explorer.choices import Mark
 from pca_explorer.tables.cells import CURRENCY, Kind, read_cells
+from pca_explorer.tables.table import Text
+from pca_explorer.tables.texts import MOST_GROUPS
 
 # What `Text.unit` is for such a column. Neither can be a unit that follows a number.
 CONVERTED = MULTIPLES, SECONDS = "(ones)", "(seconds)"
@@ -50,6 +52,26 @@ _CLOCK_NAME = re.compile(r"(?i)stamp|clock|of day|\b(start|end|utc|gmt|uhrzeit|h
 _DURATION_NAME = re.compile(r"(?i)dura|durée|dauer|length|elapsed|\blap|pace|split|finish|total")
 
 
+def units_of(columns: Mapping[str, Text], mark: Mark) -> dict[str, str]:
+    """For the columns that need converting. The "m" of one is a million if that of another is."""
+    tops = {name: text.values[:MOST_GROUPS] for name, text in columns.items()}
+    units = {name: unit for name, top in tops.items() if (unit := unit_of(top, mark))}
+    known = {each for name in units if units[name] == MULTIPLES for each in _endings(tops[name])}
+    for name in tops.keys() - units.keys() if known else ():
+        own = _endings(tops[name])
+        if own and own <= known | {"k"} and _are_amounts(pl.Series(tops[name]), mark):
+            units[name] = MULTIPLES
+    return units
+
+
+def _endings(values: Sequence[str]) -> set[str]:
+    return {match[1] for value in values if (match := re.search(r"\d( ?[A-Za-z]+)$", value))}
+
+
+def _are_amounts(values: pl.Series, mark: Mark) -> bool:
+    return _most_words(values.filter(values.str.contains(AMOUNT)), values, mark)
+
+
 def unit_of(values: Sequence[str], mark: Mark) -> str | None:
     """SECONDS or MULTIPLES, if a column with these distinct values needs converting."""
     if not any(map(_MAY_CONVERT.match, values)):  # Polars is slow on thousands of short columns
@@ -76,11 +98,11 @@ def _amounts(values: pl.Series, mark: Mark) -> tuple[Floats, Floats]:
 
 
 def _are_multiples(values: pl.Series, mark: Mark) -> bool:
-    """One letter throughout is a unit, as in "5 M" or "12 m", unless the numbers are money."""
+    """One letter throughout is a unit, as in "5 M" or "12 m", unless it is "k" or follows money."""
     lettered = values.filter(values.str.contains(AMOUNT))
     if not _most_words(lettered, values, mark):
         return False
-    if lettered.str.contains(CURRENCY).any():
+    if lettered.str.contains(CURRENCY).any() or lettered.str.ends_with("k").all():
         return True
     numbers, powers = _amounts(values, mark)
     used = np.unique(powers[powers > 0])
@@ -123,6 +145,8 @@ def _are_times(values: pl.Series, mark: Mark) -> bool:
 def are_durations(name: str, values: pl.Series, in_order: Floats) -> bool:
     """Whether times say how long and not when. `in_order` has the first rows, in seconds."""
     steps = np.diff(in_order[~np.isnan(in_order)])
+    if _DURATION_NAME.search(name) and 2 * np.count_nonzero(steps) < len(steps):
+        return True  # sorted, and with many ties
     if len(steps) > 3 and 2 * np.count_nonzero(np.isclose(steps, np.median(steps))) > len(steps):
         return False  # the ticks of a logger
     colons = values.filter(values.str.contains(_COLONS))

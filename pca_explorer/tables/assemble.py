@@ -1,13 +1,13 @@
 """From columns that have been read to the finished Table: names, roles and their notices."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import polars as pl
 
-from pca_explorer.arrays import Mask
+from pca_explorer.arrays import Floats, Mask
 from pca_explorer.choices import Role
 from pca_explorer.notice import Notice, count, listing
 from pca_explorer.tables import gaps
@@ -20,7 +20,7 @@ from pca_explorer.tables.guesses.bookkeeping import reconsider
 from pca_explorer.tables.guesses.codes import find_codes
 from pca_explorer.tables.guesses.merged_cells import fill_down
 from pca_explorer.tables.guesses.names import tell_apart, tidy
-from pca_explorer.tables.guesses.roles import Guess, holds_features, numeric_roles
+from pca_explorer.tables.guesses.roles import Guess, are_serials, holds_features, numeric_roles
 from pca_explorer.tables.guesses.text_columns import type_texts, unread_rows
 from pca_explorer.tables.role_notices import role_notices
 from pca_explorer.tables.table import Table
@@ -29,8 +29,8 @@ from pca_explorer.tables.texts import encode
 
 def assemble(grid: Grid, columns: Columns, kept: Mask) -> Table:
     options, written = grid.options, [tidy(name) for name in grid.names]
-    if not (options.first_guesses or kept.all()):
-        columns = _with_freed_numbers(grid, columns, kept)
+    if not options.first_guesses:
+        columns = _retyped(grid, columns, kept)
     merged, about_merged = fill_down(grid, columns, kept, written)
     # Spreadsheets leave columns with neither name nor content around a table.
     blank = [
@@ -83,18 +83,16 @@ def assemble(grid: Grid, columns: Columns, kept: Mask) -> Table:
     if code_columns:
         guesses = guess_roles(filled=gaps.extent(columns.numbers).filled)
     verdicts = {place: Guess(*guess) for place, guess in guesses.items()}
-    verdicts |= {numeric.index(at): Guess("group", "class") for at in merged if at in numeric}
+    verdicts |= {numeric.index(at): Guess("group", "merged") for at in merged if at in numeric}
+    texts = {names[at]: encode(cells, options.missing_codes) for at, cells in columns.texts.items()}
+    texts, text_roles, more = type_texts(texts, options, _identified(columns.numbers, verdicts))
     if not options.first_guesses:
-        verdicts = reconsider(columns.numbers, numeric_written, verdicts, holds_features(options))
+        features, in_text = holds_features(options), [*text_roles.values()].count("variable")
+        verdicts = reconsider(columns.numbers, numeric_written, verdicts, features, in_text)
     named = {number_names[place]: verdicts[place] for place in sorted(verdicts)}
     roles: dict[str, Role] = dict.fromkeys(unique, "variable")
-    roles.update({name: guess.role for name, guess in named.items() if guess.sure})
-    notices += role_notices(named)
-
-    texts = {names[at]: encode(cells, options.missing_codes) for at, cells in columns.texts.items()}
-    texts, text_roles, more = type_texts(texts, options)
-    roles.update(text_roles)
-    notices += more
+    roles |= {name: guess.role for name, guess in named.items() if guess.sure} | text_roles
+    notices += role_notices(named) + more
 
     return Table(
         roles,
@@ -111,19 +109,45 @@ def assemble(grid: Grid, columns: Columns, kept: Mask) -> Table:
     )
 
 
-def _with_freed_numbers(grid: Grid, columns: Columns, kept: Mask) -> Columns:
+def _identified(numbers: Floats, guesses: Mapping[int, Guess]) -> bool:
+    """Whether a column of numbers names the rows, and does more than count them."""
+    labels = [at for at, guess in guesses.items() if guess == Guess("label", "identifier")]
+    return bool((np.diff(numbers[:30, labels], axis=0) != 1).any())
+
+
+def _retyped(grid: Grid, columns: Columns, kept: Mask) -> Columns:
+    freed = [] if kept.all() else _freed_numbers(grid, columns, kept)
+    serials = [] if holds_features(grid.options) else _serials(columns, kept)
+    if not (freed or serials):
+        return columns
+    numeric = np.isin(np.arange(len(grid.names)), [*columns.numeric, *freed])
+    numeric[serials] = False
+    return read_columns(grid, numeric, grid.decimal.mark)
+
+
+def _serials(columns: Columns, kept: Mask) -> list[int]:
+    """Columns in which a cell such as "F3" is a name like the others, and no gap."""
+    if not len(columns.words):
+        return []
+    words = columns.words.filter(
+        kept[columns.words["row"].to_numpy()], pl.col("text").str.contains(r"\pL.?[0-9]")
+    )
+    return [
+        column
+        for (column,), own in words.group_by("column")
+        if are_serials(columns.numbers[kept, columns.numeric.searchsorted(column)], own["text"])
+    ]
+
+
+def _freed_numbers(grid: Grid, columns: Columns, kept: Mask) -> list[int]:
     """A column such as "1, 2, 3, Mean, SD" holds only numbers once the summaries are left out."""
     sample, top = grid.sample, kept[: len(grid.sample.kinds)]
     words = sample.words[: len(top)]
-    freed = [
+    return [
         column
         for column in np.flatnonzero(words.any(axis=0) & ~words[top].any(axis=0)).tolist()
         if column in columns.texts and _plain_numbers(columns.texts[column].filter(kept), grid)
     ]
-    if not freed:
-        return columns
-    numeric = np.isin(np.arange(len(grid.names)), [*columns.numeric, *freed])
-    return read_columns(grid, numeric, grid.decimal.mark)
 
 
 def _plain_numbers(text: pl.Series, grid: Grid) -> bool:

@@ -27,6 +27,10 @@ _BY_VALUES: dict[Reason, str] = {
     "serial": "looks like the samples' numbers",
     "place": "looks like a coordinate on a map",
     "sum": "is the sum or the mean of other columns, and makes them count twice",
+    "interval": "marks out an interval, like the depths from and to which a sample was taken",
+    "steady": "moves steadily within each run of rows, like a depth or a time",
+    "rank": "looks like a rank or a running count, such as the place in a race",
+    "response": "stands beside a long numbered series, like a property to predict from a spectrum",
 }
 _WHY = _BY_NAME_OR_PLACE | _BY_VALUES
 
@@ -39,6 +43,7 @@ def role_notices(guesses: Mapping[str, Guess]) -> list[Notice]:
     return [
         _not_analysed(reason, list(roles)) if sure else _analysed_in_doubt(reason, roles, doubted)
         for (reason, sure), roles in alike.items()
+        if reason != "merged"  # told of where the blanks are filled, with the way back
     ]
 
 
@@ -63,10 +68,13 @@ def _analysed_in_doubt(
     remedies = [Remedy(label, {"roles": roles})]
     if len(doubted) > len(roles):
         remedies.append(Remedy(f"Leave out all {len(doubted)} such columns", {"roles": doubted}))
+    doubt = f"be {'a measurement' if one else 'measurements'}"
+    if reason == "response":
+        doubt = "belong with the rest"
     return Notice(
         f"possible-{reason}-columns",
         "warning",
-        f"{listing(list(roles))} {'was' if one else 'were'} analysed, but may not be "
-        f"{'a measurement: it' if one else 'measurements: each'} {_WHY[reason]}.",
+        f"{listing(list(roles))} {'was' if one else 'were'} analysed, but may not {doubt}: "
+        f"{'it' if one else 'each'} {_WHY[reason]}.",
         tuple(remedies),
     )

@@ -147,12 +147,10 @@ def with_row(extra, foot=False):
     ("extra", "foot"),
     [
         ("LOD,0.013,0.27,1.1,0.4", False),
-        ("Mez detekce,0.05,0.1,2,0.5", False),
         (",0.013,0.27,1.1,0.4", False),
         (",0.08 ppb,0.3 ppb,12.7 ppb,41 ppb", False),
         ("Norma,200.8,200.8,300.1,200.7\nRL,0.01,0.5,2,1", False),
         ("WHO 2017,50,2.5,100,3000", True),
-        ("Richtwaarde,50,2.5,100,3000", True),
     ],
 )
 def test_a_row_of_limits_is_no_sample(read, notice, extra, foot):
@@ -160,7 +158,16 @@ def test_a_row_of_limits_is_no_sample(read, notice, extra, foot):
     assert table.numbers.tolist() == measured(15).tolist()
     kept = read(content, **notice(table, "limit-rows").remedies[0].changes)
     assert kept.rows == content.count("\n")
-    assert notice(kept, "limits-kept").remedies[0].changes == {"keep_units": False}
+    assert notice(kept, "limits-kept").remedies[0].changes == {"keep_limits": False}
+
+
+@pytest.mark.parametrize(
+    ("extra", "foot"),
+    [("Mez detekce,0.05,0.1,2,0.5", False), ("Richtwaarde,50,2.5,100,3000", True)],
+)
+def test_a_round_row_under_an_unknown_name_is_asked_about(read, notice, extra, foot):
+    (remedy,) = notice(read(with_row(extra, foot)), "possible-limits").remedies
+    assert remedy.changes == {"excluded_rows": (15 if foot else 0,)}
 
 
 def test_a_row_that_is_merely_low_is_asked_about(read, notice):

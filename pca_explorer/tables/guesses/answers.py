@@ -1,5 +1,6 @@
 """Blocks of columns that share a set of answers, and the scale that each block is numbered by."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -154,8 +155,9 @@ def _shared(block: _Block, texts: Mapping[str, Text]) -> bool:
 
 
 def _designed(block: _Block, texts: Mapping[str, Text]) -> bool:
-    """The factors of an experiment, set low, medium and high equally often."""
-    return not any(np.ptp(counts(texts[name])) for name in block.columns)
+    """The factors of an experiment, set low, medium and high more evenly than by chance."""
+    uses = [counts(texts[name]) for name in block.columns]
+    return all(np.ptp(each) <= np.sqrt(each.min()) / 2 for each in uses)
 
 
 def _given(block: _Block, texts: Mapping[str, Text]) -> Indices:
@@ -199,6 +201,11 @@ def _evenly(graded: Mapping[str, float]) -> dict[str, float]:
 
 def _proposal(block: _Block, texts: Mapping[str, Text]) -> list[str]:
     answers = sorted(block.answers)
+    digits = {
+        float(match[0]): each for each in answers if (match := re.search(r"\d+(\.\d+)?", each))
+    }
+    if len(digits) == len(answers):  # "level 2", or "3-5 years"
+        return [digits[number] for number in sorted(digits)]
     graded = grades(answers)
     one_of_each = {grade: answers.index(answer) for answer, grade in graded.items()}
     known = [one_of_each[grade] for grade in sorted(one_of_each)]
@@ -286,9 +293,8 @@ def _unclear(scales: Sequence[Scale], names: Sequence[str]) -> Notice:
         "answer-order",
         "warning",
         f"Not analysed: {count(len(names), 'column')} with shared answers whose order is not "
-        f"known ({listing(names, 3)}). If they form a scale, this order fits the data best, "
-        f"though it may run backwards: {_some(scales)} Once it is in use, it can be rearranged "
-        "on the Data page.",
+        f"known ({listing(names, 3)}). If they form a scale, the likeliest order is this or its "
+        f"reverse: {_some(scales)} It can then be rearranged on the Data page.",
         (Remedy("Analyse them in this order", {"answer_orders": orders}),),
     )
 

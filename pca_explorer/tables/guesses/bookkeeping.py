@@ -11,20 +11,28 @@ import numpy as np
 
 from pca_explorer.arrays import Floats, Indices
 from pca_explorer.tables.guesses.coordinates import coordinates
-from pca_explorer.tables.guesses.roles import Guess, hints_at_codes, role_for
+from pca_explorer.tables.guesses.positions import down_each_group, intervals, ranks
+from pca_explorer.tables.guesses.responses import responses
+from pca_explorer.tables.guesses.roles import Guess, hints_at_codes, role_for, what_is_counted
 from pca_explorer.tables.guesses.total_columns import total_columns
 
 _TOP = 300
 _ENDS = 20  # of a wide table, only the columns this near to either end are tried
 _FEW = 30
+_SERIAL_IN_DOUBT = Guess("label", "serial", False)
 
 
 def reconsider(
-    numbers: Floats, names: Sequence[str], guesses: Mapping[int, Guess], features: bool
+    numbers: Floats,
+    names: Sequence[str],
+    guesses: Mapping[int, Guess],
+    features: bool,
+    in_text: int,
 ) -> dict[int, Guess]:
     """The guesses from names and edges, corrected and completed from the values.
 
     With `features`, the columns are genes or the like, and only a total can be told among them.
+    `in_text` counts the variables that are not in `numbers`, such as durations.
     """
     found = dict(guesses)
     for column, guess in guesses.items():
@@ -32,10 +40,13 @@ def reconsider(
             found[column] = verdict
     found = {column: guess for column, guess in found.items() if guess.role != "variable"}
     left = np.delete(np.arange(len(names)), list(found))
-    more = {} if features else _among_samples(numbers, names, left)
+    more = {} if features or len(left) + in_text < 3 else _among_samples(numbers, names, left)
     more |= total_columns(numbers, names, left[~np.isin(left, list(more))])
+    more |= responses(numbers, names, left[~np.isin(left, list(more))])
     # As in a table that is nothing but an experiment's design.
-    return found | more if len(left) - len(more) >= 2 else found
+    if len(left) + in_text - len(more) < 2:
+        more = {column: guess for column, guess in more.items() if guess.sure}
+    return found | more if len(left) + in_text - len(more) >= 2 else found
 
 
 def _second_thought(numbers: Floats, names: Sequence[str], column: int, guess: Guess) -> Guess:
@@ -44,6 +55,8 @@ def _second_thought(numbers: Floats, names: Sequence[str], column: int, guess: G
         return guess
     if _on_an_axis(names, column):
         return Guess("variable", guess.reason)
+    if guess.reason == "class" and (counted := what_is_counted(names[column])):
+        return Guess("variable", "class") if " " in counted else guess._replace(sure=False)
     values = numbers[:_TOP, column]
     values = values[~np.isnan(values)]
     distinct = len(np.unique(values))
@@ -76,17 +89,32 @@ def _in_long_series(names: Sequence[str], column: int) -> bool:
 
 
 def _among_samples(numbers: Floats, names: Sequence[str], left: Indices) -> dict[int, Guess]:
-    if len(left) < 3 or len(numbers) < 6:
+    if not len(left) or len(numbers) < 6:
         return {}
     tried = np.union1d(left[:_ENDS], left[-_ENDS:])
-    found = coordinates(numbers, names, tried)
+    # One end of an interval may have been set aside already, as a count or by its name.
+    near = np.union1d(tried, np.arange(min(_ENDS, len(names))))
+    near = near[[not (_on_an_axis(names, at) or _in_long_series(names, at)) for at in near]]
+    found = intervals(numbers, names, near) | coordinates(numbers, names, tried)
+    found = {column: guess for column, guess in found.items() if column in tried}
     patterns = {
         column: guess
-        for column in tried.tolist()
-        if column not in found
-        and not (_on_an_axis(names, column) or _in_long_series(names, column))
-        and (guess := _by_pattern(numbers[:, column], names[column], first=column == left[0]))
+        for column in np.intersect1d(tried, near).tolist()
+        if (guess := _by_pattern(numbers[:, column], names[column], first=column == left[0]))
+        and (column not in found or guess.sure > found[column].sure)
     }
+    # Codes that were seen to rise become certain, and those in any order are found.
+    unsettled = patterns.get(0, _SERIAL_IN_DOUBT) == _SERIAL_IN_DOUBT and 0 not in found
+    if (
+        unsettled
+        and 0 in near
+        and left[0] == 0
+        and (guess := _by_distinctness(numbers[:_TOP, tried]))
+    ):
+        patterns[0] = guess
+    # Where many columns are ranks, they are what was measured.
+    if sum(guess.reason == "rank" for guess in patterns.values()) > max(3, len(tried) / 3):
+        patterns = {at: guess for at, guess in patterns.items() if guess.reason != "rank"}
     # Beside factors that are analysed, one that happens to count 1, 2, 3 is just another.
     if any(guess.reason == "design" for guess in patterns.values()):
         patterns = {column: guess._replace(sure=False) for column, guess in patterns.items()}
@@ -94,7 +122,37 @@ def _among_samples(numbers: Floats, names: Sequence[str], left: Indices) -> dict
     return found | _lone_codes(numbers, names, tried[~np.isin(tried, list(found))])
 
 
+def _by_distinctness(top: Floats) -> Guess | None:
+    """The first numbers of the table, if they are whole and all different."""
+    first = top[:, 0]
+    if len(top) < 20 or not _whole(first):
+        return None
+    gaps = np.diff(np.sort(first))
+    repeats = np.count_nonzero(gaps == 0)
+    if repeats > len(gaps) / 100:
+        return None
+    # So many measurements as close together as these would have come out the same by chance.
+    expected = np.sum(0.5 / gaps[gaps > 0]) / (1 + repeats)
+    if expected > 10:
+        return Guess("label", "serial", bool(expected > 25))
+    equally_long = first.min() >= 10_000 and len(f"{first.min():.0f}") == len(f"{first.max():.0f}")
+    others = top[:, 1:] - np.nanmean(top[:, 1:], axis=0)
+    links = np.atleast_2d(np.corrcoef(first, np.nan_to_num(others).T))[0, 1:]
+    unrelated = not (np.abs(links) > 3 / np.sqrt(len(top))).any()
+    return _SERIAL_IN_DOUBT if equally_long and unrelated else None
+
+
 def _by_pattern(column: Floats, name: str, first: bool) -> Guess | None:
+    known = column[:_TOP][~np.isnan(column[:_TOP])]
+    if len(known) < max(6, 0.9 * len(column[:_TOP])):
+        return None
+    guess = _throughout(column, name, first)
+    if guess is None or (guess.reason == "steps" and known[0] == 1 and not guess.sure):
+        return ranks(column) or guess or down_each_group(known, name)
+    return guess
+
+
+def _throughout(column: Floats, name: str, first: bool) -> Guess | None:
     for values in (column[:_TOP], column)[: 1 + (len(column) > _TOP)]:
         known = values[~np.isnan(values)]
         if len(known) < max(6, 0.9 * len(values)):
@@ -191,6 +249,7 @@ def _lone_codes(numbers: Floats, names: Sequence[str], columns: Indices) -> dict
             continue
         # Counts thin out towards their greatest value, as groups do not.
         balanced = uses.min() >= max(3, uses.max() / 4)
+        balanced &= " " not in what_is_counted(names[column])
         hinted = hints_at_codes(names[column])
         if _counts_up(levels) and len(levels) <= len(values) / 2 and (balanced or hinted):
             found[column] = Guess("group", "codes", hinted)

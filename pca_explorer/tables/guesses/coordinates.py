@@ -14,6 +14,8 @@ _TOP = 300
 _LATITUDE = re.compile(r"\b(lat|latitud[a-z]*|breitengrad|широта)\b|纬度|緯度")
 _LONGITUDE = re.compile(r"\b(lon|long|lng|longitud[a-z]*|längengrad|долгота)\b|经度|経度")
 _AXIS = re.compile(r"\b([xyen]|east(ing)?|north(ing)?|rechtswert|hochwert)\b|[ck]oord|utm")
+_THIRD_AXIS = re.compile(r"\b(z|rl)\b")
+_HEIGHT = re.compile(r"\b(elev(ation)?|alt(itud[eo]?)?|höhe|cota)\b")
 
 
 def coordinates(numbers: Floats, names: Sequence[str], columns: Indices) -> dict[int, Guess]:
@@ -27,7 +29,13 @@ def coordinates(numbers: Floats, names: Sequence[str], columns: Indices) -> dict
 
     found: dict[int, bool] = {}
     if (north := named(_LATITUDE, 90)) and (east := named(_LONGITUDE, 360)):
-        found = dict.fromkeys(north + east, True)
+        # "Start lat" goes with "Start long", but "Lat line scales" not with "Long axis".
+        rests = {
+            frozenset(re.findall(r"\w\w+", pattern.sub("", words[at])))
+            for pattern, at in ((_LATITUDE, north[0]), (_LONGITUDE, east[0]))
+        }
+        if len(rests) == 1 or (usual_digit(top[:, north + east]) <= 1e-3).all():
+            found = dict.fromkeys(north + east, True)
     # A grid's metres are large and differ little. So do degrees, which need many decimals.
     metres = (low > 50_000) & (high < 4e7) & (span > 0) & (span < low)
     close = span < size / 10
@@ -43,4 +51,8 @@ def coordinates(numbers: Floats, names: Sequence[str], columns: Indices) -> dict
             in_degrees and precise.sum() == 2 and (has_names or close[pair].all())
         ):
             found = dict.fromkeys(pair, False) | found
+    # A height is part of the place, or else one of the things that were measured there.
+    for at in named(_THIRD_AXIS, np.inf) + named(_HEIGHT, 30_000):
+        if at not in found and at - 1 in found and at - 2 in found:
+            found[at] = found[at - 1] and bool(_THIRD_AXIS.search(words[at]))
     return {int(columns[at]): Guess("ignored", "place", sure) for at, sure in found.items()}

@@ -13,7 +13,8 @@ from pca_explorer.tables.guesses.subtotals import Labels
 _LIMIT = (
     r"(?i)^[^\w<≤]*(?:(?:l?lo[dq]|[mi]dl|mcl)s?\W*(?:\(.*)?|(?:\w+ ){0,2}(?:guideline|limit)s?"
     r"(?: values?)?\W*(?:\(.*)?|l[ií]mite?s? (?:of|de|di) .*"
-    r"|(?:nachweis|bestimmungs)grenze.*|grenzwert.*|(?:\w+ )?m[eé]th?od[eo]?(?: code| no\W*)?)$"
+    r"|(?:nachweis|bestimmungs)grenze.*|grenzwert.*|"
+    r"(?:(?:analy\w+|lab|test) )?m[eé]th?od[eo]?(?: code| no\W*)?)$"
 )
 # These may be a sample's name or initials too.
 _PERHAPS_LIMIT = r"(?i)\b(?:[dr]\.?l|l[dq]|who|epa|standards?|thresholds?|limits?|guidelines?)\b"
@@ -47,12 +48,12 @@ def limit_rows(
     rounded = enough & _rounder(values, usual, written) & (fractions | ~low)
     dressed = enough & _dressed(ends, body, sample)
 
-    sure = named | ((odd | hinted) & (rounded | dressed)) | ((blank | hinted) & low)
+    sure = named | (odd & dressed) | (hinted & (rounded | dressed)) | (blank & (low | rounded))
     # So is a row such as "Norm, 200.8, 300.1" above the limits, or under them at the foot.
     outside = np.logical_or.accumulate(sure.reshape(2, edge)[:, ::-1], axis=1)[:, ::-1].ravel()
     sure = _from_the_ends(sure | (odd & outside), edge)
     least = low & (written.sum(axis=1) > 3) & _nearly_all(values < np.fmin.reduce(usual), written)
-    doubted = dressed | (rounded & fractions) | (odd & (hinted | least))
+    doubted = dressed | (rounded & fractions) | (odd & (hinted | least | rounded)) | (hinted & low)
     doubted = _from_the_ends(sure | doubted, edge) & ~sure
     return np.sort(ends[sure]), np.sort(ends[doubted])
 

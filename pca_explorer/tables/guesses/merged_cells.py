@@ -24,8 +24,12 @@ def fill_down(
     """Fill such columns in place, unless the user keeps the blanks, and say which they are."""
     if grid.options.first_guesses and grid.options.keep_blanks:  # nothing to tell
         return [], []
+    if grid.options.header_row is None:  # SPSS, Parquet and the like have no cells to merge
+        return [], []
     kinds = grid.sample.kinds[:, :_MOST_COLUMNS]
     gappy = ((kinds == Kind.EMPTY).mean(axis=0) > 0.25) & ~(kinds == Kind.GAP).any(axis=0)
+    if gappy.all():  # no rows of measurements for a name to span
+        return [], []
     sources: dict[int, Indices] = {}
     doubt = False
     for column in np.flatnonzero(gappy).tolist():
@@ -46,8 +50,9 @@ def fill_down(
             likely = even or (leading and (nested or not before or lengths.min() > 1))
         else:  # or else it is a measurement that was taken once for each group
             values = cells.gather(starts).to_numpy()
-            listed = (np.diff(values) > 0).all() or nested or (even and not (values % 1).any())
-            likely = leading and (not before or (listed and (even or nested)))
+            orderly = (np.diff(values) > 0).all() or lengths.min() > 1
+            listed = even or nested or (orderly and not before)
+            likely = leading and listed and not (values % 1).any()
         if likely:
             sources[column] = source
             doubt |= not (even or nested) and bool(before)

@@ -30,6 +30,11 @@ Reason = Literal[
     "serial",
     "place",
     "sum",
+    "interval",
+    "steady",
+    "rank",
+    "response",
+    "merged",
 ]
 
 
@@ -65,6 +70,7 @@ _HINT = re.compile(
     r"\b(ids?|codes?|labels?|class(es)?|gro?up[eo]?s?|batch|blocks?|plots?|rep|repli[ck]\w+"
     r"|subj(ect)?|sample|trt|treat(ment)?|\w*type)( (no|nr|num|number))?$"
 )
+_COUNT = re.compile(r"(n|no|nb|nr|num|number|count|total|anzahl|nombre|n[uú]mero) (.+)")
 _YEAR = re.compile(r"(.* )?(year|yr|jahr|année|annee|año|ano|anno|jaar)( .*)?")
 _CALENDAR = re.compile(r"(model )?(year|yr)|month|mnth|day|weekday|week|quarter|season|hour")
 _DATE = re.compile(r"(.* )?(date|datum|fecha|timestamp|datetime)|date .*")
@@ -114,7 +120,8 @@ def numeric_roles(
     words = _words(pl.Series(names, dtype=pl.String))
     named = words.str.contains(_ANY_NAME).to_numpy()
     totals = words.str.contains(TOTAL).to_numpy() & transposed
-    if (survey := words.is_in(_SURVEY)).sum() >= 3:
+    survey = words.is_in(_SURVEY)
+    if survey.sum() >= (2 if _SURVEY[0] in words and not options.first_guesses else 3):
         found |= dict.fromkeys(survey.arg_true().to_list(), ("ignored", "survey"))
     if edges[0] and 0 not in found and _are_row_names(names, numbers[:, 0]):
         found[0] = role_for("identifier", numbers[:, 0]), "identifier"
@@ -182,7 +189,13 @@ def named_like_codes(names: Sequence[str]) -> Mask:
 
 def hints_at_codes(name: str) -> bool:
     """Too little to go by, but enough to confirm a pattern in the values."""
-    return bool(_HINT.search(as_words([name])[0]))
+    return bool(_HINT.search(as_words([name])[0])) and " " not in what_is_counted(name)
+
+
+def what_is_counted(name: str) -> str:
+    """ "early class" for NumEarlyClass. One word, as in "Num class", may be what is numbered."""
+    match = _COUNT.fullmatch(as_words([name])[0])
+    return match[2] if match and not re.match("d[eu]l? ", match[2]) else ""
 
 
 def as_words(names: Sequence[str]) -> list[str]:
@@ -277,6 +290,20 @@ def text_role(text: Text) -> Role:
         return "group" if distinct <= MOST_GROUPS else "ignored"
     top = text.values[:_TOP]
     return "label" if sum(map(len, top)) <= _LONGEST_LABEL * len(top) else "ignored"
+
+
+def named_like_identifier(name: str) -> bool:
+    return bool(_IDENTIFIER.fullmatch(as_words([name])[0]))
+
+
+def are_serials(numbers: Floats, words: pl.Series) -> bool:
+    """Whole numbers that hardly repeat, beside some with a letter before them, such as "F3"."""
+    coded = words.filter(words.str.contains(r"^\s*\pL{1,3}[- ]?[0-9]+\s*$"))
+    if coded.n_unique() < max(2, 0.8 * len(words)):
+        return False
+    known = _known(numbers)
+    distinct = len(np.unique(known)) >= max(6, 0.95 * len(known))
+    return bool(distinct and (known == np.rint(known)).all())
 
 
 def is_date(text: Text) -> bool:

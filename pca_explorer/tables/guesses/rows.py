@@ -12,6 +12,7 @@ from pca_explorer.tables import notices as reading
 from pca_explorer.tables.columns import Columns
 from pca_explorer.tables.grid import Grid
 from pca_explorer.tables.guesses.limit_rows import limit_rows
+from pca_explorer.tables.guesses.regions import region_rows, whole_row
 from pca_explorer.tables.guesses.subtotals import summary_rows
 
 _TOTAL = (
@@ -67,8 +68,8 @@ def data_rows(columns: Columns, grid: Grid) -> tuple[Mask, list[Notice]]:
     if not grid.options.first_guesses:
         limits, maybe_limits = limit_rows(columns.numbers, rows, labels, grid.sample)
         rows = np.delete(rows, rows.searchsorted(limits)) if len(limits) else rows
-    if len(limits) and grid.options.keep_units:
-        notices.append(_limits_kept(places.of(limits)))
+    if len(limits) and grid.options.keep_limits:
+        notices.append(reading.rows_kept("keep_limits", places.of(limits)))
     elif len(limits):
         kept[limits] = False
         notices.append(_limit_rows(_with_labels(columns, limits, places)))
@@ -81,6 +82,13 @@ def data_rows(columns: Columns, grid: Grid) -> tuple[Mask, list[Notice]]:
     elif len(totals):
         kept[totals] = False
         notices.append(_total_rows(_with_labels(columns, totals, places)))
+    if not (grid.options.first_guesses or grid.options.keep_totals):
+        rest = np.delete(rows, rows.searchsorted(totals)) if len(totals) else rows
+        wholes = region_rows(list(columns.texts.values())[:3], rest)
+        if len(wholes := wholes if len(wholes) else whole_row(columns.numbers, rest)):
+            wholes, doubted = np.union1d(wholes, doubted), doubted[:0]
+            which = _with_labels(columns, wholes, places)
+            notices.append(_possible_wholes(which, _leave_out(wholes, kept)))
     if len(doubted) and not grid.options.keep_totals:
         notices.append(_possible_totals(places.of(doubted), _leave_out(doubted, kept)))
     if len(maybe_limits := maybe_limits[kept[maybe_limits]]):
@@ -297,15 +305,14 @@ def _possible_totals(rows: str, remedies: tuple[Remedy]) -> Notice:
     return Notice("possible-totals", "warning", message, remedies)
 
 
+def _possible_wholes(rows: str, remedies: tuple[Remedy]) -> Notice:
+    message = f"The numbers in {rows} were analysed, but may include other rows, as those of the "
+    return Notice("possible-wholes", "warning", f"{message}world include each country's.", remedies)
+
+
 def _limit_rows(rows: str) -> Notice:
     message = f"Left out {rows}, as detection limits, guideline values or the like."
-    return Notice("limit-rows", "warning", message, reading.keep_rows("keep_units"))
-
-
-def _limits_kept(rows: str) -> Notice:
-    message = f"What looks like detection limits or guideline values in {rows} is kept as data."
-    remedy = Remedy("Leave such rows out", {"keep_units": False})
-    return Notice("limits-kept", "warning", message, (remedy,))
+    return Notice("limit-rows", "warning", message, reading.keep_rows("keep_limits"))
 
 
 def _possible_limits(rows: str, remedies: tuple[Remedy]) -> Notice:

@@ -21,6 +21,7 @@ Labels = Callable[[Indices], Sequence[pl.Series]]  # the first columns of text, 
 
 _TOP = 300
 _COLUMNS = 8
+_MOST_MISSES = 10  # searches in a row that find no subtotal
 _NEAR = 40  # rows searched for where a group begins
 _LONGEST_GROUP = 3000
 _GROUPS_TRIED = 8
@@ -169,14 +170,14 @@ def _summaries(table: _Rows, labels: Labels, total: str) -> Indices:
 
 
 def _groups(table: _Rows) -> Iterator[_Group]:
-    first, expected, found = 0, 0, False
+    first, expected, tries = 0, 0, 0
     while first + 2 < len(table.rows):
         if group := _next_group(table, first, expected):
             yield group
             first, expected = group.head + 1, group.summaries[-1] - group.head
-            found |= group.evidence > _CERTAIN / 2
-        elif found:  # one total may have been mistyped
-            first, expected = first + _NEAR, 0
+            tries = _MOST_MISSES if group.evidence > _CERTAIN / 2 else tries
+        elif tries:  # one total may have been mistyped
+            first, expected, tries = first + _NEAR, 0, tries - 1
         else:
             return
 

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from pca_explorer.arrays import Indices
-from pca_explorer.choices import ReadOptions, Role
+from pca_explorer.choices import Mark, ReadOptions, Role
 from pca_explorer.notice import Notice, Remedy, listing
 from pca_explorer.tables import amounts
 from pca_explorer.tables import notices as reading
@@ -18,13 +18,20 @@ from pca_explorer.tables.cells import GAP_PATTERN, UNSTATED, mostly_numbers
 from pca_explorer.tables.censored import TAKE_WORDS
 from pca_explorer.tables.columns import CODE
 from pca_explorer.tables.guesses.answers import find_scales, numbered, scale_notices
-from pca_explorer.tables.guesses.roles import is_date, mostly, text_role
+from pca_explorer.tables.guesses.roles import (
+    are_serials,
+    is_date,
+    mostly,
+    named_like_identifier,
+    text_role,
+)
 from pca_explorer.tables.table import Text
 from pca_explorer.tables.texts import MOST_GROUPS, as_groups, case_matters, counts, fold, numbers_in
 
 _MOST_DOSES = 10
 # "1.5M", "200 g", "$3k" or the race time "4:12.3", but not a name such as "12a".
 _AMOUNT = re.compile(r"(?:[$€£]\d[\d.,]*|\d+[.,]\d+|\d+ ) ?[^\W\d]{1,4}$|\d+:\d\d[.,]\d+$")
+_STAMP = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[ T,]+\d\d?:\d\d")
 
 _Remark = Literal[
     "units",
@@ -34,6 +41,7 @@ _Remark = Literal[
     "doses",
     "strays",
     "codes",
+    "serials",
     "numbers",
     "amounts",
     "dates",
@@ -43,12 +51,14 @@ _Remark = Literal[
 
 
 def type_texts(
-    columns: Mapping[str, Text], options: ReadOptions
+    columns: Mapping[str, Text], options: ReadOptions, identified: bool = False
 ) -> tuple[dict[str, Text], dict[str, Role], list[Notice]]:
+    """`identified` says that a column of numbers names the rows."""
     texts, roles = {}, {}
     alike: dict[str, list[tuple[str, str]]] = {}
     apart: dict[str, list[tuple[str, str]]] = {}
     remarks: dict[_Remark, list[str]] = defaultdict(list)
+    units = {} if options.first_guesses else amounts.units_of(columns, options.decimal or ".")
     for name, text in columns.items():
         role = text_role(text)
         if role != "label" and 1 < len(text.values) <= MOST_GROUPS:
@@ -57,10 +67,20 @@ def type_texts(
             (alike if merge else apart)[name] = pairs
             text = together if merge else as_groups(text, merge=False)[0]
             role = role if len(text.values) > 1 else "ignored"
-        texts[name] = _with_numbers(text, options)
+        texts[name] = _with_numbers(text, units.get(name), options.decimal or ".")
         roles[name], remark = _reconsider(name, texts[name], role)
+        if remark in ("strays", "numbers") and not options.first_guesses and _serials(texts[name]):
+            roles[name], remark = "label", "serials"
         if remark:
             remarks[remark].append(name)
+
+    labels = [name for name in roles if roles[name] == "label"]
+    if len(labels) > len(remarks.get("serials", [])):  # a name says more
+        roles |= dict.fromkeys(remarks.get("serials", []), "ignored")
+    stamps = [] if options.first_guesses else [n for n in labels if mostly(_STAMP, texts[n])]
+    if stamps and (identified or any(map(named_like_identifier, {*labels} - {*stamps}))):
+        roles |= dict.fromkeys(stamps, "ignored")
+        remarks["dates"] += stamps
 
     others = {*remarks["dates"], *(name for name, text in texts.items() if text.unit)}
     asked = {n: text for n, text in texts.items() if n not in others or n in options.answer_orders}
@@ -89,9 +109,16 @@ def _merges(text: Text, options: ReadOptions) -> bool:
     return options.merge_spellings
 
 
-def _with_numbers(text: Text, options: ReadOptions) -> Text:
-    mark = options.decimal or "."
-    if not options.first_guesses and (unit := amounts.unit_of(text.values[:MOST_GROUPS], mark)):
+def _serials(text: Text) -> bool:
+    assert text.numbers is not None
+    words = text.packed.filter(
+        pl.Series(np.isnan(text.numbers)) & ~text.packed.str.contains(GAP_PATTERN)
+    )
+    return are_serials(np.append(text.numbers, np.nan)[text.codes], words)
+
+
+def _with_numbers(text: Text, unit: str | None, mark: Mark) -> Text:
+    if unit:
         return replace(text, numbers=amounts.converted(text.packed, unit, mark), unit=unit)
     numbers, unit = numbers_in(text, mark)
     return replace(text, numbers=numbers, unit=unit)
@@ -188,6 +215,7 @@ def _text_columns(remark: _Remark, names: Sequence[str], texts: Mapping[str, Tex
         "doses": "Kept as groups, as a few amounts with a unit:",
         "strays": "Text among the numbers was read as gaps in",
         "codes": "Kept as text, because zeros, commas or many digits suggest codes:",
+        "serials": "Not analysed, as the samples' numbers, some with a letter before them:",
         "numbers": "Not analysed, because numbers are mixed with text, which would become gaps:",
         "amounts": "Not analysed, because the numbers need converting to one unit first:",
         "dates": "Ignored, as dates or times:",
@@ -195,7 +223,7 @@ def _text_columns(remark: _Remark, names: Sequence[str], texts: Mapping[str, Tex
         "unused": "Ignored, as text that is mostly empty, very long, or of too many kinds:",
     }[remark]
     message += f" {listing(names)}."
-    offered = remark in ("doses", "codes", "numbers", "times")
+    offered = remark in ("doses", "codes", "serials", "numbers", "times")
     remedies, first = [reading.as_variables(names)] if offered else [], texts[names[0]]
     if remark == "numbers" and any(texts[n].packed.str.contains(UNSTATED).any() for n in names):
         message += " Some of the text seems to mean too little to detect."
@@ -207,5 +235,5 @@ def _text_columns(remark: _Remark, names: Sequence[str], texts: Mapping[str, Tex
         remedies.append(
             Remedy("Do not analyse such columns", {"roles": dict.fromkeys(names, "ignored")})
         )
-    severity = reading.severity(remark in ("numbers", "strays", "amounts"))
+    severity = reading.severity(remark in ("numbers", "serials", "strays", "amounts"))
     return Notice(f"text-{remark}", severity, message, tuple(remedies))
