@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.choices import ReadOptions, Role
 from pca_explorer.notice import Notice
-from pca_explorer.short_names import short_names
+from pca_explorer.short_names import numbered_features, short_names
 
 
 class Strings(Sequence[str]):
@@ -124,7 +124,8 @@ class Table:
 
     @cached_property
     def _short_names(self) -> dict[str, str]:
-        return short_names(self.roles)
+        turned = self.options.samples_in == "columns" and not self.options.first_guesses
+        return short_names(self.roles) | (numbered_features(self.roles) if turned else {})
 
     def short(self, name: str) -> str:
         """A column's name for where there is little room. Exports and options use the full one."""
