@@ -43,7 +43,20 @@ _DRESSED = (
     r"(?:[*†‡]+|(?: ?\[\w{1,3}\])+| [bdefnprsu]{1,3})?"  # footnotes and statistical offices' flags
     r"'?;*$"  # a spreadsheet that expected semicolons may pad each line with them
 )
-LIMIT = r"^(?:[<>]=?|[≤≥⩽⩾＜＞])\s*([-−]?[.,]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)? ?%?)$"
+CONCENTRATION = (
+    r"(?i:\pL{1,5}(?: \pL{1,5})? ?/ ?\d* ?\pL{1,4}[23²³]?|pp[mbt]|ntu|[mµμunp]g|cfu|mpn)"
+)
+_SIGN = r"(?:[<>]=?|[≤≥⩽⩾＜＞])"
+_UNDETECTED = r"(?i:n\.? ?d\.?|b\.?d\.?l?\.?|blo?[qd]|l?lo[dq]|[mr]?[dr]l|u|not detected)"
+# "<0.5", "ND<0.5", "ND (0.5)", "<LOD (0.5)" or "<0.5 U", before any unit.
+_LIMIT = (
+    rf"^(?:(?:{_UNDETECTED}[ ,:]*)?[(\[]?{_SIGN}"
+    rf"|(?:< ?)?{_UNDETECTED} ?[(\[]|< ?{_UNDETECTED} ?[=:]?)"
+    r"\s*([-−]?[.,]?[0-9][0-9.,]*(?:[eE][-+]?[0-9]+)? ?%?)"
+)
+_AFTER_LIMIT = rf" ?[)\]]?(?: ?\(?(?:U[A-Z]?|J|\*+|{_UNDETECTED})\)?)?$"
+LIMIT = _LIMIT + _AFTER_LIMIT
+_ANY_LIMIT = rf"{_LIMIT}(?: ?{CONCENTRATION})?{_AFTER_LIMIT}"
 # These say that the value is low, but not how low. "n.d." may also mean "not determined".
 UNSTATED = (
     r"(?i)^(?:[<≤] ?\pL[\pL. ]{0,11}|b\.?[dq]\.?l?\.?|blo?[qd]|n\.? ?[dn]\.?|l?lo[dq]|u\.?d\.?l\.?"
@@ -185,7 +198,7 @@ class TopRows:
     def limits(self) -> Mask:
         """The words such as "<1.3" and "BDL"."""
         found, words = self.words.copy(), self.text.filter(self.words.ravel())
-        found[self.words] = words.str.contains(f"{LIMIT}|{UNSTATED}").to_numpy()
+        found[self.words] = words.str.contains(f"{_ANY_LIMIT}|{UNSTATED}").to_numpy()
         return found
 
     def with_limits(self, first_row: int = 0) -> "TopRows":

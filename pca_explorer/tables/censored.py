@@ -12,7 +12,7 @@ from pca_explorer.notice import Notice, Remedy, count, listing
 from pca_explorer.tables.cells import LIMIT, UNSTATED, Cells, Kind, read_cells
 from pca_explorer.tables.notices import severity
 
-BELOW = r"^[^>≥⩾＞]"
+BELOW = r"^[^>≥⩾＞]*$"
 TAKE_WORDS = Remedy("They lie below the least measured value", {"word_limits": True})
 
 _SHARES = {"half": 0.5, "root": 0.5**0.5, "limit": 1.0, "zero": 0.0, "gap": np.nan}

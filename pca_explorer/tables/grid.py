@@ -3,8 +3,8 @@
 Text files, workbooks and Parquet all become a Grid, and are treated alike from there on.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
@@ -57,6 +57,8 @@ class Grid:
     above: Callable[[], list[list[str]]] = list  # the cells of the rows over the header
     not_samples: Sequence[str] = ()  # titles that were none in the table which this one follows
     unit_rows: int = 0  # the first rows, which look like units and are data by the user's choice
+    # By title, the file's words for the codes in a column.
+    code_words: Mapping[str, Mapping[float, str]] = field(default_factory=dict)
     progress: Progress | None = None
 
     def report(self, rows: float) -> None:
@@ -76,6 +78,11 @@ class Grid:
 
 def sample_height(width: int) -> int:
     return min(SAMPLE_ROWS, max(FEWEST_SAMPLE_ROWS, SAMPLE_CELLS // width))
+
+
+def frame_of(sample: TopRows) -> pl.DataFrame:
+    width = sample.kinds.shape[1]
+    return pl.DataFrame({str(at): sample.text.gather_every(width, at) for at in range(width)})
 
 
 def sample_of(frame: pl.DataFrame, mark: Mark, missing_codes: Sequence[str]) -> TopRows:

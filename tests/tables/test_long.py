@@ -154,3 +154,70 @@ def test_limits_count_wherever_they_are_written(read):
     assert matrix(read(content))[-1].tolist() == [2, 0.4, 3]
     content = content.replace("Not detected", "ND") + "Yew,2020,zinc,,9,\n"
     assert matrix(read(content))[-1].tolist() == [2, 0.4, 6]
+
+
+def test_registry_numbers_name_the_variables(read):
+    content = long("SiteID,Date,Substance no,Value", "{site},{year}-05-01,121-0{to}-6,{value}")
+    for options in ({}, {"spread_rows": ("SiteID", "Date")}):
+        assert_allclose(matrix(read(content, **options)), VALUES)
+
+
+def test_when_asked_plain_numbers_may_name_the_variables(read):
+    content = long("Site,Year,Nr,Value", "{site},{year},{to}7,{value}")
+    assert_allclose(matrix(read(content, spread_rows=("Site", "Year"))), VALUES)
+
+
+def test_merged_keys_are_filled_down_before_spreading(read):
+    header, *rows = PLAIN.splitlines()
+    rows = [row if at % 6 == 0 else row[3:] for at, row in enumerate(rows)]
+    assert_allclose(matrix(read("\n".join([header, *rows]))), VALUES)
+
+
+def test_other_measurements_are_not_discarded_unasked(read, notice):
+    row = "{site}{year},{name},{value},{value}1,{value}7"
+    table = read(long("Plot,Element,Concentration,Growth,Mass", row))
+    assert table.rows == 18 and notice(table, "long-table").severity == "warning"
+
+
+def test_a_total_beside_its_parts(read, notice):
+    content = long("Country,Sex,Indicator,Value", "{site},{year},{name},{value}")
+    assert "total-groups" not in [each.code for each in read(content).notices]
+    table = read(content.replace("2020", "Both sexes").replace("2021", "Women"))
+    (remedy,) = notice(table, "total-groups").remedies
+    assert remedy.changes == {"excluded_groups": {"Sex": ("Women",)}}
+
+
+def test_keys_packed_into_one_column_are_split(read, notice):
+    rows = [
+        f"PC,{sex},{geo}\t{VALUES[at % 6, 0]} e\t{at * at % 7}.5 \t{at}.25 "
+        for at, (sex, geo) in enumerate(product("FMT", ["AT", "BE", "CZ"]))
+    ]
+    content = "\n".join(["unit,sex,geo\\time\t2019 \t2020 \t2021 ", *rows])
+    table = read(content)
+    assert table.texts["geo"].values[1] == "BE" and variables(table) == ["2019", "2020", "2021"]
+    assert notice(table, "total-groups").remedies[0].changes["excluded_groups"] == {
+        "sex": ("F", "M")
+    }
+    assert "geo" not in read(content, **vars(formerly())).roles
+
+
+def test_limits_outlast_the_combining_of_repeats(read, notice):
+    more = {"Ash": ("<1", "<3"), "Elm": ("<2", "5"), "Oak": ("ND", "8")}
+    content = PLAIN + "".join(f"{site},2020,tin,{v}\n" for site in more for v in more[site])
+    table = read(content)
+    assert table.column("tin")[::2].tolist() == [1, 3, 8]
+    assert table.limits["tin"].written.to_list() == ["<2"]
+    assert "“<2”" in notice(table, "repeated-limits").message
+    assert read(content, **notice(table, "repeats").remedies[-1].changes).column("tin")[4] == 5.25
+
+
+def test_a_flag_makes_a_limit_of_a_value_that_is_filled_in(read):
+    content = long("Site,Year,Metal,Value,Flag", "{site},{year},{name},{value},")
+    assert read(content + "Fir,2020,lead,3,U\n").column("lead")[-1] == 1.5
+
+
+def test_answers_in_words_are_spread(read):
+    scale = ["Disagree", "Neutral", "Agree"]
+    rows = [f"R{at},Q{to},{scale[at * to % 3]}" for at, to in product(range(9), (1, 2, 4))]
+    table = read("\n".join(["Respondent,Question,Answer", *rows]))
+    assert table.rows == 9 and set(table.texts["Q2"].values) == set(scale)

@@ -13,7 +13,7 @@ import numpy as np
 
 from pca_explorer import limits
 from pca_explorer.choices import ReadOptions
-from pca_explorer.notice import InputError, Notice, Remedy, count, listing
+from pca_explorer.notice import InputError, Notice, Remedy, count, listing, shorten
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.cells import Kind, TopRows, pad, read_cells
 from pca_explorer.tables.formats.body import Body
@@ -22,12 +22,13 @@ from pca_explorer.tables.formats.delimiter import (
     between_decimal_commas,
     guess_delimiter,
     has_spaces_in_cells,
+    rival_delimiters,
 )
 from pca_explorer.tables.formats.records import records, spaces_to_tabs, unify_line_ends
 from pca_explorer.tables.grid import FEWEST_SAMPLE_ROWS, SAMPLE_CELLS, SAMPLE_ROWS, Grid
 from pca_explorer.tables.guesses import names
 from pca_explorer.tables.guesses.decimal_mark import Decimal, guess_decimal
-from pca_explorer.tables.guesses.layout import Layout, find_layout
+from pca_explorer.tables.guesses.layout import Layout, find_layout, other_headers
 
 EVERY_ROW = -1  # as the header row: guess no layout, and give all rows from the first, unnamed
 
@@ -54,7 +55,7 @@ def text_grid(data: bytes, options: ReadOptions) -> Grid:
     if delimiter == SPACES:
         data = spaces_to_tabs(data.removeprefix(codecs.BOM_UTF8), has_spaces_in_cells(head))
     grid = delimited_grid(data, "\t" if delimiter == SPACES else delimiter, options)
-    notices = [] if options.delimiter or delimiter == "," else [_split_at(delimiter)]
+    notices = [] if options.delimiter or delimiter == "," else [_split_at(delimiter, head)]
     options = replace(grid.options, delimiter=delimiter)
     return replace(grid, options=options, notices=[*notices, *grid.notices])
 
@@ -215,6 +216,8 @@ def _header(
         below=sample.row(layout.header + 1) if layout.first > layout.header + 1 else None,
         first_guesses=options.first_guesses,
     )
+    if layout.first > layout.header + 1 and not options.first_guesses:
+        header = names.with_corner(header, sample.row(layout.first - 1), sample.row(layout.header))
     header[0] = re.sub(r"^#\s+(?!of\b)", "", header[0])
     length = len(head.rows[layout.header])
     used = np.flatnonzero(data[:, :usual].any(axis=0)).max(initial=0) + 1
@@ -237,16 +240,31 @@ def _has_row_names(column: TopRows) -> bool:
 def _describe(layout: Layout, sample: TopRows, skipped: int, options: ReadOptions) -> list[Notice]:
     notices = []
     top = layout.first if layout.header is None else layout.header
+    doubted = (
+        layout.header is None
+        or not layout.sure
+        or sample.numbers[top].sum() > sample.words[top].sum()
+    )
+    rivals: list[int] = []
+    fuller = False
+    if options.header_row is None and (doubted or top or not all(sample.row(top)[1:])):
+        rivals, fuller = other_headers(sample, layout)
+    offers = [_take_row(skipped + row + 1, sample.row(row)) for row in rivals]
     if skipped + top:
         lost_numbers = sample.numbers[:top].sum(axis=1).max(initial=0) > max(
             1, 0.7 * sample.numbers.sum(axis=1).max()
         )
-        notices.append(_rows_above(skipped + top, worrying=bool(lost_numbers)))
+        others = offers if lost_numbers and not (doubted or fuller) else []
+        notices.append(_rows_above(skipped + top, bool(lost_numbers), others))
     if options.header_row is None:
         if layout.header is None:
-            notices.append(_no_header(skipped + top + 1, layout.sure))
-        elif not layout.sure or sample.numbers[top].sum() > sample.words[top].sum():
-            notices.append(_guessed_header(skipped + top + 1, sample.row(top), layout.sure))
+            own = _take_row(skipped + top + 1, sample.row(top))
+            notices.append(
+                _no_header(skipped + top + 1, layout.sure and not offers, [*offers[:2], own])
+            )
+        elif doubted or fuller:
+            sure = layout.sure and not fuller
+            notices.append(_guessed_header(skipped + top + 1, sample.row(top), sure, offers))
     extra = [row for row in range(top + 1, layout.first) if sample.kinds[row].any()]
     if extra and options.samples_in != "columns":
         places = reading.Places("file row", range(skipped + 1, skipped + 1 + layout.first))
@@ -302,28 +320,40 @@ def _no_such_row(row: int, rows: int) -> InputError:
     )
 
 
-def _split_at(chosen: str) -> Notice:
+def _split_at(chosen: str, head: bytes) -> Notice:
     message = f"Cells were split at {reading.DELIMITERS.get(chosen, repr(chosen))}."
-    return Notice("delimiter", "routine", message, reading.other_delimiters(chosen)[:1])
+    rivals = rival_delimiters(head, chosen)
+    remedies = [
+        each for each in reading.other_delimiters(chosen) if each.changes["delimiter"] in rivals
+    ]
+    return Notice("delimiter", "routine", message, tuple(remedies))
 
 
-def _rows_above(rows: int, worrying: bool) -> Notice:
+def _take_row(row: int, cells: Sequence[str]) -> Remedy:
+    named = [shorten(cell, 16) for cell in cells if cell]
+    first = ", ".join(named[:3]) + "…" * (len(named) > 3)
+    return Remedy(f"Take row {row} as the header (“{first}”)", {"header_row": row})
+
+
+def _rows_above(rows: int, worrying: bool, others: Sequence[Remedy]) -> Notice:
     message = f"Left out {count(rows, 'row')} above the table"
     message += ", including numbers that may be data." if worrying else ": titles or comments."
     remedy = Remedy("Take row 1 as the header", {"header_row": 1})
-    return Notice("rows-above", reading.severity(worrying), message, (remedy,))
+    remedies = (
+        others if any(each.changes == remedy.changes for each in others) else [remedy, *others]
+    )
+    return Notice("rows-above", reading.severity(worrying), message, tuple(remedies))
 
 
-def _no_header(row: int, sure: bool) -> Notice:
+def _no_header(row: int, sure: bool, remedies: Sequence[Remedy]) -> Notice:
     message = f"Row {row} looks like data, not names, so the columns were numbered instead."
-    remedy = Remedy(f"Take row {row} as the header", {"header_row": row})
-    return Notice("no-header", reading.severity(not sure), message, (remedy,))
+    return Notice("no-header", reading.severity(not sure), message, tuple(remedies))
 
 
-def _guessed_header(row: int, cells: Sequence[str], sure: bool) -> Notice:
+def _guessed_header(row: int, cells: Sequence[str], sure: bool, others: Sequence[Remedy]) -> Notice:
     message = f"Row {row} was taken as the column names: {listing([c for c in cells if c])}."
     remedy = Remedy("It is data, not a header", {"header_row": 0})
-    return Notice("header", reading.severity(not sure), message, (remedy,))
+    return Notice("header", reading.severity(not sure), message, (remedy, *others))
 
 
 def _short_header() -> Notice:

@@ -55,6 +55,13 @@ def guess_delimiter(head: bytes) -> str:
     return max(reversed(DELIMITERS), key=lambda each: trials[each].score) if best.score else ","
 
 
+def rival_delimiters(head: bytes, chosen: str) -> list[str]:
+    """The others that would leave regular rows too, with a header to match."""
+    lines, first = _typical_lines(head), head.partition(b"\n")[0]
+    others = [each for each in DELIMITERS if each != chosen and each.encode() in first]
+    return [each for each in others if _try(lines, each).regularity > 0.9]
+
+
 def between_decimal_commas(head: bytes) -> str | None:
     """The delimiter, if the commas that seemed to be it are decimal marks.
 

@@ -24,6 +24,10 @@ _AXES = {
     "F1",
     "F2",
 }  # as XLSTAT calls components in every language; by themselves, they may be data
+_DATA = re.compile(
+    r"(?i)\W*(?:(?:clean(?:ed)?|final)[ _]?)?(?:dat[ai]|data ?set|daten|données|da[td]os)\W*"
+)
+_SMALLEST_NAMED = 1 / 10  # of the largest sheet, that one called "data" needs to be preferred
 _SMALLEST_SHARE = 1 / 50  # of a sheet of results, that its data are believed to have
 
 
@@ -46,6 +50,7 @@ class Pick:
     rivals: Sequence[str] = ()  # others that hold a table of numbers, the likeliest first
     results: Sequence[str] = ()  # larger ones, passed over
     is_report: bool = False  # it holds tables of results itself, for want of a better sheet
+    by_name: bool = False  # it is called "data", and a larger one is not
 
 
 def survey(top: Rows, height: float) -> Survey:
@@ -89,7 +94,7 @@ def survey(top: Rows, height: float) -> Survey:
 
 
 def pick(surveys: Mapping[str, Survey], by_size_alone: bool = False) -> Pick:
-    """The sheet with the most numbers, unless it holds what was worked out from another."""
+    """The sheet with the most numbers, unless it holds results, or another is called "data"."""
 
     def is_results(one: Survey) -> bool:
         # A report lists the columns of its data down its side, in whatever language.
@@ -98,22 +103,27 @@ def pick(surveys: Mapping[str, Survey], by_size_alone: bool = False) -> Pick:
 
     ranked = sorted(surveys, key=lambda name: (-surveys[name].numbers, -surveys[name].cells))
     least = surveys[ranked[0]].numbers * _SMALLEST_SHARE
-    data = (
+    data = [
         name
         for name in ranked
         if surveys[name].is_table and surveys[name].numbers >= least
         if not is_results(surveys[name])
-    )
+    ]
     sheet = ranked[0]
     if not by_size_alone and is_results(surveys[sheet]):
-        sheet = next(data, sheet)
+        sheet = next(iter(data), sheet)
+    results, largest = ranked[: ranked.index(sheet)], sheet
+    if not by_size_alone:
+        enough = surveys[largest].numbers * _SMALLEST_NAMED
+        named = (name for name in data if _DATA.fullmatch(name) and surveys[name].numbers >= enough)
+        sheet = next(named, sheet)
     rivals = [
         name
         for name in ranked
         if name != sheet and surveys[name].numbers > max(5, surveys[name].cells / 3)
     ]
     is_report = surveys[sheet].in_pieces and is_results(surveys[sheet])
-    return Pick(sheet, rivals, ranked[: ranked.index(sheet)], is_report)
+    return Pick(sheet, rivals, results, is_report, sheet != largest)
 
 
 def _is_number(cell: object) -> bool:
@@ -150,13 +160,15 @@ def report_notice(sheet: str) -> Notice:
 def chosen_notice(picked: Pick, sheets: Sequence[str], noun: str = "sheet") -> Notice:
     others = list(picked.rivals) or [each for each in sheets if each != picked.sheet]
     message = f"The {noun} {notices.quote(picked.sheet)} was read"
-    if picked.results:
+    if picked.by_name:
+        message += ", for its name, though another holds more numbers."
+    elif picked.results:
         message += f". More numbers are in {notices.quoted(picked.results)}, but those look like "
         message += "results, not data."
     else:
         # The files of a zip are judged by their size and their start.
         message += f", as it {'holds' if noun == 'sheet' else 'seems to hold'} the most numbers."
-    if unnamed := [each for each in others if each not in picked.results]:
+    if unnamed := [each for each in others if picked.by_name or each not in picked.results]:
         message += f" Not read: {notices.quoted(unnamed)}."
     severity = notices.severity(bool(picked.rivals or picked.results))
     return Notice("sheet", severity, message, notices.other_sheets(picked.sheet, others))

@@ -9,11 +9,13 @@ import numpy as np
 
 from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.tables.cells import Kind, TopRows
+from pca_explorer.tables.guesses.vocabulary import LIMIT_WORD
 
 _MOST_HEADER_ROWS = 3
 _MOST_SETTINGS_ROWS = 20
+_MOST_STRAY_ROWS = 3
 _FILLER = re.compile(r"(Open-Ended )?Response")
-_NAME_OF_LIMITS = re.compile(r"(?i)^$|limit|detect|grenze|\b(l?lo[dq]|[mri]?[dr]l|l[dq])\b")
+_NAME_OF_LIMITS = re.compile(rf"(?i)^$|limit|detect|\b({LIMIT_WORD}|[mr]?[dr]l|l[dq])\b")
 
 
 @dataclass(frozen=True)
@@ -37,11 +39,30 @@ def find_layout(
         return layout
     if header is None and (named := rows.under_descriptions(layout)) is not None:
         return rows.headed(named)
+    if header is None and (named := rows.under_stray_numbers(layout)) is not None:
+        return rows.headed(named, sure=False)
     if header is None and (upper := rows.over_second_header(layout)) is not None:
         layout = Layout(upper, max(upper + 2, layout.first))
     while layout.header is not None and rows.continues_header(layout.first, layout.header):
         layout = Layout(layout.header, layout.first + 1, layout.sure)
     return layout
+
+
+def other_headers(sample: TopRows, layout: Layout) -> tuple[list[int], bool]:
+    """The rows that might hold the names instead, best first, and whether one names far more."""
+    rows = _Rows(sample.with_limits(layout.first))
+    near = rows.wordy[rows.wordy < min(layout.first + _MOST_SETTINGS_ROWS, len(rows.filled) - 1)]
+    own = [] if layout.header is None else sample.row(layout.header)
+    names = {row: rows.names(row) for row in near.tolist() if sample.row(row) != own}
+    # Of equals, the one that is nearest to the data.
+    ranked = sorted((row for row in names if names[row] > 1), key=lambda row: (-names[row], -row))
+    unnamed = (
+        np.array([not name for name in own])[rows.numeric].mean() > 0.3
+        if own and rows.numeric.any()
+        else False
+    )
+    fuller = [row for row in ranked if row >= layout.first and names[row] > len({*own} - {""})]
+    return ranked[:3], bool(unnamed and fuller)
 
 
 def _with_limits(sample: TopRows, header: int | None) -> TopRows:
@@ -128,9 +149,34 @@ class _Rows:
     def under_descriptions(self, layout: Layout) -> int | None:
         """A header under rows that describe only the later columns, and passed for data."""
         row = int(np.argmax(self.sample.kinds[:, 0] != Kind.EMPTY))
-        hidden = layout.first < row < min(_MOST_SETTINGS_ROWS, len(self.filled) - 1)
+        # One of them may be numbers, such as the order of injection, and have passed for names.
+        numbered = (
+            layout.header is not None and layout.header < row and self.is_numbers(layout.header)
+        )
+        passed = layout.first < row or (numbered and self.names(row) > 0.7 * self.usual)
+        hidden = passed and row < min(_MOST_SETTINGS_ROWS, len(self.filled) - 1)
         whole = self.filled[row] >= self.usual and self.words[row] > 3 * self.numbers[row]
         return row if hidden and whole and not self.sample.kinds[:row, 1].any() else None
+
+    def under_stray_numbers(self, layout: Layout) -> int | None:
+        """A row of words alone, with the table under it and only weights or the like above."""
+        if layout.header is not None and self.names_every_column(layout.header):
+            return None
+        named = 0 if layout.header is None else self.names(layout.header)
+        data = np.flatnonzero(self.numbers > self.words)
+        for row in self.wordy[self.wordy < layout.first + _MOST_SETTINGS_ROWS][::-1].tolist():
+            above = np.count_nonzero(data < row)
+            stray = row >= layout.first and above <= _MOST_STRAY_ROWS and len(data) > 3 * above
+            whole = self.filled[row] >= self.usual and not self.sample.numbers[row].any()
+            if stray and whole and self.names(row) > max(named, self.usual / 2):
+                return int(row)
+        return None
+
+    def names(self, row: int) -> int:
+        return len(set(self.sample.row(row)) - {""})
+
+    def is_numbers(self, row: int) -> bool:
+        return bool(self.numbers[row] > self.words[row])
 
     def over_second_header(self, layout: Layout) -> int | None:
         """A first row whose blank cells stand over a second row of names, as merged cells do."""
@@ -197,9 +243,7 @@ class _Rows:
         return cell.startswith("#") and len(cell) > 1
 
     def names_every_column(self, row: int) -> bool:
-        return bool(
-            len(set(self.sample.row(row)) - {""}) >= max(self.usual - 1, self.numeric.sum())
-        )
+        return bool(self.names(row) >= max(self.usual - 1, self.numeric.sum()))
 
     def names_in_numbers(self, row: int) -> int:
         """Evidence that a row of numbers is a header: 0 is none, 1 is some, 2 is plenty."""

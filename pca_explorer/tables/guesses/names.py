@@ -18,11 +18,22 @@ def combine(
         # The first column under a merged cell needs its own name as much as the others do.
         beside = zip(header, header[1:], below[1:], strict=False)
         merged = [name for name, next_name, next_below in beside if next_below and not next_name]
+        if len(merged) > 1 and len(merged) == sum(map(bool, header[:-1])):
+            merged.append(header[-1])  # and so does the last column, where all the others do
         spans = uses + Counter(() if first_guesses else merged)
         choices.append(_join(_spread(header), below, header, spans))
     if above and sum(map(bool, above)) > bool(above[0]):  # a lone first cell is a title
         choices.append(_join(_spread(above), header, header, uses))
     return max(choices, key=lambda names: len(set(names) - {""}))
+
+
+def with_corner(names: list[str], last: list[str], header: list[str]) -> list[str]:
+    """A last header row may name only the first columns, which those above leave to it."""
+    width = next((at for at, name in enumerate(last) if not name), len(last))
+    if not 0 < width < len(last) - 1 or any(last[width:]):
+        return names
+    # A lone cell under a name is as likely a heading or a unit.
+    return [*last[:width], *names[width:]] if not all(header[:width]) else names
 
 
 def _spread(row: list[str]) -> list[str]:

@@ -78,7 +78,12 @@ def _by_evidence(grid: Grid, class_row: bool) -> Turning:
         return Turning.NO
     first = titles.words(names[0])
     if titles.SPECTRAL_AXIS.fullmatch(first) and (rows < 5 or is_ordered(sample.values[:, 0])):
-        return Turning.CLEAR if len(numeric) > 2 and rows >= 20 else Turning.LIKELY
+        if len(numeric) < 3 or rows < 20:
+            return Turning.LIKELY
+        if likeness(sample.values[:, numeric]).core().mean() > 0.75:
+            return Turning.CLEAR
+        # These also head tables of unlike measurements.
+        return Turning.LIKELY if re.match("ppm|lambda|λ|nm|m z", first) else Turning.PROBABLE
 
     values = sample.values[:, :_MOST_COLUMNS]
     block = find_blocks(names, values, numeric)[0]
@@ -117,7 +122,9 @@ def _by_evidence(grid: Grid, class_row: bool) -> Turning:
     if one_scale and whole and (titled or called):
         fits = agreement > 0.5 or replicates or (titled and called) or rows >= 500
         if fits and _finely_measured(top):
-            return Turning.CLEAR
+            # A title by itself is little: compounds may be what is compared, by several assays.
+            more = called or replicates or symbols or rows >= 500
+            return Turning.CLEAR if more else Turning.PROBABLE
     coded = any(text.str.contains(r"\pL.*\d").sum() > len(text) / 2 for text in labels.values())
     dated = _most(re.compile(r"\d.*|.*(?<!\d)(19|20)\d\d(?!\d).*"), samples)
     if (sized or logged) and symbols and rows >= 20:
@@ -135,7 +142,10 @@ def _by_evidence(grid: Grid, class_row: bool) -> Turning:
         return Turning.LIKELY
     if not sized or dated or (labels and _cases(labels)):
         return Turning.NO
-    return Turning.LIKELY if labels and len(samples) == len(numeric) else Turning.POSSIBLE
+    if labels and len(samples) == len(numeric):
+        return Turning.LIKELY
+    # A few alike columns among many others, such as a race's placings, are no samples.
+    return Turning.POSSIBLE if 2 * len(samples) >= len(names) else Turning.NO
 
 
 def _labels(grid: Grid, columns: Indices) -> dict[str, pl.Series]:

@@ -9,6 +9,7 @@ from itertools import takewhile
 import numpy as np
 
 from pca_explorer.arrays import Floats, Indices, Mask
+from pca_explorer.tables.guesses.vocabulary import LIMIT_WORD
 from pca_explorer.tables.shapes.likeness import SAME_SCALE, likeness, telling_rows
 from pca_explorer.tables.shapes.titles import is_year, words
 
@@ -31,7 +32,7 @@ _QUANTITY = re.compile(rf"(?i)(?<![^\W_]){_WORD}(?:[\W_]+{_WORD})*(?![^\W_])")
 # Worked out from the samples, or set beside them, and so on their scale.
 _SUMMARY = re.compile(
     r"\b(mean|basemean|average|ave ?expr|median|stdev|mittelwert|moyenne|promedio|combined"
-    r"|lod|loq|mdl|limit|guideline)\b"
+    rf"|{LIMIT_WORD}|guideline)\b"
 )
 _SUMMARY_IF_LONE = re.compile(r"\b(total|sum|summe|avg|max|maximum|minimum|sd|std|sem|cv|rsd)\b")
 _DESCRIPTION = re.compile(

@@ -12,6 +12,7 @@ from pca_explorer.arrays import Floats, Indices
 from pca_explorer.tables.cells import Kind
 from pca_explorer.tables.grid import Grid
 from pca_explorer.tables.guesses.roles import named_like_codes
+from pca_explorer.tables.guesses.vocabulary import LIMIT_WORD, REMARK_WORD
 from pca_explorer.tables.shapes.titles import (
     CASE,
     FEATURE,
@@ -29,12 +30,14 @@ _VALUE = re.compile(
     r"|concentration|conc|arithmetic mean"
 )
 _REMARK = re.compile(
-    r"(.* )?(flags?|status|qualifier|remarks?|comments?|(foot)?notes?|limit|lod|loq|method"
-    r"|source|update|lower|upper)( .*)?"
+    rf"(.* )?({REMARK_WORD}|{LIMIT_WORD}|status|method|source|update|lower|upper)( .*)?"
 )
+_ANSWER = re.compile(r"(answer|response|antwort|respuesta|réponse)( text| label)?")
 _THING = re.compile(
     r"name|key|species|metal|test|target( name)?|assay|substance|chemical|type|category"
+    r"|cas( ?rn| number| no)?|p ?code|parm( cd| code)?"
 )
+_CAS_NUMBER = r"^\d{2,7}-\d\d-\d$"
 
 
 def value_column(grid: Grid, titles: Sequence[str]) -> tuple[str, int] | None:
@@ -45,6 +48,10 @@ def value_column(grid: Grid, titles: Sequence[str]) -> tuple[str, int] | None:
     numbers, strays = sample.numbers.sum(axis=0), sample.words.sum(axis=0)
     if not (strays > numbers).any():
         return None
+    spoken = [words(title) for title in titles]
+    answers = [
+        at for at in np.flatnonzero(strays > numbers).tolist() if _ANSWER.fullmatch(spoken[at])
+    ]
     coded = named_like_codes(titles)
     numeric = [
         at
@@ -54,6 +61,8 @@ def value_column(grid: Grid, titles: Sequence[str]) -> tuple[str, int] | None:
     measured = [at for at in numeric if not coded[at] and _is_measured(sample.values[:, at])]
     titled = [at for at in numeric if _VALUE.fullmatch(words(titles[at]))]
     usable = [at for at in numeric if not coded[at] and sample.kinds[:, at].max() >= Kind.PLAIN]
+    if answers and not (titled or measured) and any(map(VARIABLE.fullmatch, spoken)):
+        return titles[answers[0]], 0
     for at in titled[:1] or measured[-1:] or usable[-1:]:
         rivals = measured if titled or measured else usable[:-2]
         return titles[at], len(set(rivals) - {at})
@@ -62,6 +71,10 @@ def value_column(grid: Grid, titles: Sequence[str]) -> tuple[str, int] | None:
 
 def is_titled_value(title: str) -> bool:
     return bool(_VALUE.fullmatch(words(title)))
+
+
+def is_remark(title: str) -> bool:
+    return bool(_REMARK.fullmatch(words(title)))
 
 
 def may_name_variables(title: str) -> bool:
@@ -141,8 +154,11 @@ def paired(first: Indices, second: Indices) -> Indices:
     return np.asarray((np.cumsum(starts == np.arange(len(starts))) - 1)[starts], np.intp)
 
 
-def naming_columns(long: Long) -> list[tuple[str, float]]:
-    """The columns that may say what was measured, best first, with evidence: 1 or more is clear."""
+def naming_columns(long: Long, asked: bool) -> list[tuple[str, float]]:
+    """The columns that may say what was measured, best first, with evidence: 1 or more is clear.
+
+    Where the user has `asked` for spreading, even plain numbers and dates may.
+    """
     units = [title for title in long.codes if UNIT.fullmatch(words(title))]
     found = {}
     for title, codes in long.codes.items():
@@ -152,10 +168,14 @@ def naming_columns(long: Long) -> list[tuple[str, float]]:
         if title in units or _REMARK.fullmatch(spoken):
             continue
         titled = bool(VARIABLE.fullmatch(spoken) or SPECTRAL_AXIS.fullmatch(spoken))
-        if not titled and all(map(is_year, long.cells[title].drop_nulls().head(20))):
+        top = long.cells[title].drop_nulls().head(200)
+        titled |= top.str.contains(_CAS_NUMBER).sum() > 0.7 * len(top)
+        if not titled and all(map(is_year, top.head(20))):
             found[title] = 0.25  # one indicator, whose years are the variables if nothing else is
             continue
-        if not (titled or long.is_text(title)):
+        if not (titled or long.is_text(title) or may_name_variables(title)):
+            if asked:
+                found[title] = 0.01 + 0.2 * long.explained(title)
             continue
         evidence = 1.1 * long.explained(title) + 1.5 * titled + 0.6 * may_name_variables(title)
         evidence = 0.1 * evidence if CASE.fullmatch(spoken) and not titled else max(evidence, 0.3)

@@ -11,10 +11,18 @@ from pca_explorer.notice import InputError, Notice, Remedy, count
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.grid import Grid
 from pca_explorer.tables.guesses.orientation import Turning, guess_turning, names_indicators
-from pca_explorer.tables.shapes.long_guess import is_titled_value, may_name_variables, value_column
+from pca_explorer.tables.shapes.long_guess import (
+    is_remark,
+    is_titled_value,
+    may_name_variables,
+    value_column,
+)
+from pca_explorer.tables.shapes.marks import with_flags, without_units
+from pca_explorer.tables.shapes.packed_keys import unpacked
 from pca_explorer.tables.shapes.spreading import (
     Plan,
     make_plan,
+    other_names,
     read_text,
     spread,
     usual_year,
@@ -36,9 +44,13 @@ _MOST_RIVALS = 6  # columns of other numbers beside one that is called the value
 
 def reshape(grid: Grid, for_turning: Callable[[], Grid]) -> Grid:
     """One sample a row, with the options saying how that came about."""
+    return without_units(_reshaped(unpacked(grid), lambda: unpacked(for_turning())))
+
+
+def _reshaped(grid: Grid, for_turning: Callable[[], Grid]) -> Grid:
     options = grid.options
     if options.samples_in == "columns":
-        return turn(grid)
+        return turn(with_flags(grid))
     may_guess = not options.first_guesses
     asked = bool(options.spread_rows or options.spread_names or options.spread_values)
     asked = options.spread or (asked and options.spread is None)
@@ -54,8 +66,9 @@ def reshape(grid: Grid, for_turning: Callable[[], Grid]) -> Grid:
         # The rows under the header describe the samples, and were left out as units.
         has_more = any(each.code == "extra-header" for each in grid.notices)
         grid = for_turning() if has_more else replace(_without_doubts(grid), options=options)
-        return turn(grid, sure=turning != Turning.PROBABLE)
+        return turn(with_flags(grid), sure=turning != Turning.PROBABLE)
 
+    grid = with_flags(grid)
     doubts = [_may_be_long(plan, must or options.spread is None)] if plan else []
     if clear and not fits:
         doubts.append(_too_many_features(len(grid.places.numbers)))
@@ -64,7 +77,7 @@ def reshape(grid: Grid, for_turning: Callable[[], Grid]) -> Grid:
         doubts.append(reading.samples_may_be_in_columns(unanswered or clear))
     return replace(
         grid,
-        options=replace(options, samples_in="rows", spread=False),
+        options=replace(grid.options, samples_in="rows", spread=False),
         notices=[*_without_doubts(grid).notices, *doubts],
         finish=lambda table: _offering_to_spread(grid.finish(table)),
     )
@@ -93,7 +106,8 @@ def _guess(grid: Grid, asked: bool) -> tuple[Turning, Plan | None, bool]:
             plan = _plan(grid, frame, usual_year(rows, years, indicators), asked)
             return Turning.NO, plan, plan is not None
         if distinct > 1 and names_indicators(indicators, rows[indicators]):
-            return Turning.CLEAR, None, False
+            # Items may as well be the things that are compared.
+            return Turning.PROBABLE if "item" in words(indicators) else Turning.CLEAR, None, False
 
     value, rivals = value_column(grid, titles) or (None, 0)
     if asked:
@@ -116,7 +130,7 @@ def _must_spread(plan: Plan, named: bool, alone: bool) -> bool | None:
     hinted = titled or named or may_name_variables(plan.variable[0])
     if not (titled or ((single or hinted) and _uses_all_numbers(plan))):
         return None
-    if titled and (evidence >= 1 or (alone and single)):
+    if titled and ((evidence >= 1 and (alone or _uses_all_numbers(plan))) or (alone and single)):
         return True
     if alone and evidence >= 1 and plan.filled > (0.7 if hinted else 0.9):
         return True
@@ -155,11 +169,12 @@ def _plan(grid: Grid, frame: pl.DataFrame, value: str, asked: bool) -> Plan | No
 
 
 def _uses_all_numbers(plan: Plan) -> bool:
-    """Whether spreading would lose no column of numbers, besides one that counts the rows."""
+    """Whether spreading would lose no column of numbers, besides limits and a count of the rows."""
     long = plan.long
     return all(
         long.is_text(title)
-        or codes.max() == len(codes)
+        or is_remark(title)
+        or (codes.max() == len(codes) and not long.cells[title].str.contains("[.,]").any())
         or long.follows(title, plan.samples)
         or long.follows(title, plan.names)
         for title, codes in long.codes.items()
@@ -174,7 +189,7 @@ def _may_be_long(plan: Plan, likely: bool) -> Notice:
         f"Each row was taken as a sample, but it may be one measurement: spread by "
         f"{reading.quote(plan.variable[0])}, the table has {count(height, 'sample')} and "
         f"{count(width, 'variable')}.",
-        (Remedy("Spread it into columns", {"spread": True}),),
+        (Remedy("Spread it into columns", {"spread": True}), *other_names(plan, spread=True)),
     )
 
 

@@ -7,26 +7,31 @@ import numpy as np
 import polars as pl
 
 from pca_explorer import limits
-from pca_explorer.arrays import Floats, Indices
-from pca_explorer.choices import EVERY_COLUMN, Role
+from pca_explorer.arrays import Indices
+from pca_explorer.choices import EVERY_COLUMN, ReadOptions, Role
 from pca_explorer.notice import InputError, Notice, Remedy, count, listing
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.cells import Kind, read_cells
 from pca_explorer.tables.censored import with_limits
+from pca_explorer.tables.columns import Columns
 from pca_explorer.tables.grid import Block, Grid, sample_of
+from pca_explorer.tables.guesses.merged_cells import fill_down
 from pca_explorer.tables.guesses.names import unused
-from pca_explorer.tables.guesses.suspects import are_codes
-from pca_explorer.tables.shapes.finishing import finishing
+from pca_explorer.tables.shapes.finishing import described
 from pca_explorer.tables.shapes.long_guess import (
     Long,
     key_columns,
+    may_name_variables,
     naming_columns,
     paired,
     qualifiers,
 )
 from pca_explorer.tables.shapes.marks import with_signs
-from pca_explorer.tables.shapes.titles import UNIT, distinct_titles, is_year, words
-from pca_explorer.tables.shapes.whole import spelled, trimmed, written
+from pca_explorer.tables.shapes.repeats import combine
+from pca_explorer.tables.shapes.titles import CASE, UNIT, distinct_titles, is_year, words
+from pca_explorer.tables.shapes.totals import with_total_groups
+from pca_explorer.tables.shapes.whole import trimmed, written
+from pca_explorer.tables.table import Table
 
 _MOST_GROUPS = 30
 _ENOUGH_SAMPLES = 20  # for one year to be analysed by itself
@@ -48,6 +53,7 @@ class Plan:
     samples: Indices  # for each row
     names: Indices
     cells: Indices
+    notices: Sequence[Notice]
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -72,6 +78,9 @@ def make_plan(grid: Grid, frame: pl.DataFrame, value: str) -> Plan:
     value = options.spread_values or value
     _check(options.spread_names, "spread_names", titles)
     _check(None if value == EVERY_COLUMN and years else value, "spread_values", titles)
+    frame, notices = _filled_down(
+        grid, frame, years[0] if value in (*years, EVERY_COLUMN) and years else value
+    )
     frame, text = _with_values(frame, value, years)
     text = with_signs(text, frame)
     cells = read_cells(text, grid.decimal.mark, options.missing_codes)
@@ -79,13 +88,15 @@ def make_plan(grid: Grid, frame: pl.DataFrame, value: str) -> Plan:
     given = cells.kinds > Kind.GAP
     if options.spread_names in frame.columns:
         given &= frame[options.spread_names].is_not_null().to_numpy()
-    if np.isnan(cells.values[given]).all():
-        raise _no_values(value)
+    # Words will do where they are a few that recur, as the answers in a survey are.
+    if np.isnan(cells.values[given]).all() and not _are_answers(text.filter(given), value):
+        raise _no_values(value, options)
     long = Long(frame.filter(given), cells.values[given])
-    rivals = [each for each in naming_columns(long) if each[0] not in options.spread_rows]
+    asked = bool(options.spread or options.spread_rows or options.spread_values)
+    rivals = [each for each in naming_columns(long, asked) if each[0] not in options.spread_rows]
     naming = options.spread_names or (rivals[0][0] if rivals else None)
     if naming not in frame.columns:
-        raise _no_names()
+        raise _no_names(options, [*long.codes])
     # A column that was given another part since is no longer a key.
     keys = [key for key in dict.fromkeys(options.spread_rows) if key not in (naming, value)]
     for key in keys:
@@ -96,7 +107,27 @@ def make_plan(grid: Grid, frame: pl.DataFrame, value: str) -> Plan:
     samples, names = long.groups(keys), long.groups(variable)
     titles = list(dict.fromkeys([*frame.columns, *titles]))
     where = samples, names, paired(samples, names)
-    return Plan(long, text.filter(given), value, variable, keys, rivals, titles, years, *where)
+    return Plan(
+        long, text.filter(given), value, variable, keys, rivals, titles, years, *where, notices
+    )
+
+
+def _filled_down(grid: Grid, frame: pl.DataFrame, value: str) -> tuple[pl.DataFrame, list[Notice]]:
+    """Merged cells to the left of the values must be filled before they can identify rows."""
+    width = frame.columns.index(value)
+    kept = np.any([column.is_not_null().to_numpy() for column in frame.get_columns()], axis=0)
+    if not (width and kept.any()):
+        return frame, []
+    texts = dict(enumerate(frame.get_columns()[:width]))
+    columns = Columns(np.empty(0, np.intp), np.empty((len(frame), 0)), texts)
+    left = replace(grid, sample=grid.sample.part(0, width))
+    filled, notices = fill_down(left, columns, kept, frame.columns)
+    return frame.with_columns(columns.texts[at] for at in filled), notices
+
+
+def _are_answers(text: pl.Series, title: str) -> bool:
+    few = 1 < text.n_unique() <= min(_MOST_GROUPS, len(text) / 2)
+    return few and not (may_name_variables(title) or CASE.fullmatch(words(title)))
 
 
 def _with_units(long: Long, naming: str) -> Long:
@@ -127,7 +158,7 @@ def _with_values(
     """The other columns, and the values. All years stand one under the other."""
     others = frame.select(frame[title] for title in frame.columns if title not in (value, *years))
     if not others.width:
-        raise _no_names()
+        raise _no_names(ReadOptions(), [])
     if value in frame.columns:
         return others, frame[value]
     year = pl.Series(unused("Year", frame.columns), years)
@@ -143,20 +174,25 @@ def spread(grid: Grid, plan: Plan) -> Grid:
     limits.COLUMNS.check(width, "Spread into columns, this table")
     limits.CELLS.check(height * width, "Spread into columns, this table")
     firsts = np.unique(plan.cells, return_index=True)[1]
-    combined, repeats = _combined(grid, plan, firsts)
+    combined, repeats = combine(grid, plan.text, plan.long.values, plan.names, plan.cells)
     source = np.full((width, height), len(firsts))
     source[plan.names[firsts], plan.samples[firsts]] = np.arange(len(firsts))
     absent = pl.Series(["0" if options.absent_zero else None], dtype=pl.String)
     cells = pl.concat([combined, absent]).gather(source.ravel())
 
-    described, roles = _describing(plan)
-    columns = [*described, *(cells.slice(at * height, height) for at in range(width))]
+    leading, roles = _describing(plan)
+    columns = [*leading, *(cells.slice(at * height, height) for at in range(width))]
     frame = pl.DataFrame([column.alias(str(at)) for at, column in enumerate(columns)])
-    known = {*plan.variable, *(column.name for column in described)}
+    known = {*plan.variable, *(column.name for column in leading)}
     lost = [title for title in long.codes if title not in known]
+    told = [_spread(grid, plan, lost), *repeats, *_about_absent(grid, plan)]
+
+    def finish(table: Table) -> Table:
+        return with_total_groups(grid.finish(described(table, roles, _offers(plan))), plan.keys)
+
     return replace(
         grid,
-        names=[*(column.name for column in described), *_variable_names(plan)],
+        names=[*(column.name for column in leading), *_variable_names(grid, plan)],
         sample=sample_of(frame, grid.decimal.mark, options.missing_codes),
         places=reading.Places("sample", range(1, height + 1)),
         blocks=lambda _: [Block(frame)],
@@ -168,9 +204,9 @@ def spread(grid: Grid, plan: Plan) -> Grid:
             spread_names=plan.variable[0],
             spread_values=plan.value,
         ),
-        notices=[*grid.notices, _spread(grid, plan, lost), *repeats, *_about_absent(grid, plan)],
+        notices=[*grid.notices, *plan.notices, *told],
         unit_rows=0,
-        finish=finishing(roles, _offers(plan)),
+        finish=finish,
     )
 
 
@@ -203,46 +239,16 @@ def _describing(plan: Plan) -> tuple[list[pl.Series], dict[str, Role]]:
     return columns, roles
 
 
-def _variable_names(plan: Plan) -> list[str]:
+def _variable_names(grid: Grid, plan: Plan) -> list[str]:
     firsts = np.unique(plan.names, return_index=True)[1]
-    parts = zip(*(plan.long.cells[title].gather(firsts) for title in plan.variable), strict=True)
+    columns = [plan.long.cells[title].gather(firsts) for title in plan.variable]
+    if worded := grid.code_words.get(plan.variable[0]):
+        columns[0] = columns[0].replace({f"{code:.15g}": word for code, word in worded.items()})
+    parts = zip(*columns, strict=True)
     return [
         f"{name or ''} ({', '.join(filter(None, more))})" if any(more) else name or ""
         for name, *more in parts
     ]
-
-
-def _combined(grid: Grid, plan: Plan, firsts: Indices) -> tuple[pl.Series, list[Notice]]:
-    """One text for each cell. A value that stands alone stays as written, as "<0.5" must."""
-    if len(firsts) == len(plan.cells):
-        return plan.text, []
-    how, values = grid.options.repeats, _without_codes(grid, plan)
-    rows = pl.DataFrame({"cell": plan.cells, "text": plan.text, "value": values}, nan_to_null=True)
-    value, text = pl.col("value"), pl.col("text")
-    cells = rows.group_by("cell", maintain_order=True).agg(
-        getattr(value.drop_nulls(), how)(),
-        getattr(text.filter(value.is_not_null()), "last" if how == "last" else "first")(),
-        first=text.first(),
-        numbers=value.count(),
-        size=pl.len(),
-        same=text.n_unique() == 1,
-    )
-    as_written = (
-        (cells["numbers"] < 2) | (cells["same"] & (how != "sum")) | (how in ("first", "last"))
-    )
-    worked_out = spelled(cells["value"].round_sig_figs(15).to_numpy(), grid.decimal.mark)
-    result = cells["text"].fill_null(cells["first"]).zip_with(as_written, worked_out)
-    skipped = int((cells["size"] - cells["numbers"]).filter(cells["numbers"] > 0).sum())
-    return result, [_repeats(int((cells["size"] > 1).sum()), skipped, how)]
-
-
-def _without_codes(grid: Grid, plan: Plan) -> Floats:
-    """A code for "missing" must not go into a mean, where nothing could find it again."""
-    values, options = plan.long.values, grid.options
-    chosen = read_cells(pl.Series(options.missing_codes, dtype=pl.String), grid.decimal.mark).values
-    usual = (values <= -99) & are_codes(values) & (not any(options.kept_codes.values()))
-    negative = np.bincount(plan.names, (values < 0) & ~usual) > 0
-    return np.where(np.isin(values, chosen) | (usual & ~negative[plan.names]), np.nan, values)
 
 
 def _spread(grid: Grid, plan: Plan, lost: Sequence[str]) -> Notice:
@@ -255,11 +261,7 @@ def _spread(grid: Grid, plan: Plan, lost: Sequence[str]) -> Notice:
     )
     if lost:
         message += f" Not used: {listing(lost)}."
-    remedies = [
-        Remedy(f"Take the variables from {reading.quote(title)}", {"spread_names": title})
-        for title, evidence in plan.rivals
-        if title in plan.keys and evidence > plan.rivals[0][1] / 8 and not grid.options.spread_rows
-    ][:2]
+    remedies = [] if grid.options.spread_rows else other_names(plan)
     if plan.years:
         every = plan.value != EVERY_COLUMN
         label = "Use every year" if every else f"Use {max(plan.years)} only"
@@ -270,13 +272,14 @@ def _spread(grid: Grid, plan: Plan, lost: Sequence[str]) -> Notice:
     return Notice("spread", reading.severity(guessed), message, (*remedies, LEAVE))
 
 
-def _repeats(cells: int, skipped: int, how: str) -> Notice:
-    message = f"A sample has the same variable more than once in {count(cells, 'case')}. "
-    message += f"The {how} {'value ' * (how in ('first', 'last'))}was taken"
-    message += f", without {count(skipped, 'word or code', 'words or codes')}." if skipped else "."
-    others = [each for each in ("mean", "median", "sum") if each != how]
-    remedies = tuple(Remedy(f"Take the {each}", {"repeats": each}) for each in others)
-    return Notice("repeats", "warning", message, remedies)
+def other_names(plan: Plan, **more: bool) -> list[Remedy]:
+    """The columns that identify samples now, and might say what was measured instead."""
+    best = plan.rivals[0][1] if plan.rivals else 0
+    return [
+        Remedy(f"Take the variables from {reading.quote(title)}", {**more, "spread_names": title})
+        for title, evidence in plan.rivals
+        if title in plan.keys and (best < 1 or evidence > best / 8)
+    ][:2]
 
 
 def _about_absent(grid: Grid, plan: Plan) -> list[Notice]:
@@ -290,8 +293,9 @@ def _about_absent(grid: Grid, plan: Plan) -> list[Notice]:
         return [Notice("absent", "routine", message + "They count as zero.", (remedy,))]
     units = any(UNIT.fullmatch(words(title)) for title in plan.titles)
     found_only = plan.filled < 0.9 and not units and not (plan.long.values <= 0).any()
+    severity = reading.severity(found_only or plan.filled < 0.5)
     remedies = (Remedy("They are zeros", {"absent_zero": True}),)
-    return [Notice("absent", reading.severity(found_only), message + "They are gaps.", remedies)]
+    return [Notice("absent", severity, message + "They are gaps.", remedies)]
 
 
 def _check(chosen: str | None, option: str, titles: Sequence[str]) -> None:
@@ -305,18 +309,21 @@ def _check(chosen: str | None, option: str, titles: Sequence[str]) -> None:
         )
 
 
-def _no_values(value: str) -> InputError:
+def _no_values(value: str, options: ReadOptions) -> InputError:
     message = f"{reading.quote(value)} holds no numbers to spread. Choose the column of values."
-    return InputError(
-        "nothing-to-spread", message, Remedy("Find the values", {"spread_values": None}), LEAVE
-    )
+    remedies = [Remedy("Find the values", {"spread_values": None})] * bool(options.spread_values)
+    return InputError("nothing-to-spread", message, *remedies, LEAVE)
 
 
-def _no_names() -> InputError:
-    message = "No column besides the values says what was measured, so they cannot be spread."
-    return InputError(
-        "nothing-to-spread", message, Remedy("Find the column", {"spread_names": None}), LEAVE
-    )
+def _no_names(options: ReadOptions, titles: Sequence[str]) -> InputError:
+    message = "No column was found that says what was measured, so the values cannot be spread."
+    remedies = [
+        Remedy(f"Take the variables from {reading.quote(title)}", {"spread_names": title})
+        for title in sorted(titles, key=lambda title: title in options.spread_rows)[:3]
+    ]
+    if options.spread_names:
+        remedies.insert(0, Remedy("Find the column", {"spread_names": None}))
+    return InputError("nothing-to-spread", message, *remedies, LEAVE)
 
 
 def _no_keys(plan: Plan) -> InputError:

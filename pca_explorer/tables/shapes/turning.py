@@ -17,7 +17,7 @@ from pca_explorer.tables.grid import Block, Grid, sample_height
 from pca_explorer.tables.shapes import features, sample_rows
 from pca_explorer.tables.shapes.block_choice import block_doubts, chosen_block, take
 from pca_explorer.tables.shapes.blocks import SampleBlock, find_blocks, sample_labels
-from pca_explorer.tables.shapes.finishing import finishing
+from pca_explorer.tables.shapes.finishing import described
 from pca_explorer.tables.shapes.titles import SPECTRAL_AXIS, distinct_titles, words
 from pca_explorer.tables.shapes.whole import Whole, read_whole, spelled, trimmed
 
@@ -48,8 +48,8 @@ def turn(grid: Grid, sure: bool = True) -> Grid:
         raise _nothing_to_turn()
     labels = [headings[column] for column in block.columns]
     labels = labels if block.name == EVERY_COLUMN else sample_labels(labels)
-    described = sample_rows.described_above(above, grid.names, block.columns)
-    leading = ({"Sample": labels} if any(labels) else {}) | described
+    over = sample_rows.described_above(above, grid.names, block.columns)
+    leading = ({"Sample": labels} if any(labels) else {}) | over
     turned = _turned_grid(grid, whole, kept, block.columns, leading, names.fill_null(""))
 
     others = [titles[at] for at in np.setdiff1d(np.flatnonzero(used), block.columns)]
@@ -58,7 +58,7 @@ def turn(grid: Grid, sure: bool = True) -> Grid:
     doubts = [] if options.first_guesses else block_doubts(block, blocks, titles)
     if not doubts and len(block.columns) < len(blocks[-1].columns):
         told = replace(told, remedies=(*told.remedies, take(blocks[-1])))
-    earlier = [each for each in grid.notices if not (described and each.code == "rows-above")]
+    earlier = [each for each in grid.notices if not (over and each.code == "rows-above")]
     top = np.flatnonzero(kept)[: 10 * sample_rows.MOST_CODES]
     roles, about = _describing(leading, names.gather(top), whole.values[np.ix_(top, block.columns)])
     if options.first_guesses:
@@ -70,7 +70,7 @@ def turn(grid: Grid, sure: bool = True) -> Grid:
         turned,
         options=replace(options, sample_block=block.name, feature_names=naming, spread=False),
         notices=[*earlier, told, *doubts, *flagged, *about],
-        finish=finishing(roles, offers),
+        finish=lambda table: described(table, roles, offers),
     )
 
 

@@ -1,6 +1,7 @@
 """All the cells of a Grid at once, with its plain numbers as numbers."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -8,10 +9,10 @@ import polars as pl
 from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.choices import Mark
 from pca_explorer.tables.cells import Kind, read_cells, stack
-from pca_explorer.tables.grid import Grid, Shortcut
+from pca_explorer.tables.columns import CODE
+from pca_explorer.tables.grid import Block, Grid, Shortcut, frame_of, sample_of
 
 _CELLS_AT_ONCE = 1_000_000
-_CODE = r"^0[0-9]+$|^[0-9]{16,}$"
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ def read_whole(grid: Grid, numeric: Mask, as_text: Mask) -> Whole:
     mark, sample = grid.decimal.mark, grid.sample
     # Until the decimal mark is settled, no number is plain.
     open_mark = bool(grid.decimal.doubt) and not grid.decimal.sure
-    usual = np.isin(sample.kinds, (Kind.EMPTY, Kind.PLAIN)) & ~sample.matches(_CODE)
+    usual = np.isin(sample.kinds, (Kind.EMPTY, Kind.PLAIN)) & ~sample.matches(CODE)
     plain = numeric & ~as_text & (usual[:, numeric & ~as_text].all() and not open_mark)
     values = np.full((len(grid.places.numbers), len(numeric)), np.nan)
     odd = np.full(len(values), open_mark)
@@ -44,7 +45,7 @@ def read_whole(grid: Grid, numeric: Mask, as_text: Mask) -> Whole:
             )
             values[rows, at] = cells.values.reshape(len(at), -1).T
             unusual = ~np.isin(cells.kinds, (Kind.EMPTY, Kind.GAP, Kind.PLAIN))
-            unusual |= cells.text.str.contains(_CODE).to_numpy()
+            unusual |= cells.text.str.contains(CODE).to_numpy()
             unusual[np.flatnonzero(cells.kinds == Kind.GAP)[:1]] = True  # to tell of its spelling
             odd[rows] |= unusual.reshape(len(at), -1)[~as_text[at]].any(axis=0)
         texts.append(written(frame[:, np.flatnonzero(as_text)], mark))
@@ -57,6 +58,57 @@ def read_whole(grid: Grid, numeric: Mask, as_text: Mask) -> Whole:
         dict(zip(np.flatnonzero(as_text).tolist(), columns, strict=False)),
         np.flatnonzero(odd[:row]),
         pl.concat(odd_cells) if odd_cells else pl.DataFrame(),
+    )
+
+
+def text_columns(grid: Grid, columns: Collection[int]) -> dict[int, pl.Series]:
+    at = sorted(columns)
+    if not at:
+        return {}
+    frame = pl.concat(written(block.frame[:, at], grid.decimal.mark) for block in grid.unparsed())
+    return dict(zip(at, map(trimmed, frame.get_columns()), strict=True))
+
+
+def rewritten(
+    grid: Grid, columns: list[int], change: Callable[[pl.DataFrame], pl.DataFrame]
+) -> Grid:
+    """With a change to its cells, for which these columns are given as text."""
+    mark, at = grid.decimal.mark, sorted(set(columns))
+    if not at:
+        return grid
+
+    def blocks(shortcut: Shortcut) -> Iterator[Block]:
+        plain = shortcut.plain & ~np.isin(np.arange(len(grid.names)), at)
+        for block in grid.blocks(replace(shortcut, plain=plain)):
+            frame = block.frame.with_columns(written(block.frame[:, at], mark))
+            yield replace(block, frame=change(frame))
+
+    sample = sample_of(change(frame_of(grid.sample)), mark, grid.options.missing_codes)
+    return replace(grid, sample=sample.with_limits(), blocks=blocks)
+
+
+def without_columns(grid: Grid, columns: Collection[int]) -> Grid:
+    if not columns:
+        return grid
+    width = len(grid.names)
+    kept = np.setdiff1d(np.arange(width), [*columns])
+
+    def blocks(shortcut: Shortcut) -> Iterator[Block]:
+        plain = np.zeros(width, bool)
+        plain[kept] = shortcut.plain
+        for block in grid.blocks(replace(shortcut, plain=plain)):
+            lengths = None if block.lengths is None else kept.searchsorted(block.lengths)
+            yield Block(block.frame[:, kept], lengths)
+
+    sample = sample_of(
+        frame_of(grid.sample)[:, kept], grid.decimal.mark, grid.options.missing_codes
+    )
+    return replace(
+        grid,
+        names=[grid.names[at] for at in kept],
+        sample=sample.with_limits(),
+        blocks=blocks,
+        column_places=grid.column_places.only(kept),
     )
 
 
