@@ -162,3 +162,10 @@ def test_features_that_have_only_a_number():
 def test_a_sorted_pace_with_many_ties_is_a_duration(read):
     table = read(table_with(Pace=[f"0:05:{at // 4:02}" for at in range(ROWS)]))
     assert table.roles["Pace"] == "variable"
+
+
+def test_an_interval_stays_if_little_else_would(read):
+    frame = pd.DataFrame(
+        {"od": DEPTHS, "do": DEPTHS + 2, "k": np.arange(ROWS) % 30 + 1, "a": MEASURED.a}
+    )
+    assert variables(read(frame.to_csv(index=False))) == ["od", "do", "a"]

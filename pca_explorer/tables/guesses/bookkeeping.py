@@ -43,10 +43,11 @@ def reconsider(
     more = {} if features or len(left) + in_text < 3 else _among_samples(numbers, names, left)
     more |= total_columns(numbers, names, left[~np.isin(left, list(more))])
     more |= responses(numbers, names, left[~np.isin(left, list(more))])
-    # As in a table that is nothing but an experiment's design.
-    if len(left) + in_text - len(more) < 2:
-        more = {column: guess for column, guess in more.items() if guess.sure}
-    return found | more if len(left) + in_text - len(more) >= 2 else found
+    # Two variables must remain, even of a table that is nothing but an experiment's design.
+    clear = {at: guess for at, guess in more.items() if guess.sure and guess.reason != "sum"}
+    codes = {at: guess for at, guess in clear.items() if guess.reason not in ("interval", "rank")}
+    room = len(left) + in_text - 2
+    return found | next((each for each in (more, clear, codes) if len(each) <= room), {})
 
 
 def _second_thought(numbers: Floats, names: Sequence[str], column: int, guess: Guess) -> Guess:

@@ -9,6 +9,7 @@ import polars as pl
 from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.tables.cells import Kind, TopRows
 from pca_explorer.tables.guesses.subtotals import Labels
+from pca_explorer.tables.guesses.vocabulary import LIMIT_WORD
 
 _LIMIT = (
     r"(?i)^[^\w<≤]*(?:(?:l?lo[dq]|[mi]dl|mcl)s?\W*(?:\(.*)?|(?:\w+ ){0,2}(?:guideline|limit)s?"
@@ -17,7 +18,9 @@ _LIMIT = (
     r"(?:(?:analy\w+|lab|test) )?m[eé]th?od[eo]?(?: code| no\W*)?)$"
 )
 # These may be a sample's name or initials too.
-_PERHAPS_LIMIT = r"(?i)\b(?:[dr]\.?l|l[dq]|who|epa|standards?|thresholds?|limits?|guidelines?)\b"
+_PERHAPS_LIMIT = (
+    rf"(?i)\b(?:{LIMIT_WORD}|[dr]\.?l|l[dq]|who|epa|(?:standard|threshold|guideline)s?)\b"
+)
 _EDGE = 5  # rows at either end
 _TOP = 100
 _COLUMNS = 100

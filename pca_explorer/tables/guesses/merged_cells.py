@@ -12,8 +12,9 @@ from pca_explorer.tables import notices as reading
 from pca_explorer.tables.cells import Kind
 from pca_explorer.tables.columns import Columns
 from pca_explorer.tables.grid import Grid
+from pca_explorer.tables.guesses.vocabulary import REMARK_WORD
 
-_REMARKS = re.compile(r"(?i)not[ea]s?\b|comm?ent|remar[kq]|merk|observa[ct]|flag")
+_REMARKS = re.compile(rf"(?i){REMARK_WORD}|notas?\b|coment|remarq|merk|observa[ct]")
 _LONGEST_NAME = 60
 _MOST_COLUMNS = 50
 
