@@ -59,6 +59,7 @@ def statistics_grid(data: bytes, options: ReadOptions, progress: Progress | None
         replace(options, samples_in=options.samples_in or "rows", code_columns=code_columns),
         [*notices, *more],
         finish=partial(with_words, labelled),
+        code_words={name: each.words for name, each in labelled.items()},
     )
 
 
