@@ -221,3 +221,12 @@ def test_answers_in_words_are_spread(read):
     rows = [f"R{at},Q{to},{scale[at * to % 3]}" for at, to in product(range(9), (1, 2, 4))]
     table = read("\n".join(["Respondent,Question,Answer", *rows]))
     assert table.rows == 9 and set(table.texts["Q2"].values) == set(scale)
+
+
+def test_units_that_differ_by_a_prefix_are_converted(read, notice):
+    content = long("Site,Year,Metal,Value,Unit", "{site},{year},{name},{value},mg/L")
+    more = ["Fir,2020,lead,1500,µg/l", "Fir,2020,zinc,ND<40,ug/L", "Fir,2020,iron,7,mg/kg"]
+    table = read(content + "\n".join(more))
+    last = {name: table.column(name)[-1] for name in table.number_names}
+    assert [last[name] for name in ("lead (mg/L)", "zinc (mg/L)", "iron (mg/kg)")] == [1.5, 0.02, 7]
+    assert "lead µg/l to mg/L" in notice(table, "units").message

@@ -11,7 +11,7 @@ from pca_explorer.arrays import Indices
 from pca_explorer.choices import EVERY_COLUMN, ReadOptions, Role
 from pca_explorer.notice import InputError, Notice, Remedy, count, listing
 from pca_explorer.tables import notices as reading
-from pca_explorer.tables.cells import Kind, read_cells
+from pca_explorer.tables.cells import Cells, Kind, read_cells
 from pca_explorer.tables.censored import with_limits
 from pca_explorer.tables.columns import Columns
 from pca_explorer.tables.grid import Block, Grid, sample_of
@@ -30,6 +30,7 @@ from pca_explorer.tables.shapes.marks import with_signs
 from pca_explorer.tables.shapes.repeats import combine
 from pca_explorer.tables.shapes.titles import CASE, UNIT, distinct_titles, is_year, words
 from pca_explorer.tables.shapes.totals import with_total_groups
+from pca_explorer.tables.shapes.units import in_usual_units
 from pca_explorer.tables.shapes.whole import trimmed, written
 from pca_explorer.tables.table import Table
 
@@ -83,8 +84,7 @@ def make_plan(grid: Grid, frame: pl.DataFrame, value: str) -> Plan:
     )
     frame, text = _with_values(frame, value, years)
     text = with_signs(text, frame)
-    cells = read_cells(text, grid.decimal.mark, options.missing_codes)
-    cells = with_limits(cells, replace(options, decimal=grid.decimal.mark))
+    cells = _counted(grid, text)
     given = cells.kinds > Kind.GAP
     if options.spread_names in frame.columns:
         given &= frame[options.spread_names].is_not_null().to_numpy()
@@ -101,15 +101,22 @@ def make_plan(grid: Grid, frame: pl.DataFrame, value: str) -> Plan:
     keys = [key for key in dict.fromkeys(options.spread_rows) if key not in (naming, value)]
     for key in keys:
         _check(key, "spread_rows", frame.columns)
-    long = _with_units(long, naming)
+    long, text = _with_units(long, naming), text.filter(given)
     variable = [naming, *qualifiers(long, naming, keys)]
     keys = keys or key_columns(long, variable)
-    samples, names = long.groups(keys), long.groups(variable)
+    samples = long.groups(keys)
+    others, text, converted = in_usual_units(grid, long.cells, text, variable, samples)
+    if converted:
+        long, notices = Long(others, _counted(grid, text).values), [*notices, *converted]
+    names = long.groups(variable)
     titles = list(dict.fromkeys([*frame.columns, *titles]))
     where = samples, names, paired(samples, names)
-    return Plan(
-        long, text.filter(given), value, variable, keys, rivals, titles, years, *where, notices
-    )
+    return Plan(long, text, value, variable, keys, rivals, titles, years, *where, notices)
+
+
+def _counted(grid: Grid, text: pl.Series) -> Cells:
+    cells = read_cells(text, grid.decimal.mark, grid.options.missing_codes)
+    return with_limits(cells, replace(grid.options, decimal=grid.decimal.mark))
 
 
 def _filled_down(grid: Grid, frame: pl.DataFrame, value: str) -> tuple[pl.DataFrame, list[Notice]]:
