@@ -39,11 +39,10 @@ with controls.tabs("data_tab", tabs) as tab:
             st.selectbox(**controls.declared("censored"), width=200)
         rows, columns = np.arange(min(table.rows, PREVIEW_ROWS)), [*table.roles][:PREVIEW_COLUMNS]
         show.table(frames.as_read(table, rows, columns))
+        limits = " Where the file gives a limit, it stands in brackets." if table.limits else ""
         show.note(
             f"{len(rows):,} of {table.rows:,} rows and {len(columns):,} of {len(table.roles):,} "
-            "columns are shown."
-            + " Where the file gives a limit, it stands in brackets."
-            * bool(table.limits)
+            f"columns are shown.{limits}"
         )
     elif tab == "Answers":
         answers(result)

@@ -80,7 +80,7 @@ class ReadOptions:
     sheet: Annotated[
         str | None,
         Option("--sheet", "the workbook's sheet, or the file in a zip", "NAME"),
-        Wording("Sheet"),
+        Wording("Sheet", "Or, in a zip or a web page, which of its tables."),
         Trait.RESHAPES,
     ] = None
     encoding: Annotated[
@@ -130,13 +130,11 @@ class ReadOptions:
         Option("--block", "the set of columns that are the samples; or 'all'", "NAME"),
         Wording("Sample columns", "The other columns describe the features, and are not analysed."),
         Formerly(EVERY_COLUMN),
-        Trait.RESHAPES,
     ] = None
     feature_names: Annotated[
         str | None,
         Option("--feature-names", "with samples in columns, the one that names the rows", "COL"),
         Wording("Features are named by"),
-        Trait.RESHAPES,
         Formerly(None),
     ] = None
     keep_flagged: Annotated[
@@ -187,7 +185,7 @@ class ReadOptions:
     absent_zero: Annotated[
         bool,
         Option("--absent-zero", "a measurement that has no row is 0, as in a list of species"),
-        Wording("No row means zero", "As in a list of the species found. Otherwise it is a gap."),
+        Wording("Unlisted means zero", "As in a list of the species found. Otherwise it is a gap."),
         Formerly(False),
     ] = False
     censored: Annotated[
@@ -558,7 +556,8 @@ class Project:
             resolved = None
         # Whether today's guesses make another table shows only in reading.
         afresh = self.options.first_guesses and changes == {"first_guesses": False}
-        if reshaped := _reshaped(self.options, options) and not afresh:
+        used = self.resolved.options if self.resolved else None
+        if reshaped := _reshaped(self.options, options, used) and not afresh:
             settings = Settings(**_having(Trait.ANY_TABLE, settings))
             view, counted_under = View(**_having(Trait.ANY_TABLE, view)), None
             resolved = opened_from = None
@@ -614,8 +613,12 @@ def _reread(options: ReadOptions, changes: Mapping[str, Any]) -> ReadOptions:
     return _changed(options, changes)
 
 
-def _reshaped(before: ReadOptions, after: ReadOptions) -> bool:
-    return _having(Trait.RESHAPES, before) != _having(Trait.RESHAPES, after)
+def _reshaped(before: ReadOptions, after: ReadOptions, used: ReadOptions | None = None) -> bool:
+    """To choose what had been guessed changes nothing."""
+    return any(
+        value not in (getattr(before, name), getattr(used or before, name))
+        for name, value in _having(Trait.RESHAPES, after).items()
+    )
 
 
 def _having(trait: Trait, part: Part) -> dict[str, Any]:

@@ -1,7 +1,9 @@
 """One fit of one table. Everything that is shown afterwards is a slice of it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any
 
 from pca_core import DataError, Model, Progress, fit
 from pca_core.base import stage
@@ -71,17 +73,15 @@ def _fit(labels: Labels, settings: Settings, progress: Progress | None) -> Fitte
 
 def _overruled(notice: Notice, labels: Labels, settings: Settings) -> bool:
     """Whether the user has already taken the other role, or left out the rows, as it offers."""
-    offers = [each.changes for each in notice.remedies]
-    for groups in filter(None, (each.get("excluded_groups") for each in offers)):
-        if all({*groups[name]} <= {*settings.excluded_groups.get(name, ())} for name in groups):
-            return True
-    return any(
-        each["roles"].items() <= labels.roles.items() for each in offers if "roles" in each
-    ) or any(
-        set(each["excluded_rows"]) <= set(settings.excluded_rows)
-        for each in offers
-        if "excluded_rows" in each
-    )
+
+    def is_taken(offer: Mapping[str, Any]) -> bool:
+        if groups := offer.get("excluded_groups"):
+            return all({*groups[n]} <= {*settings.excluded_groups.get(n, ())} for n in groups)
+        if "excluded_rows" in offer:
+            return {*offer["excluded_rows"]} <= {*settings.excluded_rows}
+        return "roles" in offer and offer["roles"].items() <= labels.roles.items()
+
+    return any(is_taken(each.changes) for each in notice.remedies)
 
 
 def _beside_excluded(notice: Notice, settings: Settings) -> Notice:

@@ -16,9 +16,7 @@ def with_same_rows(project: Project, before: Table, table: Table) -> Project:
     settings, row = project.settings, project.view.row
     if any(getattr(before.options, name) != getattr(table.options, name) for name in _SHAPE):
         settings, row = replace(settings, excluded_rows=(), excluded_groups={}), None
-    _, old, new = np.intersect1d(
-        before.places, table.places, assume_unique=True, return_indices=True
-    )
+    old, new = _same_rows(before, table)
     excluded, groups = np.isin(old, settings.excluded_rows), dict(settings.excluded_groups)
     for column in groups.keys() & before.roles.keys():
         in_group = before.text(column).rows_of(groups[column])[old]
@@ -35,12 +33,28 @@ def with_same_rows(project: Project, before: Table, table: Table) -> Project:
         project,
         settings=replace(
             settings,
-            excluded_rows=tuple(new[excluded].tolist()),
+            excluded_rows=tuple(np.sort(new[excluded]).tolist()),
             excluded_groups={column: values for column, values in groups.items() if values},
         ),
         view=replace(project.view, row=row),
         counted_under=None,
     )
+
+
+def _same_rows(before: Table, table: Table) -> tuple[Indices, Indices]:
+    """By their place in the file. Another block has the same samples in other columns."""
+    ours, theirs = np.asarray(before.places), np.asarray(table.places)
+    if (
+        before.options.sample_block != table.options.sample_block
+        and not np.isin(ours, theirs).any()
+    ):
+        ours, theirs = (
+            np.array(each.text(next(iter(each.roles))).at(np.arange(each.rows)))
+            for each in (before, table)
+        )
+    distinct = ours.dtype.kind == "i"
+    _, old, new = np.intersect1d(ours, theirs, assume_unique=distinct, return_indices=True)
+    return old, new
 
 
 def _whole_groups(text: Text, inside: Indices, outside: Indices) -> tuple[str, ...]:

@@ -112,7 +112,7 @@ def _filled_with_means(cells: int, rows: int, names: Sequence[str]) -> Notice:
 def _estimated(cells: int, rows: int, names: Sequence[str], rank: int, converged: bool) -> Notice:
     how = (
         f"from the other variables, at rank {rank}. Estimates fit the components well, and so "
-        "flatter their shares."
+        "make their shares look larger."
         if rank
         else "as their variable's usual value (rank 0), with no help from the other variables."
     )

@@ -15,6 +15,7 @@ from pca_explorer.ui import show
 from pca_explorer.ui.controls import bound
 from pca_explorer.ui.workspace import workspace
 
+_BLOCK = "open block of answers"  # outlasts a change, which reads the table anew
 _SOURCES = {
     "wording": "The order comes from the words.",
     "data": "The order is a guess from which answers go together, and may run backwards.",
@@ -33,11 +34,13 @@ def scales_of(table: Table) -> list[Scale]:
 
 def answers(result: Result) -> None:
     scales = {scale.columns[0]: scale for scale in scales_of(result.table)}
-    first = next(iter(scales))
+    first = st.session_state.get(_BLOCK, "")
+    first = first if first in scales else next(iter(scales))
     if len(scales) > 1:
         titles = {name: _title(scale) for name, scale in scales.items()}
-        key = f"answer block {workspace().tables_seen}"
-        first = st.selectbox("Questions", [*scales], format_func=titles.__getitem__, key=key)
+        keep = partial(st.session_state.__setitem__, _BLOCK)
+        binding = bound("answer block", first, keep, titles)
+        st.selectbox("Questions", [*scales], format_func=titles.__getitem__, **binding)
     scale = scales[first]
     show.note(
         f"{_SOURCES[scale.source]} A change holds for {count(len(scale.columns), 'column')}: "

@@ -20,6 +20,7 @@ def read_options(
     sheets: Sequence[str],
     apply: Callable[[Mapping[str, Any]], None],
     offers: Mapping[str, Sequence[str]] | None = None,
+    is_second: bool = False,
 ) -> None:
     """`guessed` are the options as used, and `offers` is None where no table could be read."""
     form = _Form(key, chosen, guessed, apply, offers or {})
@@ -41,10 +42,10 @@ def read_options(
         select("decimal")
         if sheets:
             select("sheet", {sheet: sheet for sheet in sheets})
-        if guessed.delimiter or not sheets:  # the sheets of an archive may be text files
+        if guessed.delimiter or not (sheets or offers is not None):
             select("delimiter")
         if guessed.encoding or not sheets:
-            select("encoding")
+            select("encoding", width=_WIDE)
         st.text_input(
             **binding("missing_codes", "; ".join(chosen.missing_codes), _codes),
             placeholder="such as -200; 999",
@@ -52,7 +53,7 @@ def read_options(
     if turned:
         _features(form)
     elif "spread_rows" in form.offers:
-        _spreading(form)
+        _spreading(form, is_second)
 
 
 @dataclass(frozen=True)
@@ -102,14 +103,15 @@ def _features(form: _Form) -> None:
         form.column("feature_names")
 
 
-def _spreading(form: _Form) -> None:
+def _spreading(form: _Form, is_second: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         keys = form.binding("spread_rows", [*form.guessed.spread_rows], tuple)
         keys.update(options=form.offers["spread_rows"], width=_WIDE)
         st.multiselect(**keys)
         form.column("spread_names")
         form.column("spread_values", lambda each: "Every year" if each == EVERY_COLUMN else each)
-        st.selectbox(**form.binding("repeats", form.chosen.repeats))
+        if not is_second:  # new rows are combined as the table is
+            st.selectbox(**form.binding("repeats", form.chosen.repeats))
         st.checkbox(**form.binding("absent_zero", form.chosen.absent_zero))
 
 

@@ -40,8 +40,12 @@ def explain(space: Workspace, rejection: Rejection) -> None:
     show.notice(notice, apply=space.retry)
     if project and notice.code not in _BEYOND_OPTIONS:
         if is_new or project.options != shown.options:
-            with st.container(border=True):
-                _reading(rejection, project, space.retry)
+            # A second file that no longer fits is not shown by the first one's lines.
+            if not any(each.is_to_blame(notice) for each in SECOND_FILES):
+                with st.container(border=True):
+                    _reading(
+                        rejection, project, space.retry, None if is_new else space.result.table
+                    )
         elif not second_files.correct(rejection, space.retry):
             _second_file(rejection, project, shown, space.retry)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -54,9 +58,15 @@ def _about(name: str, cause: Notice) -> Notice:
     return replace(cause, message=f"{shorten(name, 60)} could not be analysed. {cause.message}")
 
 
-def _reading(rejection: Rejection, project: Project, apply: Apply) -> None:
+def _reading(rejection: Rejection, project: Project, apply: Apply, before: Table | None) -> None:
+    """`before` is the same file as it was last read."""
     if (table := rejection.table) is None:
-        _unread(rejection, project.source, project.options, apply)
+        if before and before.options.spread:  # its lines say less than its columns
+            read_options(
+                "retry", project.options, before.options, before.sheets, apply, before.offers
+            )
+        else:
+            _unread(rejection, project.source, project.options, apply)
         return
     size = f"{count(table.rows, 'row')} and {count(len(table.roles), 'column')}"
     show.note(f"It was read as {size}, which begin like this.")

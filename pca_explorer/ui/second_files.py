@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -81,8 +80,6 @@ def _as_read(file: SecondFile, project: Project, data: Table) -> Table | None:
 
 def _options(key: str, file: SecondFile, project: Project, table: Table, apply: Apply) -> None:
     chosen = getattr(project, file.options)
-    if file is NEW_ROWS:  # what is not their own is the table's, and changes both
-        chosen = replace(project.options, **{name: getattr(chosen, name) for name in file.own})
     read_options(
         f"{key} {file.field}",
         chosen,
@@ -90,6 +87,7 @@ def _options(key: str, file: SecondFile, project: Project, table: Table, apply: 
         table.sheets,
         lambda changes: apply(file.changes(changes)),
         table.offers,
+        is_second=True,
     )
     source = getattr(project, file.field)
     encoding_preview(

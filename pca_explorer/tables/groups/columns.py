@@ -108,7 +108,8 @@ def _measurements(names: Sequence[str]) -> Notice:
         f"Taken as measurements, and so neither groups nor analysed: {listing(names)}.",
         (
             Remedy(
-                f"Use {'it' if one else 'them'} as groups", {"roles": dict.fromkeys(names, "group")}
+                "Use it as a group" if one else "Use them as groups",
+                {"roles": dict.fromkeys(names, "group")},
             ),
         ),
     )
