@@ -41,7 +41,8 @@ def _too_few_variables(names: Sequence[str], table: Table) -> InputError:
     hint = max(hints, key=_columns_gained, default=None)
     advice, remedies = ([hint.message], [*hint.remedies]) if hint else ([], [])
     spare = [name for name in table.number_names if name not in names and varies(table, name)]
-    if len(names) + len(spare) >= 2:
+    offered = hint.remedies[0].changes.get("roles", {}) if hint and hint.remedies else {}
+    if len(names) + len(spare) >= 2 and len(names) + len(offered.keys() & spare) < 2:
         advice.insert(0, f"These hold numbers but are not variables now: {listing(spare, 3)}.")
         remedies.append(Remedy("Make them variables", {"roles": dict.fromkeys(spare, "variable")}))
     elif not (hint and _columns_gained(hint)):

@@ -35,22 +35,25 @@ _BY_VALUES: dict[Reason, str] = {
 _WHY = _BY_NAME_OR_PLACE | _BY_VALUES
 
 
-def role_notices(guesses: Mapping[str, Guess]) -> list[Notice]:
+def role_notices(guesses: Mapping[str, Guess], numeric_columns: int) -> list[Notice]:
     alike: dict[tuple[Reason, bool], dict[str, Role]] = defaultdict(dict)
     for name, guess in guesses.items():
         alike[guess.reason, guess.sure][name] = guess.role
     doubted = {name: guess.role for name, guess in guesses.items() if not guess.sure}
     return [
-        _not_analysed(reason, list(roles)) if sure else _analysed_in_doubt(reason, roles, doubted)
+        _not_analysed(reason, list(roles), numeric_columns)
+        if sure
+        else _analysed_in_doubt(reason, roles, doubted)
         for (reason, sure), roles in alike.items()
         if reason != "merged"  # told of where the blanks are filled, with the way back
     ]
 
 
-def _not_analysed(reason: Reason, names: list[str]) -> Notice:
+def _not_analysed(reason: Reason, names: list[str], numeric_columns: int) -> Notice:
+    much_is_lost = reason == "sparse" and 2 * len(names) > numeric_columns
     return Notice(
         f"{reason}-columns",
-        reading.severity(reason in _BY_VALUES),
+        reading.severity(reason in _BY_VALUES or much_is_lost),
         f"Not analysed, because {'it' if len(names) == 1 else 'each'} {_WHY[reason]}: "
         f"{listing(names)}.",
         () if reason == "empty" else (reading.as_variables(names),),

@@ -32,9 +32,9 @@ def test_a_file_that_cannot_be_read_shows_its_first_lines():
 
 
 def test_another_sheet_can_be_chosen():
-    pages = Pages().upload(xlsx(Lone=LONE, Data=TABLE))
+    pages = Pages().upload(xlsx(Lone=LONE, Other=TABLE))
     assert pages.app.get_by_key("retry sheet").options[0] == "Automatic: Lone"
-    assert pages.set("retry sheet", "Data").result.variables == ("a", "b")
+    assert pages.set("retry sheet", "Other").result.variables == ("a", "b")
 
 
 def test_an_encoding_is_chosen_by_sight():
@@ -59,7 +59,7 @@ def test_no_controls_where_none_would_help():
 @pytest.mark.parametrize(
     ("content", "options", "remedy"),
     [
-        (xlsx(Lone=LONE, Data=TABLE), [], "--sheet=Data"),
+        (xlsx(Lone=LONE, Other=TABLE), [], "--sheet=Other"),
         (b"1.5;2\n3.5;1\n2.5;7\n", ["--delimiter=,", "--header-row=0"], "'--delimiter=;'"),
         (b"a,b\n1.5,2\nTotal,\n", ["--samples-in=columns"], "--samples-in=rows"),
         (

@@ -34,6 +34,7 @@ _NO_ANSWER = re.compile(
     r"|non concerne.*|(ich )?weiss (ich |es )?nicht|keine (angabe|antwort|meinung)|non (lo )?so"
     r"|(ik )?weet (ik |het )?niet|geen mening|n\.?v\.?t|vet (ej|inte|ikke)|ved ikke|en osaa sanoa"
     r"|nie wiem|nie dotyczy|nevim|не знаю|затрудняюсь.*|tidak tahu|不知道|不适用"
+    r"|(no|ni|nenhuma|aucune|nessuna|geen) ide(a|ia|e)|keine ahnung"
     r"|.*\((n/a|not applicable)\)|(n/?a|not applicable) ?[-/(].*"
 )
 _MIDDLE = _words(

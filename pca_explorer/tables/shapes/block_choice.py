@@ -45,7 +45,7 @@ def take(block: SampleBlock) -> Remedy:
 
 
 def block_doubts(
-    block: SampleBlock, blocks: Sequence[SampleBlock], titles: Sequence[str]
+    block: SampleBlock, blocks: Sequence[SampleBlock], titles: Sequence[str], chosen: bool
 ) -> list[Notice]:
     others = [each for each in blocks if not np.array_equal(each.columns, block.columns)]
     rivals = [_spoken(each.name) for each in others if each.name not in (WIDER, EVERY_COLUMN)]
@@ -61,7 +61,9 @@ def block_doubts(
         message += f"and could also be {listing(rivals)}."
     else:
         return []
-    return [Notice("sample-block", "warning", message, tuple(map(take, others[:4])))]
+    return [
+        Notice("sample-block", reading.severity(not chosen), message, tuple(map(take, others[:4])))
+    ]
 
 
 def _spoken(name: str) -> str:

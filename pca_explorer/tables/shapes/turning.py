@@ -55,7 +55,8 @@ def turn(grid: Grid, sure: bool = True) -> Grid:
     others = [titles[at] for at in np.setdiff1d(np.flatnonzero(used), block.columns)]
     named_by = naming if naming and grid.names[titles.index(naming)] else None
     told = _turned(labels, named_by, [title for title in others if title != naming], sure)
-    doubts = [] if options.first_guesses else block_doubts(block, blocks, titles)
+    chosen = options.sample_block is not None
+    doubts = [] if options.first_guesses else block_doubts(block, blocks, titles, chosen)
     if not doubts and len(block.columns) < len(blocks[-1].columns):
         told = replace(told, remedies=(*told.remedies, take(blocks[-1])))
     earlier = [each for each in grid.notices if not (over and each.code == "rows-above")]
