@@ -63,6 +63,8 @@ def fill(data: Matrix, context: Context) -> Matrix:
         f"{count(cells, 'missing value')} ({percent(cells / gaps.size)}) "
         f"{'was' if cells == 1 else 'were'} {how}."
     )
+    if np.count_nonzero(per_row == 0) > 1:  # or nothing would be left to analyse
+        notice = replace(notice, remedies=(*notice.remedies, _DROP))
     notices = [notice]
     if sparse := int(np.count_nonzero(2 * per_row > len(data.variables))):
         notices.append(_sparse_kept(sparse))
@@ -106,7 +108,7 @@ def _gaps(cells: int, rows: int, names: Sequence[str]) -> str:
 
 def _filled_with_means(cells: int, rows: int, names: Sequence[str]) -> Notice:
     message = f"Filled {_gaps(cells, rows, names)} with each variable's mean."
-    return Notice("cells-filled", "routine", message, (_ESTIMATE, _DROP))
+    return Notice("cells-filled", "routine", message, (_ESTIMATE,))
 
 
 def _estimated(cells: int, rows: int, names: Sequence[str], rank: int, converged: bool) -> Notice:
@@ -121,5 +123,4 @@ def _estimated(cells: int, rows: int, names: Sequence[str], rank: int, converged
         "cells-estimated",
         "warning",
         f"Estimated {_gaps(cells, rows, names)} {how}{doubt}",
-        (_DROP,),
     )

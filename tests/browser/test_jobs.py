@@ -19,7 +19,6 @@ def test_samples_in_columns_with_gaps_to_a_score_plot_with_ellipses(app):
     frame.insert(0, "gene", ["Tissue", *(f"gene{number}" for number in range(40))])
     app.open()
     app.upload(upload_of(frame))
-    app.click("columns")
     assert "Estimated" in app.text()
     app.click("Show more")
     app.choose("Outline the groups", "Ellipse: 95% of rows")
@@ -41,7 +40,6 @@ def test_a_questionnaire_to_a_recommended_k_and_rotated_loadings(app):
     names = [f"{topic} {number}" for topic in ("pay", "team", "boss") for number in range(1, 5)]
     app.open()
     app.upload(upload_of(pd.DataFrame(scale[answers], columns=names)))
-    app.click("numbers")
     app.go("Components")
     app.click("Use k = 3")
     app.go("Variables")

@@ -142,10 +142,11 @@ def test_a_reload_and_a_second_tab_find_the_work_and_a_second_browser_does_not(v
     assert "Another tab" not in app.text() and not warns_before_leaving(app)
     token = app.page.evaluate("pcaKeeper.data.token")
     app.page.close()
+    time.sleep(3)  # until the server has noticed, since an open tab keeps its work
     third.click("Forget")
     third.click("Forget")
     assert stored(third) == [[], 0]
-    assert handover(third, token).status == 404  # nor can the closed tab be opened again
+    wait_until(lambda: handover(third, token).status == 404)  # nor can that tab be opened again
     second.reload()
     assert_shows(second, animals(20))
     assert stored(second)[1] == 1 and not warns_before_leaving(second)

@@ -195,3 +195,12 @@ def test_what_cannot_be_analysed_names_its_cause(frame, choices, code):
     with pytest.raises(InputError) as raised:
         analysed(frame, **choices)
     assert raised.value.notice.code == code
+
+
+@pytest.mark.parametrize(("gappy_rows", "offered"), [(30, True), (59, False)])
+def test_leaving_out_rows_with_gaps_is_offered_only_if_some_would_remain(gappy_rows, offered):
+    frame = animals()
+    for row in range(gappy_rows):
+        frame.loc[row, VARIABLES[row % 4]] = np.nan
+    (told,) = [each for each in analysed(frame).notices if each.code == "cells-estimated"]
+    assert bool(told.remedies) == offered
