@@ -92,7 +92,10 @@ def _answer(scale: Scale, place: int, answer: str, uses: int) -> None:
     def mark(as_missing: bool) -> None:
         change(_ordered(scale, others if as_missing else [*others, answer]))
 
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width=560):
+    line = st.container(
+        horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall", width=560
+    )
+    with line:
         st.text("gap" if missing else f"{scale.steps[answer]:g}", width=30)
         st.text(f"{answer} ({uses:,})", width="stretch")
         for label, to in (("Up", place - 1), ("Down", place + 1)):
