@@ -7,7 +7,10 @@ import streamlit as st
 from pca_explorer.ui import server
 
 PAGES = {
-    "": ["Explore", "Data", "Components", "Variables", "Reconstruction", "Outliers", "Export"],
+    "": [
+        *("Explore", "Data", "Components", "Variables", "Groups"),
+        *("Reconstruction", "Outliers", "Export"),
+    ],
     "Learn": ["Step by step", "Playground", "Applications"],
 }
 

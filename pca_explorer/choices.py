@@ -320,16 +320,17 @@ class Settings:
     """What is fitted. Rows are positions in the table, from 0."""
 
     scaling: Annotated[
-        Literal["standard", "none", "pareto"],
-        Option("--scaling", "(standard)"),
+        Literal["standard", "none", "pareto"] | None,  # None: as the kind of data asks
+        Option("--scaling", "(standard, unless the kind of data asks for another)"),
         Wording(
             "Scaling",
             "Pareto divides by the square root of the standard deviation: halfway between the "
             "others.",
             {"standard": "Standardize", "none": "Centre only", "pareto": "Pareto"},
         ),
+        Formerly("standard"),
         Trait.ANY_TABLE,
-    ] = "standard"
+    ] = None
     roles: Annotated[
         Mapping[str, Role],  # over the reader's guesses
         Option("--variable", "analyse this column too", "COL", gives="variable"),

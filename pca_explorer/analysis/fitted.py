@@ -54,7 +54,7 @@ def _fit(labels: Labels, settings: Settings, progress: Progress | None) -> Fitte
     most = settings.max_components
     if most is None and min(rows, variables) > _LARGE_SIDE:
         most = LEADING_COMPONENTS
-    work = stoppable(partial(fit, data.values, settings.scaling, most), data.values.shape)
+    work = stoppable(partial(fit, data.values, data.scaling, most), data.values.shape)
     try:
         model = work(stage(progress, 0.5 if data.rank else 0, 1))
     except DataError as error:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pca_core import Model
+from pca_core import Model, Scaling
 from pca_explorer.analysis.fitted import Fitted
 from pca_explorer.analysis.new_rows import NewRows
 from pca_explorer.arrays import Floats, Indices
@@ -47,6 +47,10 @@ class Result:
     @property
     def data(self) -> Matrix:
         return self.fitted.data
+
+    @property
+    def scaling(self) -> Scaling:
+        return self.data.scaling
 
     @property
     def notices(self) -> tuple[Notice, ...]:

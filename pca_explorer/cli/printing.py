@@ -23,7 +23,7 @@ def notices(result: Result, with_diagnostics: bool) -> list[Notice]:
     if with_diagnostics:
         if isinstance(adequacy := suitability(result), Notice):
             found.append(adequacy)
-        if result.project.settings.scaling == "none":
+        if result.scaling == "none":
             found.append(findings.UNSCALED_COMPARISON)
         found += flags.about_limits(result, screen(result))
     if new := screen_new(result):

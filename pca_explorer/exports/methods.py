@@ -40,8 +40,7 @@ def paragraph(result: Result) -> str:
         f"Principal component analysis was performed on {count(result.rows, 'observation')} of "
         f"{count(len(result.variables), 'variable')} with {software()}.",
         *_preparation(result),
-        f"Variables were {_SCALINGS[result.project.settings.scaling]}; variances use the divisor "
-        "n − 1.",
+        f"Variables were {_SCALINGS[result.scaling]}; variances use the divisor n − 1.",
         f"We kept {findings.components(result.k)}, with {result.kept_share:.1%} of the total "
         f"variance{each}.",
         _suggestion(result),

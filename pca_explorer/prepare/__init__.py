@@ -1,5 +1,7 @@
 """From a table to the complete matrix that is fitted, by a list of steps."""
 
+from dataclasses import replace
+
 from pca_explorer.prepare import constants, exclusion, gaps, logarithm, most_variable, variables
 from pca_explorer.prepare.step import Context, Matrix
 from pca_explorer.tables.labels import Labels
@@ -17,7 +19,7 @@ STEPS = (
 
 
 def prepare(labels: Labels, context: Context) -> Matrix:
-    data = variables.matrix(labels)
+    data = replace(variables.matrix(labels), scaling=context.settings.scaling or "standard")
     for learn in STEPS:
         data = learn(data, context)
     return data

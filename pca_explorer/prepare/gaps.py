@@ -52,7 +52,7 @@ def fill(data: Matrix, context: Context) -> Matrix:
     if settings.missing == "mean":
         values, rank, notice = fill_with_means(data.values), 0, _filled_with_means(*where)
     else:
-        work = partial(estimate, data.values, settings.estimate_rank, settings.scaling)
+        work = partial(estimate, data.values, settings.estimate_rank, data.scaling)
         found = stoppable(work, data.values.shape)(context.progress)
         values, rank = found.filled, found.rank
         notice = _estimated(*where, rank, found.converged)

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from pca_core import Progress
+from pca_core import Progress, Scaling
 from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.choices import Settings
 from pca_explorer.notice import Notice, amount
@@ -79,6 +79,7 @@ class Matrix:
     rows: Indices  # in that table, ascending
     variables: tuple[str, ...]
     steps: tuple[Step, ...] = ()
+    scaling: Scaling = "standard"  # the user's, or else the one that a recipe asks for
     left_out: tuple[tuple[str, Indices], ...] = ()  # each reason with its table rows
     filled: Mask | None = None  # cells that were gaps; None if there are none
     rank: int = 0  # the components that those were estimated from

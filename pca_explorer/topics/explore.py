@@ -166,7 +166,7 @@ def _about_angles(result: Result, equal_scales: bool) -> str:
         return f"They are perpendicular, but need not look so, because {others} not shown."
     if not equal_scales:
         return "They are perpendicular, but do not look so, because the axes' scales differ."
-    if result.project.settings.scaling == "none":
+    if result.scaling == "none":
         return "The axes have equal scales, so the arrows look perpendicular, as they are."
     return (
         f"The axes are stretched as the data are ({findings.scaling(result)}), so the arrows look "

@@ -36,7 +36,7 @@ def components(k: int) -> str:
 
 
 def scaling(result: Result) -> str:
-    return _SCALINGS[result.project.settings.scaling]
+    return _SCALINGS[result.scaling]
 
 
 def kept(result: Result) -> str:

@@ -119,7 +119,7 @@ def _coded_variable(name: str) -> Notice:
 LINKS = Topic(
     "Groups and components",
     lambda result, _: links(result),
-    page="components",
+    page="groups",
     tab="Groups and batches",
     sheets=_sheets,
 )

@@ -12,7 +12,7 @@ from pca_explorer.analysis.cloud import Focus
 from pca_explorer.analysis.result import Result
 from pca_explorer.topics.section import Section
 
-Page = Literal["explore", "components", "variables", "reconstruction", "outliers"]
+Page = Literal["explore", "components", "variables", "groups", "reconstruction", "outliers"]
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,7 @@ def _which(result: Result, shown: Indices) -> str:
 
 
 def _about_loadings(result: Result) -> str:
-    if result.project.settings.scaling == "standard":
+    if result.scaling == "standard":
         return "A loading is a variable's correlation with the component."
     return "A loading is a weight times the component's standard deviation."
 
@@ -85,7 +85,7 @@ def _loading_map(result: Result, key: str, title: str, values: Floats, names: li
     shown = strongest(values, _MOST_ROWS)
     size = np.abs(values[shown])
     shown = shown[np.lexsort((-size.max(axis=1), size.argmax(axis=1)))]
-    reach = 1 if result.project.settings.scaling == "standard" else None
+    reach = 1 if result.scaling == "standard" else None
     figure = charts.heatmap(
         values[shown],
         result.short_names(shown),

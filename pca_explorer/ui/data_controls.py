@@ -92,7 +92,7 @@ def preparation(result: Result) -> None:
 
     with st.container(horizontal=True):
         # The sidebar's switch has the field's own key.
-        binding = bound("any scaling", result.project.settings.scaling, scale)
+        binding = bound("any scaling", result.scaling, scale)
         st.selectbox(**described("scaling"), **binding, width=220)
         st.selectbox(**declared("log"), width=220)
         st.number_input(

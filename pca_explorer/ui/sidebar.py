@@ -98,7 +98,7 @@ def choices(result: Result, with_scaling: bool, with_view: bool) -> None:
     _data(source)
     with st.container():
         if with_scaling:
-            _scaling(result.project.settings.scaling)
+            _scaling(result.scaling)
         if with_view:
             _view(result)
     if isinstance(source, Sample) and source.key in GENERATORS:

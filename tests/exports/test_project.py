@@ -54,7 +54,7 @@ def test_a_version_1_file_still_opens():
     result = run(opened(VERSION_1))
     assert (result.rows, result.k, result.flips, result.colour) == (18, 3, (1,), "diet")
     assert result.component_names(2) == ["PC1: Size", "PC2"]
-    assert result.project.settings.scaling == "pareto"
+    assert result.scaling == "pareto"
     assert result.project.style.group_colours == {"meat": "#123456"}
     assert len(result.new.rows) == 5
 

@@ -10,7 +10,10 @@ from pca_explorer.ui.keeping.document import parts_of, work_from
 from pca_explorer.ui.workspace import Workspace
 from tests.browser.driver import ROOT
 
-ANALYSE = ["explore", "data", "components", "variables", "reconstruction", "outliers", "export"]
+ANALYSE = [
+    *("explore", "data", "components", "variables", "groups"),
+    *("reconstruction", "outliers", "export"),
+]
 LEARN = ["step_by_step", "playground", "applications"]
 
 # `st.App` renders nothing under AppTest, so this does what `app.main` does, for one page.

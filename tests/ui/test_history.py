@@ -129,7 +129,7 @@ def test_undo_first_calls_off_a_change_under_way(space):
     do(space, space.change, {"k": 3})
     space.change({"scaling": "none"})
     result = do(space, space.undo)
-    assert (result.k, result.project.settings.scaling) == (3, "standard")
+    assert (result.k, result.scaling) == (3, "standard")
 
 
 def test_a_stopped_undo_can_be_tried_again(space):
@@ -154,7 +154,7 @@ def test_names_that_a_refit_moves_belong_to_its_step(space, monkeypatch):
     do(space, space.change, {"scaling": "none"})
     assert space.project.view.flips == (1,)
     result = do(space, space.undo)
-    assert (result.flips, result.project.settings.scaling) == ((0,), "standard")
+    assert (result.flips, result.scaling) == ((0,), "standard")
 
 
 def test_old_files_are_let_go_but_the_last_can_always_be_undone(space, monkeypatch):
