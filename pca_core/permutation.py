@@ -1,7 +1,9 @@
 """The eigenvalues that a table would have if its variables were unrelated."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Self
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -10,10 +12,37 @@ from pca_core._solver.blocks import row_blocks
 from pca_core._solver.eigen import eigenvalues_of
 from pca_core._solver.moments import product_rows
 from pca_core._solver.threads import share_out
-from pca_core.base import Floats, Indices, Mask, Progress, Reals, steps
+from pca_core.base import DataError, Floats, Indices, Mask, Progress, Reals, divide, steps
 from pca_core.model import Model
 
 ROWS_PER_REUSE = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Ties:
+    """What a table's preparation has tied together. Shuffling it apart would find it as structure.
+
+    Attributes
+    ----------
+    blocks : (variables,) int array, optional
+        Equal for variables that belong together, as the indicators of one column do.
+    batches : (rows,) int array, optional
+        The groups whose means were taken out.
+    closed : (variables,) bool array, optional
+        The variables from which each row's own level was taken out, as in log-ratios.
+    """
+
+    blocks: Indices | None = None
+    batches: Indices | None = None
+    closed: Mask | None = None
+
+    def check(self, rows: int, variables: int) -> None:
+        lengths = ((self.blocks, variables), (self.batches, rows), (self.closed, variables))
+        if any(each is not None and np.shape(each) != (length,) for each, length in lengths):
+            raise DataError("The ties must have one entry for each variable, or for each row.")
+
+    def of_rows(self, rows: Indices) -> Self:
+        return self if self.batches is None else replace(self, batches=self.batches[rows])
 
 
 def permuted_eigenvalues(
@@ -61,23 +90,55 @@ def permuted_eigenvalues(
     return np.maximum(eigenvalues, 0)
 
 
-def permuted_around_gaps(
-    X: Reals, gaps: Mask, model: Model, permutations: int, seed: int, progress: Progress | None
+def permuted_within(
+    X: Reals,
+    gaps: Mask,
+    ties: Ties,
+    model: Model,
+    permutations: int,
+    seed: int,
+    progress: Progress | None,
 ) -> Floats:
-    """The same, with the gaps held in place: variables that are missing together are more alike
-    by chance than others. In X the gaps hold their variable's mean."""
+    """The same, with the ties kept and the gaps held in place: variables that are missing together
+    are more alike by chance than others. In X the gaps hold their variable's mean."""
     random = np.random.default_rng(seed)
-    measured, table = np.ascontiguousarray(~gaps.T), np.zeros(X.shape[::-1])
-    columns = np.where(measured, model.prepare(X).T, np.nan)
-    counts = np.count_nonzero(measured, axis=1)
-    # Each variable's values stand twice in the ring, so that any turn of them is one stretch.
-    places = np.arange(counts.sum()) + np.repeat(np.cumsum(counts) - counts, counts)
+    rows, variables = X.shape
+    block = _numbered(ties.blocks, np.arange(variables))
+    batch = _numbered(ties.batches, np.zeros(rows, np.intp))
+    by_batch = np.argsort(batch, kind="stable") if batch.any() else slice(None)
+    batch, measured = batch[by_batch], np.ascontiguousarray(~gaps[by_batch].T)
+    columns, table = np.where(measured, model.prepare(X[by_batch]).T, np.nan), np.zeros(X.T.shape)
+    closed = np.flatnonzero(() if ties.closed is None else ties.closed)
+    units = model.scale[closed, None]
+    columns[closed] *= units * _before_closing(model.deviations[closed] ** 2)[:, None]
+    # A variable's values in each batch stand twice in the ring, so that any turn is one stretch.
+    counts = np.add.reduceat(measured, np.flatnonzero(np.diff(batch, prepend=-1)), 1, np.intp)
+    sizes, ring = counts.ravel(), np.empty(2 * counts.sum())
+    places = np.arange(sizes.sum()) + np.repeat(np.cumsum(sizes) - sizes, sizes)
     eigenvalues = np.empty((permutations, len(model.eigenvalues)))
     for draw in steps(permutations, progress):
-        if draw % max(1, counts.min() // ROWS_PER_REUSE) == 0:
-            ring = np.tile(random.permuted(columns, axis=1, out=columns), 2)
-            ring = ring[~np.isnan(ring)]
-        table[measured] = ring[places + np.repeat(random.integers(counts), counts)]
-        matrix = table.T @ table if len(X) <= X.shape[1] else table @ table.T
+        if draw % max(1, counts.sum(axis=1).min() // ROWS_PER_REUSE) == 0:
+            order = np.argsort(batch + random.random((block.max() + 1, rows)))
+            shuffled = np.take_along_axis(columns, order[block], axis=1)
+            ring[places] = ring[places + np.repeat(sizes, sizes)] = shuffled[~np.isnan(shuffled)]
+        turns = random.random((block.max() + 1, counts.shape[1]))[block] * counts
+        table[measured] = ring[places + np.repeat(turns.astype(np.intp).ravel(), sizes)]
+        if len(closed):
+            parts, known = table[closed], measured[closed]
+            table[closed] = known * (parts - divide(parts.sum(axis=0), known.sum(axis=0))) / units
+        matrix = table.T @ table if rows <= variables else table @ table.T
         eigenvalues[draw] = eigenvalues_of(matrix)[: eigenvalues.shape[1]]
-    return np.maximum(eigenvalues / (len(X) - 1), 0)
+    return np.maximum(eigenvalues / (rows - 1), 0)
+
+
+def _numbered(codes: Indices | None, otherwise: Indices) -> Indices:
+    return otherwise if codes is None else np.unique_inverse(codes).inverse_indices
+
+
+def _before_closing(variances: Floats) -> Floats:
+    """How much wider each of some unrelated variables was before every row's mean was taken out."""
+    parts = len(variances)
+    if parts < 3:
+        return np.full(parts, np.sqrt(2))
+    own = np.maximum(variances - variances.mean() / (parts - 1), 0) * parts / (parts - 2)
+    return np.sqrt(divide(own, variances))

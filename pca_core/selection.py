@@ -12,18 +12,19 @@ from numpy.typing import ArrayLike
 
 from pca_core._solver.blocks import Subset, block_sum
 from pca_core.base import DataError, Floats, Mask, Progress
-from pca_core.checks import check_progress, check_seed, check_whole
+from pca_core.checks import check_progress, check_seed, check_type, check_whole
 from pca_core.extremes import tamed
 from pca_core.fitting import fit
 from pca_core.folds import held_out
 from pca_core.missing import fill_with_means, without_estimates
 from pca_core.model import Model, check_fitted_rows, check_model, with_mask
-from pca_core.permutation import permuted_around_gaps, permuted_eigenvalues
+from pca_core.permutation import Ties, permuted_eigenvalues, permuted_within
 from pca_core.prediction import leave_one_out_errors
 
 __all__ = [
     "CrossValidation",
     "ParallelAnalysis",
+    "Ties",
     "broken_stick",
     "close_pairs",
     "cross_validation",
@@ -63,6 +64,7 @@ def parallel_analysis(
     seed: int = 0,
     progress: Progress | None = None,
     estimated: Mask | None = None,
+    ties: Ties | None = None,
 ) -> ParallelAnalysis:
     """Keep components until one is no larger than chance makes it. k may be 0.
 
@@ -74,6 +76,8 @@ def parallel_analysis(
     permutations, seed : int
     progress : callable, optional
     estimated : (rows, variables) bool array, optional
+    ties : Ties, optional
+        What the shuffling must keep.
 
     Returns
     -------
@@ -96,14 +100,19 @@ def parallel_analysis(
     check_whole(permutations, "permutations", 1)
     check_seed(seed)
     check_progress(progress)
+    if ties is not None:
+        check_type(ties, "ties", Ties)
+        ties.check(*table.shape)
     eigenvalues = model.eigenvalues
-    if estimated is None:
-        draws = permuted_eigenvalues(table, model, permutations, seed, progress)
-    else:
+    if estimated is not None:
         table, model = without_estimates(table, model, estimated)
-        draws = permuted_around_gaps(table, estimated, model, permutations, seed, progress)
         # Means in a block of gaps can make a component too, which good estimates do not.
         eigenvalues = np.minimum(model.eigenvalues, eigenvalues[: len(model.eigenvalues)])
+    if estimated is None and ties is None:
+        draws = permuted_eigenvalues(table, model, permutations, seed, progress)
+    else:
+        gaps = np.zeros(table.shape, bool) if estimated is None else estimated
+        draws = permuted_within(table, gaps, ties or Ties(), model, permutations, seed, progress)
     thresholds = np.quantile(draws, 0.95, axis=0, method="weibull")  # one more draw passes 5%
     return ParallelAnalysis(
         thresholds, _leading_run(eigenvalues > thresholds * MARGIN), eigenvalues

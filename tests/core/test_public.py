@@ -20,6 +20,7 @@ from pca_core.groups import eta_squared
 from pca_core.missing import fill_with_means, observed_range
 from pca_core.outliers import Distances, distances, row_contributions
 from pca_core.rotation import varimax
+from pca_core.selection import Ties
 
 MODULES = [pca_core] + [
     import_module(f"pca_core.{each.name}") for each in pkgutil.iter_modules(pca_core.__path__)
@@ -98,6 +99,7 @@ ARGUMENTS = {
     "progress": (None, [(1, "progress")]),
     "rotation": (varimax(MODEL, 2), [(np.eye(2), "Rotation")]),
     "distances": (FOUND, BAD_DISTANCES),
+    "ties": (None, [((), "Ties"), (Ties(batches=np.zeros(3, int)), "ties")]),
     "held_out": (FOUND, BAD_DISTANCES),
 }
 TAKE_GAPS = {
