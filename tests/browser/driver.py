@@ -162,6 +162,15 @@ class App:
             )
             self.settle()
 
+    def select_cell(self, x, y):
+        """A grid is drawn after the page has settled, and misses a click that comes too soon."""
+        grid = self.page.get_by_test_id("stDataFrame").first
+        grid.locator("[role=gridcell]").first.wait_for(state="attached")
+        grid.hover(position={"x": x, "y": y})
+        grid.click(position={"x": x, "y": y}, delay=80)
+        grid.locator("[role=gridcell][aria-selected=true]").wait_for(state="attached")
+        self.page.wait_for_function("document.activeElement.closest('[data-testid=stDataFrame]')")
+
     def download(self, button):
         with self.page.expect_download() as download:
             button.click()

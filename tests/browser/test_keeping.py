@@ -211,7 +211,7 @@ def test_a_connection_lost_past_the_expiry_frees_the_memory_and_loses_no_click(v
 
         app.go("Step by step")
         app.toggle("Type a small table")
-        app.page.get_by_test_id("stDataFrame").first.click(position={"x": 90, "y": 50})
+        app.select_cell(90, 50)
         network.stall()
         app.page.keyboard.press("Delete")
         outage()
