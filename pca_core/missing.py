@@ -22,6 +22,7 @@ from pca_core.columns import find_constants, present_moments
 from pca_core.extremes import tamed, without_slips
 from pca_core.fitting import fit
 from pca_core.model import Model, matched
+from pca_core.permutation import Ties, blocks_of
 from pca_core.prediction import predict_gaps, shrinkage
 from pca_core.variables import variances
 
@@ -129,6 +130,7 @@ def estimate(
     rank: int | None = None,
     scaling: Scaling = "standard",
     progress: Progress | None = None,
+    ties: Ties | None = None,
 ) -> Estimate:
     """Fill the gaps by regularized iterative PCA, within the range of each variable's values.
 
@@ -142,6 +144,8 @@ def estimate(
         By default, the number of components that best predicts some hidden cells.
     scaling : {"standard", "none", "pareto"}
     progress : callable, optional
+    ties : Ties, optional
+        In choosing the rank, the variables of a block are hidden together.
 
     Returns
     -------
@@ -163,7 +167,7 @@ def estimate(
     check_progress(progress)
     table = as_table(X)
     _means(table)  # refuses what cannot be filled
-    found = _estimate(without_slips(table), rank, scaling, progress)
+    found = _estimate(without_slips(table), rank, scaling, progress, blocks_of(ties, table))
     np.copyto(found.filled, table, where=~np.isnan(table))
     if progress is not None:
         progress(1.0)
@@ -205,7 +209,9 @@ def without_estimates(X: Reals, model: Model, estimated: Mask) -> tuple[Floats, 
     return neutral, fit(neutral, model.scaling, len(model.eigenvalues))
 
 
-def _estimate(X: Floats, rank: int | None, scaling: Scaling, progress: Progress | None) -> Estimate:
+def _estimate(
+    X: Floats, rank: int | None, scaling: Scaling, progress: Progress | None, blocks: Indices | None
+) -> Estimate:
     random, bounds = np.random.default_rng(0), observed_range(X)
     chosen = _choose(len(X), LEARNING_ROWS, random)
     sample = X if len(chosen) == len(X) else np.asfortranarray(X[chosen])
@@ -213,7 +219,7 @@ def _estimate(X: Floats, rank: int | None, scaling: Scaling, progress: Progress 
     if find_constants(start).all():
         rank = 0
     elif rank is None:
-        rank = _best_rank(tamed(sample), scaling, random, stage(progress, 0, 0.2))
+        rank = _best_rank(tamed(sample), scaling, random, stage(progress, 0, 0.2), blocks)
     if rank == 0:
         return Estimate(fill_with_means(X), 0, True)
     filled, model, converged = _iterate(
@@ -297,6 +303,7 @@ def _best_rank(
     scaling: Scaling,
     random: np.random.Generator,
     progress: Progress | None,
+    blocks: Indices | None,
 ) -> int:
     """Hide a tenth of the known cells of a corner of X, and raise the rank while that helps."""
     rows = _choose(len(X), TRIAL_ROWS, random)
@@ -308,6 +315,9 @@ def _best_rank(
         return 0
     # A small table has few cells to hide at a time, so it gets several trials.
     tenth = random.integers(10, size=truth.shape)
+    if blocks is not None:
+        _, first, places = np.unique(blocks[corner[1][0]], return_index=True, return_inverse=True)
+        tenth = tenth[:, first[places]]
     trials = []
     for part in range(min(10, 1 + 10 * TRIAL_CELLS // truth.size)):
         hidden = (tenth == part) & ~np.isnan(truth)

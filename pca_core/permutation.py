@@ -13,6 +13,7 @@ from pca_core._solver.eigen import eigenvalues_of
 from pca_core._solver.moments import product_rows
 from pca_core._solver.threads import share_out
 from pca_core.base import DataError, Floats, Indices, Mask, Progress, Reals, divide, steps
+from pca_core.checks import check_type
 from pca_core.model import Model
 
 ROWS_PER_REUSE = 10
@@ -43,6 +44,15 @@ class Ties:
 
     def of_rows(self, rows: Indices) -> Self:
         return self if self.batches is None else replace(self, batches=self.batches[rows])
+
+
+def blocks_of(ties: Ties | None, X: Reals) -> Indices | None:
+    """The blocks, once the ties have been checked."""
+    if ties is None:
+        return None
+    check_type(ties, "ties", Ties)
+    ties.check(*X.shape)
+    return ties.blocks
 
 
 def permuted_eigenvalues(

@@ -17,7 +17,7 @@ Whole = Annotated[int, Meta(ge=0, lt=2**31)]
 Count = Annotated[int, Meta(ge=1, lt=2**31)]
 Colour = Annotated[str, Meta(pattern=r"\A#[0-9a-fA-F]{6}\Z")]
 
-Role = Literal["variable", "group", "label", "ignored"]
+Role = Literal["variable", "categories", "group", "label", "ignored"]
 Mark = Literal[".", ","]
 Missing = Literal["auto", "drop", "mean", "estimate"]
 MatchBy = Literal["labels", "similar", "numbers", "position"]
@@ -334,10 +334,16 @@ class Settings:
     roles: Annotated[
         Mapping[str, Role],  # over the reader's guesses
         Option("--variable", "analyse this column too", "COL", gives="variable"),
+        Option("--categories", "analyse this column's values as names", "COL", gives="categories"),
         Option("--group", "use this column as a group", "COL", gives="group"),
         Option("--label", "name the rows by this column", "COL", gives="label"),
         Option("--ignore", "leave this column out", "COL", gives="ignored"),
     ] = field(default_factory=dict)
+    pool_rare: Annotated[
+        bool,
+        Option("--pool-rare", "count a variable's rare categories as one"),
+        Wording("Rare categories pooled"),
+    ] = False
     missing: Annotated[
         Missing,
         Option("--missing", "what to do about gaps"),

@@ -14,6 +14,7 @@ from pca_explorer.choices import Settings
 from pca_explorer.memo import Memo
 from pca_explorer.notice import InputError, Notice, Remedy, shorten
 from pca_explorer.prepare import prepare
+from pca_explorer.prepare.categories import GAPS_READ
 from pca_explorer.prepare.step import Context, Matrix
 from pca_explorer.stoppable import stoppable
 from pca_explorer.tables.labels import Labels
@@ -54,16 +55,18 @@ def _fit(labels: Labels, settings: Settings, progress: Progress | None) -> Fitte
     most = settings.max_components
     if most is None and min(rows, variables) > _LARGE_SIDE:
         most = LEADING_COMPONENTS
-    work = stoppable(partial(fit, data.values, data.scaling, most), data.values.shape)
+    work = stoppable(partial(fit, data.values, data.fit_scaling, most), data.values.shape)
     try:
         model = work(stage(progress, 0.5 if data.rank else 0, 1))
     except DataError as error:
         raise _cannot_fit(str(error)) from error
     standing = [each for each in table.notices if not _overruled(each, labels, settings)]
+    if any(each.code == GAPS_READ for each in data.notices):  # which says the opposite
+        standing = [each for each in standing if each.code != "gap-lookalikes"]
     found = [*(_beside_excluded(each, settings) for each in standing), *data.notices]
     if not model.complete:
         found.append(_leading_only(len(model.eigenvalues), min(rows - 1, variables)))
-    if (dominant := dominant_variable(model)) is not None:
+    if data.scaling != "standard" and (dominant := dominant_variable(model)) is not None:
         share = model.variances[dominant] / model.total_variance
         found.append(_dominant(table.short(data.variables[dominant]), share))
     extremes = Extremes.of(data, model)

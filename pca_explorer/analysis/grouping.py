@@ -36,7 +36,9 @@ def values_of(result: Result, column: str) -> Floats:
 def is_continuous(result: Result, column: str) -> bool:
     """Whether a column is shown on a colour scale rather than as groups."""
     role, table = result.labels.columns[column], result.labels.table_of(column)
-    return role == "variable" or (role != "group" and column in table.number_index)
+    return role == "variable" or (
+        role not in ("group", "categories") and column in table.number_index
+    )
 
 
 def group_sizes(result: Result, column: str) -> dict[str, int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 
@@ -17,7 +18,6 @@ from pca_explorer.tables.guesses.answers import numbered_like, unanswered
 from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.second import NEW_ROWS
 from pca_explorer.tables.table import Limits, Table, Text
-from pca_explorer.tables.texts import fold
 
 _NO_NEW_ROWS = Remedy(NEW_ROWS.leave, {"new_rows": None})
 
@@ -35,14 +35,11 @@ class NewRows:
 
 def match_rows(table: Table, fitted: Fitted) -> NewRows:
     """A second file's rows, with their columns matched by name."""
-    data, spellings = fitted.data, {fold(name): name for name in table.roles}
-    found = {
-        name: name if name in table.roles else spellings.get(fold(name), "")
-        for name in (*data.sources(), *data.watched())
-    }
-    if absent := [column for column in data.sources() if not found[column]]:
+    data, as_read = fitted.data, Labels.of_table(table, {})
+    needed = [*data.sources(), *(each.column for each in data.categories)]
+    if absent := [column for column in needed if not as_read.spelling(column)]:
         raise _new_rows_lack(absent)
-    found = {column: name for column, name in found.items() if name}
+    found = {n: own for n in (*data.sources(), *data.watched()) if (own := as_read.spelling(n))}
     # A handful of rows says little about roles, so the fitted table's roles come first.
     labels = Labels.of_table(table, fitted.labels.roles | dict.fromkeys(found.values(), "variable"))
     new = data.replay(_as_read(labels, found, fitted.labels.table))
@@ -55,7 +52,7 @@ def match_rows(table: Table, fitted: Fitted) -> NewRows:
         dropped = rows_dropped(labels.of(empty[:5]), len(empty), "no values")
         told.append(NEW_ROWS.its_own(replace(dropped, remedies=())))
     if len(gappy := new.rows[kept & gaps.any(axis=1)]):
-        columns = data.names(gaps[kept].any(axis=0))
+        columns = [*compress(data.columns, data.column_gaps(gaps[kept]).any(axis=0))]
         told.append(_new_rows_estimated(labels.of(gappy[:5]), len(gappy), columns))
     return replace(_some(new, kept, found), notices=tuple(told))
 
@@ -76,7 +73,8 @@ def _as_read(labels: Labels, names: Mapping[str, str], fitted_table: Table) -> M
     """An estimate in place of a value that was there would hide just what is being looked for."""
     table = labels.table
     fitted = fitted_table.texts
-    values = np.array([_numbers(table, own, fitted.get(name)) for name, own in names.items()]).T
+    values = np.array([_numbers(table, own, fitted.get(name)) for name, own in names.items()])
+    values = values.reshape(len(names), table.rows).T
     faults = [
         Fault(
             name,

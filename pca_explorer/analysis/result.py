@@ -111,7 +111,7 @@ class Result:
         """The column that colours the points, or nothing."""
         if self.view.colour == "" or self.view.colour in self.labels.columns:
             return self.view.colour or ""
-        return next(iter(self.labels.groups), "")
+        return next(iter(self.labels.groups or self.labels.with_role("categories")), "")
 
     @property
     def shape(self) -> str:

@@ -26,7 +26,7 @@ def script(result: Result, name: Literal["pca.py", "pca.R"]) -> str:
         name,
         names=", ".join(names),
         flips=", ".join("-1" if index in result.flips else "1" for index in range(result.k)),
-        scaling=result.scaling,
+        scaling=result.model.scaling,
         tie=TIE,
         estimated=result.data.filled is not None,
     )

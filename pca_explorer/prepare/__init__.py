@@ -2,7 +2,16 @@
 
 from dataclasses import replace
 
-from pca_explorer.prepare import constants, exclusion, gaps, logarithm, most_variable, variables
+from pca_explorer.prepare import (
+    categories,
+    constants,
+    exclusion,
+    gaps,
+    logarithm,
+    most_variable,
+    variables,
+    weights,
+)
 from pca_explorer.prepare.step import Context, Matrix
 from pca_explorer.tables.labels import Labels
 
@@ -14,12 +23,16 @@ STEPS = (
     most_variable.learn,
     gaps.drop_rows,
     constants.learn,  # again, for what varied only in the dropped rows
+    categories.learn,
     gaps.fill,
+    weights.learn,
 )
+_WITHOUT_NUMBERS = (exclusion.learn, gaps.drop_rows, categories.learn)
 
 
 def prepare(labels: Labels, context: Context) -> Matrix:
     data = replace(variables.matrix(labels), scaling=context.settings.scaling or "standard")
     for learn in STEPS:
-        data = learn(data, context)
+        if data.variables or learn in _WITHOUT_NUMBERS:
+            data = learn(data, context)
     return data

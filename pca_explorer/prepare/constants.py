@@ -33,19 +33,19 @@ def learn(data: Matrix, _: Context) -> Matrix:
     constant = find_constants(data.values)
     if not (names := data.names(constant)):
         return data
-    if np.count_nonzero(~constant) < 2:
-        raise _too_little_variation(names)
+    if np.count_nonzero(~constant) + len(data.labels.with_role("categories")) < 2:
+        raise too_little_variation(names)
     levels = np.fmax.reduce(data.values, axis=0)
     both = zip(levels[constant].tolist(), data.undo(levels)[constant].tolist(), strict=True)
     step = Constants(
         dict(zip(names, both, strict=True)),
-        notices=(_constant(names),),
+        notices=(constant_notice(names),),
         methods=f"The variables were those of {len(data.variables):,} that were not constant.",
     )
     return data.without_variables(constant).after(step)
 
 
-def _too_little_variation(names: Sequence[str]) -> InputError:
+def too_little_variation(names: Sequence[str]) -> InputError:
     return InputError(
         "no-variation",
         "PCA needs at least two variables that vary, but the analysed rows all have the same "
@@ -53,7 +53,7 @@ def _too_little_variation(names: Sequence[str]) -> InputError:
     )
 
 
-def _constant(names: Sequence[str]) -> Notice:
+def constant_notice(names: Sequence[str]) -> Notice:
     return Notice(
         "constant-columns",
         "routine",

@@ -6,11 +6,14 @@ Other rows keep their gaps: those are predicted from the components that the use
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
 from pca_core.missing import estimate, fill_with_means
+from pca_core.permutation import Ties
 from pca_explorer.notice import InputError, Notice, Remedy, count, listing, percent
+from pca_explorer.prepare.categories import category_text
 from pca_explorer.prepare.step import Context, Matrix, Step
 from pca_explorer.stoppable import stoppable
 
@@ -23,12 +26,15 @@ _DROP = Remedy("Leave those rows out", {"missing": "drop"})
 
 
 def drop_rows(data: Matrix, context: Context) -> Matrix:
-    if not data.has_gaps:
+    texts = (category_text(data.labels, name) for name in data.labels.with_role("categories"))
+    blanks = [text.codes[data.rows] < 0 for text in texts if len(text.values) > 1]
+    if not (data.variables and data.has_gaps) and not any(map(np.any, blanks)):
         return data
-    per_row, method = np.count_nonzero(np.isnan(data.values), axis=1), context.settings.missing
+    per_row = np.count_nonzero(np.isnan(data.values), axis=1) + sum(blanks)
+    method = context.settings.missing
     drop = method == "drop" or (method == "auto" and np.mean(per_row > 0) <= _AFFORDABLE_LOSS)
     # A row that is mostly estimates would only echo the others, or invent an extreme.
-    width = len(data.variables)
+    width = len(data.variables) + len(blanks)
     sparse = per_row == width if context.settings.keep_sparse else 2 * per_row > width
     unwanted = per_row > 0 if drop else sparse
     if not len(rows := data.rows[unwanted]):
@@ -45,18 +51,25 @@ def drop_rows(data: Matrix, context: Context) -> Matrix:
 def fill(data: Matrix, context: Context) -> Matrix:
     if not data.has_gaps:
         return data
-    gaps, settings = np.isnan(data.values), context.settings
+    filled, settings = np.isnan(data.values), context.settings
+    gaps = data.column_gaps(filled)
     per_row = np.count_nonzero(gaps, axis=1)
     cells = int(per_row.sum())
-    where = cells, int(np.count_nonzero(per_row)), data.names(gaps.any(axis=0))
+    where = cells, int(np.count_nonzero(per_row)), [*compress(data.columns, gaps.any(axis=0))]
     if settings.missing == "mean":
         values, rank, notice = fill_with_means(data.values), 0, _filled_with_means(*where)
     else:
-        work = partial(estimate, data.values, settings.estimate_rank, data.scaling)
+        scaling, ties = ("standard", Ties(data.owners)) if data.categories else (data.scaling, None)
+        work = partial(estimate, data.values, settings.estimate_rank, scaling, ties=ties)
         found = stoppable(work, data.values.shape)(context.progress)
         values, rank = found.filled, found.rank
         notice = _estimated(*where, rank, found.converged)
+    for each in data.categories:  # estimates are chances, which add up to one
+        chances = values[each.codes < 0, each.places]
+        values[each.codes < 0, each.places] = chances / chances.sum(axis=1, keepdims=True)
     how = "replaced by the variable's mean"
+    if any(each.codes.min() < 0 for each in data.categories):
+        how += ", or its categories' proportions"
     if rank:
         how = f"estimated by regularized iterative PCA of rank {rank}"
     methods = (
@@ -66,9 +79,9 @@ def fill(data: Matrix, context: Context) -> Matrix:
     if np.count_nonzero(per_row == 0) > 1:  # or nothing would be left to analyse
         notice = replace(notice, remedies=(*notice.remedies, _DROP))
     notices = [notice]
-    if sparse := int(np.count_nonzero(2 * per_row > len(data.variables))):
+    if sparse := int(np.count_nonzero(2 * per_row > len(data.columns))):
         notices.append(_sparse_kept(sparse))
-    data = replace(data, values=values, filled=gaps, rank=rank)
+    data = replace(data, values=values, filled=filled, rank=rank)
     return data.after(Step(notices=tuple(notices), methods=methods))
 
 

@@ -67,5 +67,8 @@ def _text_as_numbers(columns: Mapping[str, Text]) -> Notice:
         "routine",
         f"The numbers among the text of {listing([*columns])} are analysed. Any other text is a "
         f"gap{example}.",
-        (Remedy("Use as groups", {"roles": dict.fromkeys(columns, "group")}),),
+        (
+            Remedy("Use as groups", {"roles": dict.fromkeys(columns, "group")}),
+            Remedy("Analyse as categories", {"roles": dict.fromkeys(columns, "categories")}),
+        ),
     )

@@ -42,6 +42,22 @@ class Fault:
     points: Mask
 
 
+@dataclass(frozen=True, eq=False)
+class Categories:
+    """A column that is analysed as one indicator for each of its categories."""
+
+    column: str
+    names: tuple[str, ...]
+    places: slice  # of the indicators, among the variables
+    codes: Indices  # (analysed rows,) into `names`; -1 is a gap
+    sizes: Indices
+    rare: tuple[str, ...]
+
+    @property
+    def shares(self) -> Floats:
+        return self.sizes / float(self.sizes.sum())
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Step:
     """What was learned from the reference rows. Unless overridden, it leaves other rows alone."""
@@ -80,6 +96,7 @@ class Matrix:
     variables: tuple[str, ...]
     steps: tuple[Step, ...] = ()
     scaling: Scaling = "standard"  # the user's, or else the one that a recipe asks for
+    categories: tuple[Categories, ...] = ()  # their indicators come after the numbers
     left_out: tuple[tuple[str, Indices], ...] = ()  # each reason with its table rows
     filled: Mask | None = None  # cells that were gaps; None if there are none
     rank: int = 0  # the components that those were estimated from
@@ -120,6 +137,32 @@ class Matrix:
     @property
     def notices(self) -> list[Notice]:
         return [notice for step in self.steps for notice in step.notices]
+
+    @property
+    def fit_scaling(self) -> Scaling:
+        """What is left for the fit to do. With categories, a step has scaled everything."""
+        return "none" if self.categories else self.scaling
+
+    @property
+    def numbers(self) -> int:
+        """How many of the variables, from the first, are not indicators."""
+        return self.categories[0].places.start if self.categories else len(self.variables)
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """The variables as the user knows them: a column of categories is one."""
+        return (*self.variables[: self.numbers], *(each.column for each in self.categories))
+
+    @cached_property
+    def owners(self) -> Indices:
+        """(variables,): positions in `columns`."""
+        widths = [1] * self.numbers + [len(each.names) for each in self.categories]
+        return np.repeat(np.arange(len(widths)), widths)
+
+    def column_gaps(self, gaps: Mask) -> Mask:
+        """(rows, variables) as (rows, columns): a missing category is one gap."""
+        firsts = [*range(self.numbers), *(each.places.start for each in self.categories)]
+        return gaps[:, firsts] if self.categories else gaps
 
     @cached_property
     def scales(self) -> dict[str, Scale]:

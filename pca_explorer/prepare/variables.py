@@ -6,24 +6,48 @@ from collections.abc import Sequence
 import numpy as np
 
 from pca_explorer.notice import InputError, Notice, Remedy, count, listing, shorten
+from pca_explorer.prepare.categories import too_many
 from pca_explorer.prepare.stand_ins import stand_ins
-from pca_explorer.prepare.step import Matrix
+from pca_explorer.prepare.step import Matrix, Step
 from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.table import Table
+from pca_explorer.tables.texts import counts
 
 _OFFERS = ("answer-scales", "text-times")  # routine, until there is nothing else to analyse
+_FEW_NUMBERS = 4
 
 
 def matrix(labels: Labels) -> Matrix:
     table, names = labels.table, labels.with_role("variable")
-    if wordy := [name for name in names if not table.can_be_variable(name)]:
-        raise _text_as_variable(wordy)
     if table.rows < 2:
         raise _too_few_rows(table.rows)
-    if len(names) < 2:
-        raise _too_few_variables(names, table)
+    if len(analysed := [*names, *labels.with_role("categories")]) < 2:
+        raise _too_few_variables(analysed, labels)
     data = Matrix(labels, table.matrix(names), np.arange(table.rows), tuple(names))
+    few = len(names) == len(analysed) < _FEW_NUMBERS
+    if few and len(groups := usable_groups(labels)) > len(names):
+        data = data.after(Step(notices=(_categories_offered(analysed, groups),)))
     return data.after(step) if (step := stand_ins(labels)) else data
+
+
+def usable_groups(labels: Labels) -> list[str]:
+    """Those that would not be refused as categories."""
+    sizes = {name: counts(labels.text(name)) for name in labels.with_role("group")}
+    return [n for n, each in sizes.items() if len(each) > 1 and not too_many(len(each), each.sum())]
+
+
+def as_categories(names: Sequence[str]) -> Remedy:
+    return Remedy("Analyse the categories", {"roles": dict.fromkeys(names, "categories")})
+
+
+def _categories_offered(analysed: Sequence[str], groups: Sequence[str]) -> Notice:
+    return Notice(
+        "categories-offered",
+        "warning",
+        f"Only {listing(analysed)} are analysed. The categories of {listing(groups, 3)} can be "
+        "variables too.",
+        (as_categories(groups),),
+    )
 
 
 def _too_few_rows(rows: int) -> InputError:
@@ -34,8 +58,9 @@ def _too_few_rows(rows: int) -> InputError:
     )
 
 
-def _too_few_variables(names: Sequence[str], table: Table) -> InputError:
+def _too_few_variables(names: Sequence[str], labels: Labels) -> InputError:
     """With the one notice that explains it best."""
+    table = labels.table
     found = f"only one ({shorten(names[0])})" if names else "none"
     hints = [each for each in table.notices if each.severity == "warning" or each.code in _OFFERS]
     hint = max(hints, key=_columns_gained, default=None)
@@ -47,6 +72,9 @@ def _too_few_variables(names: Sequence[str], table: Table) -> InputError:
         remedies.append(Remedy("Make them variables", {"roles": dict.fromkeys(spare, "variable")}))
     elif not (hint and _columns_gained(hint)):
         advice.insert(0, "Check that the measurements are written as numbers, one column each.")
+    if len(names) + len(groups := usable_groups(labels)) >= 2:
+        advice.append(f"Categories can be variables too, such as those of {listing(groups, 3)}.")
+        remedies.append(as_categories(groups))
     cause = f"PCA needs at least two variables (columns of numbers), and there is {found}."
     return InputError("too-few-variables", " ".join([cause, *advice]), *remedies)
 
@@ -63,12 +91,3 @@ def varies(table: Table, name: str) -> bool:
         return False
     values = table.column(name)
     return bool(np.fmin.reduce(values) < np.fmax.reduce(values))
-
-
-def _text_as_variable(names: Sequence[str]) -> InputError:
-    return InputError(
-        "text-as-variable",
-        f"A variable must hold numbers, and there are none in {listing(names)}. "
-        "Text can be a group or a label.",
-        Remedy("Use as a group", {"roles": dict.fromkeys(names, "group")}),
-    )

@@ -12,6 +12,7 @@ from pca_explorer.choices import Role
 from pca_explorer.memo import Memo
 from pca_explorer.notice import InputError, listing, shorten
 from pca_explorer.tables.table import Table, Text
+from pca_explorer.tables.texts import fold
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +26,19 @@ class Labels:
 
     @classmethod
     def of_table(cls, table: Table, chosen: Mapping[str, Role]) -> Self:
-        return cls(table, {name: chosen.get(name, guess) for name, guess in table.roles.items()})
+        roles = {name: chosen.get(name, guess) for name, guess in table.roles.items()}
+        for name in table.texts:  # a variable with no numbers in it has categories
+            if roles[name] == "variable" and not table.can_be_variable(name):
+                roles[name] = "categories"
+        return cls(table, roles)
+
+    def spelling(self, name: str) -> str:
+        """What this table calls another table's column. Empty if it has none."""
+        return name if name in self.roles else self._folded.get(fold(name), "")
+
+    @cached_property
+    def _folded(self) -> dict[str, str]:
+        return {fold(name): name for name in self.roles}
 
     def with_role(self, role: Role) -> list[str]:
         return [name for name, its_role in self.roles.items() if its_role == role]

@@ -144,7 +144,7 @@ class Table:
 
     def matrix(self, names: Sequence[str]) -> Floats:
         """These columns as numbers, with no copy when they stand side by side."""
-        first = self.number_index.get(names[0], 0)
+        first = self.number_index.get(names[0], 0) if names else 0
         if tuple(names) == self.number_names[first : first + len(names)]:
             return self.numbers[:, first : first + len(names)]
         return np.array([self.column(name) for name in names]).T

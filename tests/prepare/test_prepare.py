@@ -188,7 +188,6 @@ def test_choices_about_rows_and_columns_do_not_outlive_them():
         (animals()[:1], {}, "too-few-rows"),
         (animals(), {"excluded_rows": tuple(range(59))}, "too-few-rows"),
         (animals()[["mass"]].assign(a=1.5, b=2.5), {}, "no-variation"),
-        (animals(), {"roles": {"kind": "variable"}}, "text-as-variable"),
     ],
 )
 def test_what_cannot_be_analysed_names_its_cause(frame, choices, code):

@@ -1,0 +1,37 @@
+"""Columns of categories among the variables, each as one indicator a category (Pagès, 2014).
+
+`owners` gives each variable the number of its column. A column's indicators stand side by side.
+"""
+
+import numpy as np
+
+from pca_core.base import Floats, Indices, Reals
+
+
+def write_indicators(codes: Reals, out: Floats) -> None:
+    """Into (rows, categories): 1 for each row's own, else 0. A code of -1 is a gap throughout."""
+    np.equal(codes, np.arange(out.shape[1], dtype=codes.dtype)[:, None], out=out.T)
+    out[codes < 0] = np.nan
+
+
+def indicator_scales(shares: Floats, rows: int) -> Floats:
+    """Divided by these, c categories hold the variance of c − 1 standardized numbers."""
+    return np.sqrt(shares * rows / (rows - 1))
+
+
+def by_column(values: Reals, owners: Indices) -> Floats:
+    """(variables, ...) summed over each column's indicators."""
+    return np.add.reduceat(values, np.flatnonzero(np.diff(owners, prepend=-1)), axis=0, dtype=float)
+
+
+def dimensions(owners: Indices) -> Indices:
+    """(columns,): 1 for a number. Indicators add up to one, so span one less than their count."""
+    return np.maximum(np.bincount(owners) - 1, 1)
+
+
+def centres(scores: list[Floats], codes: Reals, count: int) -> tuple[Floats, Indices]:
+    """(groups, components) mean scores, and each group's size. A code of -1 is in none."""
+    shifted = codes.astype(np.intp) + 1
+    sizes = np.bincount(shifted, minlength=count + 1)[1:]
+    sums = [np.bincount(shifted, score, count + 1)[1:] for score in scores]
+    return (np.array(sums) / np.maximum(sizes, 1)).T, sizes

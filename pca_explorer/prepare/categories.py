@@ -1,0 +1,213 @@
+"""Add the columns of categories to the numbers, as an indicator for each category."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pca_core.categories import write_indicators
+from pca_explorer import limits
+from pca_explorer.arrays import Indices, Mask
+from pca_explorer.choices import Settings
+from pca_explorer.notice import InputError, Notice, Remedy, count, listing, shorten
+from pca_explorer.prepare.constants import constant_notice, too_little_variation
+from pca_explorer.prepare.step import Categories, Context, Fault, Matrix, Step
+from pca_explorer.tables.labels import Labels
+from pca_explorer.tables.notices import quoted
+from pca_explorer.tables.table import Text
+from pca_explorer.tables.texts import MOST_GROUPS, fold
+from pca_explorer.tables.writing.csv import distinct
+
+MOST_CATEGORIES = 60
+POOLED = "(rare ones)"
+GAPS_READ = "category-gaps"
+_GAP = re.compile(r"n/?a|<na>|#n/a|nan|null|\?", re.IGNORECASE)  # but "None" is an answer
+_POOL = Remedy("Pool the rare ones", {"pool_rare": True})
+
+
+@dataclass(frozen=True, eq=False)
+class Indicators(Step):
+    """It reads its columns from the rows' own table, so the steps on numbers never meet them."""
+
+    categories: tuple[Categories, ...]
+    known: Mapping[str, Mapping[str, int]]  # by column, the category of each value
+    names: tuple[str, ...]
+
+    def sources(self, variables: Sequence[str]) -> Sequence[str]:
+        return variables[: len(variables) - len(self.names)]
+
+    def apply(self, data: Matrix) -> Matrix:
+        codes, faults = [], []
+        for column, known in self.known.items():
+            text = data.labels.text(data.labels.spelling(column))
+            text = _without(text, [v for v in text.values if _GAP.fullmatch(v) and v not in known])
+            own = text.codes[data.rows]
+            codes.append(_recoded(text, known)[own])
+            cause = "is a category that no analysed row has"
+            faults.append(Fault(column, cause, (own >= 0) & (codes[-1] < 0)))
+        return self.added(data, codes).with_faults(*faults)
+
+    def added(self, data: Matrix, codes: Sequence[Indices]) -> Matrix:
+        variables = (*data.variables, *self.names)
+        values = np.empty((len(data.rows), len(variables)), order="F")
+        values[:, : len(data.variables)] = data.values
+        for each, its_codes in zip(self.categories, codes, strict=True):
+            write_indicators(its_codes, values[:, each.places])
+        return replace(data, values=values, variables=variables, categories=self.categories)
+
+
+def _recoded(text: Text, known: Mapping[str, int]) -> Indices:
+    """The category of each of a column's values, and then of a gap."""
+    alike = {fold(value): code for value, code in known.items()}
+    return np.array([*(known.get(v, alike.get(fold(v), -1)) for v in text.values), -1])
+
+
+def category_text(labels: Labels, column: str) -> Text:
+    return _without(labels.text(column), _gap_spellings(labels, column))
+
+
+def _gap_spellings(labels: Labels, column: str) -> list[str]:
+    values, kept = labels.text(column).values, labels.table.options.kept_codes
+    if len(values) > MOST_GROUPS:
+        return []
+    # Among codes such as EU and SA, NA is North America or Namibia.
+    coded = all(len(value) == 2 and value.isupper() for value in values)
+    return [value for value in values if _GAP.fullmatch(value) and not kept.get(value, coded)]
+
+
+def _without(text: Text, values: Sequence[str]) -> Text:
+    return replace(text, codes=np.where(text.rows_of(values), -1, text.codes)) if values else text
+
+
+def are_rare(sizes: Indices) -> Mask:
+    """Under 1% of the rows; in a short table, under five rows and under 5%."""
+    rows = sizes.sum()
+    return np.asarray(sizes < min(max(5, 0.01 * rows), 0.05 * rows))
+
+
+def learn(data: Matrix, context: Context) -> Matrix:
+    if not (columns := data.labels.with_role("categories")):
+        return data
+    found, known, constant, start = list[Categories](), {}, [], len(data.variables)
+    for column in columns:
+        each, its_known = _categories(data, column, start, context.settings.pool_rare)
+        if len(each.names) < 2:
+            constant.append(column)
+            continue
+        found.append(each)
+        known[column], start = its_known, each.places.stop
+    if len(data.variables) + len(found) < 2:
+        raise too_little_variation(constant)
+    notices = [constant_notice(constant)] if constant else []
+    if not found:
+        return data.after(Step(notices=tuple(notices)))
+    limits.CELLS.check(len(data.rows) * start, "With a column for each category, the table")
+    short = data.labels.table.short
+    names = [f"{short(each.column)}: {name}" for each in found for name in each.names]
+    pooled = [each.column for each in found if len(known[each.column]) > len(each.names)]
+    notices += [_as_categories([*known], bool(data.variables)), *_pooled(pooled)]
+    if blank := {name: words for name in known if (words := _gap_spellings(data.labels, name))}:
+        notices.append(_read_as_gaps(blank))
+    if rare := [each for each in found if each.rare and each.column not in pooled]:
+        notices.append(rare_notice(rare, context.settings))
+    step = Indicators(
+        tuple(found),
+        known,
+        tuple(distinct([*names, *data.labels.roles])[: len(names)]),
+        notices=tuple(notices),
+        methods=f"Rare categories of {listing(pooled)} were pooled." if pooled else "",
+    )
+    return step.added(data, [each.codes for each in found]).after(step)
+
+
+def _categories(
+    data: Matrix, column: str, start: int, pool: bool
+) -> tuple[Categories, dict[str, int]]:
+    text = category_text(data.labels, column)
+    own = text.codes[data.rows].astype(np.intp)
+    sizes = np.bincount(own + 1, minlength=len(text.values) + 1)[1:]
+    present = np.flatnonzero(sizes)
+    rare = are_rare(sizes[present])
+    poolable = 1 < np.count_nonzero(rare) < len(rare)
+    apart = present[~rare] if pool and poolable else present
+    if too_many(len(apart), sizes.sum()):
+        helps = poolable and not too_many(np.count_nonzero(~rare), sizes.sum())
+        raise _too_many_categories(column, len(present), int(sizes.sum()), helps)
+    names = [text.values[at] for at in apart.tolist()] + [POOLED] * (len(apart) < len(present))
+    recoded = np.full(len(sizes) + 1, -1, np.int8)
+    recoded[present] = len(apart)
+    recoded[apart] = np.arange(len(apart))
+    sizes = np.bincount(recoded[present], sizes[present]).astype(np.intp)
+    places, rare_names = slice(start, start + len(names)), np.compress(are_rare(sizes), names)
+    return (
+        Categories(column, tuple(names), places, recoded[own], sizes, tuple(rare_names.tolist())),
+        {text.values[at]: int(recoded[at]) for at in present.tolist()},
+    )
+
+
+def too_many(categories: int | np.integer, rows: int) -> bool:
+    return bool(categories > min(MOST_CATEGORIES, max(10, rows / 2)) or 2 < rows == categories)
+
+
+def _too_many_categories(column: str, categories: int, rows: int, poolable: bool) -> InputError:
+    cause = f"each category adds a variable, and the limit is {MOST_CATEGORIES}"
+    if 2 * categories > rows:
+        cause = "too few rows share one to show a pattern"
+    return InputError(
+        "too-many-categories",
+        f"{shorten(column)} has {categories:,} different values in {count(rows, 'row')}, which is "
+        f"too many to analyse as categories: {cause}. Merge them into fewer, or give the column "
+        "another role.",
+        *([_POOL] if poolable else []),
+        Remedy("Use it as a label", {"roles": {column: "label"}})
+        if 2 * categories > rows
+        else Remedy("Use it as a group", {"roles": {column: "group"}}),
+    )
+
+
+def _as_categories(columns: Sequence[str], with_numbers: bool) -> Notice:
+    method = (
+        "beside the numbers (FAMD: factor analysis of mixed data)"
+        if with_numbers
+        else "(MCA: multiple correspondence analysis)"
+    )
+    return Notice(
+        "categories",
+        "routine",
+        f"Analysed the categories of {listing(columns)} {method}. Every category adds variation, "
+        "so the components' shares are smaller than with numbers alone.",
+        (Remedy("Use as groups", {"roles": dict.fromkeys(columns, "group")}),),
+    )
+
+
+def _read_as_gaps(blank: Mapping[str, Sequence[str]]) -> Notice:
+    words = sorted({word for each in blank.values() for word in each})
+    return Notice(
+        GAPS_READ,
+        "routine",
+        f"In {listing([*blank])}, {quoted(words)} was taken for a gap, not a category.",
+        (Remedy("Make it a category", {"kept_codes": dict.fromkeys(words, True)}),),
+    )
+
+
+def _pooled(columns: Sequence[str]) -> list[Notice]:
+    message = f"In {listing(columns)}, the rare categories count as one, called “{POOLED}”."
+    undo = Remedy("Keep them apart", {"pool_rare": False})
+    return [Notice("rare-pooled", "routine", message, (undo,))] if columns else []
+
+
+def rare_notice(columns: Sequence[Categories], settings: Settings) -> Notice:
+    which = "; ".join(f"{listing(each.rare, 3)} in {shorten(each.column)}" for each in columns[:3])
+    gone = {
+        each.column: (*settings.excluded_groups.get(each.column, ()), *each.rare)
+        for each in columns
+    }
+    poolable = any(len(each.rare) > 1 for each in columns) and not settings.pool_rare
+    return Notice(
+        "rare-categories",
+        "routine",
+        f"Few rows have {which}{', and others' if len(columns) > 3 else ''}. The rarer a category, "
+        "the further out its rows lie.",
+        (*([_POOL] if poolable else []), Remedy("Leave those rows out", {"excluded_groups": gone})),
+    )

@@ -1,0 +1,66 @@
+"""Put numbers and categories on one footing, as FAMD does. The fit then only centres.
+
+No one scaling of the fit could do it: a standardized indicator would forget how rare it is.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from pca_core.categories import indicator_scales
+from pca_core.columns import scale_for
+from pca_core.variables import variances
+from pca_explorer.arrays import Floats
+from pca_explorer.notice import amount, listing
+from pca_explorer.prepare.step import Context, Matrix, Scale, Step
+
+_NUMBERS = {"standard": "standardized", "pareto": "Pareto scaled", "none": "centred"}
+
+
+@dataclass(frozen=True, eq=False)
+class Weights(Step):
+    places: Mapping[str, int]
+    means: Floats
+    divisors: Floats
+    numbers: int
+    scaled: str  # what the numbers are now
+
+    def apply(self, data: Matrix) -> Matrix:
+        values = data.values - self.means
+        values /= self.divisors
+        return replace(data, values=values)
+
+    def undo(self, values: Floats, variables: Sequence[str]) -> Floats:
+        at = [self.places[name] for name in variables]
+        return values * self.divisors[at] + self.means[at]
+
+    def scale(self, variable: str) -> Scale:
+        at = self.places[variable]
+        title = f"{{}}, {self.scaled if at < self.numbers else 'weighted'}"
+        return Scale("", title, partial(_in_units, self.divisors[at]))
+
+
+def _in_units(divisor: float, miss: float) -> str:
+    return amount(miss * divisor)
+
+
+def learn(data: Matrix, _: Context) -> Matrix:
+    if not data.categories:
+        return data
+    numbers = data.values[:, : data.numbers]
+    divisors = [scale_for(variances(numbers), data.scaling)] if data.numbers else []
+    divisors += [indicator_scales(each.shares, len(data.rows)) for each in data.categories]
+    method = "factor analysis of mixed data" if data.numbers else "multiple correspondence analysis"
+    step = Weights(
+        {name: at for at, name in enumerate(data.variables)},
+        data.values.mean(axis=0),
+        np.concatenate(divisors),
+        data.numbers,
+        _NUMBERS[data.scaling],
+        methods=f"Each category of {listing([each.column for each in data.categories], 20)} was "
+        f"coded as an indicator, centred and divided by the square root of its proportion, as in "
+        f"{method}.",
+    )
+    return step.apply(data).after(step)
