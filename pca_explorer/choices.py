@@ -442,6 +442,9 @@ class View:
     point_labels: Annotated[bool | None, Wording("Label the points"), Trait.LOOKS] = None
     component: Annotated[Whole, Trait.LOOKS] = 0
     row: Annotated[Whole | None, Trait.LOOKS] = None
+    heatmap_variables: Annotated[
+        int, Meta(ge=2, le=500), Wording("Most variables shown"), Trait.LOOKS
+    ] = 40
     names: Annotated[Mapping[Whole, str], Trait.LOOKS] = field(default_factory=dict)
     flips: Annotated[
         tuple[Whole, ...],

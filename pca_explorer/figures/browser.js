@@ -11,6 +11,7 @@ const pcaFigures = (() => {
   const CSS_PIXELS_PER_METRE = 96 / 0.0254;
   const STEPS = [[0, 0], [0, -1], [0, 1], [1, 0], [-1, 0], [1, 1], [-1, 1], [1, -1], [-1, -1], [0, -2], [0, 2]];
   const MOST_AVOIDED_POINTS = 200;
+  const SMALLEST_NAME = 6;
 
   const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
   const boxOf = (element) => element.getBoundingClientRect();
@@ -55,6 +56,21 @@ const pcaFigures = (() => {
     });
   }
 
+  // A heatmap's names shrink to their cells, and go if unreadable. Zooming in brings them back.
+  async function fitNames(plot) {
+    if (!plot.data?.some(({ meta }) => meta === "cells")) return;
+    const changes = {};
+    for (const name of ["xaxis", "yaxis", "yaxis3"].filter((name) => plot._fullLayout[name] && plot.layout[name].ticktext)) {
+      const axis = plot._fullLayout[name];
+      const size = Math.min(plot.layout.font.size - 2, Math.floor(Math.abs(axis.l2p(1) - axis.l2p(0))));
+      const fits = size >= SMALLEST_NAME;
+      if (fits !== axis.showticklabels || (fits && size !== axis.tickfont.size)) {
+        Object.assign(changes, { [`${name}.showticklabels`]: fits, [`${name}.tickfont.size`]: size });
+      }
+    }
+    if (Object.keys(changes).length) await Plotly.relayout(plot, changes).then(() => fitNames(plot));
+  }
+
   // The density of all rows gives way to those of single groups, named by code, while any is hidden.
   function shaded({ data, layout }) {
     const off = hidden({ data }).filter((trace) => trace.customdata).map((trace) => trace.legendgroup);
@@ -66,7 +82,9 @@ const pcaFigures = (() => {
     plot.paper = paper;
     if (figure.layout.images) figure.layout.images = shaded(figure);
     await Plotly.react(plot, figure.data, figure.layout, { ...CONFIG, ...config });
+    await fitNames(plot);
     if (first) {
+      plot.on("plotly_relayout", () => fitNames(plot));
       plot.on("plotly_restyle", () => plot.layout.images && Plotly.relayout(plot, { images: shaded(plot) }));
       plot.on("plotly_afterplot", () => untangle(plot, plot.paper));
       untangle(plot, paper);

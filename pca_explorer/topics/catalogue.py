@@ -2,6 +2,7 @@
 
 from pca_explorer.analysis.result import Result
 from pca_explorer.topics import components, explore, links, outliers, reconstruction, variables
+from pca_explorer.topics.heatmap import CLUSTERED
 from pca_explorer.topics.topic import Page, Topic
 
 TOPICS = [
@@ -18,6 +19,7 @@ TOPICS = [
     variables.CONTRIBUTIONS,
     variables.CORRELATIONS,
     variables.VARIMAX,
+    CLUSTERED,
     reconstruction.OVERLAY,
     reconstruction.ERRORS,
     outliers.FITTED_ROWS,

@@ -1,0 +1,134 @@
+"""The prepared data in the order of two trees, with many rows averaged in bands of like ones."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from pca_core import Progress, fit
+from pca_core.base import Reals, divide, steps
+from pca_core.trees import Tree, ward_tree
+from pca_explorer.analysis.cache import Job
+from pca_explorer.analysis.grouping import Grouping
+from pca_explorer.analysis.norm import norm
+from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.variables import strongest
+from pca_explorer.arrays import Floats, Indices, largest, spread_out
+
+MOST_ROWS = 400  # that are drawn one by one
+BANDS = 100
+TREE_ROWS = 3000
+_BLOCK = 10_000
+_IN_SCALE = 0.97  # of the cells
+
+
+@dataclass(frozen=True, eq=False)
+class Heatmap:
+    """A band is one row or, of many rows, a branch of the tree. All is in the order drawn."""
+
+    variables: Indices
+    bands: Indices  # (analysed rows,): where each is
+    sizes: Indices  # (bands,)
+    cells: Floats  # (bands, variables): means of the measured cells, or NaN
+    row_tree: Tree
+    variable_tree: Tree
+    reach: float  # of the colours
+    apart: slice  # the bands on the smaller side of the first split
+    differences: Floats  # (variables,): those rows' mean less the others'
+
+    @property
+    def averaged(self) -> bool:
+        return len(self.sizes) < len(self.bands)
+
+    def counts(self, groups: Grouping) -> Indices:
+        """(groups, bands)"""
+        shape = len(groups.names), len(self.sizes)
+        places = groups.codes * shape[1] + self.bands
+        return np.bincount(places, minlength=shape[0] * shape[1]).reshape(shape)
+
+
+def by_components(result: Result) -> bool:
+    """Whether variables are chosen by their loadings: once standardized, all vary alike."""
+    return result.scaling == "standard" and len(result.variables) > result.view.heatmap_variables
+
+
+def heatmap_job(result: Result) -> Job[Heatmap]:
+    label, most = "Order the heatmap", result.view.heatmap_variables
+    key = label, min(most, len(result.variables)), by_components(result) and result.k
+    return Job(label, result.fitted.long_results, key, partial(_heatmap, result), quick=True)
+
+
+def _chosen(result: Result) -> Indices:
+    model, most = norm(result).model, result.view.heatmap_variables
+    if by_components(result):
+        return np.sort(strongest(model.loadings[:, : result.k], most))
+    return np.sort(largest(model.variances, most))
+
+
+def _heatmap(result: Result, progress: Progress | None) -> Heatmap:
+    # An extreme row would shrink its variable's other values to nothing, and flatten the trees.
+    usual, chosen, filled = norm(result), _chosen(result), result.data.filled
+    mean, scale = usual.model.mean[chosen], usual.model.scale[chosen]
+    if result.scaling == "standard":  # beside categories a step did that, with all rows
+        deviations = usual.model.deviations[chosen]
+        scale = np.where((chosen < result.data.numbers) & (deviations > 0), deviations, scale)
+    ends = np.abs(usual.bounds[:, chosen] - mean).max(axis=0) / scale
+    limit = 2 * np.where(ends > 0, ends, ends.max())
+
+    def prepared(points: Indices) -> Floats:
+        return (result.data.values[points[:, None], chosen] - mean) / scale
+
+    sample = spread_out(result.rows, TREE_ROWS)
+    points = prepared(sample).clip(-limit, limit)
+    unit = np.abs(points).max() or 1.0  # squares of huge values would overflow
+    points /= unit
+    along = _first_direction(points)
+    rows = ward_tree(points, points @ along, MOST_ROWS if result.rows <= MOST_ROWS else BANDS)
+    variables = ward_tree(points.T, -along, len(chosen))
+    count = len(rows.joins) + 1
+    centres = _sums(points, rows.leaves, count) / np.bincount(rows.leaves)[:, None]
+
+    bands = np.full(result.rows, -1)
+    bands[sample] = rows.leaves
+    totals, measured = np.zeros((2, count, len(chosen)))
+    for step in steps(-(-result.rows // _BLOCK), progress):
+        block = np.arange(step * _BLOCK, min((step + 1) * _BLOCK, result.rows))
+        values = prepared(block)
+        closeness = values.clip(-limit, limit) @ (centres.T / unit) - (centres**2).sum(axis=1) / 2
+        bands[block] = np.where(bands[block] < 0, closeness.argmax(axis=1), bands[block])
+        known = np.ones(values.shape) if filled is None else 1.0 - filled[block[:, None], chosen]
+        totals += _sums(values * known, bands[block], count)
+        measured += _sums(known, bands[block], count)
+
+    cells = np.where(measured > 0, divide(totals, measured), np.nan)
+    sizes, split, order = np.bincount(bands), rows.first_split, np.argsort(variables.leaves)
+    apart, rest = sorted([slice(split), slice(split, None)], key=lambda side: sizes[side].sum())
+    held = np.nan_to_num(cells).clip(-limit, limit) * measured
+    means = [divide(held[side].sum(axis=0), measured[side].sum(axis=0)) for side in (apart, rest)]
+    comparable = measured[apart].any(axis=0) & measured[rest].any(axis=0)
+    differences = (means[0] - means[1]) * comparable
+    most = np.quantile(
+        np.abs(np.nan_to_num(cells)), _IN_SCALE, method="inverted_cdf", weights=measured
+    )
+    reach = min(most, ends.max())
+    reach = float(f"{reach or ends.max():.2g}")
+    return Heatmap(
+        chosen[order],
+        bands,
+        sizes,
+        cells[:, order],
+        rows,
+        variables,
+        reach,
+        apart,
+        differences[order],
+    )
+
+
+def _first_direction(points: Floats) -> Floats:
+    """Branches are turned along it, so that the picture runs from low to high."""
+    return fit(points, "none", 1).weights[:, 0] if np.ptp(points, axis=0).any() else points[0]
+
+
+def _sums(values: Reals, codes: Indices, count: int) -> Floats:
+    return np.column_stack([np.bincount(codes, column, count) for column in values.T])

@@ -1,0 +1,166 @@
+"""The clustered heatmap: rows across, under their tree and strips of groups, and variables down."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from pca_core.trees import Tree
+from pca_explorer.analysis.grouping import Grouping
+from pca_explorer.analysis.heatmap import Heatmap
+from pca_explorer.arrays import Floats
+from pca_explorer.choices import Style
+from pca_explorer.figures import marks, theme
+from pca_explorer.figures.theme import Figure, Trace, plain, plains
+from pca_explorer.notice import shorten
+
+_CELLS = "cells"  # the names on this trace's axes are fitted to the room, in the browser
+_TREE, _STRIP, _GAP = 60, 20, 5  # pixels
+_PATTERNS = ("", "/", ".", "x")  # for groups that have to share a colour
+_BARE = {
+    "showgrid": False,
+    "zeroline": False,
+    "automargin": True,
+    "ticks": "",
+    "ticklabelstandoff": 3,
+}
+
+
+def clustered(
+    found: Heatmap,
+    bands: Sequence[str],
+    variables: Sequence[str],
+    strips: Sequence[Grouping],
+    unit: str,
+    style: Style,
+) -> Figure:
+    across, down = np.append(0, found.sizes.cumsum()) - 0.5, np.arange(-0.5, len(variables))
+    traces = [
+        *_cells(found, bands, variables, unit, style, x=across, y=down),
+        _branches(found.row_tree, across) | {"yaxis": "y2"},
+        _branches(found.variable_tree, down, sideways=True) | {"xaxis": "x2"},
+        *_strips(found, strips, across, style),
+    ]
+    body = min(max(14 * len(variables), 240), 600)
+    tops = np.cumsum([body, _GAP, _STRIP * len(strips), _GAP, _TREE])
+    tops = tops / tops[-1]
+    x_axis = _BARE | {"domain": [0, 0.91], "range": across[[0, -1]]}
+    tree = {"visible": False, "fixedrange": True}
+    columns = [each.column for each in strips]
+    figure = theme.figure(
+        traces,
+        body + _STRIP * len(strips) + _TREE + 130,
+        xaxis=x_axis | ({"showticklabels": False} if found.averaged else _names(bands, -90)),
+        yaxis=_BARE | _names(variables) | {"domain": [0, tops[0]], "range": down[[-1, 0]]},
+        xaxis2=tree | {"domain": [0.915, 1], "range": [0, 1.02]},
+        yaxis2=tree | {"domain": [tops[3], 1], "range": [0, 1.02]},
+        yaxis3=_BARE
+        | _names(columns)
+        | {"domain": tops[1:3], "range": [len(strips) - 0.5, -0.5], "fixedrange": True},
+        barmode="overlay",
+        showlegend=True,
+        dragmode="zoom",
+    )
+    # With the grey switched off, a gap would look like the mean.
+    figure["layout"]["legend"] |= {"itemclick": False, "itemdoubleclick": False}
+    return figure
+
+
+def _names(names: Sequence[str], angle: int = 0) -> dict[str, Any]:
+    return {"tickvals": np.arange(len(names)), "ticktext": plains(names, 24), "tickangle": angle}
+
+
+def _cells(
+    found: Heatmap,
+    bands: Sequence[str],
+    variables: Sequence[str],
+    unit: str,
+    style: Style,
+    **edges: Floats,
+) -> list[Trace]:
+    gaps = np.isnan(found.cells.T)
+    shared = {
+        "type": "heatmap",
+        "hoverongaps": False,
+        "hovertext": [[f"{band}, {name}" for band in plains(bands)] for name in plains(variables)],
+        **edges,
+    }
+    decimals = 3 - int(np.floor(np.log10(found.reach)))
+    cells = shared | {
+        "z": found.cells.T.round(decimals),
+        "zmin": -found.reach,
+        "zmax": found.reach,
+        "colorscale": theme.colourscale(theme.DIVERGING),
+        "colorbar": {
+            "title": {"text": unit, "side": "right", "font": {"size": style.font_size}},
+            "thickness": 10,
+            "outlinewidth": 0,
+        },
+        "hovertemplate": "%{hovertext}: %{z:.3~g}<extra></extra>",
+        "meta": _CELLS,
+    }
+    grey = shared | {
+        "z": np.where(gaps, 1, np.nan),
+        "colorscale": theme.colourscale([theme.GREY] * 2),
+        "showscale": False,
+        "showlegend": True,
+        "name": "Not measured",
+        "legendrank": 2000,
+        "hovertemplate": "%{hovertext}: not measured<extra></extra>",
+    }
+    return [cells, grey] if gaps.any() else [cells]
+
+
+def _branches(tree: Tree, edges: Floats, sideways: bool = False) -> Trace:
+    """The whole tree as one line, with its highest join at 1."""
+    places = [(left + right) / 2 for left, right in pairwise(edges)]
+    heights, path = [0.0] * len(places), []
+    for pair, top in zip(
+        tree.joins, tree.heights / (tree.heights.max(initial=0) or 1), strict=True
+    ):
+        (left, low), (right, other) = ((places[node], heights[node]) for node in pair)
+        path += [(left, low), (left, top), (right, top), (right, other), (np.nan, np.nan)]
+        places.append((left + right) / 2)
+        heights.append(top)
+    corners = np.reshape(path, (-1, 2)).round(4)
+    line = {"color": theme.INK, "width": 0.8}
+    return marks.trace(
+        corners[:, :: -1 if sideways else 1], mode="lines", line=line, hoverinfo="skip"
+    )
+
+
+def _strips(found: Heatmap, strips: Sequence[Grouping], edges: Floats, style: Style) -> list[Trace]:
+    """A bar for each group in each band, as high as its part of the band's rows."""
+    traces, taken, colours = [], 0, len(theme.PALETTES[style.palette].split())
+    for level, groups in enumerate(strips):
+        shares = found.counts(groups) / found.sizes
+        starts = shares.cumsum(axis=0) - shares
+        for name, own, share, start in zip(groups.names, groups.slots, shares, starts, strict=True):
+            # The first strip has the colours of the plots, and the others carry on from there.
+            slot, held = None if own is None else taken + own, share > 0
+            label = plain(f"{shorten(groups.column, 16)}: {name}" if len(strips) > 1 else name)
+            pattern = _PATTERNS[(slot or 0) // colours % len(_PATTERNS)]
+            marker = {
+                "color": theme.colour_of(name, slot, style),
+                "pattern": {"shape": pattern, "size": 5, "fillmode": "overlay"},
+                "line": {"width": 0},
+            }
+            traces.append(
+                {
+                    "type": "bar",
+                    "name": label,
+                    "yaxis": "y3",
+                    "x": (edges[1:] - found.sizes / 2)[held],
+                    "width": found.sizes[held],
+                    "base": level - 0.45 + 0.9 * start[held],
+                    "y": 0.9 * share[held],
+                    "marker": marker,
+                    "hovertext": [f"{label} ({each:.0%})" for each in share[held]]
+                    if found.averaged
+                    else label,
+                    "hoverinfo": "text",
+                }
+            )
+        taken += 1 + max((slot for slot in groups.slots if slot is not None), default=-1)
+    return traces

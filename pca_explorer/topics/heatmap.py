@@ -1,0 +1,165 @@
+"""Which rows are alike, and in which variables?"""
+
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from pca_explorer.analysis.cloud import Focus
+from pca_explorer.analysis.grouping import Grouping, grouping, is_continuous
+from pca_explorer.analysis.heatmap import TREE_ROWS, Heatmap, by_components, heatmap_job
+from pca_explorer.analysis.norm import norm, norm_jobs
+from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.variables import drivers
+from pca_explorer.figures.heatmap import clustered
+from pca_explorer.notice import amount, count, listing, shorten
+from pca_explorer.topics import captions, findings
+from pca_explorer.topics.section import Chart, Listing, Section
+from pca_explorer.topics.topic import Topic
+
+_MOST_STRIPS, _MOST_TRIED = 3, 10
+_FEW_GROUPS = 6  # of a column that gets a strip without being asked for
+_MATCH = 0.8  # of a group lies in a branch, and of the branch in the group
+_UNITS = {
+    "standard": "Standard deviations from the mean",
+    "pareto": "Pareto-scaled difference from the mean",
+    "none": "Difference from the mean",
+}
+
+
+def section(result: Result, _: Focus) -> Section:
+    found, strips = heatmap_job(result).run(), _strips(result)
+    bands = (
+        [f"Band {place} ({count(size, 'row')})" for place, size in enumerate(found.sizes, 1)]
+        if found.averaged
+        else result.row_names(np.argsort(found.bands))
+    )
+    variables = result.short_names(found.variables)
+    unit = _UNITS[result.scaling]
+    figure = clustered(found, bands, variables, strips, unit, result.project.style)
+    chart = Chart("clustered-heatmap", "Clustered heatmap", figure, _caption(result, found, strips))
+
+    def frame() -> pd.DataFrame:
+        names = [result.variables[index] for index in found.variables]
+        return pd.DataFrame(found.cells, pd.Index(bands, name="Row"), names)
+
+    details = [
+        *_matches(
+            found, [each for each in strips if result.labels.roles.get(each.column) == "group"]
+        ),
+        "A tree splits any table, even one of pure noise, so this alone does not show clusters.",
+    ]
+    table = Listing("The heatmap's values, in its order", frame)
+    return Section(_first_split(result, found), details, charts=[chart], listings=[table])
+
+
+def _strips(result: Result) -> list[Grouping]:
+    """The column that colours the points, and then others of few groups."""
+    if not result.colour:
+        return []
+    first = [] if is_continuous(result, result.colour) else [grouping(result, result.colour)]
+    others = (grouping(result, n) for n in result.labels.groups[:_MOST_TRIED] if n != result.colour)
+    few = (each for each in others if 1 < len(each.names) <= min(_FEW_GROUPS, result.rows - 1))
+    return [*first, *islice(few, _MOST_STRIPS - len(first))]
+
+
+def _first_split(result: Result, found: Heatmap) -> str:
+    size, side = int(found.sizes[found.apart].sum()), "right" if found.apart.start else "left"
+    top = drivers(found.differences, 3)
+    higher, lower = found.differences[top] > 0, found.differences[top] < 0
+    number = found.variables[top] < result.data.numbers
+    kinds = {
+        "higher in": higher & number,
+        "lower in": lower & number,
+        "more often" if size > 1 else "with": higher & ~number,
+        "less often" if size > 1 else "without": lower & ~number,
+    }
+    ways = [
+        f"{words} {listing(result.short_names(found.variables[top[chosen]]))}"
+        for words, chosen in kinds.items()
+        if chosen.any()
+    ]
+    rows = "one row" if size == 1 else f"{size:,} rows"
+    start = f"The tree first splits off the {rows} on the {side}"
+    return (
+        f"{start}: {'on average ' * bool(size > 1 and number.any())}{', and '.join(ways)}."
+        if ways
+        else f"{start}."
+    )
+
+
+def _matches(found: Heatmap, strips: Sequence[Grouping]) -> list[str]:
+    """The groups that the split-off rows nearly are."""
+    size, lines = int(found.sizes[found.apart].sum()), []
+    for groups in strips:
+        counts = found.counts(groups)
+        best = int(counts[:, found.apart].sum(axis=1).argmax())
+        inside, total = int(counts[best, found.apart].sum()), int(counts[best].sum())
+        if inside > 1 and inside >= _MATCH * max(size, total):
+            whose = f"rows whose {shorten(groups.column)} is {shorten(groups.names[best])}"
+            part = f"{'the' if inside == total else f'{inside:,} of the'} {total:,}"
+            rest = f", and {count(size - inside, 'other')}" if inside < size else ""
+            lines.append(f"They are {part} {whose}{rest}.")
+    return lines
+
+
+def _caption(result: Result, found: Heatmap, strips: Sequence[Grouping]) -> str:
+    shown, wild = len(found.variables), norm(result).without
+    rows = f"The {result.rows:,} analysed rows stand side by side"
+    if found.averaged:
+        rows += (
+            f" in {len(found.sizes)} bands of like rows. A band shows their average, which hides "
+            "their spread, and is wider the more rows it has"
+        )
+    else:
+        rows += ", each as one column"
+    chosen = "vary most"
+    if by_components(result):
+        chosen = f"go most with the {findings.components(result.k)} kept"
+    return captions.join(
+        f"{rows}.",
+        f"Of {len(result.variables):,} variables, these are the {shown} that {chosen}."
+        if shown < len(result.variables)
+        else "",
+        "Chosen that way, even noise shows a pattern." if by_components(result) else "",
+        "Orange is above a variable's mean and blue below"
+        + (", after the data's preparation" if result.data.scales else "")
+        + f"; the colours stop at ±{amount(found.reach)}.",
+        "A category is orange in the rows that have it, and more so the rarer it is."
+        if found.variables.max() >= result.data.numbers
+        else "",
+        "The trees join the most alike first (Ward's method, on Euclidean distances in the "
+        "variables shown).",
+        f"They were grown on {TREE_ROWS:,} rows drawn at random, and every other row joined the "
+        "nearest band."
+        if result.rows > TREE_ROWS
+        else "",
+        f"The strips show {listing([each.column for each in strips])}"
+        + (", by each group's part of a band." if found.averaged else ".")
+        if strips
+        else "",
+        _about_gaps(result, found),
+        f"The means and scales leave out {wild}, for being extreme, and the trees take such "
+        "values as at most twice as far out as any other."
+        if wild
+        else "",
+    )
+
+
+def _about_gaps(result: Result, found: Heatmap) -> str:
+    filled = result.data.filled
+    if filled is None or not filled[:, found.variables].any():
+        return ""
+    if found.averaged:
+        return "Averages are of measured cells, and grey has none; only the trees use estimates."
+    return "Grey cells were not measured; only the trees use estimates of them."
+
+
+CLUSTERED = Topic(
+    "Clustered heatmap",
+    section,
+    page="groups",
+    tab="Heatmap",
+    jobs=lambda result: [*norm_jobs(result), heatmap_job(result)],
+)
