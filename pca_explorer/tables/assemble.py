@@ -85,7 +85,8 @@ def assemble(grid: Grid, columns: Columns, kept: Mask) -> Table:
     verdicts = {place: Guess(*guess) for place, guess in guesses.items()}
     verdicts |= {numeric.index(at): Guess("group", "merged") for at in merged if at in numeric}
     texts = {names[at]: encode(cells, options.missing_codes) for at, cells in columns.texts.items()}
-    texts, text_roles, more = type_texts(texts, options, _identified(columns.numbers, verdicts))
+    identified = _identified(columns.numbers, verdicts)
+    texts, text_roles, more = type_texts(texts, options, identified, first=unique[0])
     if not options.first_guesses:
         features, in_text = holds_features(options), [*text_roles.values()].count("variable")
         verdicts = reconsider(columns.numbers, numeric_written, verdicts, features, in_text)

@@ -27,6 +27,8 @@ _BY_VALUES: dict[Reason, str] = {
     "serial": "looks like the samples' numbers",
     "place": "looks like a coordinate on a map",
     "sum": "is the sum or the mean of other columns, and makes them count twice",
+    "range": "is the greatest of some other columns less the least of them",
+    "postal": "holds long numbers that recur in clusters, like postal codes",
     "interval": "marks out an interval, like the depths from and to which a sample was taken",
     "steady": "moves steadily within each run of rows, like a depth or a time",
     "rank": "looks like a rank or a running count, such as the place in a race",

@@ -35,9 +35,8 @@ def reconsider(
     `in_text` counts the variables that are not in `numbers`, such as durations.
     """
     found = dict(guesses)
-    for column, guess in guesses.items():
-        if not features and (verdict := _second_thought(numbers, names, column, guess)) != guess:
-            found[column] = verdict
+    if not features:
+        found = {at: _second_thought(numbers, names, at, guess) for at, guess in found.items()}
     found = {column: guess for column, guess in found.items() if guess.role != "variable"}
     left = np.delete(np.arange(len(names)), list(found))
     more = {} if features or len(left) + in_text < 3 else _among_samples(numbers, names, left)
@@ -47,7 +46,13 @@ def reconsider(
     clear = {at: guess for at, guess in more.items() if guess.sure and guess.reason != "sum"}
     codes = {at: guess for at, guess in clear.items() if guess.reason not in ("interval", "rank")}
     room = len(left) + in_text - 2
-    return found | next((each for each in (more, clear, codes) if len(each) <= room), {})
+    found |= next((each for each in (more, clear, codes) if len(each) <= room), {})
+    # A constant drops out of the analysis whatever the answer.
+    return {at: guess for at, guess in found.items() if guess.sure or _varies(numbers[:, at])}
+
+
+def _varies(values: Floats) -> bool:
+    return bool(np.fmin.reduce(values) < np.fmax.reduce(values))
 
 
 def _second_thought(numbers: Floats, names: Sequence[str], column: int, guess: Guess) -> Guess:
@@ -60,6 +65,8 @@ def _second_thought(numbers: Floats, names: Sequence[str], column: int, guess: G
         return Guess("variable", "class") if " " in counted else guess._replace(sure=False)
     values = numbers[:_TOP, column]
     values = values[~np.isnan(values)]
+    if guess.reason == "class" and _one_of_many_counts(numbers[:_FEW], values):
+        return Guess("variable", "class")
     distinct = len(np.unique(values))
     if distinct <= 0.7 * len(values) or (np.diff(values) > 0).all():
         numbered = guess.reason == "class" and _in_long_series(names, column)
@@ -67,6 +74,15 @@ def _second_thought(numbers: Floats, names: Sequence[str], column: int, guess: G
     if guess.reason == "class":
         return guess._replace(sure=bool(np.ptp(values) < 2 * distinct))
     return guess._replace(sure=not values.min() < 1000 or not values.max() > 366)
+
+
+def _one_of_many_counts(top: Floats, values: Floats) -> bool:
+    """A taxon such as "NK4A136 group" has stray values, where the codes of a class recur."""
+    if top.shape[1] <= _FEW or np.mean((top == 0).any(axis=0)) < 0.5 or not len(values):
+        return False
+    levels, uses = np.unique(values, return_counts=True)
+    scattered = np.ptp(levels) >= 2 * len(levels) or np.mean(values == 0) > 0.6
+    return bool(scattered and (uses.min() < 3 or len(levels) == 1))
 
 
 def _series_number(names: Sequence[str], column: int) -> float | None:
@@ -149,8 +165,18 @@ def _by_pattern(column: Floats, name: str, first: bool) -> Guess | None:
         return None
     guess = _throughout(column, name, first)
     if guess is None or (guess.reason == "steps" and known[0] == 1 and not guess.sure):
-        return ranks(column) or guess or down_each_group(known, name)
+        return ranks(column) or guess or down_each_group(known, name) or _like_postcodes(known)
     return guess
+
+
+def _like_postcodes(values: Floats) -> Guess | None:
+    """28001 28002 28002 41010 41011: long numbers that recur, in tight clusters far apart."""
+    if values.min() < 1000 or np.median(values) < 10_000 or not _whole(values):
+        return None
+    gaps = np.diff(np.unique(values))
+    if 8 <= len(gaps) < 0.9 * len(values) and np.mean(gaps <= 2) > 0.25 and np.sum(gaps > 500) > 1:
+        return Guess(role_for("identifier", values), "postal", False)
+    return None
 
 
 def _throughout(column: Floats, name: str, first: bool) -> Guess | None:
@@ -161,6 +187,7 @@ def _throughout(column: Floats, name: str, first: bool) -> Guess | None:
         if np.ptp(known) == 0 and len(values) < len(column):
             continue  # the first group may be a long one
         guess = _in_runs(known, name) or _in_cycles(known, name) or _in_steps(known, name, first)
+        guess = _in_rounds(known, guess)
         if guess is None:
             return None
     return guess
@@ -188,6 +215,8 @@ def _in_runs(values: Floats, name: str) -> Guess | None:
     even = np.ptp(lengths[: max(2, len(lengths) - 1)]) == 0
     counted = _counts_up(np.sort(levels))
     long = len(levels) <= _FEW and lengths.mean() >= 3 and lengths.min() > 1
+    short, usual = np.quantile(lengths, [0.25, 0.75])
+    long |= len(levels) <= 10 * _FEW and short >= max(3, 0.7 * usual)  # a panel that lost rows
     ordered = (np.diff(levels) > 0).all() or (np.diff(levels) < 0).all()
     if not (counted or (even and (ordered or _whole(levels))) or (long and _whole(levels))):
         return None
@@ -214,6 +243,20 @@ def _in_cycles(values: Floats, name: str) -> Guess | None:
     if regular and _whole(levels) and hints_at_codes(name):
         return Guess(role_for("identifier", values), "restarts")
     return Guess("group" if period <= _FEW else "ignored", "design", False) if regular else None
+
+
+def _in_rounds(values: Floats, otherwise: Guess | None) -> Guess | None:
+    """1 1 2 2 ... 29 29 1 1 2 2: many judges or plots, each with a run of rows in each round."""
+    levels, lengths = _runs(values)
+    distinct = np.unique(levels)
+    if not 10 < len(distinct) < len(levels) or np.ptp(distinct) >= 2 * len(distinct):
+        return otherwise
+    usual = np.median(lengths)
+    if usual < 2 or np.mean(lengths == usual) < 0.8 or not _whole(distinct):
+        return otherwise
+    counted = distinct[0] == 1 and np.mean(np.diff(levels) == 1) > 0.8
+    sure = bool(counted or (otherwise and otherwise.sure))
+    return Guess("group" if len(distinct) <= 10 * _FEW else "ignored", "runs", sure)
 
 
 def _in_steps(values: Floats, name: str, first: bool) -> Guess | None:

@@ -30,7 +30,10 @@ def intervals(numbers: Floats, names: Sequence[str], columns: Indices) -> dict[i
         named = bool(_FROM_TO.search("|".join(as_words([names[at] for at in pair]))))
         # Last year's and this year's size are chained too, but never start again.
         again = (np.diff(start[known]) < 0).any()
-        if chained or (even and (named or len(np.unique(start[known])) > 10)):
+        # One reading may be another plus a constant, as Eh is ORP + 200, but those overlap.
+        gaps = np.diff(np.unique(start[known])).round(6)
+        tiled = len(gaps) >= 10 and np.mean(gaps >= np.median(width)) > 0.5
+        if chained or (even and (named or tiled)):
             sure = bool(named or (chained and (even or again)))
             top = numbers[:_TOP, columns][known]
             worked_out = [width, (start + end)[known] / 2]

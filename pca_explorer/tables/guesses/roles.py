@@ -35,6 +35,8 @@ Reason = Literal[
     "rank",
     "response",
     "merged",
+    "postal",
+    "range",
 ]
 
 
@@ -59,6 +61,11 @@ _IDENTIFIER = re.compile(
     r"|id .*|#|identifier|.*code (no|number)"
     rf"|({_THING}|s|user|phone|account) ?(id|no|nr|num|number|#)"
     r"|sample|subject|participant|patient|respondent|seqn|unnamed \d+|index level \d+|row ?names?"
+)
+# Not every "cod" or "code ...": there are fish, oxygen demand and code quality.
+_OFFICIAL_CODE = (
+    r"^(?:(?:c[oó]digo|codice|kod)\b.*|cod ?(?:mun|dep|prov|ibge|uf)\w*|code (?:insee|commune)"
+    r"|.*\bpostal|plz|cep|post ?(?:leitzahl|nummer|nr)|\w+fips?|(?:geo|pin) ?(?:id|code))$"
 )
 _IDENTIFIER_IF_DISTINCT = re.compile(rf"({_THING})|n°|no|nr|num|number|index|idx|key|name")
 _CLASS = re.compile(
@@ -104,9 +111,8 @@ def numeric_roles(
     }
     transposed = options.samples_in == "columns"
     if holds_features(options) and not options.first_guesses:
-        return (
-            _among_features(numbers, names, options.spread_rows if options.spread else ()) | found
-        )
+        keys = options.spread_rows if options.spread else ()
+        return _among_features(numbers, names, keys) | found
     top = numbers[:_TOP]
     whole = np.asarray(~(np.abs(top - np.rint(top)) > 0).any(axis=0))
     shaped = whole & (
@@ -125,6 +131,10 @@ def numeric_roles(
         found |= dict.fromkeys(survey.arg_true().to_list(), ("ignored", "survey"))
     if edges[0] and 0 not in found and _are_row_names(names, numbers[:, 0]):
         found[0] = role_for("identifier", numbers[:, 0]), "identifier"
+    if not options.first_guesses:
+        official = words.str.contains(_OFFICIAL_CODE).to_numpy()
+        for column in np.flatnonzero(official & whole).tolist():
+            found.setdefault(column, (role_for("identifier", numbers[:, column]), "identifier"))
     by_shape: dict[int, tuple[Role, Reason]] = {}
     for column in sorted(set(np.flatnonzero(named | shaped | totals).tolist()) - set(found)):
         name, values = words[column], numbers[:, column]
@@ -160,7 +170,9 @@ def _among_features(
     found: dict[int, tuple[Role, Reason]] = {}
     words = _words(pl.Series(names, dtype=pl.String))
     for column in words.str.contains(TOTAL).arg_true().to_list():
-        found[column] = "ignored", "total"
+        # A total has two parts at least: "Total" beside "Dissolved" is a measurement of its own.
+        if len({*names} - {*keys}) > 2:
+            found[column] = "ignored", "total"
     for column in [names.index(key) for key in keys if key in names]:
         if len(values := _known(numbers[:, column])):
             reason = _by_name(words[column], values) or "identifier"

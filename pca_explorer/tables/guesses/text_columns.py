@@ -33,6 +33,9 @@ _MOST_DOSES = 10
 _AMOUNT = re.compile(r"(?:[$€£]\d[\d.,]*|\d+[.,]\d+|\d+ ) ?[^\W\d]{1,4}$|\d+:\d\d[.,]\d+$")
 _STAMP = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[ T,]+\d\d?:\d\d")
 
+_TICK = re.compile(r"(?i)y|yes|x|true|checked|selected|ja|oui|s[ií]|sim|да|是|[✓✔☑]")
+_UNTICKED = "(blank)"
+
 _Remark = Literal[
     "units",
     "multiples",
@@ -44,6 +47,7 @@ _Remark = Literal[
     "serials",
     "numbers",
     "amounts",
+    "ticks",
     "dates",
     "constant",
     "unused",
@@ -51,9 +55,9 @@ _Remark = Literal[
 
 
 def type_texts(
-    columns: Mapping[str, Text], options: ReadOptions, identified: bool = False
+    columns: Mapping[str, Text], options: ReadOptions, identified: bool = False, first: str = ""
 ) -> tuple[dict[str, Text], dict[str, Role], list[Notice]]:
-    """`identified` says that a column of numbers names the rows."""
+    """`identified` says that a column of numbers names the rows. `first` is the first column."""
     texts, roles = {}, {}
     alike: dict[str, list[tuple[str, str]]] = {}
     apart: dict[str, list[tuple[str, str]]] = {}
@@ -70,6 +74,8 @@ def type_texts(
         texts[name] = _with_numbers(text, units.get(name), options.decimal or ".")
         roles[name], remark = _reconsider(name, texts[name], role)
         if remark in ("strays", "numbers") and not options.first_guesses and _serials(texts[name]):
+            roles[name], remark = "label", "serials"
+        if remark == "units" and not options.first_guesses and _tags(name, texts[name], first):
             roles[name], remark = "label", "serials"
         if remark:
             remarks[remark].append(name)
@@ -90,6 +96,14 @@ def type_texts(
             texts[name] = numbered(texts[name], scale)
             if roles[name] not in ("ignored", "variable"):
                 roles[name] = "variable" if scale.analysed else "group"
+
+    if not options.first_guesses:
+        for name in _tick_boxes(texts):
+            text = texts[name]
+            texts[name] = Text(text.codes + 1, [_UNTICKED, *text.values], np.array([0.0, 1.0]))
+            roles[name] = "group"
+            remarks["ticks"].append(name)
+        remarks["unused"] = [name for name in remarks["unused"] if roles[name] == "ignored"]
 
     notices = []
     for remark, names in remarks.items():
@@ -115,6 +129,23 @@ def _serials(text: Text) -> bool:
         pl.Series(np.isnan(text.numbers)) & ~text.packed.str.contains(GAP_PATTERN)
     )
     return are_serials(np.append(text.numbers, np.nan)[text.codes], words)
+
+
+def _tags(name: str, text: Text, first: str) -> bool:
+    """7S, 12S, 99S where the samples' names belong: whole numbers, each once, and no unit."""
+    if name != first and not named_like_identifier(name):
+        return False
+    return counts(text).max() == 1 and text.packed.str.contains(r"^[0-9]+\pL*$").all()
+
+
+def _tick_boxes(texts: Mapping[str, Text]) -> list[str]:
+    """Columns of one text or none: "Yes" or the like, or the choice that ends their name."""
+    return [
+        name
+        for name, text in texts.items()
+        if len(text.values) == 1 and text.codes.min() < 0 and not text.scale
+        if _TICK.fullmatch(text.values[0]) or (text.values[0][1:] and name.endswith(text.values[0]))
+    ]
 
 
 def _with_numbers(text: Text, unit: str | None, mark: Mark) -> Text:
@@ -150,7 +181,8 @@ def _reconsider(name: str, text: Text, role: Role) -> tuple[Role, _Remark | None
         return "ignored", "amounts"
     if role != "ignored":
         return role, None
-    return role, "dates" if is_date(text) else "constant" if len(text.values) == 1 else "unused"
+    constant = len(text.values) == 1 and text.codes.min() == 0
+    return role, "dates" if is_date(text) else "constant" if constant else "unused"
 
 
 def _measured(name: str, text: Text, role: Role) -> tuple[Role, _Remark]:
@@ -215,15 +247,16 @@ def _text_columns(remark: _Remark, names: Sequence[str], texts: Mapping[str, Tex
         "doses": "Kept as groups, as a few amounts with a unit:",
         "strays": "Text among the numbers was read as gaps in",
         "codes": "Kept as text, because zeros, commas or many digits suggest codes:",
-        "serials": "Not analysed, as the samples' numbers, some with a letter before them:",
+        "serials": "Not analysed, as the samples' numbers, with letters beside them:",
         "numbers": "Not analysed, because numbers are mixed with text, which would become gaps:",
         "amounts": "Not analysed, because the numbers need converting to one unit first:",
+        "ticks": "Kept as groups, as boxes to tick, which would count as 1 and blanks as 0:",
         "dates": "Ignored, as dates or times:",
         "constant": "Ignored, as the same text in every row:",
-        "unused": "Ignored, as text that is mostly empty, very long, or of too many kinds:",
+        "unused": "Ignored, as text that is mostly empty, very long, or of one or too many kinds:",
     }[remark]
     message += f" {listing(names)}."
-    offered = remark in ("doses", "codes", "serials", "numbers", "times")
+    offered = remark in ("doses", "codes", "serials", "numbers", "times", "ticks")
     remedies, first = [reading.as_variables(names)] if offered else [], texts[names[0]]
     if remark == "numbers" and any(texts[n].packed.str.contains(UNSTATED).any() for n in names):
         message += " Some of the text seems to mean too little to detect."

@@ -1,4 +1,4 @@
-"""Columns that are the sum or the mean of others, and would make those count twice."""
+"""Columns that are the sum, the mean or the range of others, and would make those count twice."""
 
 import re
 from collections.abc import Sequence
@@ -20,8 +20,9 @@ def total_columns(numbers: Floats, names: Sequence[str], columns: Indices) -> di
     if len(columns) < 3 or len(numbers) < 4:
         return {}
     top = numbers[: max(8, min(_TOP, 100_000 // len(columns))), columns]
-    parts = _parts(np.where(np.isfinite(top), top, np.nan))
-    found = {}
+    top = np.where(np.isfinite(top), top, np.nan)
+    parts = _parts(top)
+    found = {int(columns[at]): Guess("ignored", "range", False) for at in _ranges(top)}
     for total, stretch in parts.items():
         named = re.search(TOTAL_WORD, as_words([names[columns[total]]])[0])
         # One of three may as well be what was measured, and another worked out as the difference.
@@ -55,6 +56,26 @@ def _parts(top: Floats) -> dict[int, range]:
             column, stretch = int(total[at]), range(start[at], stop[at])
             if _telling(top[:, column], top[:, start[at] : stop[at]], digit[column], is_sum):
                 found[column] = stretch
+    return found
+
+
+def _ranges(top: Floats) -> set[int]:
+    """Columns that are the greatest less the least of three or more adjacent others."""
+    top = top[~np.isnan(top).any(axis=1)][:30]
+    if top.shape[1] > _NARROW or len(top) < 6:
+        return set()
+    digit = usual_digit(top)
+    found = set()
+    for start in range(top.shape[1] - 2):
+        onward = top[:, start:]
+        spans = (np.maximum.accumulate(onward, 1) - np.minimum.accumulate(onward, 1))[:, 2:]
+        fits = np.abs(spans[:, :, None] - top[:, None]) <= 1.01 * np.where(digit < 1, digit, 0)
+        for extra, at in np.argwhere(fits.mean(axis=0) >= 0.9).tolist():
+            parts = onward[:, : extra + 3]
+            outside = not start <= at < start + extra + 3
+            # Where the least is mostly zero, as among counts, the range is just one of the parts.
+            if outside and _telling(top[:, at], parts, digit[at], True) and parts.all(1).any():
+                found.add(at)
     return found
 
 

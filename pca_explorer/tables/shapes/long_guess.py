@@ -23,6 +23,7 @@ from pca_explorer.tables.shapes.titles import (
     words,
 )
 
+TITLED = 1.5  # the evidence of a title such as "Parameter"
 _MOST_COLUMNS = 200
 _VALUE = re.compile(
     r"(obs |data |result |result measure |measured |numeric |fact )?(values?|val|result|result va)"
@@ -37,6 +38,7 @@ _THING = re.compile(
     r"name|key|species|metal|test|target( name)?|assay|substance|chemical|type|category"
     r"|cas( ?rn| number| no)?|p ?code|parm( cd| code)?"
 )
+_FRACTION = re.compile(r".*fraction.*")
 _CAS_NUMBER = r"^\d{2,7}-\d\d-\d$"
 
 
@@ -177,12 +179,17 @@ def naming_columns(long: Long, asked: bool) -> list[tuple[str, float]]:
             if asked:
                 found[title] = 0.01 + 0.2 * long.explained(title)
             continue
-        evidence = 1.1 * long.explained(title) + 1.5 * titled + 0.6 * may_name_variables(title)
+        evidence = 1.1 * long.explained(title) + TITLED * titled + 0.6 * may_name_variables(title)
         evidence = 0.1 * evidence if CASE.fullmatch(spoken) and not titled else max(evidence, 0.3)
         evidence += 0.5 * any(long.follows(unit, codes) for unit in units)
         # Of a code and its wording, the wording. Of two that are both titled so, the richer.
         length = float(long.cells[title].head(200).str.len_chars().fill_null(0).to_numpy().mean())
         found[title] = evidence + min(length, 50) / 1000 + titled * min(codes.max(), 20) / 20
+    if any(_FRACTION.fullmatch(words(title)) for title in long.codes):
+        # One substance throughout still names the variables: total and dissolved chloride.
+        alike = [title for title in long.cells.columns if title not in long.codes]
+        titles = [each for each in alike if VARIABLE.fullmatch(words(each)) and long.is_text(each)]
+        found |= dict.fromkeys(titles[:1], TITLED)
     return sorted(found.items(), key=lambda each: -each[1])
 
 
@@ -194,7 +201,7 @@ def qualifiers(long: Long, naming: str, keys: Sequence[str] = ()) -> list[str]:
         for title in long.codes
         if title not in keys and long.is_text(title) and not _REMARK.fullmatch(words(title))
     ]
-    for pattern in (VARIABLE, re.compile(r".*fraction.*"), UNIT):
+    for pattern in (VARIABLE, _FRACTION, UNIT):
         matching = [title for title in titled if pattern.fullmatch(words(title))]
         for title in sorted(matching, key=lambda title: "code" in words(title) or title.isupper()):
             if not long.follows(title, long.groups([naming, *found])):

@@ -19,6 +19,7 @@ from pca_explorer.tables.guesses.merged_cells import fill_down
 from pca_explorer.tables.guesses.names import unused
 from pca_explorer.tables.shapes.finishing import described
 from pca_explorer.tables.shapes.long_guess import (
+    TITLED,
     Long,
     key_columns,
     may_name_variables,
@@ -221,7 +222,7 @@ def _offers(plan: Plan) -> dict[str, Sequence[str]]:
     others = [title for title in plan.long.cells.columns if title != plan.variable[0]]
     return {
         "spread_rows": others,
-        "spread_names": [*plan.long.codes],
+        "spread_names": [*dict.fromkeys([*plan.long.codes, plan.variable[0]])],
         "spread_values": [*plan.years, EVERY_COLUMN] if plan.years else plan.titles,
     }
 
@@ -280,12 +281,13 @@ def _spread(grid: Grid, plan: Plan, lost: Sequence[str]) -> Notice:
 
 
 def other_names(plan: Plan, **more: bool) -> list[Remedy]:
-    """The columns that identify samples now, and might say what was measured instead."""
+    """What might name the variables instead: the keys, or any column if no title settled it."""
     best = plan.rivals[0][1] if plan.rivals else 0
     return [
         Remedy(f"Take the variables from {reading.quote(title)}", {**more, "spread_names": title})
         for title, evidence in plan.rivals
-        if title in plan.keys and (best < 1 or evidence > best / 8)
+        if (title in plan.keys and (best < 1 or evidence > best / 8))
+        or (best < TITLED and evidence >= 0.3 and not plan.long.follows(title, plan.names))
     ][:2]
 
 
