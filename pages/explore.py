@@ -44,7 +44,8 @@ if waiting.all_run(explore.OVERVIEW.jobs(result)):
         selected_rows(result)
     show.listings(overview.listings)
 
-show.section(partial(explore.original, result))
-plot_controls.shown_variables(result)
+if explore.ORIGINAL.applies(result):
+    show.section(partial(explore.original, result))
+    plot_controls.shown_variables(result)
 
 topics.stacked("explore", result)

@@ -10,7 +10,7 @@ from pca_core.base import Floats, Indices, Reals
 
 def write_indicators(codes: Reals, out: Floats) -> None:
     """Into (rows, categories): 1 for each row's own, else 0. A code of -1 is a gap throughout."""
-    np.equal(codes, np.arange(out.shape[1], dtype=codes.dtype)[:, None], out=out.T)
+    np.equal(codes, np.arange(out.shape[1])[:, None], out=out.T)
     out[codes < 0] = np.nan
 
 
@@ -35,3 +35,15 @@ def centres(scores: list[Floats], codes: Reals, count: int) -> tuple[Floats, Ind
     sizes = np.bincount(shifted, minlength=count + 1)[1:]
     sums = [np.bincount(shifted, score, count + 1)[1:] for score in scores]
     return (np.array(sums) / np.maximum(sizes, 1)).T, sizes
+
+
+def associations(correlations: Floats, shares: Floats, owners: Indices) -> Floats:
+    """(columns, columns), from 0 to 1: the size of the correlation for two numbers, the
+    correlation ratio for a number and categories, and Cramér's V for categories and categories.
+
+    `shares` is each category's part of the rows, and 0 for a number.
+    """
+    squares = correlations**2 * np.outer(1 - shares, 1 - shares)
+    summed, sides = by_column(by_column(squares, owners).T, owners), dimensions(owners)
+    found: Floats = np.sqrt(np.minimum(summed / np.minimum.outer(sides, sides), 1))
+    return found

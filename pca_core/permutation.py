@@ -47,12 +47,12 @@ class Ties:
 
 
 def blocks_of(ties: Ties | None, X: Reals) -> Indices | None:
-    """The blocks, once the ties have been checked."""
+    """The blocks, numbered from 0, once the ties have been checked."""
     if ties is None:
         return None
     check_type(ties, "ties", Ties)
     ties.check(*X.shape)
-    return ties.blocks
+    return None if ties.blocks is None else np.unique_inverse(ties.blocks).inverse_indices
 
 
 def permuted_eigenvalues(

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from pca_core.base import Floats, Mask, divide
+from pca_core.base import Floats, Indices, Mask, divide
+from pca_core.categories import dimensions
 from pca_core.model import Model
 
 # Keeps the equations solvable when k components explain everything.
@@ -55,22 +56,47 @@ def predict_gaps(prepared: Floats, gaps: Mask, basis: Floats) -> Floats:
     return (basis @ solution).T
 
 
-def leave_one_out_errors(model: Model, prepared: Floats, k: int) -> Floats:
-    """(rows, variables): each cell minus its prediction from the rest of its row."""
-    basis = model.weights[:, :k] * np.sqrt(shrinkage(model, k))
+def leave_one_out_errors(
+    model: Model, prepared: Floats, k: int, blocks: Indices | None = None
+) -> Floats:
+    """(rows, variables): each cell minus its prediction from the rest of its row. The variables of
+    a block are indicators, which would give each other away, so they are left out together."""
+    basis = _basis(model, k, blocks)
     errors: Floats = (prepared @ basis) @ basis.T
     np.subtract(prepared, errors, out=errors)
-    errors /= 1 - np.einsum("jc,jc->j", basis, basis)
+    own = 1 - np.einsum("jc,jc->j", basis, basis)
+    if blocks is not None:
+        for block in np.flatnonzero(np.bincount(blocks) > 1):
+            part = basis[tied := blocks == block]
+            errors[:, tied] = np.linalg.solve(
+                np.eye(len(part)) - part @ part.T, errors[:, tied].T
+            ).T
+            own[tied] = 1
+    errors /= own
     return errors
 
 
-def surprises(model: Model, row: Floats, k: int) -> Floats:
+def surprises(model: Model, row: Floats, k: int, blocks: Indices | None = None) -> Floats:
     """(variables,): how far each of a row's values is from what its other values predict, in
-    standard deviations of such a prediction. The row is in original units."""
-    errors = leave_one_out_errors(model, model.prepare(row[None]), k)[0]
-    own = 1 - model.weights[:, :k] ** 2 @ shrinkage(model, k)
-    found: Floats = errors * np.sqrt(own / _noise(model, k))
+    standard deviations of such a prediction. The row is in original units. The variables of a
+    block share one figure."""
+    prepared, basis = model.prepare(row[None]), _basis(model, k, blocks)
+    residual = prepared[0] - basis @ (prepared[0] @ basis)
+    squares = leave_one_out_errors(model, prepared, k, blocks)[0] * residual
+    squares /= _noise(model, k, _dimensions(blocks))
+    if blocks is not None:  # less what each further dimension adds by chance
+        squares = (np.bincount(blocks, squares) - dimensions(blocks) + 1)[blocks]
+    found: Floats = np.sqrt(np.maximum(squares, 0))
     return found
+
+
+def _basis(model: Model, k: int, blocks: Indices | None) -> Floats:
+    basis: Floats = model.weights[:, :k] * np.sqrt(shrinkage(model, k, _dimensions(blocks)))
+    return basis
+
+
+def _dimensions(blocks: Indices | None) -> int | None:
+    return None if blocks is None else int(dimensions(blocks).sum())
 
 
 def _dots(left: Floats, right: Floats) -> Floats:

@@ -11,14 +11,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core._solver.blocks import Subset, block_sum
-from pca_core.base import DataError, Floats, Mask, Progress
+from pca_core.base import DataError, Floats, Indices, Mask, Progress
+from pca_core.categories import dimensions
 from pca_core.checks import check_progress, check_seed, check_type, check_whole
 from pca_core.extremes import tamed
 from pca_core.fitting import fit
 from pca_core.folds import held_out
 from pca_core.missing import fill_with_means, without_estimates
 from pca_core.model import Model, check_fitted_rows, check_model, with_mask
-from pca_core.permutation import Ties, permuted_eigenvalues, permuted_within
+from pca_core.permutation import Ties, blocks_of, permuted_eigenvalues, permuted_within
 from pca_core.prediction import leave_one_out_errors
 
 __all__ = [
@@ -125,6 +126,7 @@ def cross_validation(
     seed: int = 0,
     progress: Progress | None = None,
     estimated: Mask | None = None,
+    ties: Ties | None = None,
 ) -> CrossValidation:
     """Predict each cell from the rest of its row, with components fitted on other rows.
 
@@ -139,6 +141,8 @@ def cross_validation(
     seed : int
     progress : callable, optional
     estimated : (rows, variables) bool array, optional
+    ties : Ties, optional
+        The variables of a block, which are a column's indicators, are predicted together.
 
     Returns
     -------
@@ -159,9 +163,11 @@ def cross_validation(
     check_fitted_rows(model, table)
     check_seed(seed)
     check_progress(progress)
+    blocks = blocks_of(ties, table)
     if len(table) < 4:
         raise DataError("Cross-validation needs at least four rows.")
-    most = min(MOST_VALIDATED, len(model.eigenvalues), model.varying_count - 1)
+    size = model.varying_count if blocks is None else int(dimensions(blocks).sum())
+    most = min(MOST_VALIDATED, len(model.eigenvalues), size - 1)
     if most < 1:
         raise DataError("Cross-validation needs at least two variables that vary.")
     measured = tamed(table if estimated is None else np.where(estimated, np.nan, table))
@@ -169,7 +175,7 @@ def cross_validation(
     model = fit(neutral, model.scaling, 1)
     by_fold = [
         block_sum(
-            partial(_squared_errors, trained, model.scale),
+            partial(_squared_errors, trained, model.scale, blocks),
             Subset(measured, rows.rows),
             trained.mean,
         )
@@ -264,14 +270,16 @@ def close_pairs(model: Model) -> tuple[int, ...]:
     return tuple(np.flatnonzero(-np.diff(model.eigenvalues) < sampling_error).tolist())
 
 
-def _squared_errors(trained: Model, scale: Floats, centred: Floats) -> Floats:
+def _squared_errors(
+    trained: Model, scale: Floats, blocks: Indices | None, centred: Floats
+) -> Floats:
     """(components + 1,): the sum over held-out cells, in units of `scale`, at k = 0, 1, ..."""
     prepared, units = np.ascontiguousarray(centred / trained.scale), (trained.scale / scale) ** 2
     gaps = np.nonzero(np.isnan(prepared))
     prepared[gaps] = 0
     squares = np.empty(len(trained.eigenvalues) + 1)
     for k in range(len(squares)):
-        misses = leave_one_out_errors(trained, prepared, k)
+        misses = leave_one_out_errors(trained, prepared, k, blocks)
         misses[gaps] = 0
         squares[k] = np.einsum("ij,ij->j", misses, misses) @ units
     return squares

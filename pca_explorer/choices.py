@@ -438,6 +438,7 @@ class View:
         ),
         Trait.LOOKS,
     ] = "none"
+    centres: Annotated[str, Trait.LOOKS] = ""  # the group whose centres are marked
     # None: when the rows have names and are few.
     point_labels: Annotated[bool | None, Wording("Label the points"), Trait.LOOKS] = None
     component: Annotated[Whole, Trait.LOOKS] = 0

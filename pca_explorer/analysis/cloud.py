@@ -126,7 +126,8 @@ def _estimates(result: Result, space: Space, points: Indices) -> Indices:
     if result.data.filled is None:
         return np.zeros(len(points), np.intp)
     cells = result.data.filled[points]
-    return np.asarray(cells[:, space.variables or slice(None)].sum(axis=1))
+    cells = cells[:, space.variables] if space.variables else result.data.column_gaps(cells)
+    return np.asarray(cells.sum(axis=1))
 
 
 def _choose(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pca_core.categories import by_column
 from pca_core.missing import complete_rows
 from pca_core.outliers import Contributions, row_contributions
 from pca_core.prediction import leave_one_out_errors, surprises
@@ -21,11 +22,13 @@ _SIZEABLE = 0.1  # of the average variable's variance
 _NOTABLE = 1.0  # standard deviations from the mean
 _SURPRISING = 2.5  # and from a prediction
 _FALSE_ALARMS = 0.001
+_SMALL_CATEGORY = 0.05
 
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """One row. Arrays are by variable, and values in the analysed units."""
+    """One row. Arrays are by variable, and values in the analysed units. The indicator of the
+    row's own category stands for its whole column."""
 
     name: str
     values: Floats
@@ -47,19 +50,32 @@ class Reason:
     beyond: int  # 1 if that is above every usual value, -1 if below, else 0
 
 
+@dataclass(frozen=True)
+class CategoryReason:
+    variable: str
+    category: str
+    size: int  # how many analysed rows have it
+    small: bool
+    predicted: str  # empty unless the other values point to another category
+
+
 def explain(result: Result, screening: Screening, point: int, most: int = 12) -> Explanation:
     usual, row = reference(result), screening.values[point]
     measured = np.ones(len(row), bool) if screening.filled is None else ~screening.filled[point]
-    parts = row_contributions(usual.model, row, result.k)
+    parts, telling = row_contributions(usual.model, row, result.k), measured
+    if (blocks := _blocks(result)) is not None:
+        of_q = None if parts.q is None else by_column(parts.q, blocks)[blocks]
+        parts = Contributions(by_column(parts.t2, blocks)[blocks], of_q)
+        telling = measured & _own(result, row)
     depth = _predictors(result, usual)
-    surprise = np.abs(surprises(usual.model, row, depth)) * measured
+    surprise = surprises(usual.model, row, depth, blocks) * telling
     t2, q = (excess[point] for excess in screening.excess)
     # A row can bend a component its own way, and then has a small Q although nothing is like it.
     breaks = q > min(t2, 1) or surprise.max() > -normal_quantile(_FALSE_ALARMS / len(row))
     # A huge row misses by much, even when its values predict each other well.
     if breaks and t2 > max(q, 1):
         prepared, worst = usual.model.prepare(row[None]), surprise.argmax()
-        miss = leave_one_out_errors(usual.model, prepared, depth)[0, worst]
+        miss = leave_one_out_errors(usual.model, prepared, depth, blocks)[0, worst]
         breaks = abs(miss) > abs(prepared[0, worst]) / 2
     blame = surprise if breaks else parts.t2
     return Explanation(
@@ -69,18 +85,30 @@ def explain(result: Result, screening: Screening, point: int, most: int = 12) ->
         faults=[each for each in screening.faults if each.points[point]],
         breaks_pattern=bool(breaks),
         blame=blame,
-        order=np.flatnonzero(measured)[largest(blame[measured], most)],
+        order=np.flatnonzero(telling)[largest(blame[telling], most)],
         contributions=parts,
     )
 
 
+def _blocks(result: Result) -> Indices | None:
+    return result.data.owners if result.data.categories else None
+
+
+def _own(result: Result, row: Floats) -> Mask:
+    """The numbers, and the indicators of the row's own categories."""
+    own = np.arange(len(row)) < result.data.numbers
+    for each in result.data.categories:
+        own[each.places][result.data.undo(row)[each.places].argmax()] = True
+    return own
+
+
 def culprits(result: Result, why: Explanation) -> list[str]:
     """The columns to look at, in order."""
-    blamed = [result.variables[index] for index in why.order.tolist()]
+    blamed = [result.data.columns[index] for index in result.data.owners[why.order].tolist()]
     return [*dict.fromkeys([*(each.column for each in why.faults), *blamed])]
 
 
-def reasons(result: Result, why: Explanation) -> list[Reason]:
+def reasons(result: Result, why: Explanation) -> list[Reason | CategoryReason]:
     usual = reference(result)
     if why.breaks_pattern:
         blamed, expected = _mispredicted(result, usual, why)
@@ -90,7 +118,22 @@ def reasons(result: Result, why: Explanation) -> list[Reason]:
         blamed = why.order[notable[why.order]][:_MOST_REASONS].tolist()
     beyond = np.sign(expected - np.clip(expected, *usual.bounds)).astype(int)
     values, expected = map(result.data.undo, (why.values, expected))
-    return [Reason(result.short_names([i])[0], values[i], expected[i], beyond[i]) for i in blamed]
+    return [
+        Reason(result.short_names([i])[0], values[i], expected[i], beyond[i])
+        if i < result.data.numbers
+        else _category_reason(result, i, expected if why.breaks_pattern else values)
+        for i in blamed
+    ]
+
+
+def _category_reason(result: Result, indicator: int, expected: Floats) -> CategoryReason:
+    each = result.data.categories[result.data.owners[indicator] - result.data.numbers]
+    own, likeliest = indicator - each.places.start, int(expected[each.places].argmax())
+    # A small category is never the likeliest, so another prediction says nothing against it.
+    small = bool(each.shares[own] < _SMALL_CATEGORY)
+    doubted = likeliest != own and not small and expected[indicator] < each.shares[own]
+    name, predicted = result.table.short(each.column), each.names[likeliest] * bool(doubted)
+    return CategoryReason(name, each.names[own], int(each.sizes[own]), small, predicted)
 
 
 def _mispredicted(result: Result, usual: Norm, why: Explanation) -> tuple[list[int], Floats]:
@@ -98,12 +141,14 @@ def _mispredicted(result: Result, usual: Norm, why: Explanation) -> tuple[list[i
     depth, blamed, predicted = _predictors(result, usual), why.order[:1].tolist(), why.values.copy()
     row = np.where(why.measured, why.values, np.nan)
     bar = max(_SURPRISING, -normal_quantile(0.05 / len(row)))
+    owners, own = result.data.owners, _own(result, why.values)
     while blamed:
-        row[blamed[-1]] = np.nan
+        row[column := owners == owners[blamed[-1]]] = np.nan
         (completed,) = complete_rows(usual.model, row[None], depth)
-        predicted[blamed[-1]] = completed[blamed[-1]]
-        left = np.abs(surprises(usual.model, completed, depth)) * ~np.isnan(row)
-        if len(blamed) == _MOST_REASONS or left.max() < bar or np.isfinite(row).sum() < 2:
+        predicted[column] = completed[column]
+        others = own & ~np.isnan(row)
+        left = surprises(usual.model, completed, depth, _blocks(result)) * others
+        if len(blamed) == _MOST_REASONS or left.max() < bar or others.sum() < 2:
             break
         blamed.append(int(left.argmax()))
     return blamed, predicted

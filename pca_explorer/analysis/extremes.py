@@ -8,14 +8,16 @@ import numpy as np
 
 from pca_core import Model
 from pca_core.extremes import LoneCells, could_be_driven, driving_rows, lone_cells, reaches
-from pca_explorer.arrays import Indices
+from pca_explorer.arrays import Floats, Indices
 from pca_explorer.notice import Notice, Remedy, amount, listing, percent, shorten
+from pca_explorer.prepare.categories import RARE
 from pca_explorer.prepare.step import Matrix
 from pca_explorer.tables.labels import Labels
 
 _SEARCHED = 10  # components
 PLOTTED = 2  # the components on every first screen
 _MOST_NOTICES = 3
+_MUCH_FOR_FEW = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,7 @@ class Extremes:
 
     cells: list[LoneCells]
     drivers: dict[int, tuple[int, float]]
+    rare: Floats  # the part of each plotted component that rare categories make up
 
     @classmethod
     def of(cls, data: Matrix, model: Model) -> Self:
@@ -32,7 +35,10 @@ class Extremes:
         if could_be_driven(leading, reach):
             found = driving_rows(leading, leading.project(data.values))
             drivers = {component: (point, fraction) for component, point, fraction in found}
-        return cls(lone_cells(data.values, model, reach, data.filled), drivers)
+        cells = lone_cells(data.values, model, reach, data.filled)
+        return cls(
+            [each for each in cells if each.variable < data.numbers], drivers, _rare(data, model)
+        )
 
     @property
     def points(self) -> Indices:
@@ -47,13 +53,31 @@ class Extremes:
         return sorted(by_row.values(), key=lambda each: -each.fraction)[:_MOST_NOTICES]
 
 
+def _rare(data: Matrix, model: Model) -> Floats:
+    places = [e.places.start + e.names.index(name) for e in data.categories for name in e.rare]
+    return np.asarray((model.weights[places, :PLOTTED] ** 2).sum(axis=0))
+
+
 def extreme_notices(
     found: Extremes, labels: Labels, data: Matrix, excluded: tuple[int, ...]
 ) -> list[Notice]:
     """What any reader of the first plot must know, the gravest last."""
     told = [_about_cells(each, found, labels, data, excluded) for each in found.told]
     told += driver_notices(found, labels, data, excluded, range(PLOTTED))
+    if found.rare.max() > _MUCH_FOR_FEW and not told:
+        remedies = [r for each in data.notices if each.code == RARE for r in each.remedies]
+        told.append(_rare_drive(f"PC{found.rare.argmax() + 1}", found.rare.max(), remedies))
     return told[::-1]
+
+
+def _rare_drive(component: str, fraction: float, remedies: Sequence[Remedy]) -> Notice:
+    return Notice(
+        "rare-categories-drive",
+        "warning",
+        f"Rare categories make up {percent(fraction)} of {component}, so that component says "
+        "much about a few rows.",
+        tuple(remedies),
+    )
 
 
 def driver_notices(

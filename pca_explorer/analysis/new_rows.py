@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import compress
 
 import numpy as np
 
@@ -52,7 +51,7 @@ def match_rows(table: Table, fitted: Fitted) -> NewRows:
         dropped = rows_dropped(labels.of(empty[:5]), len(empty), "no values")
         told.append(NEW_ROWS.its_own(replace(dropped, remedies=())))
     if len(gappy := new.rows[kept & gaps.any(axis=1)]):
-        columns = [*compress(data.columns, data.column_gaps(gaps[kept]).any(axis=0))]
+        columns = data.columns_with(data.column_gaps(gaps[kept]))
         told.append(_new_rows_estimated(labels.of(gappy[:5]), len(gappy), columns))
     return replace(_some(new, kept, found), notices=tuple(told))
 

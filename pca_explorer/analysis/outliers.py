@@ -33,6 +33,7 @@ class Screening:
     filled: Mask | None
     distances: Distances
     find_limits: Callable[[], Limits]  # slow for new rows, and not needed to draw them
+    column_gaps: Callable[[Mask], Mask]
     faults: tuple[Fault, ...] = ()
     new: bool = False  # from a second file
 
@@ -82,7 +83,7 @@ class Screening:
         """How many cells of each row are estimated."""
         if self.filled is None:
             return np.zeros(len(self.rows), np.intp)
-        return np.asarray(np.count_nonzero(self.filled, axis=1))
+        return np.asarray(np.count_nonzero(self.column_gaps(self.filled), axis=1))
 
     @property
     def tests(self) -> int:
@@ -122,7 +123,14 @@ def screen(result: Result) -> Screening:
     )
     bounds = partial(limits, model, found, k, confidence)
     return Screening(
-        result.fitted.labels, data.rows, data.values, data.filled, found, bounds, faults
+        result.fitted.labels,
+        data.rows,
+        data.values,
+        data.filled,
+        found,
+        bounds,
+        data.column_gaps,
+        faults,
     )
 
 
@@ -155,4 +163,14 @@ def _screen_unseen(result: Result, new: NewRows | None) -> Screening | None:
     def bounds() -> Limits:
         return unseen_limits(usual.model, job.run(), k, confidence, len(values))
 
-    return Screening(new.labels, new.rows, values, gaps, found, bounds, new.faults, is_new)
+    return Screening(
+        new.labels,
+        new.rows,
+        values,
+        gaps,
+        found,
+        bounds,
+        result.data.column_gaps,
+        new.faults,
+        is_new,
+    )

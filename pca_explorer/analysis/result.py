@@ -127,10 +127,12 @@ class Result:
     def shown_variables(self) -> tuple[int, ...]:
         """The two or three variables of the plots that are drawn in original units."""
         wanted = self.view.shown_variables
-        chosen = [self.variables.index(name) for name in wanted if name in self.variables]
-        usual = list(range(min(3, len(self.variables))))
-        if len(self.variables) > 3:
-            leaders = np.abs(self.model.weights[:, :3]).argmax(axis=0).tolist()
+        # An indicator has only two values, so is drawn only for want of numbers.
+        names = self.variables[: self.data.numbers] if self.data.numbers > 1 else self.variables
+        chosen = [names.index(name) for name in wanted if name in names]
+        usual = list(range(min(3, len(names))))
+        if len(names) > 3:
+            leaders = np.abs(self.model.weights[: len(names), :3]).argmax(axis=0).tolist()
             usual = [*leaders, *usual]
         return tuple(dict.fromkeys([*chosen, *usual]))[: max(2, len(wanted))]
 

@@ -63,6 +63,9 @@ def beyond_chance(result: Result, first: int, second: int) -> bool:
 @cached()
 def suitability(result: Result) -> Adequacy | Notice:
     """KMO and Bartlett's test, or the reason why there are none."""
+    if result.data.categories:
+        message = "KMO and Bartlett's test are for numbers, and do not apply to categories."
+        return Notice("no-kmo", "routine", message)
     usual = norm(result)
     try:
         return adequacy(usual.values, usual.model, usual.filled)

@@ -45,6 +45,11 @@ def document(result: Result, with_diagnostics: bool) -> dict[str, Any]:
             for notice in notices(result, with_diagnostics)
         ],
     }
+    if result.data.categories:
+        found["categories"] = {
+            each.column: dict(zip(each.names, each.sizes.tolist(), strict=True))
+            for each in result.data.categories
+        }
     if with_diagnostics:
         found |= _diagnostics(result)
     if new := screen_new(result):
@@ -83,7 +88,7 @@ def _new_rows(result: Result, new: Screening) -> dict[str, Any]:
 
 def summary(result: Result, with_diagnostics: bool) -> str:
     model, k = result.model, result.k
-    size = f"{count(result.rows, 'row')}, {count(len(result.variables), 'variable')}"
+    size = f"{count(result.rows, 'row')}, {count(len(result.data.columns), 'variable')}"
     shares = zip(model.eigenvalues, model.shares, np.cumsum(model.shares), strict=True)
     parts = [
         f"{result.project.source.name}: {size}, {findings.scaling(result)}.",

@@ -38,9 +38,9 @@ def paragraph(result: Result) -> str:
     flipped = _flipped(result)
     return captions.join(
         f"Principal component analysis was performed on {count(result.rows, 'observation')} of "
-        f"{count(len(result.variables), 'variable')} with {software()}.",
+        f"{count(len(result.data.columns), 'variable')} with {software()}.",
         *_preparation(result),
-        f"Variables were {_SCALINGS[result.scaling]}; variances use the divisor n − 1.",
+        _scaled(result),
         f"We kept {findings.components(result.k)}, with {result.kept_share:.1%} of the total "
         f"variance{each}.",
         _suggestion(result),
@@ -48,6 +48,15 @@ def paragraph(result: Result) -> str:
         + (f", except for {flipped}." if flipped else "."),
         _screening(result),
     )
+
+
+def _scaled(result: Result) -> str:
+    if not result.data.numbers:
+        return (
+            "Eigenvalues are not divided by the number of variables, and shares are not adjusted."
+        )
+    which = "Numeric variables" if result.data.categories else "Variables"
+    return f"{which} were {_SCALINGS[result.scaling]}; variances use the divisor n − 1."
 
 
 def _suggestion(result: Result) -> str:
@@ -121,7 +130,7 @@ def settings(result: Result) -> dict[str, str]:
         **_matching(result.table),
         "New rows from": project.new_rows and project.new_rows.name,
         "Rows analysed": f"{result.rows:,} of {result.table.rows:,}",
-        "Variables": listing(result.variables, _NAMED),
+        "Variables": listing(result.data.columns, _NAMED),
         "Groups": listing(labels.groups, _NAMED),
         "Labels": listing(labels.with_role("label"), _NAMED),
         "Ignored": listing(labels.with_role("ignored"), _NAMED),

@@ -10,6 +10,7 @@ import numpy as np
 from pca_core import DataError, Progress
 from pca_core.base import stage
 from pca_explorer.analysis.cache import Job, run_all
+from pca_explorer.analysis.categories import likeliest
 from pca_explorer.analysis.outliers import (
     Screening,
     screen,
@@ -195,8 +196,11 @@ def _not_here(reason: str) -> Sheet:
 
 
 def _reconstructed(result: Result) -> Sheet:
-    rebuilt = zip(result.variables, rebuild(result, slice(None)).rebuilt.T, strict=True)
-    return Sheet([*scores.identity(result.labels, result.data.rows), *rebuilt])
+    data, values = result.data, rebuild(result, slice(None)).rebuilt
+    guesses = zip(likeliest(result, values), data.categories, strict=True)
+    texts = [Text(codes.astype(np.int32), each.names) for codes, each in guesses]
+    rebuilt: list[Column] = [*zip(data.columns, [*values.T[: data.numbers], *texts], strict=True)]
+    return Sheet([*scores.identity(result.labels, data.rows), *rebuilt])
 
 
 def _texts(columns: dict[str, list[str]]) -> Sheet:

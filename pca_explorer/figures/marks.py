@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pca_explorer.arrays import Floats
-from pca_explorer.figures.theme import FAINT, INK, LABELS, Trace, plain, plain_3d, plains
+from pca_explorer.figures.theme import FAINT, INK, LABELS, PAPER, Trace, plain, plain_3d, plains
 
 
 def trace(coordinates: Floats, **more: Any) -> Trace:
@@ -43,6 +43,19 @@ def labels(
         hoverinfo="skip",
         meta=LABELS,
     )
+
+
+def centres(places: Floats, names: Sequence[str], hover: Sequence[str], symbol: str) -> list[Trace]:
+    """Labelled marks that stand out among the rows."""
+    flat = places.shape[1] == 2
+    marker = {"symbol": symbol, "size": 10, "color": PAPER, "line": {"color": INK, "width": 2}}
+    if not flat:  # where a mark has no outline
+        marker = {"symbol": symbol, "size": 5, "color": INK}
+    named = range(len(places)) if flat else well_apart(places)
+    return [
+        trace(places, mode="markers", marker=marker, text=plains(hover, 90), hoverinfo="text"),
+        labels(places[named], [names[index] for index in named], away=places[named]),
+    ]
 
 
 def _side(x: float, y: float) -> str:

@@ -21,7 +21,7 @@ from pca_explorer.tables.writing.csv import distinct
 
 MOST_CATEGORIES = 60
 POOLED = "(rare ones)"
-GAPS_READ = "category-gaps"
+GAPS_READ, RARE = "category-gaps", "rare-categories"
 _GAP = re.compile(r"n/?a|<na>|#n/a|nan|null|\?", re.IGNORECASE)  # but "None" is an answer
 _POOL = Remedy("Pool the rare ones", {"pool_rare": True})
 
@@ -110,7 +110,7 @@ def learn(data: Matrix, context: Context) -> Matrix:
     if blank := {name: words for name in known if (words := _gap_spellings(data.labels, name))}:
         notices.append(_read_as_gaps(blank))
     if rare := [each for each in found if each.rare and each.column not in pooled]:
-        notices.append(rare_notice(rare, context.settings))
+        notices.append(_rare(rare, context.settings))
     step = Indicators(
         tuple(found),
         known,
@@ -133,9 +133,9 @@ def _categories(
     apart = present[~rare] if pool and poolable else present
     if too_many(len(apart), sizes.sum()):
         helps = poolable and not too_many(np.count_nonzero(~rare), sizes.sum())
-        raise _too_many_categories(column, len(present), int(sizes.sum()), helps)
+        raise _too_many_categories(column, len(present), int(sizes.sum()), bool(helps))
     names = [text.values[at] for at in apart.tolist()] + [POOLED] * (len(apart) < len(present))
-    recoded = np.full(len(sizes) + 1, -1, np.int8)
+    recoded = np.full(len(sizes) + 1, -1)
     recoded[present] = len(apart)
     recoded[apart] = np.arange(len(apart))
     sizes = np.bincount(recoded[present], sizes[present]).astype(np.intp)
@@ -197,7 +197,7 @@ def _pooled(columns: Sequence[str]) -> list[Notice]:
     return [Notice("rare-pooled", "routine", message, (undo,))] if columns else []
 
 
-def rare_notice(columns: Sequence[Categories], settings: Settings) -> Notice:
+def _rare(columns: Sequence[Categories], settings: Settings) -> Notice:
     which = "; ".join(f"{listing(each.rare, 3)} in {shorten(each.column)}" for each in columns[:3])
     gone = {
         each.column: (*settings.excluded_groups.get(each.column, ()), *each.rare)
@@ -205,7 +205,7 @@ def rare_notice(columns: Sequence[Categories], settings: Settings) -> Notice:
     }
     poolable = any(len(each.rare) > 1 for each in columns) and not settings.pool_rare
     return Notice(
-        "rare-categories",
+        RARE,
         "routine",
         f"Few rows have {which}{', and others' if len(columns) > 3 else ''}. The rarer a category, "
         "the further out its rows lie.",

@@ -33,14 +33,16 @@ def learn(data: Matrix, _: Context) -> Matrix:
     constant = find_constants(data.values)
     if not (names := data.names(constant)):
         return data
-    if np.count_nonzero(~constant) + len(data.labels.with_role("categories")) < 2:
+    others = len(data.labels.with_role("categories"))
+    if np.count_nonzero(~constant) + others < 2:
         raise too_little_variation(names)
     levels = np.fmax.reduce(data.values, axis=0)
     both = zip(levels[constant].tolist(), data.undo(levels)[constant].tolist(), strict=True)
     step = Constants(
         dict(zip(names, both, strict=True)),
         notices=(constant_notice(names),),
-        methods=f"The variables were those of {len(data.variables):,} that were not constant.",
+        methods=f"The {'numeric ' * bool(others)}variables were those of {len(data.variables):,} "
+        "that were not constant.",
     )
     return data.without_variables(constant).after(step)
 

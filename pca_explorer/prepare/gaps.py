@@ -6,10 +6,10 @@ Other rows keep their gaps: those are predicted from the components that the use
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import compress
 
 import numpy as np
 
+from pca_core import Scaling
 from pca_core.missing import estimate, fill_with_means
 from pca_core.permutation import Ties
 from pca_explorer.notice import InputError, Notice, Remedy, count, listing, percent
@@ -55,11 +55,12 @@ def fill(data: Matrix, context: Context) -> Matrix:
     gaps = data.column_gaps(filled)
     per_row = np.count_nonzero(gaps, axis=1)
     cells = int(per_row.sum())
-    where = cells, int(np.count_nonzero(per_row)), [*compress(data.columns, gaps.any(axis=0))]
+    where = cells, int(np.count_nonzero(per_row)), data.columns_with(gaps)
     if settings.missing == "mean":
         values, rank, notice = fill_with_means(data.values), 0, _filled_with_means(*where)
     else:
-        scaling, ties = ("standard", Ties(data.owners)) if data.categories else (data.scaling, None)
+        scaling: Scaling = "standard" if data.categories else data.scaling
+        ties = Ties(data.owners) if data.categories else None
         work = partial(estimate, data.values, settings.estimate_rank, scaling, ties=ties)
         found = stoppable(work, data.values.shape)(context.progress)
         values, rank = found.filled, found.rank

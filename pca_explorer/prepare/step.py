@@ -164,6 +164,10 @@ class Matrix:
         firsts = [*range(self.numbers), *(each.places.start for each in self.categories)]
         return gaps[:, firsts] if self.categories else gaps
 
+    def columns_with(self, gaps: Mask) -> list[str]:
+        """Those that have any of these (rows, columns) gaps."""
+        return [self.columns[index] for index in np.flatnonzero(gaps.any(axis=0)).tolist()]
+
     @cached_property
     def scales(self) -> dict[str, Scale]:
         """Of the variables that are not in their own units."""

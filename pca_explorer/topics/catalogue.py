@@ -1,7 +1,15 @@
 """Every topic, in reading order. The pages, the report, the workbook and figure export read it."""
 
 from pca_explorer.analysis.result import Result
-from pca_explorer.topics import components, explore, links, outliers, reconstruction, variables
+from pca_explorer.topics import (
+    categories,
+    components,
+    explore,
+    links,
+    outliers,
+    reconstruction,
+    variables,
+)
 from pca_explorer.topics.heatmap import CLUSTERED
 from pca_explorer.topics.topic import Page, Topic
 
@@ -14,6 +22,7 @@ TOPICS = [
     components.PAIRS,
     components.VALIDATION,
     variables.LOADINGS,
+    categories.CATEGORIES,
     variables.HEATMAP,
     variables.CIRCLE,
     variables.CONTRIBUTIONS,

@@ -15,6 +15,7 @@ from pca_core.selection import (
     kaiser,
 )
 from pca_explorer.analysis import frames
+from pca_explorer.analysis.categories import in_dimensions
 from pca_explorer.analysis.cloud import Focus, cloud, score_space
 from pca_explorer.analysis.jobs import bootstrap_job, parallel_job, validation_job
 from pca_explorer.analysis.norm import norm
@@ -104,8 +105,8 @@ def rules(
     ks = {
         "Parallel analysis": parallel.k if parallel else None,
         "Cross-validation": validation.k if validation else None,
-        "Kaiser: above average": kaiser(model),
-        "Broken stick": broken_stick(model),
+        "Kaiser: above average": kaiser(in_dimensions(result)),
+        "Broken stick": broken_stick(in_dimensions(result)),
         "80% of the variation": model.k_for_share(0.8) if reached else None,
     }
     capped = {"Cross-validation": validation and validation.k == MOST_VALIDATED}
@@ -180,6 +181,8 @@ def stability(result: Result, stable: Stability) -> Section:
     elif len(result.data.rows) < _FEW_ROWS:
         detail = "With so few rows the intervals are rough, and often too narrow."
     about = "Whiskers are 95% bootstrap intervals, from resampling the rows."
+    if result.data.categories:
+        about += " Every variable keeps the scale that it has here, which tends to widen them."
     both = np.column_stack([loadings, low, high])
     return Section(
         f"In another sample, {name} would likely hold {percent(found.share_low[index])} "

@@ -27,7 +27,7 @@ from pca_explorer.figures import charts, marks, theme
 from pca_explorer.figures.scatter import new_points, outline_traces, scatter
 from pca_explorer.figures.theme import Trace
 from pca_explorer.notice import listing, percent
-from pca_explorer.topics import captions, findings
+from pca_explorer.topics import captions, categories, findings
 from pca_explorer.topics.section import Chart, Listing, Section
 from pca_explorer.topics.topic import Topic
 
@@ -49,10 +49,11 @@ def scores(result: Result, focus: Focus) -> Chart:
     rows, shapes = cloud(result, space, focus), outlines(result, space)
     loadings, about_loadings = _loading_arrows(result, rows)
     new, about_new = _new_rows(result, focus)
+    centres, about_centres = categories.on_map(result)
     figure = scatter(
         rows,
         style,
-        [*outline_traces(rows, shapes, style), *new, *loadings],
+        [*outline_traces(rows, shapes, style), *new, *loadings, *centres],
         units=np.ones(len(space.columns)),
         labelled=result.point_labels,
     )
@@ -60,6 +61,7 @@ def scores(result: Result, focus: Focus) -> Chart:
         captions.points(rows),
         f"The axes are the scores on {listing([result.component_name(i) for i in result.axes])}.",
         about_loadings,
+        about_centres,
         _about_outlines(result, shapes),
         about_new,
     )
@@ -67,13 +69,15 @@ def scores(result: Result, focus: Focus) -> Chart:
 
 
 def _loading_arrows(result: Result, rows: Cloud) -> tuple[list[Trace], str]:
-    if not result.view.arrows or result.components < 2:
+    if not result.view.arrows or result.components < 2 or not result.data.numbers:
         return [], ""
-    loadings = result.model.loadings[:, result.axes]
+    loadings = result.model.loadings[: result.data.numbers, result.axes]
     shown = strongest(loadings, result.view.arrows)
     # As long as fits among the points, in the direction that each arrow takes.
     sides = np.maximum(np.abs(rows.bounds), 0.6 * np.abs(rows.bounds).max(axis=1, keepdims=True))
     needed = np.abs(loadings[shown]) / np.where(loadings[shown] < 0, *sides.T)
+    if needed.max() < 1e-12:  # this plane is all of categories
+        return [], ""
     multiplier = float(f"{0.8 / needed.max():.2g}")
     names = result.short_names(shown)
     which = "the" if len(shown) == len(loadings) else f"the {len(shown)} strongest"
@@ -182,4 +186,4 @@ def _new_row_jobs(result: Result) -> Sequence[Job[Any]]:
 
 
 OVERVIEW = Topic("Scores and variance", overview, jobs=_new_row_jobs)
-ORIGINAL = Topic("Original variables", original)
+ORIGINAL = Topic("Original variables", original, applies=lambda result: result.data.numbers > 1)

@@ -4,6 +4,7 @@ import numpy as np
 
 from pca_core.adequacy import Adequacy
 from pca_core.selection import ParallelAnalysis
+from pca_explorer.analysis.categories import by_column
 from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import drivers
@@ -36,7 +37,9 @@ def components(k: int) -> str:
 
 
 def scaling(result: Result) -> str:
-    return _SCALINGS[result.scaling]
+    if not result.data.numbers:
+        return "as categories (MCA)"
+    return _SCALINGS[result.scaling] + (", with categories (FAMD)" * bool(result.data.categories))
 
 
 def kept(result: Result) -> str:
@@ -47,13 +50,26 @@ def kept(result: Result) -> str:
 
 def made_of(result: Result, loadings: Floats) -> str:
     """'rises with a and b, and falls with c'."""
-    found = drivers(loadings, _MOST_DRIVERS + 1).tolist()
-    top = found[:_MOST_DRIVERS]
-    others = ", among others" if len(found) > len(top) else ""
+    numbers = result.data.numbers
+    found = drivers(np.sqrt(by_column(result, loadings**2)), _MOST_DRIVERS + 1).tolist()
+    top = [index for index in found[:_MOST_DRIVERS] if index < numbers]
+    others = ", among others" if len(found) > _MOST_DRIVERS else ""
     rising = listing(result.short_names(index for index in top if loadings[index] > 0))
     falling = listing(result.short_names(index for index in top if loadings[index] < 0))
+    ways = " and ".join(_way(result, i, loadings) for i in found[:_MOST_DRIVERS] if i >= numbers)
     parts = [rising and f"rises with {rising}", falling and f"falls with {falling}"]
-    return ", and ".join(filter(None, parts)) + others
+    *first, last = filter(None, [*parts, ways and f"goes {ways}"])
+    return (f"{', '.join(first)}, and " if first else "") + last + others
+
+
+def _way(result: Result, column: int, loadings: Floats) -> str:
+    """'from a or b to c in x': the categories that weigh most at either end."""
+    each = result.data.categories[column - result.data.numbers]
+    low, high = (
+        " or ".join(shorten(each.names[at]) for at in drivers(np.maximum(side, 0), 2))
+        for side in (-loadings[each.places], loadings[each.places])
+    )
+    return f"from {low} to {high} in {shorten(result.table.short(each.column))}"
 
 
 def meaning(result: Result, component: int) -> str:

@@ -4,7 +4,14 @@ from itertools import compress
 
 import numpy as np
 
-from pca_explorer.analysis.explanation import Explanation, Reason, culprits, explain, reasons
+from pca_explorer.analysis.explanation import (
+    CategoryReason,
+    Explanation,
+    Reason,
+    culprits,
+    explain,
+    reasons,
+)
 from pca_explorer.analysis.norm import reference
 from pca_explorer.analysis.outliers import Screening, screen_dropped
 from pca_explorer.analysis.result import Result
@@ -88,11 +95,14 @@ def _unchecked(result: Result, new: Screening) -> str:
     """A row that passes on estimates has not passed."""
     assert new.filled is not None and result.new is not None
     blank = result.new.unchecked
-    gaps = np.column_stack([new.filled, *blank.values()]) & ~new.faulty[:, None]
+    gaps = (
+        np.column_stack([result.data.column_gaps(new.filled), *blank.values()])
+        & ~new.faulty[:, None]
+    )
     empty = new.labels.table.rows - len(new.rows)
     if not (rows := int(np.count_nonzero(gaps.any(axis=1))) + empty):
         return ""
-    names = [*compress([*result.variables, *blank], gaps.any(axis=0))]
+    names = [*compress([*result.data.columns, *blank], gaps.any(axis=0))]
     lack = "values" if empty else listing(names, _NAMED)
     return f"{count(rows, 'new row')} could not be fully checked, for lack of {lack}."
 
@@ -138,7 +148,12 @@ def because(result: Result, screening: Screening, point: int, why: Explanation) 
     return told
 
 
-def _compared(reason: Reason, source: str) -> str:
+def _compared(reason: Reason | CategoryReason, source: str) -> str:
+    if isinstance(reason, CategoryReason):
+        start = f"{shorten(reason.variable)} is {shorten(reason.category)}"
+        if reason.predicted:
+            return f"{start}, where {source} {shorten(reason.predicted)}."
+        return f"{start}, as in {'only ' * reason.small}{count(reason.size, 'analysed row')}."
     usual = amount(reason.usual, reason.value)
     if reason.beyond:  # such a number may not even be possible
         usual = f"{'more' if reason.beyond > 0 else 'less'} than any row has"

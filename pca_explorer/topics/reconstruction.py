@@ -5,6 +5,7 @@ import pandas as pd
 
 from pca_core.reconstruction import error_by_k
 from pca_explorer.analysis import frames
+from pca_explorer.analysis.categories import column_names, likeliest, recovered, shown_by
 from pca_explorer.analysis.cloud import Focus, cloud, fitted_units, original_space
 from pca_explorer.analysis.reconstruction import (
     Rebuilt,
@@ -29,11 +30,14 @@ from pca_explorer.topics.topic import Topic, Worksheet
 _NOTICEABLE = 0.01
 _TYPICAL = 0.2  # of the rows; in normal data, a third are off by the root mean square or more
 _MOST_BARS = 20
+_MOST_NAMED = 3
 _MOST_RESIDUALS = 400
 _MOST_IN_PROFILE = 2000
 
 
 def overlay(result: Result, focus: Focus) -> Section:
+    if result.data.numbers < 2:
+        return Section(_answer(result), _details(result), charts=[_recovered_chart(result)])
     shown = list(result.shown_variables[:2])
     rows = cloud(result, original_space(result, shown), focus)
     rebuilt = rebuild(result, rows.points).rebuilt[:, shown]
@@ -70,19 +74,61 @@ def overlay(result: Result, focus: Focus) -> Section:
     return Section(_answer(result), _details(result), charts=[chart])
 
 
+def _recovered_chart(result: Result) -> Chart:
+    right, commonest = recovered(result)
+    shown = np.arange(min(len(right), _MOST_BARS))
+    bars = [
+        charts.bar("Rebuilt", right[shown]),
+        charts.bar("Guessing the commonest", commonest[shown], theme.FAINT),
+    ]
+    names = column_names(result, result.data.numbers + shown)
+    figure = charts.ranked_bars(
+        names, bars, "Rows in their own category", tickformat=".0%", hoverformat=".1%", range=[0, 1]
+    )
+    caption = captions.join(
+        "A rebuilt row gets the likeliest category of each column.",
+        f"These are the first {len(shown)} columns." if len(shown) < len(right) else "",
+    )
+    return Chart("overlay", "Categories that come back", figure, caption)
+
+
 def _answer(result: Result) -> str:
     start = f"Rebuilt from {findings.components(result.k)}, the data"
     lost = error_by_k(result.model)[result.k]
     if result.model.complete and result.k == result.components:
         return f"{start} come back exactly."
-    scales = listing([*{scale.name: None for scale in result.data.scales.values()}])
+    scales = listing([*{scale.name: None for scale in result.data.scales.values() if scale.name}])
     where = f", on the {scales} scale" if scales else ""
     return f"{start} lose {percent(lost)} of their variation{where}."
 
 
+def _title(result: Result, variable: int) -> str:
+    """Errors are in a variable's own units, unless its scale has a name."""
+    scale = result.data.scales.get(result.variables[variable])
+    return (
+        result.variable_title(variable)
+        if scale and scale.name
+        else result.short_names([variable])[0]
+    )
+
+
 def _details(result: Result) -> list[str]:
-    errors = variable_errors(result)
-    worst, heaviest = int(errors.lost.argmax()), int(errors.part.argmax())
+    details = _about_numbers(result) if result.data.numbers else []
+    if not result.data.categories or (result.model.complete and result.k == result.components):
+        return details
+    right, commonest = recovered(result)
+    for at in dict.fromkeys([np.argmax(right - commonest), np.argmin(right - commonest)]):
+        details.append(
+            f"{shorten(column_names(result, np.array([result.data.numbers + at]))[0])} comes back "
+            f"right in {percent(right[at])} of the rows; guessing its commonest category gives "
+            f"{percent(commonest[at])}."
+        )
+    return details
+
+
+def _about_numbers(result: Result) -> list[str]:
+    errors, numbers = variable_errors(result), result.data.numbers
+    worst, heaviest = int(errors.lost[:numbers].argmax()), int(errors.part[:numbers].argmax())
     if errors.lost[worst] < 1e-12:
         return []
     scale = result.data.scales.get(result.variables[worst])
@@ -93,12 +139,13 @@ def _details(result: Result) -> list[str]:
     elif share_past_rmse(result, worst) < _TYPICAL:
         how = "most of that in a few rows"
     details = [
-        f"{shorten(result.variable_title(worst))} suffers most: it loses "
+        f"{'Of the numbers, ' if result.data.categories else ''}"
+        f"{shorten(_title(result, worst))} suffers most: it loses "
         f"{percent(errors.lost[worst])}, and {how}."
     ]
-    if heaviest != worst and result.model.scaling != "standard":
+    if heaviest != worst and result.scaling != "standard":
         details.append(
-            f"{shorten(result.variable_title(heaviest))} varies more, so adds most to the total."
+            f"{shorten(_title(result, heaviest))} varies more, so adds most to the total."
         )
     if abs(errors.part.sum() - error_by_k(result.model)[result.k]) > _NOTICEABLE:
         lost = percent(min(1, errors.part.sum()))
@@ -112,6 +159,14 @@ def one_row(result: Result) -> Section:
     row = rebuild(result, points)
     filled = result.data.filled
     estimated = np.zeros(len(result.variables), bool) if filled is None else filled[points[0]]
+    details, listings = _categories_of_row(result, row)
+    if (numbers := result.data.numbers) < 2:
+        details += [
+            f"{shorten(result.short_names([0])[0])} is {amount(row.original[0, 0])}"
+            f"{', by estimate,' if estimated[0] else ''} and comes back as "
+            f"{amount(row.rebuilt[0, 0])}."
+        ] * numbers
+        return Section(f"{name}, before and after.", details, listings=listings)
     if picture := pictures(result, points[0]):
         shades = np.nanmin(picture.original), np.nanmax(picture.original)
         figure = images.pictures(
@@ -128,15 +183,39 @@ def one_row(result: Result) -> Section:
     table = np.column_stack([*columns.values()])
     return Section(
         f"{name}, before and after.",
+        details,
         charts=[Chart("row-profile", "One row, original and rebuilt", figure, caption)],
         listings=[
-            Listing("This row's values", lambda: frames.by_variable(result, table, [*columns]))
+            Listing(
+                "This row's values", lambda: frames.by_variable(result, table, [*columns])[:numbers]
+            ),
+            *listings,
         ],
     )
 
 
+def _categories_of_row(result: Result, row: Rebuilt) -> tuple[list[str], list[Listing]]:
+    if not result.data.categories:
+        return [], []
+    cells, changed = {}, []
+    for each, (guess,) in zip(result.data.categories, likeliest(result, row.rebuilt), strict=True):
+        own, back = each.codes[result.point], each.names[guess]
+        cells[each.column] = each.names[own] if own >= 0 else "", back
+        if own != guess:
+            was = f"instead of {shorten(each.names[own])}" if own >= 0 else "in place of a gap"
+            name = shorten(result.table.short(each.column))
+            changed.append(f"{name} comes back as {shorten(back)}, {was}.")
+    if len(changed) > _MOST_NAMED:
+        changed[_MOST_NAMED:] = [f"{len(changed)} of its {len(cells)} categories change in all."]
+    frame = pd.DataFrame(
+        [*cells.values()], pd.Index(cells, name="Variable"), ["Original", "Rebuilt"]
+    )
+    told = changed or ["Its categories come back as they were."]
+    return told, [Listing("This row's categories", lambda: frame)]
+
+
 def _profile(result: Result, points: Indices, row: Rebuilt, estimated: Mask) -> tuple[Figure, str]:
-    shown = spread_out(len(result.variables), _MOST_IN_PROFILE)
+    shown = spread_out(result.data.numbers, _MOST_IN_PROFILE)
     drawn, title, remarks = row, "Value, in original units", []
     if in_mixed_units(result):  # or the largest numbers would flatten all others
         drawn, title = in_deviations(result, points), "Standard deviations from the mean"
@@ -144,7 +223,7 @@ def _profile(result: Result, points: Indices, row: Rebuilt, estimated: Mask) -> 
             "The variables differ in size, so they share a scale here; hover for the original "
             "units."
         )
-    if len(shown) < len(result.variables):
+    if len(shown) < result.data.numbers:
         remarks.append(f"A sample of {len(shown):,} variables is drawn.")
     before, gaps = drawn.original[0, shown], estimated[shown]
     lines = [
@@ -191,19 +270,17 @@ def errors(result: Result) -> Section:
         tickformat=".0%",
         hoverformat=".2%",
     )
-    found = variable_errors(result)
-    worst = largest(found.lost, _MOST_BARS)
+    losses, titles = shown_by(result, variable_errors(result).lost), _titles(result)
+    worst = largest(losses, _MOST_BARS)
     by_variable = charts.ranked_bars(
-        [*map(result.variable_title, worst.tolist())],
-        [charts.bar("Lost", found.lost[worst])],
+        [titles[index] for index in worst],
+        [charts.bar("Lost", losses[worst])],
         "Share of its variation lost",
         tickformat=".0%",
         hoverformat=".2%",
-        range=[0, max(0.05, 1.05 * found.lost.max())],
+        range=[0, max(0.05, 1.05 * losses.max())],
     )
-    which = (
-        "each variable" if len(worst) == len(found.lost) else f"the {len(worst)} worst variables"
-    )
+    which = "each variable" if len(worst) == len(losses) else f"the {len(worst)} worst variables"
     return Section(
         "Each further component wins back part of the loss.",
         charts=[
@@ -224,13 +301,24 @@ def errors(result: Result) -> Section:
     )
 
 
+def _titles(result: Result) -> list[str]:
+    data = result.data
+    titles = [_title(result, index) for index in range(data.numbers)]
+    return titles + column_names(result, np.arange(data.numbers, len(data.columns)))
+
+
 def _error_frame(result: Result) -> pd.DataFrame:
-    found = variable_errors(result)
-    columns = {"Share lost": found.lost, "Typical error (RMSE)": found.rmse}
-    if result.data.scales:
+    found, data = variable_errors(result), result.data
+    columns = {"Typical error (RMSE)": found.rmse}
+    if data.categories:  # whose weighted scale means nothing to the user
+        columns = {"Typical error (RMSE)": found.original_rmse} if data.numbers else {}
+    elif data.scales:
         columns["RMSE in original units"] = found.original_rmse
-    titles = [*map(result.variable_title, range(len(result.variables)))]
-    return pd.DataFrame(columns, pd.Index(titles, name="Variable"))
+    frame = pd.DataFrame({"Share lost": shown_by(result, found.lost)})
+    frame = frame.join(pd.DataFrame(columns)[: data.numbers])
+    if data.categories:
+        frame.loc[data.numbers :, "Share right"] = recovered(result)[0]
+    return frame.set_axis(pd.Index(_titles(result), name="Variable"))
 
 
 def _error_sheets(result: Result) -> list[Worksheet]:

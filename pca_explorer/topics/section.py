@@ -8,7 +8,13 @@ import pandas as pd
 from pca_explorer.figures.theme import Figure
 from pca_explorer.notice import Notice
 
-SHARES = ("Share", "Cumulative", "Share kept", "Share lost")  # columns shown as percentages
+SHARES = (
+    "Share",
+    "Cumulative",
+    "Share kept",
+    "Share lost",
+    "Share right",
+)  # columns shown as percentages
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from pca_core import DataError
 from pca_core.variables import contributions, correlations, cos2
 from pca_explorer.analysis import frames
 from pca_explorer.analysis.associations import supplementary
+from pca_explorer.analysis.categories import by_column, column_names, shown_by
 from pca_explorer.analysis.cloud import Focus, Space, cloud, score_titles
 from pca_explorer.analysis.norm import norm, norm_jobs
 from pca_explorer.analysis.result import Result
@@ -16,6 +17,7 @@ from pca_explorer.analysis.rotation import rotated_names, rotation, rotation_job
 from pca_explorer.analysis.variables import (
     beyond_chance,
     correlations_among,
+    drivers,
     positions_in_spectrum,
     strongest,
     suitability,
@@ -24,7 +26,7 @@ from pca_explorer.arrays import Floats, Indices, largest
 from pca_explorer.figures import charts, marks, theme
 from pca_explorer.figures.scatter import scatter
 from pca_explorer.notice import Notice, listing, percent, shorten
-from pca_explorer.topics import captions, findings
+from pca_explorer.topics import captions, categories, findings
 from pca_explorer.topics.section import Chart, Listing, Section
 from pca_explorer.topics.topic import Topic, Worksheet
 
@@ -37,8 +39,8 @@ _MOST_CORRELATED = 100  # in the workbook, where all pairs of a wide table would
 _ONE_COMPONENT = "Varimax turns two or more components, and only one is kept. Raise k."
 
 
-def _which(result: Result, shown: Indices) -> str:
-    total = len(result.variables)
+def _which(result: Result, shown: Indices, total: int = 0) -> str:
+    total = total or len(result.variables)
     return (
         ""
         if len(shown) == total
@@ -47,6 +49,13 @@ def _which(result: Result, shown: Indices) -> str:
 
 
 def _about_loadings(result: Result) -> str:
+    if result.data.categories:
+        return captions.join(
+            "A number's loading is its correlation with the component."
+            if result.data.numbers and result.scaling == "standard"
+            else "",
+            "A category's loading grows with its rows' mean score, and with how many they are.",
+        )
     if result.scaling == "standard":
         return "A loading is a variable's correlation with the component."
     return "A loading is a weight times the component's standard deviation."
@@ -118,35 +127,48 @@ def circle(result: Result) -> Section:
     caption = captions.join(
         "Each arrow is a variable's correlation with the two components. Near the rim it is well "
         "shown here; two long arrows that point the same way are correlated.",
+        "A category's arrow is the correlation with being in it." if result.data.categories else "",
         "Dotted arrows are supplementary: columns that took no part in the fit." if extra else "",
         _which(result, shown),
     )
     chart = Chart(
         "circle", "Correlation circle", charts.circle(arrows, score_titles(result, axes)), caption
     )
-    return Section(
-        f"This plane shows {listing(result.short_names(shown[:3]))} best.", charts=[chart]
-    )
+    best = column_names(result, drivers(np.sqrt(shown_by(result, (tips**2).sum(axis=1))), 3))
+    return Section(f"This plane shows {listing(best)} best.", charts=[chart])
+
+
+def _contributions(result: Result) -> Floats:
+    return by_column(result, contributions(result.model))
+
+
+def _cos2(result: Result) -> Floats:
+    return shown_by(result, cos2(result.model))
+
+
+def _column_frame(result: Result, values: Floats) -> pd.DataFrame:
+    index = pd.Index(result.data.columns, name="Variable")
+    return pd.DataFrame(values[:, : result.k], index, result.component_names(result.k))
 
 
 def shares(result: Result) -> Section:
     index, name = result.component, result.component_name(result.component)
-    parts, quality = contributions(result.model), cos2(result.model)
+    parts, quality = _contributions(result), _cos2(result)
     top, best = largest(parts[:, index], _MOST_BARS), largest(quality[:, index], _MOST_BARS)
     part_bars = charts.ranked_bars(
-        result.short_names(top),
+        column_names(result, top),
         [charts.bar("Contribution", parts[top, index])],
         f"Contribution to {name}",
         ticksuffix="%",
     )
     quality_bars = charts.ranked_bars(
-        result.short_names(best),
+        column_names(result, best),
         [charts.bar("cos²", quality[best, index])],
         f"cos² on {name}",
         range=[0, 1],
     )
     return Section(
-        f"{shorten(result.short_names(top)[0])} contributes most to {name}: "
+        f"{shorten(column_names(result, top)[0])} contributes most to {name}: "
         f"{percent(parts[top[0], index] / 100)}.",
         charts=[
             Chart(
@@ -154,7 +176,8 @@ def shares(result: Result) -> Section:
                 "Contributions",
                 part_bars,
                 captions.join(
-                    "How much of the component each variable makes up.", _which(result, top)
+                    "How much of the component each variable makes up.",
+                    _which(result, top, len(parts)),
                 ),
             ),
             Chart(
@@ -162,13 +185,14 @@ def shares(result: Result) -> Section:
                 "Quality (cos²)",
                 quality_bars,
                 captions.join(
-                    "How much of each variable the component shows.", _which(result, best)
+                    "How much of each variable the component shows.",
+                    _which(result, best, len(parts)),
                 ),
             ),
         ],
         listings=[
-            Listing("Contributions (%)", lambda: frames.by_variable(result, parts)),
-            Listing("cos²", lambda: frames.by_variable(result, quality)),
+            Listing("Contributions (%)", lambda: _column_frame(result, parts)),
+            Listing("cos²", lambda: _column_frame(result, quality)),
         ],
     )
 
@@ -178,6 +202,8 @@ def _leading(result: Result, most: int) -> Indices:
 
 
 def correlation(result: Result) -> Section:
+    if result.data.categories:
+        return categories.association(result)
     shown = _leading(result, _MOST_ROWS)
     matrix, names = correlations_among(result, shown), result.short_names(shown)
     first, second = np.triu_indices(len(shown), 1)
@@ -264,9 +290,12 @@ def _loading_sheets(result: Result) -> list[Worksheet]:
 
 
 def _share_sheets(result: Result) -> list[Worksheet]:
+    size = len(result.data.columns), result.k + 1
     return [
-        _sheet(result, "Contributions (%)", lambda: contributions(result.model)),
-        _sheet(result, "Cos2", lambda: cos2(result.model)),
+        Worksheet(
+            "Contributions (%)", *size, lambda: _column_frame(result, _contributions(result))
+        ),
+        Worksheet("Cos2", *size, lambda: _column_frame(result, _cos2(result))),
     ]
 
 

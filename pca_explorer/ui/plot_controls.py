@@ -50,6 +50,12 @@ def score_options(result: Result) -> None:
                 result.shape,
                 {"": "Same as colour"} | {name: name for name in groups},
             )
+            controls.select(
+                "Mark the centres of",
+                "centres",
+                result.view.centres if result.view.centres in groups else "",
+                {"": "No group"} | {name: name for name in groups},
+            )
         st.slider(**declared("arrows"))
 
 
@@ -89,10 +95,10 @@ def keep_share(result: Result) -> None:
 
 
 def shown_variables(result: Result, allow_3d: bool = True) -> None:
-    if len(result.variables) < 3:
+    if result.data.numbers < 3:
         return
     shown = [result.variables[index] for index in result.shown_variables]
-    options = {name: name for name in result.variables}
+    options = {name: name for name in result.variables[: result.data.numbers]}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         labels = [f"Variable {axis.lower()}" for axis in _AXES[len(shown) if allow_3d else 2]]
         controls.pick_several(labels, "shown_variables", shown, options, 240)

@@ -23,6 +23,11 @@ from pca_explorer.topics.section import Chart, Section
 _ARROW_DEVIATIONS = 2
 _FEW_ROWS = 20
 _MOST_STRETCH = 12  # a cloud that is smaller than its plot by more than this is a speck
+_CODED = (
+    "Here each category is a variable of its own: 1 in its rows and 0 in the others, centred and "
+    "divided by the root of its share. Any numbers were scaled along with them."
+)
+_WEIGHTED = "With categories that was done beforehand, so nothing moves and s = 1."
 
 
 @dataclass(frozen=True)
@@ -50,7 +55,11 @@ def _data(result: Result, focus: Focus) -> Section:
     return Section(
         f"Start with a table of {count(result.rows, 'row')} and "
         f"{count(len(result.variables), 'variable')}.",
-        ["Each row is a point. PCA looks for the directions in which the points spread the most."],
+        [
+            "Each row is a point. PCA looks for the directions in which the points spread the "
+            "most.",
+            *([_CODED] if result.data.categories else []),
+        ],
         charts=[Chart("step-data", "The data", figure, caption)],
     )
 
@@ -78,7 +87,7 @@ def _centre(result: Result, focus: Focus) -> Section:
     }
     return Section(
         "Subtract each variable's mean: the cloud moves to the origin.",
-        [why[model.scaling]],
+        [_WEIGHTED if result.data.categories else why[model.scaling]],
         charts=[_chart(result, rows, "centre", "Around the origin", extras, caption)],
     )
 
@@ -178,7 +187,8 @@ def _which(result: Result) -> str:
 
 def _prepared(result: Result, focus: Focus) -> Cloud:
     shown = _shown(result)
-    titles = [f"{result.variable_title(index)}, {findings.scaling(result)}" for index in shown]
+    how = "" if result.data.categories else f", {findings.scaling(result)}"
+    titles = [result.variable_title(index) + how for index in shown]
     space = Space(f"prepared {shown}", [*_prepared_columns(result, shown).T], titles, shown)
     return cloud(result, space, focus)
 

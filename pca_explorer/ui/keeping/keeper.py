@@ -169,7 +169,7 @@ def _about(space: Workspace) -> str:
     if space.shown is None or not is_own(space.shown.project):
         return ""
     result = space.shown
-    return f"{count(result.rows, 'row')}, {count(len(result.variables), 'variable')}"
+    return f"{count(result.rows, 'row')}, {count(len(result.data.columns), 'variable')}"
 
 
 def _from_address() -> None:
