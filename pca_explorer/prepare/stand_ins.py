@@ -44,7 +44,7 @@ def _answers_as_numbers(names: Sequence[str], steps: str) -> Notice:
         "routine",
         f"The answers in {listing(names)} are analysed as numbers: {steps}. The order can be "
         "changed on the Data page.",
-        (Remedy("Use as groups", {"roles": dict.fromkeys(names, "group")}),),
+        _other_roles(names),
     )
 
 
@@ -67,8 +67,12 @@ def _text_as_numbers(columns: Mapping[str, Text]) -> Notice:
         "routine",
         f"The numbers among the text of {listing([*columns])} are analysed. Any other text is a "
         f"gap{example}.",
-        (
-            Remedy("Use as groups", {"roles": dict.fromkeys(columns, "group")}),
-            Remedy("Analyse as categories", {"roles": dict.fromkeys(columns, "categories")}),
-        ),
+        _other_roles([*columns]),
+    )
+
+
+def _other_roles(names: Sequence[str]) -> tuple[Remedy, ...]:
+    return (
+        Remedy("Use as groups", {"roles": dict.fromkeys(names, "group")}),
+        Remedy("Analyse as categories", {"roles": dict.fromkeys(names, "categories")}),
     )
