@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from pca_core._solver.blocks import Subset, block_sum
 from pca_core.base import DataError, Floats, Indices, Mask, Progress
 from pca_core.categories import dimensions
-from pca_core.checks import check_progress, check_seed, check_type, check_whole
+from pca_core.checks import check_progress, check_seed, check_whole
 from pca_core.extremes import tamed
 from pca_core.fitting import fit
 from pca_core.folds import held_out
@@ -101,9 +101,7 @@ def parallel_analysis(
     check_whole(permutations, "permutations", 1)
     check_seed(seed)
     check_progress(progress)
-    if ties is not None:
-        check_type(ties, "ties", Ties)
-        ties.check(*table.shape)
+    blocks_of(ties, table)  # which checks them
     eigenvalues = model.eigenvalues
     if estimated is not None:
         table, model = without_estimates(table, model, estimated)

@@ -8,6 +8,7 @@ import numpy as np
 from pca_core import Model, Progress, constant_columns
 from pca_core.folds import refitted
 from pca_core.missing import observed_range, take_rows
+from pca_core.permutation import Ties
 from pca_explorer.analysis.cache import Job, cached, job
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, Mask
@@ -23,6 +24,7 @@ class Norm:
     values: Floats
     filled: Mask | None
     rank: int  # of the estimates
+    ties: Ties | None
     without: str = ""  # the names of the rows that were set aside
 
     @cached_property
@@ -34,7 +36,7 @@ class Norm:
 @cached()
 def all_rows(result: Result) -> Norm:
     data = result.data
-    return Norm(result.fitted.model, data.values, data.filled, data.rank)
+    return Norm(result.fitted.model, data.values, data.filled, data.rank, data.ties)
 
 
 def norm_job(result: Result) -> Job[Norm]:
@@ -82,4 +84,5 @@ def _without(data: Norm, wild: Indices, names: str, _: Progress | None) -> Norm 
     # A variable that only the wild rows measured would have nothing left to go by.
     if constant_columns(values).all() or (filled is not None and filled.all(axis=0).any()):
         return None
-    return Norm(refitted(values, model, len(model.eigenvalues)), values, filled, data.rank, names)
+    model, ties = refitted(values, model, len(model.eigenvalues)), data.ties
+    return Norm(model, values, filled, data.rank, ties and ties.of_rows(others), names)

@@ -27,11 +27,13 @@ class Stability:
 
 
 def shuffled(usual: Norm, progress: Progress | None = None) -> ParallelAnalysis:
-    return parallel_analysis(usual.values, usual.model, progress=progress, estimated=usual.filled)
+    return parallel_analysis(
+        usual.values, usual.model, progress=progress, estimated=usual.filled, ties=usual.ties
+    )
 
 
 def validated(usual: Norm, progress: Progress | None = None) -> CrossValidation:
-    return cross_validation(usual.values, usual.model, progress=progress, estimated=usual.filled)
+    return cross_validation(usual.values, usual.model, 0, progress, usual.filled, usual.ties)
 
 
 def held_out(usual: Norm, k: int, progress: Progress | None = None) -> Distances:

@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from pca_core import Progress, Scaling
+from pca_core.permutation import Ties
 from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.choices import Settings
 from pca_explorer.notice import Notice, amount
@@ -97,6 +98,8 @@ class Matrix:
     steps: tuple[Step, ...] = ()
     scaling: Scaling = "standard"  # the user's, or else the one that a recipe asks for
     categories: tuple[Categories, ...] = ()  # their indicators come after the numbers
+    levelled: bool = False  # each row's own level was taken out of its numbers
+    batches: Indices | None = None  # (rows,): the groups whose means were taken out
     left_out: tuple[tuple[str, Indices], ...] = ()  # each reason with its table rows
     filled: Mask | None = None  # cells that were gaps; None if there are none
     rank: int = 0  # the components that those were estimated from
@@ -158,6 +161,14 @@ class Matrix:
         """(variables,): positions in `columns`."""
         widths = [1] * self.numbers + [len(each.names) for each in self.categories]
         return np.repeat(np.arange(len(widths)), widths)
+
+    @cached_property
+    def ties(self) -> Ties | None:
+        """What the steps have tied together, and a test must not take for structure."""
+        if not (self.categories or self.levelled or self.batches is not None):
+            return None
+        closed = np.arange(len(self.variables)) < self.numbers if self.levelled else None
+        return Ties(self.owners if self.categories else None, self.batches, closed)
 
     def column_gaps(self, gaps: Mask) -> Mask:
         """(rows, variables) as (rows, columns): a missing category is one gap."""
