@@ -28,6 +28,8 @@ _BY_VALUES: dict[Reason, str] = {
     "place": "looks like a coordinate on a map",
     "sum": "is the sum or the mean of other columns, and makes them count twice",
     "range": "is the greatest of some other columns less the least of them",
+    "score": "follows almost exactly from the other columns, like an overall score",
+    "unrated": "lies far off the scale that most columns share, like an age beside ratings",
     "postal": "holds long numbers that recur in clusters, like postal codes",
     "interval": "marks out an interval, like the depths from and to which a sample was taken",
     "steady": "moves steadily within each run of rows, like a depth or a time",
@@ -74,7 +76,7 @@ def _analysed_in_doubt(
     if len(doubted) > len(roles):
         remedies.append(Remedy(f"Leave out all {len(doubted)} such columns", {"roles": doubted}))
     doubt = f"be {'a measurement' if one else 'measurements'}"
-    if reason == "response":
+    if reason in ("response", "unrated", "score", "range"):
         doubt = "belong with the rest"
     return Notice(
         f"possible-{reason}-columns",

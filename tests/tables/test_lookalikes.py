@@ -116,3 +116,58 @@ def test_a_rival_is_offered_where_no_title_says_what_was_measured(read, notice):
     table = read(text(frame), spread=True)
     offered = {each.changes.get("spread_names") for each in notice(table, "spread").remedies}
     assert {table.options.spread_names, *offered} >= {"Form", "LaboratoryName"}
+
+
+def test_the_unit_of_a_depth_is_not_that_of_the_values(read):
+    frame = chloride().assign(DepthValue=1, DepthUnit=["ft"] * 12 + ["feet"] * 12)
+    assert read(text(frame)).number_names == ("Chloride (Total)", "Chloride (Dissolved)")
+
+
+def test_a_list_of_peaks_is_offered_for_spreading_by_its_areas(read, notice):
+    runs, ions = np.repeat([f"run {at}" for at in range(6)], 4), ["Ala", "Gly", "Ser", "Val"] * 6
+    frame = measured(24, Replicate=runs, Molecule=ions).rename(columns={"b": "Area"})
+    offer = notice(read(text(frame)), "long-table").remedies[0]
+    assert read(text(frame), **offer.changes).numbers.ravel("C").tolist() == frame.Area.tolist()
+
+
+def test_a_corner_called_sample_name_may_head_a_row_of_samples(read, notice):
+    rng = np.random.default_rng(0)
+    sizes = rng.lognormal(10, 2, (26, 1)) * rng.lognormal(0, 0.2, (26, 8))
+    names = pd.Index(
+        [f"{letter}ine" for letter in "abcdefghijklmnopqrstuvwxyz"], name="Sample Name"
+    )
+    frame = pd.DataFrame(sizes, names, [f"{at} B" for at in range(10, 18)])
+    assert notice(read(frame.to_csv()), "samples-in-columns").severity == "warning"
+
+
+def test_a_code_beside_ratings_is_asked_about_but_not_a_common_species(read):
+    rng = np.random.default_rng(0)
+    ratings = pd.DataFrame(rng.integers(1, 6, (60, 12)), columns=list("abcdefghijkl"))
+    assert asked(read(text(ratings.assign(brand=rng.integers(1, 26, 60))))) == {"brand"}
+    counts = pd.DataFrame(rng.poisson(0.6, (60, 12)), columns=ratings.columns)
+    assert not asked(read(text(counts.assign(sparrow=rng.poisson(30, 60)))))
+
+
+def test_sampling_times_in_uneven_runs_and_long_serial_numbers(read):
+    rng = np.random.default_rng(0)
+    hours = np.tile([1, 4, 7, 24], 4).repeat(rng.integers(3, 5, 16))
+    frame = measured(len(hours)).assign(h=hours, leaf_number=rng.integers(5, 40, len(hours)))
+    assert asked(read(text(frame.assign(hole_no=rng.integers(1000, 9000, len(hours)))))) == {
+        "h",
+        "hole_no",
+    }
+
+
+def test_points_that_follow_from_the_events_and_points_that_do_not(read):
+    frame = measured(30)
+    points = (frame @ [9, -14, 7, 11] + frame.a**1.1).round()
+    assert asked(read(text(frame.assign(Points=points)))) == {"Points"}
+    assert not asked(read(text(frame.assign(Points=np.roll(points, 1)))))
+
+
+def test_a_survey_tools_columns_under_joined_headers(read):
+    frame = measured(9).assign(**{"Progress:Progress": 100, "Finished:Finished": 1})
+    frame["Duration (in seconds):Duration (in seconds)"] = frame.a**2
+    assert [name for name, role in read(text(frame)).roles.items() if role == "variable"] == [
+        *"abcd"
+    ]

@@ -11,10 +11,10 @@ import numpy as np
 
 from pca_explorer.arrays import Floats, Indices
 from pca_explorer.tables.guesses.coordinates import coordinates
-from pca_explorer.tables.guesses.positions import down_each_group, intervals, ranks
-from pca_explorer.tables.guesses.responses import responses
+from pca_explorer.tables.guesses.positions import down_each_group, intervals, ranks, stages
+from pca_explorer.tables.guesses.responses import beside_ratings, responses
 from pca_explorer.tables.guesses.roles import Guess, hints_at_codes, role_for, what_is_counted
-from pca_explorer.tables.guesses.total_columns import total_columns
+from pca_explorer.tables.guesses.total_columns import overall_scores, total_columns
 
 _TOP = 300
 _ENDS = 20  # of a wide table, only the columns this near to either end are tried
@@ -42,6 +42,9 @@ def reconsider(
     more = {} if features or len(left) + in_text < 3 else _among_samples(numbers, names, left)
     more |= total_columns(numbers, names, left[~np.isin(left, list(more))])
     more |= responses(numbers, names, left[~np.isin(left, list(more))])
+    if not features:
+        more |= beside_ratings(numbers, left[~np.isin(left, list(more))])
+        more |= overall_scores(numbers, names, left[~np.isin(left, list(more))])
     # Two variables must remain, even of a table that is nothing but an experiment's design.
     clear = {at: guess for at, guess in more.items() if guess.sure and guess.reason != "sum"}
     codes = {at: guess for at, guess in clear.items() if guess.reason not in ("interval", "rank")}
@@ -165,8 +168,14 @@ def _by_pattern(column: Floats, name: str, first: bool) -> Guess | None:
         return None
     guess = _throughout(column, name, first)
     if guess is None or (guess.reason == "steps" and known[0] == 1 and not guess.sure):
-        return ranks(column) or guess or down_each_group(known, name) or _like_postcodes(known)
-    return guess
+        guess = ranks(column) or guess or down_each_group(known, name)
+    return guess or stages(known) or _like_postcodes(known) or _numbered(known, name)
+
+
+def _numbered(values: Floats, name: str) -> Guess | None:
+    """A "leaf number" is a count, but few counts are all in the thousands."""
+    named = re.search(r"(?i)\w[\W_]+(no|nr|number)\W*$", name)
+    return _SERIAL_IN_DOUBT if named and values.min() >= 1000 and _whole(values) else None
 
 
 def _like_postcodes(values: Floats) -> Guess | None:

@@ -126,7 +126,7 @@ def _by_evidence(grid: Grid, class_row: bool) -> Turning:
             more = called or replicates or symbols or rows >= 500
             return Turning.CLEAR if more else Turning.PROBABLE
     coded = any(text.str.contains(r"\pL.*\d").sum() > len(text) / 2 for text in labels.values())
-    dated = _most(re.compile(r"\d.*|.*(?<!\d)(19|20)\d\d(?!\d).*"), samples)
+    dated = _most(re.compile(r"(?!\d+ ?[A-Z]$)\d.*|.*(?<!\d)(19|20)\d\d(?!\d).*"), samples)
     if (sized or logged) and symbols and rows >= 20:
         return Turning.PROBABLE
     if labels and not _cases(labels) and max(rows, class_row * len(samples)) >= 20:
@@ -186,7 +186,8 @@ def _titled_cases(labels: dict[str, pl.Series]) -> bool:
     # A corner called "Sample" may as well stand for the row that it begins.
     spoken = [titles.words(title) for title in labels]
     return any(
-        titles.CASE.fullmatch(each) and not re.search("id$|^samples?$", each) for each in spoken
+        titles.CASE.fullmatch(each) and not re.search("id$|^samples?( names?)?$", each)
+        for each in spoken
     )
 
 

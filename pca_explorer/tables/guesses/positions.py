@@ -30,9 +30,9 @@ def intervals(numbers: Floats, names: Sequence[str], columns: Indices) -> dict[i
         named = bool(_FROM_TO.search("|".join(as_words([names[at] for at in pair]))))
         # Last year's and this year's size are chained too, but never start again.
         again = (np.diff(start[known]) < 0).any()
-        # One reading may be another plus a constant, as Eh is ORP + 200, but those overlap.
-        gaps = np.diff(np.unique(start[known])).round(6)
-        tiled = len(gaps) >= 10 and np.mean(gaps >= np.median(width)) > 0.5
+        # One reading may be another plus a constant, as Eh is ORP + 200, but those do not meet.
+        meet = np.isin(end[known].round(6), start[known].round(6)).mean() > 0.7
+        tiled = len(np.unique(start[known])) > 10 and (meet or np.mean(np.diff(start) > 0) > 0.8)
         if chained or (even and (named or tiled)):
             sure = bool(named or (chained and (even or again)))
             top = numbers[:_TOP, columns][known]
@@ -59,6 +59,18 @@ def down_each_group(values: Floats, name: str) -> Guess | None:
     restarts = (steps * (step or 1) < 0).any()
     steady = step and share > 0.8
     return Guess("ignored", "steady", False) if restarts and (steady or deeper) else None
+
+
+def stages(values: Floats) -> Guess | None:
+    """1 1 4 4 4 7 24 1 4 4 7 24: times or distances that rise and begin again, in uneven runs."""
+    steps = np.diff(values)
+    rises, landings = np.sum(steps > 0), values[1:][steps < 0]
+    if len(landings) < 2 or rises < max(10, 2.5 * len(landings)):
+        return None
+    few = len(np.unique(values)) <= min(30, len(values) / 3)
+    return (
+        Guess("group", "steady", False) if few and np.mean(landings == values.min()) > 0.6 else None
+    )
 
 
 def ranks(column: Floats) -> Guess | None:

@@ -37,6 +37,8 @@ Reason = Literal[
     "merged",
     "postal",
     "range",
+    "score",
+    "unrated",
 ]
 
 
@@ -127,6 +129,8 @@ def numeric_roles(
     named = words.str.contains(_ANY_NAME).to_numpy()
     totals = words.str.contains(TOTAL).to_numpy() & transposed
     survey = words.is_in(_SURVEY)
+    if not options.first_guesses:  # two header rows that were joined
+        survey |= words.is_in([f"{each} {each}" for each in _SURVEY])
     if survey.sum() >= (2 if _SURVEY[0] in words and not options.first_guesses else 3):
         found |= dict.fromkeys(survey.arg_true().to_list(), ("ignored", "survey"))
     if edges[0] and 0 not in found and _are_row_names(names, numbers[:, 0]):

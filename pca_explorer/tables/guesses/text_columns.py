@@ -75,6 +75,8 @@ def type_texts(
         roles[name], remark = _reconsider(name, texts[name], role)
         if remark in ("strays", "numbers") and not options.first_guesses and _serials(texts[name]):
             roles[name], remark = "label", "serials"
+        if remark == "numbers" and role == "label" and named_like_identifier(name):
+            remark = None
         if remark == "units" and not options.first_guesses and _tags(name, texts[name], first):
             roles[name], remark = "label", "serials"
         if remark:

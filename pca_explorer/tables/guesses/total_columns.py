@@ -13,6 +13,7 @@ from pca_explorer.tables.guesses.rows import TOTAL_WORD
 _TOP = 100
 _NARROW = 60  # up to here, any column may sum up any stretch of the others
 _ENDS = 4  # beyond, one this near to an end may sum up all between the ends
+_SCORE = re.compile(r"(?i)points|p[ou]ntos|punkte|score|[ií]nd(ex|ice)|total|overall|gesamt")
 _CERTAIN = 16.0  # the logarithm of the odds against chance
 
 
@@ -29,6 +30,24 @@ def total_columns(numbers: Floats, names: Sequence[str], columns: Indices) -> di
         of_all = len(stretch) > 2 and len(stretch) + len(parts) >= len(columns)
         found[int(columns[total])] = Guess("ignored", "sum", bool(named or of_all))
     return found
+
+
+def overall_scores(numbers: Floats, names: Sequence[str], columns: Indices) -> dict[int, Guess]:
+    """A decathlete's points are no plain sum, but follow from the events and from no single one."""
+    if not 4 < len(columns) <= _NARROW:
+        return {}
+    named = [at for at, column in enumerate(columns) if _SCORE.search(names[column])]
+    top = numbers[: 3 * _TOP, columns]
+    top = top[np.isfinite(top).all(axis=1)]
+    if not 0 < len(named) < 3 or len(top) < 2 * len(columns):
+        return {}
+    top = np.nan_to_num((top - top.mean(axis=0)) / top.std(axis=0))
+    for at in named:
+        score, others = top[:, at], np.delete(top, at, axis=1)
+        misses = score - others @ np.linalg.lstsq(others, score)[0]
+        if misses.var() < 0.005 * score.var() and np.abs(score @ others).max() < 0.95 * len(top):
+            return {int(columns[at]): Guess("ignored", "score", False)}
+    return {}
 
 
 def _parts(top: Floats) -> dict[int, range]:

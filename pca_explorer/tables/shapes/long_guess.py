@@ -34,10 +34,13 @@ _REMARK = re.compile(
     rf"(.* )?({REMARK_WORD}|{LIMIT_WORD}|status|method|source|update|lower|upper)( .*)?"
 )
 _ANSWER = re.compile(r"(answer|response|antwort|respuesta|réponse)( text| label)?")
+_MOLECULE = re.compile(r"(precursor|molecule|analyte|component)( ion)?( name)?")
 _THING = re.compile(
     r"name|key|species|metal|test|target( name)?|assay|substance|chemical|type|category"
     r"|cas( ?rn| number| no)?|p ?code|parm( cd| code)?"
+    rf"|{_MOLECULE.pattern}"
 )
+_SIGNAL = re.compile(r"(peak |total )?(area|intensity|abundance)|(pg|precursor) quantity")
 _FRACTION = re.compile(r".*fraction.*")
 _CAS_NUMBER = r"^\d{2,7}-\d\d-\d$"
 
@@ -69,6 +72,13 @@ def value_column(grid: Grid, titles: Sequence[str]) -> tuple[str, int] | None:
         rivals = measured if titled or measured else usable[:-2]
         return titles[at], len(set(rivals) - {at})
     return None
+
+
+def signal_column(titles: Sequence[str]) -> str | None:
+    """An instrument lists each peak's area beside its height and time, and what it is a peak of."""
+    signal = next((title for title in titles if _SIGNAL.fullmatch(words(title))), None)
+    named = (FEATURE.fullmatch(each) or _MOLECULE.fullmatch(each) for each in map(words, titles))
+    return signal if signal and any(named) else None
 
 
 def is_titled_value(title: str) -> bool:

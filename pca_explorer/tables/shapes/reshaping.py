@@ -15,6 +15,7 @@ from pca_explorer.tables.shapes.long_guess import (
     is_remark,
     is_titled_value,
     may_name_variables,
+    signal_column,
     value_column,
 )
 from pca_explorer.tables.shapes.marks import with_flags, without_units
@@ -110,8 +111,9 @@ def _guess(grid: Grid, asked: bool) -> tuple[Turning, Plan | None, bool]:
             return Turning.PROBABLE if "item" in words(indicators) else Turning.CLEAR, None, False
 
     value, rivals = value_column(grid, titles) or (None, 0)
+    signal = None if value and is_titled_value(value) else signal_column(titles)
     if asked:
-        return Turning.NO, make_plan(grid, read_text(grid), value or titles[-1]), True
+        return Turning.NO, make_plan(grid, read_text(grid), signal or value or titles[-1]), True
     spoken = [words(title) for title in titles] if value else []
     named = any(
         each.fullmatch(title) for each in (VARIABLE, UNIT, SPECTRAL_AXIS) for title in spoken
@@ -120,6 +122,8 @@ def _guess(grid: Grid, asked: bool) -> tuple[Turning, Plan | None, bool]:
     plan = _plan(grid, read_text(grid), value, asked) if value and rivals <= allowed else None
     if plan and (must := _must_spread(plan, named, alone=not rivals)) is not None:
         return Turning.NO, plan, must
+    if signal and (plan := _plan(grid, read_text(grid), signal, asked)) and plan.filled > 0.6:
+        return Turning.NO, plan, False
     return guess_turning(grid), None, False
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -85,6 +86,7 @@ def make_plan(grid: Grid, frame: pl.DataFrame, value: str) -> Plan:
     )
     frame, text = _with_values(frame, value, years)
     text = with_signs(text, frame)
+    frame = frame.drop(_units_of_others(titles, value), strict=False)
     cells = _counted(grid, text)
     given = cells.kinds > Kind.GAP
     if options.spread_names in frame.columns:
@@ -113,6 +115,16 @@ def make_plan(grid: Grid, frame: pl.DataFrame, value: str) -> Plan:
     titles = list(dict.fromkeys([*frame.columns, *titles]))
     where = samples, names, paired(samples, names)
     return Plan(long, text, value, variable, keys, rivals, titles, years, *where, notices)
+
+
+def _units_of_others(titles: Sequence[str], value: str) -> list[str]:
+    """ "Depth unit" after "Depth value" says nothing of what was measured."""
+    return [
+        unit
+        for before, unit in pairwise(titles)
+        if UNIT.fullmatch(words(unit)) and words(before).endswith(" value")
+        if before != value and words(unit).split()[0] == words(before).split()[0]
+    ]
 
 
 def _counted(grid: Grid, text: pl.Series) -> Cells:

@@ -27,7 +27,7 @@ SPECTRAL_AXIS = re.compile(
 # Things that are measured, and so have the rows of a table rather than its columns.
 CASE = re.compile(
     r"(\w+ )?(sample|subject|patient|participant|respondent|person|site|plot|station|location|geo"
-    rf"|country|state|region|area|date|id){_AFTER}"
+    rf"|country|state|region|area|date|id|identifier){_AFTER}"
 )
 UNIT = re.compile(r"(.* )?(units?|uom|einheit|unités?|unidad(es|e)?|unità|eenheid)( .*)?")
 _YEAR = re.compile(r"(?:x|y|yr|year|fy|f)? ?(?:19|20)\d\d(?: yr\d{4}| ?[qm] ?\d\d?| \d\d)?")
