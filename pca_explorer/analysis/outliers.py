@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pca_core import Model
 from pca_core.missing import complete_rows
 from pca_core.outliers import Distances, Limits, distances, limits, unseen_limits
 from pca_explorer.analysis.cache import Job, cached
@@ -16,7 +17,7 @@ from pca_explorer.analysis.norm import norm_jobs, reference
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, Mask, largest, spread_out
 from pca_explorer.prepare.gaps import FOR_GAPS
-from pca_explorer.prepare.step import Fault
+from pca_explorer.prepare.step import Fault, Matrix
 from pca_explorer.tables.labels import Labels
 
 OUTCOMES = ("no", "T2", "Q", "T2 and Q", "odd value")  # the limit that a row is past
@@ -33,7 +34,8 @@ class Screening:
     filled: Mask | None
     distances: Distances
     find_limits: Callable[[], Limits]  # slow for new rows, and not needed to draw them
-    column_gaps: Callable[[Mask], Mask]
+    data: Matrix  # the fitted rows
+    model: Model  # the kept components that the distances are from
     faults: tuple[Fault, ...] = ()
     new: bool = False  # from a second file
 
@@ -44,7 +46,7 @@ class Screening:
     @cached_property
     def excess(self) -> tuple[Floats, Floats]:
         """T² and Q as multiples of their limits; 0 where there is no limit."""
-        return self._multiples(self.limits.t2, self.limits.q)
+        return _multiples(self.distances, self.limits.t2, self.limits.q)
 
     @cached_property
     def past(self) -> Mask:
@@ -67,10 +69,14 @@ class Screening:
 
     @cached_property
     def far_out(self) -> Mask:
-        """The rows that chance cannot explain."""
-        return (
-            np.maximum(*self._multiples(self.limits.t2_far, self.limits.q_far)) > 1
-        ) | self.faulty
+        """The rows that chance cannot explain. Nor must it be their categories that do: every
+        row of a small one lies far from the others."""
+        far = self._far(self.distances)
+        if self.data.categories and far.any():
+            numbers = self.values[far]
+            numbers[:, self.data.numbers :] = self.model.mean[self.data.numbers :]
+            far[far] = self._far(distances(self.model, numbers, len(self.model.eigenvalues)))
+        return far | self.faulty
 
     @cached_property
     def ranking(self) -> Indices:
@@ -83,7 +89,7 @@ class Screening:
         """How many cells of each row are estimated."""
         if self.filled is None:
             return np.zeros(len(self.rows), np.intp)
-        return np.asarray(np.count_nonzero(self.column_gaps(self.filled), axis=1))
+        return np.asarray(np.count_nonzero(self.data.column_gaps(self.filled), axis=1))
 
     @property
     def tests(self) -> int:
@@ -101,12 +107,16 @@ class Screening:
     def names(self, points: Indices) -> list[str]:
         return self.labels.of(self.rows[points])
 
-    def _multiples(self, of_t2: float | None, of_q: float | None) -> tuple[Floats, Floats]:
-        t2, q = self.distances.t2, self.distances.q
-        return (
-            t2 / of_t2 if of_t2 else np.zeros_like(t2),
-            q / of_q if q is not None and of_q else np.zeros_like(t2),
-        )
+    def _far(self, found: Distances) -> Mask:
+        return np.asarray(np.maximum(*_multiples(found, self.limits.t2_far, self.limits.q_far)) > 1)
+
+
+def _multiples(found: Distances, of_t2: float | None, of_q: float | None) -> tuple[Floats, Floats]:
+    t2, q = found.t2, found.q
+    return (
+        t2 / of_t2 if of_t2 else np.zeros_like(t2),
+        q / of_q if q is not None and of_q else np.zeros_like(t2),
+    )
 
 
 @cached("k", "view.confidence", long=True)
@@ -129,7 +139,8 @@ def screen(result: Result) -> Screening:
         data.filled,
         found,
         bounds,
-        data.column_gaps,
+        data,
+        model.leading(k),
         faults,
     )
 
@@ -170,7 +181,8 @@ def _screen_unseen(result: Result, new: NewRows | None) -> Screening | None:
         gaps,
         found,
         bounds,
-        result.data.column_gaps,
+        result.data,
+        usual.model.leading(k),
         new.faults,
         is_new,
     )

@@ -18,6 +18,7 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.notice import Notice, amount, count, listing, shorten
 
 _NAMED = 3
+_SMALL = 0.1
 
 
 def verdict(result: Result, screening: Screening) -> list[str]:
@@ -33,6 +34,8 @@ def verdict(result: Result, screening: Screening) -> list[str]:
             lines.reverse()  # when all have shifted, the few furthest are not the news
     if within := int(np.count_nonzero(screening.faulty & ~screening.past)):
         lines.append(f"An odd value alone marks {count(within, noun)}, within the limits.")
+    if past and any(each.shares.min() < _SMALL for each in result.data.categories):
+        lines.append("Being in a small category can be enough to put a row past a limit.")
     if dropped and dropped.far_out.any():
         place = 1 if far and _furthest(screening) > _furthest(dropped) else 0
         lines.insert(place, f"Left out for gaps: {_far_out(result, dropped, 'row')}")
