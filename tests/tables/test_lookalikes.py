@@ -171,3 +171,8 @@ def test_a_survey_tools_columns_under_joined_headers(read):
     assert [name for name, role in read(text(frame)).roles.items() if role == "variable"] == [
         *"abcd"
     ]
+
+
+def test_a_field_grid_beside_one_yield_is_asked_about(read):
+    row, col = np.mgrid[1:13, 1:6].reshape(2, -1)
+    assert asked(read(text(measured(60, x=row, y=col)[["x", "y", "a"]]))) == {"x", "y"}

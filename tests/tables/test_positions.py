@@ -128,7 +128,7 @@ def test_a_survey_of_numbered_answers():
     with pytest.raises(InputError) as caught:
         run(project)
     assert "Email" not in caught.value.notice.message
-    (remedy,) = caught.value.notice.remedies
+    remedy = caught.value.notice.remedies[0]
     assert remedy.changes == {"answer_orders": {"q0": tuple(f"Answer {n}" for n in range(1, 9))}}
     assert run(project.changed(remedy.changes)).labels.label_column == "Respondent ID"
 

@@ -49,7 +49,8 @@ def reconsider(
     clear = {at: guess for at, guess in more.items() if guess.sure and guess.reason != "sum"}
     codes = {at: guess for at, guess in clear.items() if guess.reason not in ("interval", "rank")}
     room = len(left) + in_text - 2
-    found |= next((each for each in (more, clear, codes) if len(each) <= room), {})
+    asked = {at: guess._replace(sure=False) for at, guess in codes.items()}
+    found |= next((each for each in (more, clear, codes) if len(each) <= room), asked)
     # A constant drops out of the analysis whatever the answer.
     return {at: guess for at, guess in found.items() if guess.sure or _varies(numbers[:, at])}
 
@@ -257,11 +258,13 @@ def _in_cycles(values: Floats, name: str) -> Guess | None:
 def _in_rounds(values: Floats, otherwise: Guess | None) -> Guess | None:
     """1 1 2 2 ... 29 29 1 1 2 2: many judges or plots, each with a run of rows in each round."""
     levels, lengths = _runs(values)
-    distinct = np.unique(levels)
+    distinct, rounds = np.unique(levels, return_counts=True)
     if not 10 < len(distinct) < len(levels) or np.ptp(distinct) >= 2 * len(distinct):
         return otherwise
     usual = np.median(lengths)
     if usual < 2 or np.mean(lengths == usual) < 0.8 or not _whole(distinct):
+        return otherwise
+    if np.ptp(rounds) > 1:  # the ages of people who have a run each
         return otherwise
     counted = distinct[0] == 1 and np.mean(np.diff(levels) == 1) > 0.8
     sure = bool(counted or (otherwise and otherwise.sure))

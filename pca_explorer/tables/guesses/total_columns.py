@@ -93,7 +93,11 @@ def _ranges(top: Floats) -> set[int]:
             parts = onward[:, : extra + 3]
             outside = not start <= at < start + extra + 3
             # Where the least is mostly zero, as among counts, the range is just one of the parts.
-            if outside and _telling(top[:, at], parts, digit[at], True) and parts.all(1).any():
+            if (
+                outside
+                and _telling(top[:, at], parts, digit[at], True)
+                and parts.all(1).mean() > 0.5
+            ):
                 found.add(at)
     return found
 
