@@ -394,6 +394,16 @@ class Settings:
             listed_as="Most variable kept",
         ),
     ] = None
+    adjust_for: Annotated[
+        str | None,
+        Option("--adjust-for", "look past a batch: remove this column's group means", "COL"),
+        Wording(
+            "Look past a batch",
+            "Removes the differences between this column's groups, such as days, plates or "
+            "subjects, so that the components show what is left.",
+            listed_as="Adjusted for",
+        ),
+    ] = None
     excluded_rows: Annotated[
         tuple[Whole, ...],
         Option("--exclude-number", "leave out the N-th row of data", "N", from_one=True),

@@ -1,6 +1,8 @@
 """Why a row is odd: which of its values are to blame, and what would have been usual."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -38,6 +40,7 @@ class Explanation:
     blame: Floats  # surprises if it breaks the pattern, else contributions to T²
     order: Indices  # the measured variables that are most to blame
     contributions: Contributions
+    undo: Callable[[Floats], Floats]  # to the original units, in this row's batch
 
 
 @dataclass(frozen=True)
@@ -62,11 +65,12 @@ class CategoryReason:
 def explain(result: Result, screening: Screening, point: int, most: int = 12) -> Explanation:
     usual, row = reference(result), screening.values[point]
     measured = np.ones(len(row), bool) if screening.filled is None else ~screening.filled[point]
+    undo = partial(result.data.undo_rows, rows=screening.rows[[point]], labels=screening.labels)
     parts, telling = row_contributions(usual.model, row, result.k), measured
     if (blocks := _blocks(result)) is not None:
         of_q = None if parts.q is None else by_column(parts.q, blocks)[blocks]
         parts = Contributions(by_column(parts.t2, blocks)[blocks], of_q)
-        telling = measured & _own(result, row)
+        telling = measured & _own(result, undo(row))
     depth = _predictors(result, usual)
     surprise = surprises(usual.model, row, depth, blocks) * telling
     t2, q = (excess[point] for excess in screening.excess)
@@ -87,6 +91,7 @@ def explain(result: Result, screening: Screening, point: int, most: int = 12) ->
         blame=blame,
         order=np.flatnonzero(telling)[largest(blame[telling], most)],
         contributions=parts,
+        undo=undo,
     )
 
 
@@ -95,10 +100,10 @@ def _blocks(result: Result) -> Indices | None:
 
 
 def _own(result: Result, row: Floats) -> Mask:
-    """The numbers, and the indicators of the row's own categories."""
+    """The numbers, and the indicators of the row's own categories. It is in original units."""
     own = np.arange(len(row)) < result.data.numbers
     for each in result.data.categories:
-        own[each.places][result.data.undo(row)[each.places].argmax()] = True
+        own[each.places][row[each.places].argmax()] = True
     return own
 
 
@@ -117,7 +122,7 @@ def reasons(result: Result, why: Explanation) -> list[Reason | CategoryReason]:
         notable = np.abs(why.values - expected) > _NOTABLE * usual.model.deviations
         blamed = why.order[notable[why.order]][:_MOST_REASONS].tolist()
     beyond = np.sign(expected - np.clip(expected, *usual.bounds)).astype(int)
-    values, expected = map(result.data.undo, (why.values, expected))
+    values, expected = map(why.undo, (why.values, expected))
     return [
         Reason(result.short_names([i])[0], values[i], expected[i], beyond[i])
         if i < result.data.numbers
@@ -141,7 +146,7 @@ def _mispredicted(result: Result, usual: Norm, why: Explanation) -> tuple[list[i
     depth, blamed, predicted = _predictors(result, usual), why.order[:1].tolist(), why.values.copy()
     row = np.where(why.measured, why.values, np.nan)
     bar = max(_SURPRISING, -normal_quantile(0.05 / len(row)))
-    owners, own = result.data.owners, _own(result, why.values)
+    owners, own = result.data.owners, _own(result, why.undo(why.values))
     while blamed:
         row[column := owners == owners[blamed[-1]]] = np.nan
         (completed,) = complete_rows(usual.model, row[None], depth)

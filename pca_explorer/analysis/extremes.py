@@ -102,7 +102,7 @@ def _about_cells(
 ) -> Notice:
     rows, point = data.rows[cells.rows], int(cells.rows[0])
     values = np.array([[data.values[point, cells.variable], *cells.others]]).T
-    value, low, high = data.undo(values, [cells.variable])[:, 0]
+    value, low, high = data.undo_rows(values, rows[:1], [cells.variable])[:, 0]
     made = [(f"PC{at + 1}", part) for at, (row, part) in found.drivers.items() if row == point]
     return _lone_values(
         labels.table.short(data.variables[cells.variable]),

@@ -46,7 +46,7 @@ def match_rows(table: Table, fitted: Fitted) -> NewRows:
     if gaps.all():
         raise _new_rows_empty()
     kept = np.logical_or.reduce([~gaps.all(axis=1), *(each.points for each in new.faults)])
-    told = [*table.notices]
+    told = [*table.notices, *new.notices]
     if len(empty := new.rows[~kept]):
         dropped = rows_dropped(labels.of(empty[:5]), len(empty), "no values")
         told.append(NEW_ROWS.its_own(replace(dropped, remedies=())))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -38,7 +39,8 @@ def _rebuilt(result: Result, values: Floats) -> Floats:
 
 def rebuild(result: Result, points: Indices | slice) -> Rebuilt:
     """(points, variables) as they were, estimates included, and as the components rebuild them."""
-    values, undo = result.data.values[points], result.data.undo
+    data = result.data
+    values, undo = data.values[points], partial(data.undo_rows, rows=data.rows[points])
     return Rebuilt(undo(values), undo(_rebuilt(result, values)))
 
 
@@ -72,7 +74,7 @@ def variable_errors(result: Result) -> Errors:
     # The model alone knows neither the gaps nor the original units.
     step, sums = max(1, _BLOCK_CELLS // len(result.variables)), np.zeros((4, len(model.mean)))
     for rows in (slice(at, at + step) for at in range(0, result.rows, step)):
-        values, undo = data.values[rows], data.undo
+        values, undo = data.values[rows], partial(data.undo_rows, rows=data.rows[rows])
         rebuilt = _rebuilt(result, values)
         misses = [values - model.mean, values - rebuilt, undo(values) - undo(rebuilt)]
         measured = np.ones(values.shape) if data.filled is None else ~data.filled[rows]

@@ -81,6 +81,10 @@ def _result(options: Namespace) -> Result:
         for pair in typed.get("code_columns", ()):
             _column(pair.rpartition("=")[0], table)
     roles = {_column(name, table): role for name, role in typed.get("roles", {}).items()}
+    if "adjust_for" in typed:
+        project = project.changed({"adjust_for": (batch := _column(typed["adjust_for"], table))})
+        if project.settings.roles.get(batch, table.roles[batch]) == "variable":
+            roles.setdefault(batch, "group")
     project = project.changed({"roles": roles})
     project = project.changed(_exclusions(typed, options.exclude_row or [], project, table))
     needed = max([options.k or 1, *(options.flips or [])])

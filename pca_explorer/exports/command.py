@@ -78,6 +78,7 @@ def _changes(result: Result) -> tuple[dict[str, Any], dict[str, Any]]:
         },
         excluded_rows=tuple(row for row in chosen.excluded_rows if row < result.table.rows),
         excluded_groups=groups,
+        adjust_for=None if result.data.batches is None else chosen.adjust_for,
     )
     view = replace(result.view, k=result.k, flips=result.flips)
     project = replace(result.project, options=_read_options(result), settings=settings, view=view)

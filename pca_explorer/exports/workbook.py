@@ -170,7 +170,8 @@ def _rows(
     if found.filled is not None:
         first = len(columns) - len(own) - len(added) - 1
         places = {name: first + place for place, name in enumerate(table.roles)}
-        values = np.where(found.filled, result.data.undo(found.values), np.nan)
+        values = result.data.undo_rows(found.values, found.rows, labels=found.labels)
+        values = np.where(found.filled, values, np.nan)
         names = result.new.columns if result.new and table is not result.table else result.variables
         for index in np.flatnonzero(found.filled.any(axis=0)).tolist():
             if names[index] in places:  # or else a step made it, and it has no cells here

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from pca_explorer.prepare import (
+    batches,
     categories,
     constants,
     exclusion,
@@ -22,12 +23,14 @@ STEPS = (
     logarithm.learn,
     most_variable.learn,
     gaps.drop_rows,
-    constants.learn,  # again, for what varied only in the dropped rows
+    batches.learn,
+    constants.learn,  # again, for what varied only in the dropped rows or between batches
     categories.learn,
     gaps.fill,
+    batches.learn_indicators,
     weights.learn,
 )
-_WITHOUT_NUMBERS = (exclusion.learn, gaps.drop_rows, categories.learn)
+_WITHOUT_NUMBERS = (exclusion.learn, gaps.drop_rows, batches.learn, categories.learn)
 
 
 def prepare(labels: Labels, context: Context) -> Matrix:

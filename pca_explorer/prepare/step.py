@@ -74,6 +74,12 @@ class Step:
         """(..., variables) values as they were before this step, where that has a meaning."""
         return values
 
+    def undo_rows(
+        self, values: Floats, variables: Sequence[str], labels: Labels, rows: Indices
+    ) -> Floats:
+        """As `undo`, for the values of these rows of a table. Their groups may matter."""
+        return self.undo(values, variables)
+
     def sources(self, variables: Sequence[str]) -> Sequence[str]:
         """The columns before this step that these of its results are made from."""
         return variables
@@ -203,6 +209,19 @@ class Matrix:
         for step in self.steps:
             other = step.apply(other)
         return other
+
+    def undo_rows(
+        self,
+        values: Floats,
+        rows: Indices,
+        variables: Sequence[int] | None = None,
+        labels: Labels | None = None,
+    ) -> Floats:
+        """As `undo`, for these rows of this table or another: each is back in its own batch."""
+        names = self.variables if variables is None else [self.variables[i] for i in variables]
+        for step in reversed(self.steps):
+            values = step.undo_rows(values, names, labels or self.labels, rows)
+        return values
 
     def undo(self, values: Floats, variables: Sequence[int] | None = None) -> Floats:
         """(..., variables) values in the original units. Of all variables, unless told."""

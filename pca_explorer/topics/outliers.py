@@ -161,7 +161,7 @@ def why(result: Result, screening: Screening, point: int) -> Section:
     key = "why-new" if screening.new else "why"
 
     def frame() -> pd.DataFrame:
-        undo, parts = result.data.undo, found.contributions
+        undo, parts = found.undo, found.contributions
         table = {
             "This row": undo(found.values),
             "Average": undo(reference(result).model.mean),

@@ -71,6 +71,7 @@ def check_against_data(space: Workspace) -> None:
         "shown_variables": set(view.shown_variables) <= set(result.variables),
         "roles": settings.roles.keys() <= columns,
         "excluded_groups": settings.excluded_groups.keys() <= columns,
+        "adjust_for": settings.adjust_for in (None, *columns),
         "excluded_rows": max(settings.excluded_rows, default=0) < result.table.rows,
         "row": (view.row or 0) < result.table.rows,
     }
