@@ -12,6 +12,7 @@ from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import positions_in_spectrum
 from pca_explorer.arrays import Floats, Indices, spread_out
+from pca_explorer.prepare.step import Divided
 
 _PIXEL = re.compile(r"pixel_(\d{1,2})_(\d{1,2})")
 _BLOCK_CELLS = 200_000
@@ -66,11 +67,12 @@ def _deviations(result: Result) -> Floats:
 def variable_errors(result: Result) -> Errors:
     """Over the measured cells."""
     model, data = result.model, result.data
-    if data.filled is None and not data.scales:
+    divisors = [each.divisor for each in data.scales.values() if isinstance(each, Divided)]
+    if data.filled is None and len(divisors) == len(data.scales):
         found = error_by_variable(model, result.k)
-        return Errors(
-            found.lost, found.rmse, found.rmse, found.lost * model.variances / model.total_variance
-        )
+        original = found.rmse * np.array(divisors or 1)
+        part = found.lost * model.variances / model.total_variance
+        return Errors(found.lost, found.rmse, original, part)
     # The model alone knows neither the gaps nor the original units.
     step, sums = max(1, _BLOCK_CELLS // len(result.variables)), np.zeros((4, len(model.mean)))
     for rows in (slice(at, at + step) for at in range(0, result.rows, step)):

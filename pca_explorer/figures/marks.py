@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pca_explorer.arrays import Floats
-from pca_explorer.figures.theme import FAINT, INK, LABELS, PAPER, Trace, plain, plain_3d, plains
+from pca_explorer.figures.theme import FAINT, INK, LABELS, Trace, plain, plain_3d, plains
 
 
 def trace(coordinates: Floats, **more: Any) -> Trace:
@@ -48,13 +48,14 @@ def labels(
 def centres(places: Floats, names: Sequence[str], hover: Sequence[str], symbol: str) -> list[Trace]:
     """Labelled marks that stand out among the rows."""
     flat = places.shape[1] == 2
-    marker = {"symbol": symbol, "size": 10, "color": PAPER, "line": {"color": INK, "width": 2}}
-    if not flat:  # where a mark has no outline
-        marker = {"symbol": symbol, "size": 5, "color": INK}
-    named = range(len(places)) if flat else well_apart(places)
+    marker = {"symbol": f"{symbol}-open", "size": 11, "color": INK, "line": {"width": 2}}
+    named = [*range(len(places))] if flat else well_apart(places)
+    text = labels(places[named], [names[index] for index in named], away=places[named])
     return [
-        trace(places, mode="markers", marker=marker, text=plains(hover, 90), hoverinfo="text"),
-        labels(places[named], [names[index] for index in named], away=places[named]),
+        trace(places, mode="markers", marker=marker if flat else marker | {"size": 7})
+        | {"text": plains(hover, 90), "hoverinfo": "text"},
+        # An unseen marker keeps each label clear of its mark.
+        text | {"mode": "markers+text", "marker": {"size": 14, "opacity": 0}},
     ]
 
 

@@ -20,6 +20,7 @@ from pca_explorer.tables.texts import MOST_GROUPS, fold
 from pca_explorer.tables.writing.csv import distinct
 
 MOST_CATEGORIES = 60
+_MOST_NAMED = 10
 POOLED = "(rare ones)"
 GAPS_READ, RARE = "category-gaps", "rare-categories"
 _GAP = re.compile(r"n/?a|<na>|#n/a|nan|null|\?", re.IGNORECASE)  # but "None" is an answer
@@ -44,8 +45,7 @@ class Indicators(Step):
             text = _without(text, [v for v in text.values if _GAP.fullmatch(v) and v not in known])
             own = text.codes[data.rows]
             codes.append(_recoded(text, known)[own])
-            cause = "is a category that no analysed row has"
-            faults.append(Fault(column, cause, (own >= 0) & (codes[-1] < 0)))
+            faults += _unseen(column, text, np.where(codes[-1] < 0, own, -1))
         return self.added(data, codes).with_faults(*faults)
 
     def added(self, data: Matrix, codes: Sequence[Indices]) -> Matrix:
@@ -61,6 +61,16 @@ def _recoded(text: Text, known: Mapping[str, int]) -> Indices:
     """The category of each of a column's values, and then of a gap."""
     alike = {fold(value): code for value, code in known.items()}
     return np.array([*(known.get(v, alike.get(fold(v), -1)) for v in text.values), -1])
+
+
+def _unseen(column: str, text: Text, codes: Indices) -> list[Fault]:
+    values = np.unique(codes[codes >= 0]).tolist()
+    if len(values) > _MOST_NAMED:
+        return [Fault(column, "is a category that no analysed row has", codes >= 0)]
+    return [
+        Fault(column, f"is {quoted([text.values[at]])}, which no analysed row has", codes == at)
+        for at in values
+    ]
 
 
 def category_text(labels: Labels, column: str) -> Text:

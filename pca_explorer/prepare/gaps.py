@@ -11,7 +11,6 @@ import numpy as np
 
 from pca_core import Scaling
 from pca_core.missing import estimate, fill_with_means
-from pca_core.permutation import Ties
 from pca_explorer.notice import InputError, Notice, Remedy, count, listing, percent
 from pca_explorer.prepare.categories import category_text
 from pca_explorer.prepare.step import Context, Matrix, Step
@@ -60,8 +59,7 @@ def fill(data: Matrix, context: Context) -> Matrix:
         values, rank, notice = fill_with_means(data.values), 0, _filled_with_means(*where)
     else:
         scaling: Scaling = "standard" if data.categories else data.scaling
-        ties = Ties(data.owners) if data.categories else None
-        work = partial(estimate, data.values, settings.estimate_rank, scaling, ties=ties)
+        work = partial(estimate, data.values, settings.estimate_rank, scaling, ties=data.ties)
         found = stoppable(work, data.values.shape)(context.progress)
         values, rank = found.filled, found.rank
         notice = _estimated(*where, rank, found.converged)

@@ -30,6 +30,20 @@ class Scale:
     title: str  # with {} for the variable's name
     miss: Callable[[float], str]  # a difference on this scale, to follow "off by"
 
+    def then(self, later: "Scale") -> "Scale":
+        """Of two steps in turn."""
+        if not isinstance(later, Divided):
+            return _PREPARED
+        title = later.title.format(self.title)
+        return Scale(self.name, title, lambda miss: self.miss(miss * later.divisor))
+
+
+@dataclass(frozen=True)
+class Divided(Scale):
+    """Only shifted and divided, which needs no name: a miss is told in the units from before."""
+
+    divisor: float
+
 
 _PREPARED = Scale("prepared", "prepared {}", lambda miss: f"{amount(miss)} on that scale")
 
@@ -191,7 +205,7 @@ class Matrix:
         found: dict[str, Scale] = {}
         for step, name in product(self.steps, self.variables):
             if scale := step.scale(name):
-                found[name] = _PREPARED if name in found else scale
+                found[name] = found[name].then(scale) if name in found else scale
         return found
 
     def sources(self) -> Sequence[str]:

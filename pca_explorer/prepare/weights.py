@@ -5,7 +5,6 @@ No one scaling of the fit could do it: a standardized indicator would forget how
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
@@ -14,9 +13,9 @@ from pca_core.columns import scale_for
 from pca_core.variables import variances
 from pca_explorer.arrays import Floats
 from pca_explorer.notice import amount, listing
-from pca_explorer.prepare.step import Context, Matrix, Scale, Step
+from pca_explorer.prepare.step import Context, Divided, Matrix, Scale, Step
 
-_NUMBERS = {"standard": "standardized", "pareto": "Pareto scaled", "none": "centred"}
+_NUMBERS = {"standard": "standardized", "pareto": "Pareto-scaled", "none": "centred"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,17 +37,15 @@ class Weights(Step):
 
     def scale(self, variable: str) -> Scale:
         at = self.places[variable]
-        title = f"{{}}, {self.scaled if at < self.numbers else 'weighted'}"
-        return Scale("", title, partial(_in_units, self.divisors[at]))
-
-
-def _in_units(divisor: float, miss: float) -> str:
-    return amount(miss * divisor)
+        how, divisor = self.scaled if at < self.numbers else "weighted", self.divisors[at]
+        return Divided("", how + " {}", lambda miss: amount(miss * divisor), divisor)
 
 
 def learn(data: Matrix, _: Context) -> Matrix:
     if not data.categories:
         return data
+    if not data.numbers:  # the user's choice is about numbers
+        data = replace(data, scaling="standard")
     numbers = data.values[:, : data.numbers]
     divisors = [scale_for(variances(numbers), data.scaling)] if data.numbers else []
     divisors += [indicator_scales(each.shares, len(data.rows)) for each in data.categories]

@@ -33,11 +33,13 @@ def on_map(result: Result) -> tuple[list[Trace], str]:
     traces, told = list[Trace](), []
     if result.data.categories and result.view.arrows:
         traces, which = _marked(result, centres(result, result.axes), "diamond")
-        told.append(f"Diamonds are {which} categories, each at the centre of its rows.")
+        told.append(f"Named diamonds are {which} categories, each at the centre of its rows.")
+    if not result.data.numbers:
+        told.append("Rows with the same categories lie on the same spot.")
     if (group := result.view.centres) in result.labels.groups:
         more, which = _marked(result, centres(result, result.axes, group), "square")
         traces += more
-        told.append(f"Outlined squares are the centres of {which} groups of {shorten(group)}.")
+        told.append(f"Named squares are the centres of {which} groups of {shorten(group)}.")
     return traces, captions.join(*told)
 
 

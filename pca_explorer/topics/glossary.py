@@ -50,6 +50,8 @@ TERMS = {
     "varimax": (
         "A rotation of the kept components that makes each loading nearer to large or to zero."
     ),
+    "FAMD": "Factor analysis of mixed data: a PCA in which categories count alongside numbers.",
+    "MCA": "Multiple correspondence analysis: a PCA of categories.",
     "supplementary": "Shown for comparison, without any influence on the components.",
     "convex hull": "The shape of a rubber band around the points.",
     "KMO": (

@@ -222,6 +222,26 @@ def _(trial):
     return np.mean(missed)
 
 
+# Categories
+
+_MIXED = {"promised": ("tall", "short"), "kinds": ("clean", "gappy")}
+
+
+@claim("Random categories give a component to keep", **_MIXED)
+def _(trial):
+    return parallel_job(trial.mixed).run().k > 0
+
+
+@claim("A row “stands far out” for its categories", **_MIXED)
+def _(trial):
+    return screen(trial.mixed).far_out.any()
+
+
+@claim("An association of random categories is not put down to chance", **_MIXED)
+def _(trial):
+    return "chance" not in variables.correlation(trial.mixed).answer
+
+
 # Preparing
 
 

@@ -93,6 +93,15 @@ class Trial:
         return self.analysis(frame)
 
     @cached_property
+    def mixed(self):
+        """Noise with three variables of random categories, of which one has a small category."""
+        frame, random = self.table("noise", factors=0).iloc[:, :6], self.random("categories")
+        for name, shares in {"a": [0.5, 0.5], "b": [0.6, 0.36, 0.04], "c": [0.2] * 5}.items():
+            names = [f"{name} {letter}" for letter in "vwxyz"[: len(shares)]]
+            frame[f"v{name}"] = random.choice(names, self.rows, p=shares)
+        return self.analysis(frame)
+
+    @cached_property
     def batched(self):
         """Noise in which one of three batches lies four deviations higher in half the variables."""
         frame, batch = self.table("batched", factors=0), np.arange(self.rows) % 3
