@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from pca_core._solver.blocks import Rows, Subset
-from pca_core.base import Progress, Reals, steps
+from pca_core.base import Indices, Progress, Reals, steps
+from pca_core.batches import offsets
 from pca_core.columns import find_constants
 from pca_core.fitting import fit_rows
 from pca_core.model import Model
@@ -21,16 +22,23 @@ def held_out(
     seed: int,
     progress: Progress | None = None,
     gather: Callable[[Subset], Rows] = lambda rows: rows,
+    batches: Indices | None = None,
 ) -> Iterator[tuple[Model, Subset]]:
     """For each fold, up to k components fitted on what `gather` makes of the other rows, and the
-    fold's own rows. A fold without which nothing varies is passed over."""
-    count = min(FOLDS, len(X))
+    fold's own rows. A fold without which nothing varies is passed over. The means of `batches` are
+    taken from the other rows anew, or those would give the fold's rows away."""
+    count, table = min(FOLDS, len(X)), X
     folds = np.random.default_rng(seed).permutation(len(X)) % count
     for fold in steps(count, progress):
-        others = gather(Subset(X, np.flatnonzero(folds != fold)))
+        kept = np.flatnonzero(folds != fold)
+        if batches is not None:
+            table = (
+                X - offsets(np.asarray(X[kept], float), batches[kept], batches.max() + 1)[batches]
+            )
+        others = gather(Subset(table, kept))
         if find_constants(others).all():
             continue
-        yield refitted(others, model, k), Subset(X, np.flatnonzero(folds == fold))
+        yield refitted(others, model, k), Subset(table, np.flatnonzero(folds == fold))
 
 
 def refitted(some: Rows, model: Model, k: int | None) -> Model:

@@ -24,6 +24,7 @@ from pca_core.extremes import driving_rows
 from pca_core.folds import held_out
 from pca_core.missing import refill
 from pca_core.model import Model, check_fitted_rows, kept_components, with_mask
+from pca_core.permutation import Ties, blocks_of
 from pca_core.quantiles import beta_quantile, f_quantile
 from pca_core.tails import FALSE_ALARMS, Tail
 
@@ -182,6 +183,7 @@ def held_out_distances(
     progress: Progress | None = None,
     estimated: Mask | None = None,
     rank: int = 0,
+    ties: Ties | None = None,
 ) -> Distances:
     """The distances of the fitted rows, each from components that were fitted without it.
 
@@ -196,6 +198,8 @@ def held_out_distances(
     estimated : (rows, variables) bool array, optional
     rank : int
         How many components estimated those cells.
+    ties : Ties, optional
+        The means of its batches are taken without the row too.
 
     Returns
     -------
@@ -214,7 +218,10 @@ def held_out_distances(
     check_whole(rank, "rank", 0)
     check_seed(seed)
     check_progress(progress)
-    if len(table) >= AMPLE_ROWS * table.shape[1]:
+    blocks_of(ties, table)  # which checks them
+    batches = ties.batches if ties else None
+    fitted = table.shape[1] + (0 if batches is None else batches.max())
+    if len(table) >= AMPLE_ROWS * fitted:
         found = distances(model, table, k, estimated)
         check_fitted_rows(model, table, found.t2)
         return found
@@ -222,7 +229,7 @@ def held_out_distances(
     gather = partial(refill, estimated=estimated, rank=rank, scaling=model.scaling, rounds=1)
     parts = [
         _distances(trained, rows, None if estimated is None else estimated[rows.rows])
-        for trained, rows in held_out(table, kept, k, seed, progress, gather)
+        for trained, rows in held_out(table, kept, k, seed, progress, gather, batches)
     ]
     t2, q = np.concatenate([np.empty((2, 0)), *parts], axis=1)
     return Distances(t2, None if kept.complete else q)

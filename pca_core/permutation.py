@@ -55,6 +55,13 @@ def blocks_of(ties: Ties | None, X: Reals) -> Indices | None:
     return None if ties.blocks is None else np.unique_inverse(ties.blocks).inverse_indices
 
 
+def offset_each_other(X: Floats) -> bool:
+    """Whether the rows' sums vary less than those of unrelated variables. Some of many closed
+    variables need not be closed themselves, and what they share is then real. NaN is a gap."""
+    centred = np.nan_to_num(X - np.nanmean(X, axis=0))
+    return bool((centred.sum(axis=1) ** 2).sum() < (centred**2).sum())
+
+
 def permuted_eigenvalues(
     X: Reals, model: Model, permutations: int, seed: int, progress: Progress | None
 ) -> Floats:

@@ -57,11 +57,20 @@ def predict_gaps(prepared: Floats, gaps: Mask, basis: Floats) -> Floats:
 
 
 def leave_one_out_errors(
-    model: Model, prepared: Floats, k: int, blocks: Indices | None = None
+    model: Model,
+    prepared: Floats,
+    k: int,
+    blocks: Indices | None = None,
+    closed: Mask | None = None,
 ) -> Floats:
     """(rows, variables): each cell minus its prediction from the rest of its row. The variables of
-    a block are indicators, which would give each other away, so they are left out together."""
-    basis = _basis(model, k, blocks)
+    a block are indicators, which would give each other away, so they are left out together. So
+    would variables that are `closed`, but for a level that each row is free to have."""
+    basis = _basis(model, k, blocks, closed is not None)
+    if closed is not None:
+        level, weights = closed * model.scale, model.weights[:, :k]
+        level /= np.linalg.norm(level)
+        basis = np.column_stack([basis, level - weights @ (level @ weights)])
     errors: Floats = (prepared @ basis) @ basis.T
     np.subtract(prepared, errors, out=errors)
     own = 1 - np.einsum("jc,jc->j", basis, basis)
@@ -90,8 +99,9 @@ def surprises(model: Model, row: Floats, k: int, blocks: Indices | None = None) 
     return found
 
 
-def _basis(model: Model, k: int, blocks: Indices | None) -> Floats:
-    basis: Floats = model.weights[:, :k] * np.sqrt(shrinkage(model, k, _dimensions(blocks)))
+def _basis(model: Model, k: int, blocks: Indices | None, lost: int = 0) -> Floats:
+    free = (_dimensions(blocks) or model.varying_count) - lost
+    basis: Floats = model.weights[:, :k] * np.sqrt(shrinkage(model, k, free))
     return basis
 
 

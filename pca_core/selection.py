@@ -140,7 +140,7 @@ def cross_validation(
     progress : callable, optional
     estimated : (rows, variables) bool array, optional
     ties : Ties, optional
-        The variables of a block, which are a column's indicators, are predicted together.
+        Nothing is predicted from what it is tied to.
 
     Returns
     -------
@@ -161,23 +161,25 @@ def cross_validation(
     check_fitted_rows(model, table)
     check_seed(seed)
     check_progress(progress)
-    blocks = blocks_of(ties, table)
+    blocks, ties = blocks_of(ties, table), ties or Ties()
     if len(table) < 4:
         raise DataError("Cross-validation needs at least four rows.")
     size = model.varying_count if blocks is None else int(dimensions(blocks).sum())
-    most = min(MOST_VALIDATED, len(model.eigenvalues), size - 1)
+    most = min(MOST_VALIDATED, len(model.eigenvalues), size - 1 - (ties.closed is not None))
     if most < 1:
-        raise DataError("Cross-validation needs at least two variables that vary.")
+        raise DataError("Cross-validation needs at least two variables that vary freely.")
     measured = tamed(table if estimated is None else np.where(estimated, np.nan, table))
     neutral = measured if estimated is None else fill_with_means(measured)
-    model = fit(neutral, model.scaling, 1)
+    model, moved = fit(neutral, model.scaling, 1), ties.batches is not None
     by_fold = [
         block_sum(
-            partial(_squared_errors, trained, model.scale, blocks),
-            Subset(measured, rows.rows),
+            partial(_squared_errors, trained, model.scale, blocks, ties.closed),
+            Subset(
+                np.where(np.isnan(measured), np.nan, rows.table) if moved else measured, rows.rows
+            ),
             trained.mean,
         )
-        for trained, rows in held_out(neutral, model, most, seed, progress)
+        for trained, rows in held_out(neutral, model, most, seed, progress, batches=ties.batches)
     ]
     shared = min(map(len, by_fold))
     errors = np.array([squares[:shared] for squares in by_fold])
@@ -269,7 +271,7 @@ def close_pairs(model: Model) -> tuple[int, ...]:
 
 
 def _squared_errors(
-    trained: Model, scale: Floats, blocks: Indices | None, centred: Floats
+    trained: Model, scale: Floats, blocks: Indices | None, closed: Mask | None, centred: Floats
 ) -> Floats:
     """(components + 1,): the sum over held-out cells, in units of `scale`, at k = 0, 1, ..."""
     prepared, units = np.ascontiguousarray(centred / trained.scale), (trained.scale / scale) ** 2
@@ -277,7 +279,7 @@ def _squared_errors(
     prepared[gaps] = 0
     squares = np.empty(len(trained.eigenvalues) + 1)
     for k in range(len(squares)):
-        misses = leave_one_out_errors(trained, prepared, k, blocks)
+        misses = leave_one_out_errors(trained, prepared, k, blocks, closed)
         misses[gaps] = 0
         squares[k] = np.einsum("ij,ij->j", misses, misses) @ units
     return squares

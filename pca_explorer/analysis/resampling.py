@@ -37,7 +37,9 @@ def validated(usual: Norm, progress: Progress | None = None) -> CrossValidation:
 
 
 def held_out(usual: Norm, k: int, progress: Progress | None = None) -> Distances:
-    return held_out_distances(usual.values, usual.model, k, 0, progress, usual.filled, usual.rank)
+    return held_out_distances(
+        usual.values, usual.model, k, 0, progress, usual.filled, usual.rank, usual.ties
+    )
 
 
 def stability(usual: Norm, data: Norm, k: int, progress: Progress | None = None) -> Stability:

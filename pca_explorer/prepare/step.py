@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from pca_core import Progress, Scaling
-from pca_core.permutation import Ties
+from pca_core.permutation import Ties, offset_each_other
 from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.choices import Settings
 from pca_explorer.notice import Notice, amount
@@ -185,9 +185,11 @@ class Matrix:
     @cached_property
     def ties(self) -> Ties | None:
         """What the steps have tied together, and a test must not take for structure."""
-        if not (self.categories or self.levelled or self.batches is not None):
+        closed = None
+        if self.levelled and offset_each_other(self.values[:, : self.numbers]):
+            closed = np.arange(len(self.variables)) < self.numbers
+        if not self.categories and closed is None and self.batches is None:
             return None
-        closed = np.arange(len(self.variables)) < self.numbers if self.levelled else None
         return Ties(self.owners if self.categories else None, self.batches, closed)
 
     def column_gaps(self, gaps: Mask) -> Mask:

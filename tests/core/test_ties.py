@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from pca_core import fit
-from pca_core.selection import Ties, parallel_analysis
+from pca_core.outliers import distances, held_out_distances
+from pca_core.selection import Ties, cross_validation, parallel_analysis
 
 
 def log_ratios(random, signal):
@@ -48,3 +49,24 @@ def test_noise_is_structure_only_if_its_ties_are_shuffled_apart(prepared):
 @pytest.mark.parametrize("prepared", [log_ratios, indicators, pairs])
 def test_a_planted_component_is_found(prepared):
     assert all(suggested(prepared, seed, signal=1.0) in (1, 2) for seed in range(10))
+
+
+@pytest.mark.parametrize("prepared", [log_ratios, indicators, pairs])
+def test_cross_validation_is_not_given_the_answer_by_the_ties(prepared):
+    def validated(seed, signal):
+        table, ties = prepared(np.random.default_rng(seed), signal)
+        return cross_validation(table, fit(table, "none"), ties=ties).k
+
+    assert sum(validated(seed, 0.0) > 0 for seed in range(10)) <= 1
+    assert all(validated(seed, 1.5) in (1, 2) for seed in range(5))
+
+
+def test_a_new_row_is_as_far_from_its_batch_as_the_held_out_rows_are():
+    random, batch = np.random.default_rng(0), np.repeat(np.arange(100), 3)
+    table, new = random.normal(size=(2, 300, 10))
+    means = table.reshape(100, 3, 10).mean(axis=1)[batch]
+    model = fit(table - means, "none")
+    held_out = held_out_distances(table - means, model, 2, ties=Ties(batches=batch))
+    assert np.median(held_out.q) == pytest.approx(
+        np.median(distances(model, new - means, 2).q), 0.2
+    )
