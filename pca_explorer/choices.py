@@ -20,6 +20,7 @@ Colour = Annotated[str, Meta(pattern=r"\A#[0-9a-fA-F]{6}\Z")]
 Role = Literal["variable", "categories", "group", "label", "ignored"]
 Mark = Literal[".", ","]
 Missing = Literal["auto", "drop", "mean", "estimate"]
+Kind = Literal["auto", "plain", "counts", "intensities", "spectra", "composition"]
 MatchBy = Literal["labels", "similar", "numbers", "position"]
 
 EVERY_CODE = EVERY_COLUMN = "all"
@@ -375,6 +376,50 @@ class Settings:
             "How many components the estimates come from; 0 is the mean. This is not k.",
         ),
     ] = None
+    kind: Annotated[
+        Kind,
+        Option("--kind", "prepare the data as their field does (auto: only clear counts)"),
+        Wording(
+            "What kind of data is this?",
+            values={
+                "plain": "Ordinary measurements",
+                "counts": "Counts",
+                "intensities": "Intensities",
+                "spectra": "Spectra",
+                "composition": "Parts of a whole",
+            },
+            listed_as="Kind of data",
+        ),
+        Formerly("plain"),
+    ] = "auto"
+    zeros_as_gaps: Annotated[
+        bool,
+        Option("--zeros-as-gaps", "for intensities: a zero is a gap, not a low value"),
+        Wording(
+            "Zeros are gaps",
+            "Choose this if values go undetected by chance, and not because they are low.",
+        ),
+    ] = False
+    derivative: Annotated[
+        int,
+        Meta(ge=0, le=2),
+        Option("--derivative", "for spectra: 0, 1 or 2 (0)", "N"),
+        Wording(
+            "Derivative",
+            "The first removes a shifting baseline, and the second a sloping one. Both add noise.",
+            {0: "None", 1: "First", 2: "Second"},
+        ),
+    ] = 0
+    spectrum_from: Annotated[
+        float | None,
+        Option("--spectrum-from", "for spectra: the lowest wavelength to analyse", "X"),
+        Wording("Lowest wavelength", "As the number in the columns' names."),
+    ] = None
+    spectrum_to: Annotated[
+        float | None,
+        Option("--spectrum-to", "and the highest", "X"),
+        Wording("Highest wavelength"),
+    ] = None
     log: Annotated[
         Literal["none", "skewed", "all"],
         Option("--log", "variables to take logarithms of (none)"),
@@ -527,6 +572,7 @@ class Resolved:
     k: Count
     estimate_rank: Whole | None = None
     max_components: Count | None = None
+    kind: Kind = "plain"
     # As used, where there is such a file.
     joined_options: ReadOptions | None = None
     matching: Matching | None = None

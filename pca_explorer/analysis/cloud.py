@@ -202,7 +202,7 @@ def original_space(result: Result, variables: Sequence[int]) -> Space:
 
 @cached(long=True)
 def _original(result: Result, variables: Sequence[int]) -> Floats:
-    return result.data.undo_rows(result.data.values[:, variables], result.data.rows, variables)
+    return result.data.original(variables)
 
 
 @cached("view.outline", "colour", "derived_from")

@@ -51,7 +51,7 @@ def fit_table(table: Table, settings: Settings, progress: Progress | None = None
 def _fit(labels: Labels, settings: Settings, progress: Progress | None) -> Fitted:
     table = labels.table
     data = prepare(labels, Context(settings, stage(progress, 0, 0.5)))
-    rows, variables = data.values.shape
+    labels, (rows, variables) = data.labels, data.values.shape  # a recipe may change roles
     most = settings.max_components
     if most is None and min(rows, variables) > _LARGE_SIDE:
         most = LEADING_COMPONENTS

@@ -34,6 +34,7 @@ def settled(result: Result) -> dict[str, Any]:
         missing = "drop"
     estimated = missing == "estimate" and result.data.filled is not None
     return {
+        "kind": result.data.kind,
         "missing": missing,
         "k": result.k,
         "estimate_rank": result.data.rank if estimated else None,

@@ -36,6 +36,7 @@ def document(result: Result, with_diagnostics: bool) -> dict[str, Any]:
         "rows": result.rows,
         "variables": result.variables,
         "groups": {column: group_sizes(result, column) for column in result.labels.groups},
+        "kind": result.data.kind,
         "k": result.k,
         "eigenvalues": result.model.eigenvalues.tolist(),
         "shares": result.model.shares.tolist(),

@@ -117,6 +117,7 @@ def settings(result: Result) -> dict[str, str]:
         "decimal": read.decimal and repr(read.decimal),
         "header_row": "none" if read.header_row == 0 else read.header_row,
         "missing_codes": "; ".join([*read.missing_codes, *codes]),
+        "kind": result.data.kind != "plain" and result.data.kind,
         "scaling": findings.scaling(result),
         "estimate_rank": result.data.filled is not None and str(result.data.rank),
         "k": result.k,

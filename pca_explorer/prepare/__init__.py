@@ -8,6 +8,7 @@ from pca_explorer.prepare import (
     constants,
     exclusion,
     gaps,
+    kinds,
     logarithm,
     most_variable,
     variables,
@@ -19,6 +20,7 @@ from pca_explorer.tables.labels import Labels
 # Each learns from the matrix so far, and gives it back with its step taken, or else unchanged.
 STEPS = (
     exclusion.learn,
+    kinds.learn,  # before the constants, which belong to a spectrum or a whole like any column
     constants.learn,  # before the gaps, so that a constant's gaps cost no rows
     logarithm.learn,
     most_variable.learn,

@@ -51,6 +51,8 @@ class Logarithm(Step):
 
 
 def learn(data: Matrix, context: Context) -> Matrix:
+    if data.kind != "plain":  # its recipe has seen to the scale
+        return data
     log = context.settings.log
     if log == "none":
         names = data.names(_evened_out(_sample(data.values)))

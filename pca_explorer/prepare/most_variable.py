@@ -8,6 +8,7 @@ import numpy as np
 from pca_core.variables import variances
 from pca_explorer.arrays import largest
 from pca_explorer.notice import Notice, Remedy, listing
+from pca_explorer.prepare.kinds.counts import MOST_VARIABLE
 from pca_explorer.prepare.step import Context, Matrix, Step
 
 
@@ -20,23 +21,24 @@ class MostVariable(Step):
 
 
 def learn(data: Matrix, context: Context) -> Matrix:
-    most, given = context.settings.most_variable, len(data.variables)
+    usual = MOST_VARIABLE if data.kind == "counts" else None
+    most, given = context.settings.most_variable or usual, len(data.variables)
     if most is None or most >= given:
         return data
     unwanted = np.ones(given, bool)
     unwanted[largest(variances(data.values), most)] = False
     step = MostVariable(
         frozenset(others := data.names(unwanted)),
-        notices=(_kept_most(most, others),),
+        notices=(_kept_most(most, others, given if usual else None),),
         methods=f"The variables were those of {given:,} that had the largest variances.",
     )
-    return step.apply(data).after(step)
+    return data.without_variables(unwanted).after(step)
 
 
-def _kept_most(most: int, others: Sequence[str]) -> Notice:
+def _kept_most(most: int, others: Sequence[str], everything: int | None) -> Notice:
     return Notice(
         "most-variable",
         "routine",
         f"Kept the {most:,} variables that vary most, and left out {listing(others, 3)}.",
-        (Remedy("Keep all", {"most_variable": None}),),
+        (Remedy("Keep all", {"most_variable": everything}),),
     )

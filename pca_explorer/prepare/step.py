@@ -11,9 +11,11 @@ import numpy as np
 from pca_core import Progress, Scaling
 from pca_core.permutation import Ties, offset_each_other
 from pca_explorer.arrays import Floats, Indices, Mask
-from pca_explorer.choices import Settings
+from pca_explorer.choices import Kind, Settings
 from pca_explorer.notice import Notice, amount
 from pca_explorer.tables.labels import Labels
+
+ORIGINAL_UNITS = "original units"
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,8 @@ class Matrix:
     categories: tuple[Categories, ...] = ()  # their indicators come after the numbers
     levelled: bool = False  # each row's own level was taken out of its numbers
     batches: Indices | None = None  # (rows,): the groups whose means were taken out
+    kind: Kind = "plain"  # the one in effect
+    units: str = ORIGINAL_UNITS  # of what `undo` gives, to follow "in"
     left_out: tuple[tuple[str, Indices], ...] = ()  # each reason with its table rows
     filled: Mask | None = None  # cells that were gaps; None if there are none
     rank: int = 0  # the components that those were estimated from
@@ -240,8 +244,14 @@ class Matrix:
         return values
 
     def undo(self, values: Floats, variables: Sequence[int] | None = None) -> Floats:
-        """(..., variables) values in the original units. Of all variables, unless told."""
+        """(..., variables) values in `units`. Of all variables, unless told."""
         names = self.variables if variables is None else [self.variables[i] for i in variables]
         for step in reversed(self.steps):
             values = step.undo(values, names)
         return values
+
+    def original(self, variables: Sequence[int]) -> Floats:
+        """These variables of every row, in `units`. A part of a whole needs its row for that."""
+        if self.kind == "composition":
+            return self.undo_rows(self.values, self.rows)[:, variables]
+        return self.undo_rows(self.values[:, variables], self.rows, variables)

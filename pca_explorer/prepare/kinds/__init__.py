@@ -1,0 +1,147 @@
+"""Prepare each kind of data as its field does, or offer to."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from pca_core import Scaling
+from pca_explorer.choices import CHOICES, Kind, Settings
+from pca_explorer.notice import InputError, Notice, Remedy, listing
+from pca_explorer.prepare.kinds import composition, counts, intensities, spectra
+from pca_explorer.prepare.kinds.looks import look
+from pca_explorer.prepare.kinds.recipe import (
+    Recipe,
+    as_kind,
+    as_plain,
+    enough,
+    unused_choices,
+)
+from pca_explorer.prepare.step import Context, Matrix, Step
+
+
+@dataclass(frozen=True)
+class About:
+    noun: str
+    sign: str  # by which such data are known
+    does: str  # what their recipe does, in short
+    scaling: Scaling
+    recipe: Callable[[Matrix, Settings], Recipe]
+
+
+KINDS: dict[Kind, About] = {
+    "counts": About(
+        "counts",
+        "These look like sequencing counts",
+        "each row is corrected for its depth, and the variance is evened out",
+        "none",
+        counts.recipe,
+    ),
+    "intensities": About(
+        "intensities",
+        "These look like intensities, as from a mass spectrometer",
+        "each row is brought to the same median, and logarithms are taken",
+        "standard",
+        intensities.recipe,
+    ),
+    "spectra": About(
+        "spectra",
+        "These look like spectra",
+        "each is corrected for its baseline and overall strength",
+        "none",
+        spectra.recipe,
+    ),
+    "composition": About(
+        "parts of a whole",
+        "The rows add up to about the same total, like parts of a whole",
+        "ratios between the parts are compared, so that the fixed total does not mislead",
+        "none",
+        composition.recipe,
+    ),
+}
+
+
+def learn(data: Matrix, context: Context) -> Matrix:
+    settings, kind = context.settings, context.settings.kind
+    if kind == "auto" and len(unused_choices("plain", settings)) > len(
+        unused_choices("spectra", settings)
+    ):
+        kind = "spectra"  # a derivative or a range says as much
+    if kind not in ("auto", "plain"):
+        return _prepared(data, kind, settings, _chosen(kind, settings))
+    data = _told(data, *_unused("plain", settings))
+    whole = data.labels.table.matrix(data.variables) if data.left_out else data.values
+    if not (found := look(whole, data.variables)):
+        return data
+    # Whoever asks for logarithms is preparing the data by hand.
+    if kind == "plain" or not found.clear or settings.log != "none":
+        return _told(data, _offer(found.kind, settings))
+    try:
+        return _prepared(data, found.kind, settings, _guessed(found.kind, settings))
+    except InputError as error:
+        return _told(data, _hindered(found.kind, error.notice))
+
+
+def _prepared(data: Matrix, kind: Kind, settings: Settings, notice: Notice) -> Matrix:
+    given = enough(data, settings, "of numbers")
+    step, notices = KINDS[kind].recipe(given, settings), [notice, *_unused(kind, settings)]
+    if kind == "spectra":
+        series = spectra.wavelengths(given.variables)
+        if beside := [name for name in given.variables if name not in series]:
+            roles = data.labels.roles | dict.fromkeys(beside, "ignored")
+            data = replace(data, labels=replace(data.labels, roles=roles))
+            notices.append(_no_wavelengths(beside))
+    step = replace(step, notices=tuple(notices))
+    scaling = settings.scaling or KINDS[kind].scaling
+    found = replace(
+        step.apply(data), kind=kind, units=step.units, scaling=scaling, levelled=True, faults=()
+    )
+    return found.after(step)
+
+
+def _told(data: Matrix, *notices: Notice) -> Matrix:
+    return data.after(Step(notices=notices)) if notices else data
+
+
+def _chosen(kind: Kind, settings: Settings) -> Notice:
+    message = f"Prepared as {KINDS[kind].noun}: {KINDS[kind].does}."
+    return Notice("kind-chosen", "routine", message, (as_plain(settings),))
+
+
+def _guessed(kind: Kind, settings: Settings) -> Notice:
+    message = f"{KINDS[kind].sign}, so {KINDS[kind].does}."
+    remedies = Remedy("That is right", {"kind": kind}), as_plain(settings)
+    return Notice("kind-guessed", "warning", message, remedies)
+
+
+def _offer(kind: Kind, settings: Settings) -> Notice:
+    about, asking = KINDS[kind], settings.kind == "auto"
+    yes = Remedy(f"Prepare as {about.noun}", as_kind(kind, settings))
+    return Notice(
+        "kind-offered",
+        "warning" if asking else "routine",
+        f"{about.sign}. Usually {about.does}.",
+        (yes, Remedy("Leave as they are", {"kind": "plain"})) if asking else (yes,),
+    )
+
+
+def _hindered(kind: Kind, cause: Notice) -> Notice:
+    message = f"{KINDS[kind].sign}, but were not prepared as such. {cause.message}"
+    return Notice("kind-offered", "warning", message, cause.remedies)
+
+
+def _unused(kind: Kind, settings: Settings) -> list[Notice]:
+    if not (names := unused_choices(kind, settings)):
+        return []
+    labels = [f"“{wording.label}”" for name in names if (wording := CHOICES[name].wording)]
+    noun = KINDS[kind].noun if kind in KINDS else "ordinary measurements"
+    remedy = Remedy("Take that back", {name: CHOICES[name].default for name in names})
+    message = f"Your choice of {listing(labels)} has no effect on {noun}."
+    return [Notice("choice-unused", "warning", message, (remedy,))]
+
+
+def _no_wavelengths(names: list[str]) -> Notice:
+    return Notice(
+        "not-wavelengths",
+        "routine",
+        f"Only the wavelengths of spectra are analysed, and not {listing(names)}. Other columns "
+        "can still colour the points, and be compared with the components.",
+    )

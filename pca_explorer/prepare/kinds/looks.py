@@ -1,0 +1,94 @@
+"""What kind of data a table looks like. A sample of it decides, whichever rows are left out."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pca_core.base import divide
+from pca_explorer.arrays import Floats, spread_out
+from pca_explorer.choices import Kind
+from pca_explorer.prepare.kinds.spectra import wavelengths
+
+_ROWS, _CELLS, _COLUMNS = 200, 200_000, 2000
+_GENES = re.compile(r"(?i)ens[a-z]*[gt]\d|gene|fbgn|at\dg\d|[a-z]*otu|asv|(\w{3}-)?mir-?\d")
+_NO_SIGNAL = re.compile(
+    r"(?i)(pixel|px|sku|product|item|q|question|day|week|month|year|yr|hour|age|time)(?![a-z])"
+)
+
+
+class Look(NamedTuple):
+    kind: Kind
+    clear: bool = False  # so that its recipe is taken unasked
+
+
+def look(values: Floats, names: Sequence[str]) -> Look | None:
+    if len(names) < 3:
+        return None
+    rows = values[spread_out(len(values), min(_ROWS, max(8, _CELLS // len(names))))]
+    with np.errstate(all="ignore"):
+        if len(names) >= 20 and not _named(_NO_SIGNAL, names):
+            if _spectra(rows, names):
+                return Look("spectra")
+            if not _add_up(rows) and (found := _signals(rows, names)):
+                return found
+        return Look("composition") if _add_up(rows) else None
+
+
+def _named(pattern: re.Pattern[str], names: Sequence[str]) -> bool:
+    some = names[:: max(1, len(names) // 20)]
+    return 2 * sum(bool(pattern.match(name)) for name in some) > len(some)
+
+
+def _spectra(rows: Floats, names: Sequence[str]) -> bool:
+    """A long numbered series, along which the rows differ from each other smoothly."""
+    middle = max(0, len(names) // 2 - _COLUMNS // 2)
+    rows = rows[:, middle : middle + _COLUMNS]
+    centred = np.nan_to_num(rows - divide(np.nansum(rows, axis=0), (~np.isnan(rows)).sum(axis=0)))
+    units = divide(centred, np.linalg.norm(centred, axis=0))
+    alike = (units[:, 1:] * units[:, :-1]).sum(axis=0)
+    # Where one factor moves all columns, they are alike too, but the rows are not smooth.
+    steps, spread = (np.nansum(np.abs(rows[:, lag:] - rows[:, :-lag])) for lag in (1, 10))
+    if len(names) < 40 or not (np.quantile(alike, 0.75) > 0.8 and steps < 0.6 * spread):
+        return False
+    series = [*wavelengths(names).values()]
+    years = len(series) < 250 and all(1750 <= each <= 2110 for each in series)
+    return len(series) >= 40 and not years
+
+
+def _signals(rows: Floats, names: Sequence[str]) -> Look | None:
+    """Counts or intensities: never negative, and of very different sizes."""
+    some = rows[:, spread_out(len(names), _COLUMNS)]
+    cells, highest = some[~np.isnan(some)], np.fmax.reduce(some)
+    positive, highest = cells[cells > 0], highest[highest > 0]
+    if len(highest) < 20 or np.mean(cells < 0) > 0.001 or highest.max() <= 255:
+        return None
+    low, high = np.quantile(highest, [0.05, 0.95])
+    whole, small = np.mean(positive == np.rint(positive)), np.mean(positive < 10)
+    genes = _named(_GENES, names)
+    if whole > 0.999 and high > 20 * low and small > 0.01 and len(names) >= 100:
+        many = len(names) >= (200 if genes else 1000)
+        deep = cells.mean() > 10 and len(positive) > 0.2 * len(cells)
+        return Look("counts", bool(many and deep))
+    if whole > 0.3 and high > 20 * low and genes:  # filtered, or estimated
+        return Look("counts", bool(whole > 0.999 and len(names) >= 1000))
+    # Unlike measurements in mixed units, none is small, and each varies by factors.
+    folds = highest / np.min(some, axis=0, where=some > 0, initial=np.inf)[np.fmax.reduce(some) > 0]
+    if len(names) >= 50 and high > 20 * low and small < 0.01 and np.median(folds) > 1.5:
+        return Look("intensities")
+    return None
+
+
+def _add_up(rows: Floats) -> bool:
+    """To one total, which columns that varied by themselves would not do."""
+    totals = rows.sum(axis=1)
+    rows, totals = rows[totals > 0], totals[totals > 0]
+    if len(rows) < 5 or rows.min() < 0:
+        return False
+    whole = np.median(totals)
+    miss = np.sort(np.abs(totals - whole))[int(0.9 * len(totals))]
+    familiar = any(abs(whole / each - 1) < 0.03 for each in (1, 100, 1000, 1e6))
+    if miss > whole * (0.02 if familiar else 1e-4) or miss >= 0.4 * rows.var(axis=0).sum() ** 0.5:
+        return False
+    return bool(np.ptp(np.sort(rows), axis=0).any())  # or they are ranks, or ticks in one box
