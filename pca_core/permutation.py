@@ -158,4 +158,4 @@ def _before_closing(variances: Floats) -> Floats:
     if parts < 3:
         return np.full(parts, np.sqrt(2))
     own = np.maximum(variances - variances.mean() / (parts - 1), 0) * parts / (parts - 2)
-    return np.sqrt(divide(own, variances))
+    return np.asarray(np.sqrt(divide(own, variances)))
