@@ -176,3 +176,12 @@ def test_a_survey_tools_columns_under_joined_headers(read):
 def test_a_field_grid_beside_one_yield_is_asked_about(read):
     row, col = np.mgrid[1:13, 1:6].reshape(2, -1)
     assert asked(read(text(measured(60, x=row, y=col)[["x", "y", "a"]]))) == {"x", "y"}
+
+
+def test_masses_beside_samples_on_two_scales(read, notice):
+    rng = np.random.default_rng(0)
+    sizes = rng.lognormal(10, 1, (40, 1)) * rng.lognormal(0, 0.2, (40, 6)) * np.repeat([1, 900], 3)
+    frame = pd.DataFrame(sizes, columns=["KO1", "KO2", "KO3", "WT1", "WT2", "WT3"])
+    frame.insert(0, "mz", rng.uniform(100, 900, 40).round(4))
+    offer = notice(read(text(frame)), "samples-in-columns").remedies[0]
+    assert read(text(frame), **offer.changes).number_names == tuple(map(str, frame.mz))

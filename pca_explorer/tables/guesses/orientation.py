@@ -138,6 +138,13 @@ def _by_evidence(grid: Grid, class_row: bool) -> Turning:
             return Turning.LIKELY  # species by site
     if called or (one_scale and whole and (titled or symbols)) or (accessions and whole):
         return Turning.LIKELY
+    # Two tissues or batches may be on two scales.
+    if (
+        titled
+        and agreement > 0.6
+        and (replicates or _are_replicates([names[at] for at in numeric]))
+    ):
+        return Turning.LIKELY
     if _are_spectra(sample.values[:, 0], top, rows) and not possible[0]:
         return Turning.LIKELY
     if not sized or dated or (labels and _cases(labels)):

@@ -125,7 +125,7 @@ def _is_axis(name: str, values: Floats, grid: Grid) -> bool:
     """Whether a first column of numbers names the variables, as wavelengths do."""
     titled = _NAMING.fullmatch(name) or (not name and any(grid.names))
     if not grid.options.first_guesses:
-        titled = titled or re.search(r"\b(id|geneid|entrez\w*)\b", words(name)) is not None
+        titled = titled or re.search(r"\b(id|geneid|entrez\w*|m ?z)\b", words(name)) is not None
     return bool(titled or is_ordered(values) or grid.sample.words[:, 0].any())
 
 
