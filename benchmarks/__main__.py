@@ -3,7 +3,18 @@
 import argparse
 from importlib import import_module
 
-PARTS = ("fit", "resampling", "read", "exports", "app", "pages", "lessons", "classroom")
+PARTS = (
+    "fit",
+    "resampling",
+    "kinds",
+    "groups",
+    "read",
+    "exports",
+    "app",
+    "pages",
+    "lessons",
+    "classroom",
+)
 
 
 def main() -> None:

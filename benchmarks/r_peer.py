@@ -11,16 +11,23 @@ NOT_INSTALLED = 3
 SCRIPT = """
 if (!suppressMessages(require({package}, quietly = TRUE))) quit(status = {missing})
 X <- matrix(readBin("table.bin", "double", {cells}), ncol = {variables}, byrow = TRUE)
-times <- replicate(2, system.time(capture.output(result <- {call}))[["elapsed"]])
+{setup}
+times <- replicate({runs}, system.time(capture.output(result <- {call}))[["elapsed"]])
 cat(min(times))
 """
 
 
-def r_seconds(package: str, call: str, X: Floats) -> float | None:
-    """The best of two runs of `call` on X; None, with a printed line, if R or the package lacks."""
+def r_seconds(package: str, call: str, X: Floats, setup: str = "", runs: int = 2) -> float | None:
+    """The best time of `call` on X; None, with a printed line, if R or the package lacks."""
     if shutil.which("Rscript"):
         script = SCRIPT.format(
-            package=package, missing=NOT_INSTALLED, cells=X.size, variables=X.shape[1], call=call
+            package=package,
+            missing=NOT_INSTALLED,
+            cells=X.size,
+            variables=X.shape[1],
+            call=call,
+            setup=setup,
+            runs=runs,
         )
         with tempfile.TemporaryDirectory() as folder:
             X.tofile(Path(folder, "table.bin"))

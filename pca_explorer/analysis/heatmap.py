@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
 import numpy as np
 
@@ -47,21 +48,28 @@ class Heatmap:
         return np.bincount(places, minlength=shape[0] * shape[1]).reshape(shape)
 
 
-def by_components(result: Result) -> bool:
-    """Whether variables are chosen by their loadings: once standardized, all vary alike."""
-    return result.scaling == "standard" and len(result.variables) > result.view.heatmap_variables
+def chosen_by(result: Result) -> Literal["all", "position", "loadings", "variance"]:
+    """Neighbouring wavelengths say the same, and once standardized all variables vary alike."""
+    if len(result.variables) <= result.view.heatmap_variables:
+        return "all"
+    if result.data.kind == "spectra":
+        return "position"
+    return "loadings" if result.scaling == "standard" else "variance"
 
 
 def heatmap_job(result: Result) -> Job[Heatmap]:
-    label, most = "Order the heatmap", result.view.heatmap_variables
-    key = label, min(most, len(result.variables)), by_components(result) and result.k
+    label, most = "Order the heatmap", min(result.view.heatmap_variables, len(result.variables))
+    key = label, most, chosen_by(result) == "loadings" and result.k
     return Job(label, result.fitted.long_results, key, partial(_heatmap, result), quick=True)
 
 
 def _chosen(result: Result) -> Indices:
     model, most = norm(result).model, result.view.heatmap_variables
-    if by_components(result):
-        return np.sort(strongest(model.loadings[:, : result.k], most))
+    match chosen_by(result):
+        case "position":
+            return np.linspace(0, len(result.variables) - 1, most).round().astype(np.intp)
+        case "loadings":
+            return np.sort(strongest(model.loadings[:, : result.k], most))
     return np.sort(largest(model.variances, most))
 
 

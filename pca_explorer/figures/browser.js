@@ -57,7 +57,7 @@ const pcaFigures = (() => {
   }
 
   // A heatmap's names shrink to their cells, and go if unreadable. Zooming in brings them back.
-  async function fitNames(plot) {
+  async function fitNames(plot, rounds = 3) {
     if (!plot.data?.some(({ meta }) => meta === "cells")) return;
     const changes = {};
     for (const name of ["xaxis", "yaxis", "yaxis3"].filter((name) => plot._fullLayout[name] && plot.layout[name].ticktext)) {
@@ -68,7 +68,8 @@ const pcaFigures = (() => {
         Object.assign(changes, { [`${name}.showticklabels`]: fits, [`${name}.tickfont.size`]: size });
       }
     }
-    if (Object.keys(changes).length) await Plotly.relayout(plot, changes).then(() => fitNames(plot));
+    // Each axis's names change the other's room, which in a tiny figure may never settle.
+    if (rounds && Object.keys(changes).length) await Plotly.relayout(plot, changes).then(() => fitNames(plot, rounds - 1));
   }
 
   // The density of all rows gives way to those of single groups, named by code, while any is hidden.
@@ -84,7 +85,7 @@ const pcaFigures = (() => {
     await Plotly.react(plot, figure.data, figure.layout, { ...CONFIG, ...config });
     await fitNames(plot);
     if (first) {
-      plot.on("plotly_relayout", () => fitNames(plot));
+      plot.on("plotly_relayout", (change) => Object.keys(change).join().includes("tickfont") || fitNames(plot));
       plot.on("plotly_restyle", () => plot.layout.images && Plotly.relayout(plot, { images: shaded(plot) }));
       plot.on("plotly_afterplot", () => untangle(plot, plot.paper));
       untangle(plot, paper);
@@ -115,6 +116,8 @@ const pcaFigures = (() => {
     for (const axis of ["xaxis", "yaxis"]) {
       if (shown.zoomed && layout[axis]) layout[axis] = { ...layout[axis], range: shown.layout[axis].range };
     }
+    // Without a gap a heatmap is one pixel a cell, which many programs blur as they enlarge it.
+    if (page.format === "svg") figure.data.filter(({ type }) => type === "heatmap").forEach((trace) => (trace.ygap ||= 1e-6));
     const plot = document.body.appendChild(document.createElement("div"));
     plot.style.cssText = "position: fixed; left: -20000px; top: 0";
     try {

@@ -50,7 +50,7 @@ def clustered(
     columns = [each.column for each in strips]
     figure = theme.figure(
         traces,
-        body + _STRIP * len(strips) + _TREE + 130,
+        body + _STRIP * len(strips) + _TREE + 100 + 6 * len(traces),
         xaxis=x_axis | ({"showticklabels": False} if found.averaged else _names(bands, -90)),
         yaxis=_BARE | _names(variables) | {"domain": [0, tops[0]], "range": down[[-1, 0]]},
         xaxis2=tree | {"domain": [0.915, 1], "range": [0, 1.02]},
@@ -64,6 +64,7 @@ def clustered(
     )
     # With the grey switched off, a gap would look like the mean.
     figure["layout"]["legend"] |= {"itemclick": False, "itemdoubleclick": False}
+    figure["layout"]["legend"] |= {"font": {"size": style.font_size - 2}}
     return figure
 
 

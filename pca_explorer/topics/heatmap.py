@@ -8,50 +8,49 @@ import pandas as pd
 
 from pca_explorer.analysis.cloud import Focus
 from pca_explorer.analysis.grouping import Grouping, grouping, is_continuous
-from pca_explorer.analysis.heatmap import TREE_ROWS, Heatmap, by_components, heatmap_job
+from pca_explorer.analysis.heatmap import TREE_ROWS, Heatmap, chosen_by, heatmap_job
 from pca_explorer.analysis.norm import norm, norm_jobs
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import drivers
 from pca_explorer.figures.heatmap import clustered
 from pca_explorer.notice import amount, count, listing, shorten
 from pca_explorer.topics import captions, findings
-from pca_explorer.topics.section import Chart, Listing, Section
+from pca_explorer.topics.section import Chart, Section
 from pca_explorer.topics.topic import Topic
 
 _MOST_STRIPS, _MOST_TRIED = 3, 10
 _FEW_GROUPS = 6  # of a column that gets a strip without being asked for
 _MATCH = 0.8  # of a group lies in a branch, and of the branch in the group
 _UNITS = {
-    "standard": "Standard deviations from the mean",
-    "pareto": "Pareto-scaled difference from the mean",
+    "standard": "Standard deviations",
+    "pareto": "Pareto-scaled difference",
     "none": "Difference from the mean",
 }
 
 
 def section(result: Result, _: Focus) -> Section:
     found, strips = heatmap_job(result).run(), _strips(result)
-    bands = (
-        [f"Band {place} ({count(size, 'row')})" for place, size in enumerate(found.sizes, 1)]
-        if found.averaged
-        else result.row_names(np.argsort(found.bands))
-    )
     variables = result.short_names(found.variables)
-    unit = _UNITS[result.scaling]
-    figure = clustered(found, bands, variables, strips, unit, result.project.style)
+    unit = "Scaled difference" if result.data.categories else _UNITS[result.scaling]
+    figure = clustered(found, _bands(result, found), variables, strips, unit, result.project.style)
     chart = Chart("clustered-heatmap", "Clustered heatmap", figure, _caption(result, found, strips))
-
-    def frame() -> pd.DataFrame:
-        names = [result.variables[index] for index in found.variables]
-        return pd.DataFrame(found.cells, pd.Index(bands, name="Row"), names)
-
     details = [
-        *_matches(
-            found, [each for each in strips if result.labels.roles.get(each.column) == "group"]
-        ),
+        *_matches(found, [s for s in strips if result.labels.roles.get(s.column) == "group"]),
         "A tree splits any table, even one of pure noise, so this alone does not show clusters.",
     ]
-    table = Listing("The heatmap's values, in its order", frame)
-    return Section(_first_split(result, found), details, charts=[chart], listings=[table])
+    return Section(_first_split(result, found), details, charts=[chart])
+
+
+def values(result: Result) -> pd.DataFrame:
+    found = heatmap_job(result).run()
+    names = [result.variables[index] for index in found.variables]
+    return pd.DataFrame(found.cells, pd.Index(_bands(result, found), name="Row"), names)
+
+
+def _bands(result: Result, found: Heatmap) -> list[str]:
+    if found.averaged:
+        return [f"Band {place} ({count(size, 'row')})" for place, size in enumerate(found.sizes, 1)]
+    return result.row_names(np.argsort(found.bands))
 
 
 def _strips(result: Result) -> list[Grouping]:
@@ -72,8 +71,8 @@ def _first_split(result: Result, found: Heatmap) -> str:
     kinds = {
         "higher in": higher & number,
         "lower in": lower & number,
-        "more often" if size > 1 else "with": higher & ~number,
-        "less often" if size > 1 else "without": lower & ~number,
+        "more often with" if size > 1 else "with": higher & ~number,
+        "less often with" if size > 1 else "without": lower & ~number,
     }
     ways = [
         f"{words} {listing(result.short_names(found.variables[top[chosen]]))}"
@@ -114,17 +113,20 @@ def _caption(result: Result, found: Heatmap, strips: Sequence[Grouping]) -> str:
         )
     else:
         rows += ", each as one column"
-    chosen = "vary most"
-    if by_components(result):
-        chosen = f"go most with the {findings.components(result.k)} kept"
+    prepared = result.data.scales or result.data.kind != "plain" or result.data.batches is not None
+    these = f"Of {len(result.variables):,} variables, these are"
+    chosen = {
+        "all": "",
+        "position": f"{these} {shown}, evenly spaced along the spectrum.",
+        "variance": f"{these} the {shown} that vary most.",
+        "loadings": f"{these} the {shown} that go most with the {findings.components(result.k)} "
+        "kept. Chosen that way, even noise shows a pattern.",
+    }
     return captions.join(
         f"{rows}.",
-        f"Of {len(result.variables):,} variables, these are the {shown} that {chosen}."
-        if shown < len(result.variables)
-        else "",
-        "Chosen that way, even noise shows a pattern." if by_components(result) else "",
+        chosen[chosen_by(result)],
         "Orange is above a variable's mean and blue below"
-        + (", after the data's preparation" if result.data.scales else "")
+        + (", after the data's preparation" if prepared else "")
         + f"; the colours stop at ±{amount(found.reach)}.",
         "A category is orange in the rows that have it, and more so the rarer it is."
         if found.variables.max() >= result.data.numbers
@@ -152,7 +154,8 @@ def _about_gaps(result: Result, found: Heatmap) -> str:
     if filled is None or not filled[:, found.variables].any():
         return ""
     if found.averaged:
-        return "Averages are of measured cells, and grey has none; only the trees use estimates."
+        grey = ", and grey where there are none" if np.isnan(found.cells).any() else ""
+        return f"Averages are of the measured cells{grey}; only the trees use estimates."
     return "Grey cells were not measured; only the trees use estimates of them."
 
 

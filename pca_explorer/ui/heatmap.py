@@ -1,15 +1,21 @@
 """The heatmap's tab."""
 
+from functools import partial
+
 import streamlit as st
 
 from pca_explorer.analysis.result import Result
 from pca_explorer.choices import View
-from pca_explorer.topics.heatmap import CLUSTERED
-from pca_explorer.ui import controls, show, topics
+from pca_explorer.topics.heatmap import CLUSTERED, values
+from pca_explorer.topics.section import Listing
+from pca_explorer.ui import controls, show, waiting
 
 
 def heatmap_tab(result: Result) -> None:
-    topics.one(CLUSTERED, result)
+    if not waiting.all_run(CLUSTERED.jobs(result)):
+        return
+    show.section(partial(CLUSTERED.build, result))
     if len(result.variables) > min(result.view.heatmap_variables, View.heatmap_variables):
         st.number_input(**controls.declared("heatmap_variables"), step=10, width=220)
     show.note("Point at a cell for its value. Names that do not fit appear as you zoom in.")
+    show.listings([Listing("The heatmap's values, in its order", partial(values, result))])

@@ -9,8 +9,10 @@ from sklearn.metrics import adjusted_rand_score
 from pca_core.trees import ward_tree
 from pca_explorer.analysis.cloud import Focus
 from pca_explorer.analysis.heatmap import heatmap_job
+from pca_explorer.analysis.run import run
 from pca_explorer.exports.report import report_bytes
-from pca_explorer.topics.heatmap import CLUSTERED
+from pca_explorer.topics.heatmap import CLUSTERED, values
+from pca_explorer.ui.samples import sample_project
 from tests.data import VARIABLES, analysed, animals
 from tests.exports.everything import Report
 from tests.ui.pages import Pages
@@ -90,6 +92,14 @@ def test_a_typo_flattens_neither_colours_nor_tree(scaling):
     assert cells(spoiled).mass["animal j9"] > 1000 and "animal j9" in spoiled.charts[0].caption
 
 
+def test_beside_categories_a_typo_flattens_nothing_either():
+    frame = animals()
+    frame.loc[9, "mass"] *= 1000
+    shown = cells(drawn(frame, roles={"home": "variable"}))
+    assert shown.mass.drop("animal j9").std() == pytest.approx(1, abs=0.01)
+    assert {*shown.index[shown["home: north"] > 0]} == {*frame.name[frame.home == "north"]}
+
+
 def test_estimates_are_not_shown_as_values():
     frame = animals()
     frame.loc[::4, "speed"] = np.nan
@@ -97,7 +107,7 @@ def test_estimates_are_not_shown_as_values():
     shown = cells(section)
     assert shown.isna().sum().sum() == 15 and shown.speed[frame.name[::4]].isna().all()
     assert "Grey cells were not measured" in section.charts[0].caption
-    assert section.listings[0].frame().isna().sum().sum() == 15
+    assert values(analysed(frame, missing="estimate")).isna().sum().sum() == 15
 
 
 def test_bands_are_true_averages_of_every_row():
@@ -105,8 +115,8 @@ def test_bands_are_true_averages_of_every_row():
     frame.loc[::3, "v2"] = np.nan
     result = analysed(frame, scaling="none", missing="mean")
     found, section = heatmap_job(result).run(), CLUSTERED.section(result, Focus())
-    values = frame.drop(columns="kind")
-    expected = (values - values.mean()).groupby(found.bands).mean()
+    numbers = frame.drop(columns="kind")
+    expected = (numbers - numbers.mean()).groupby(found.bands).mean()
     assert_allclose(cells(section), expected[cells(section).columns], atol=0.01)
     assert_allclose(np.diff(section.charts[0].figure["data"][0]["x"]), np.bincount(found.bands))
     assert adjusted_rand_score(frame.kind, found.bands < found.row_tree.first_split) == 1
@@ -120,6 +130,11 @@ def test_of_many_variables_those_that_matter_are_shown(scaling, why):
     section = drawn(frame, scaling=scaling, k=1, heatmap_variables=5)
     assert {*cells(section)} == {"v0", "v1", "v70", "v80", "v90"}
     assert f"Of 100 variables, these are the 5 that {why}" in section.charts[0].caption
+
+
+def test_a_spectrum_is_shown_from_end_to_end():
+    result = run(sample_project("spectra").changed({"heatmap_variables": 6}))
+    assert sorted(map(int, values(result))) == [1100, 1380, 1660, 1932, 2212, 2492]
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from pca_explorer.choices import Source
+from pca_explorer.tables.samples import simulated
 from pca_explorer.tables.table import Text
 from pca_explorer.tables.writing.csv import csv_bytes
 
@@ -43,6 +44,7 @@ def _bundled(name: str, group: str) -> bytes:
 
 
 _UCI = "UCI Machine Learning Repository, through scikit-learn"
+_SIMULATED = "simulated, not real"
 _PIXELS = {f"pixel_{row}_{column}": "variable" for row in range(8) for column in range(8)}
 
 EXAMPLES = {
@@ -71,6 +73,38 @@ EXAMPLES = {
         f"Alpaydin and Kaynak; {_UCI}",
         partial(_bundled, "digits", "digit"),
         {"scaling": "none", "k": 10, "arrows": 0, "roles": {**_PIXELS, "digit": "group"}},
+    ),
+    "counts": Example(
+        "Simulated gene counts",
+        "PC1 is the treatment. Call them ordinary measurements (Data, Prepare), and it is only "
+        "how deeply each sample was read.",
+        _SIMULATED,
+        simulated.counts,
+        {"kind": "counts"},
+    ),
+    "spectra": Example(
+        "Simulated spectra of flour",
+        "PC1 is the protein. Call them ordinary measurements (Data, Prepare), and it is only how "
+        "coarsely each flour was ground.",
+        _SIMULATED,
+        simulated.spectra,
+        {"kind": "spectra", "roles": {"protein (%)": "ignored"}, "colour": "protein (%)"},
+    ),
+    "composition": Example(
+        "Simulated minerals in sand",
+        "PC1 and PC2 tell the rivers apart. Call these percentages ordinary measurements (Data, "
+        "Prepare), and PC1 is only how much quartz dilutes the rest.",
+        _SIMULATED,
+        simulated.composition,
+        {"kind": "composition"},
+    ),
+    "customers": Example(
+        "Simulated customers",
+        "Find the three segments on the Groups page. It takes the categories: the numbers alone "
+        "cannot tell families from gourmets.",
+        _SIMULATED,
+        simulated.customers,
+        {"roles": dict.fromkeys(("household", "channel", "favourite", "payment"), "variable")},
     ),
     "four-points": Example(
         "Worked example: four points",
