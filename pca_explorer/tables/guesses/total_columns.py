@@ -9,6 +9,7 @@ from pca_explorer.arrays import Floats, Indices
 from pca_explorer.tables.guesses.arithmetic import slack_of_sum, usual_digit
 from pca_explorer.tables.guesses.roles import Guess, as_words
 from pca_explorer.tables.guesses.rows import TOTAL_WORD
+from pca_explorer.tables.guesses.suspects import on_scale
 
 _TOP = 100
 _NARROW = 60  # up to here, any column may sum up any stretch of the others
@@ -81,15 +82,17 @@ def _parts(top: Floats) -> dict[int, range]:
 def _ranges(top: Floats) -> set[int]:
     """Columns that are the greatest less the least of three or more adjacent others."""
     top = top[~np.isnan(top).any(axis=1)][:30]
-    if top.shape[1] > _NARROW or len(top) < 6:
+    if top.shape[1] > _NARROW or len(top) < 6 or on_scale(top).mean() > 0.5:
         return set()
     digit = usual_digit(top)
-    found = set()
+    slack, found = 1.01 * np.where(digit < 1, digit, 0), set()
     for start in range(top.shape[1] - 2):
         onward = top[:, start:]
         spans = (np.maximum.accumulate(onward, 1) - np.minimum.accumulate(onward, 1))[:, 2:]
-        fits = np.abs(spans[:, :, None] - top[:, None]) <= 1.01 * np.where(digit < 1, digit, 0)
-        for extra, at in np.argwhere(fits.mean(axis=0) >= 0.9).tolist():
+        first_rows = np.abs(spans[:3, :, None] - top[:3, None]) <= slack
+        for extra, at in np.argwhere(first_rows.sum(axis=0) > 1).tolist():
+            if np.mean(np.abs(spans[:, extra] - top[:, at]) <= slack[at]) < 0.9:
+                continue
             parts = onward[:, : extra + 3]
             outside = not start <= at < start + extra + 3
             # Where the least is mostly zero, as among counts, the range is just one of the parts.
