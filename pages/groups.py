@@ -1,9 +1,14 @@
 """Do my groups differ, and are there clusters?"""
 
+from pca_explorer.topics.clusters import CLUSTERS
 from pca_explorer.ui import topics
+from pca_explorer.ui.clusters import find_clusters
 from pca_explorer.ui.workspace import workspace
 
 result = workspace().result
 
 with topics.tabs("groups", result) as topic:
-    topics.one(topic, result)
+    if topic is CLUSTERS:
+        find_clusters(result)
+    else:
+        topics.one(topic, result)

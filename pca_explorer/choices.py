@@ -16,6 +16,7 @@ from pca_explorer.declaration import Choice, Formerly, Option, Trait, Wording
 Whole = Annotated[int, Meta(ge=0, lt=2**31)]
 Count = Annotated[int, Meta(ge=1, lt=2**31)]
 Colour = Annotated[str, Meta(pattern=r"\A#[0-9a-fA-F]{6}\Z")]
+RowSets = Annotated[Mapping[str, str], Trait.NO_OPTION, Formerly({})]
 
 Role = Literal["variable", "categories", "group", "label", "ignored"]
 Mark = Literal[".", ","]
@@ -25,6 +26,7 @@ MatchBy = Literal["labels", "similar", "numbers", "position"]
 
 EVERY_CODE = EVERY_COLUMN = "all"
 ROW_GUESSES = ("keep_units", "keep_limits", "keep_notes", "keep_totals")
+ROW_SETS = ("cluster_names", "saved_groups")
 
 _DELIMITERS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"}
 _ENCODINGS = {
@@ -469,7 +471,7 @@ class View:
 
     k: Annotated[
         Count | None,
-        Option("--k", "components to keep (2)", "N"),
+        Option("--k", "components to keep (2), or 'auto' for the suggestion", "N", word="auto"),
         Wording(
             "Components kept (k)",
             "How many of the new axes to keep. More keep more of the variation, and simplify less.",
@@ -518,6 +520,28 @@ class View:
         Option("--confidence", "of the outlier limits (0.95)", "P"),
         Wording("Confidence of the limits"),
     ] = 0.95
+    clusters: Annotated[
+        Annotated[int, Meta(ge=1, le=24)] | Literal["auto"] | None,
+        Option("--clusters", "cut the rows into N, or 'auto' to find clusters", "N", word="auto"),
+        Wording("Clusters"),
+        Formerly(None),
+        Trait.ANY_TABLE,
+    ] = None
+    cluster_method: Annotated[
+        Literal["kmeans", "ward"],
+        Option("--cluster-method", "(kmeans)"),
+        Wording(
+            "Cluster method",
+            "k-means gives each row to the nearest of some centres. Ward's linkage joins the "
+            "closest rows step by step.",
+            {"kmeans": "k-means", "ward": "Ward's linkage"},
+        ),
+        Formerly("kmeans"),
+        Trait.ANY_TABLE,
+    ] = "kmeans"
+    # Each name with its rows, as `analysis/row_sets.py` packs them.
+    cluster_names: RowSets = field(default_factory=dict)
+    saved_groups: RowSets = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -573,6 +597,7 @@ class Resolved:
     estimate_rank: Whole | None = None
     max_components: Count | None = None
     kind: Kind = "plain"
+    clusters: Count | None = None
     # As used, where there is such a file.
     joined_options: ReadOptions | None = None
     matching: Matching | None = None
@@ -617,7 +642,7 @@ class Project:
         options, counted_under = _reread(self.options, changes), self.counted_under
         resolved, opened_from = self.resolved, self.opened_from
         has_rows = settings.excluded_rows or settings.excluded_groups or view.row is not None
-        if has_rows or (opened_from and resolved):
+        if has_rows or view.cluster_names or view.saved_groups or (opened_from and resolved):
             counted_under = counted_under or self.options
         if options != self.options and not opened_from:
             resolved = None

@@ -18,6 +18,7 @@ class Option:
     typed_as: Mapping[Any, Any] = field(default_factory=dict)  # values with another spelling
     from_one: bool = False  # the field counts from 0, and people from 1
     gives: object = None  # in a mapping: the option names a key, and gives it this value
+    word: str = ""  # that it takes besides a whole number
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,6 +13,7 @@ import numpy as np
 from pca_explorer.analysis.as_read import as_read
 from pca_explorer.analysis.resolved import settled, spans
 from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.row_sets import with_rows_moved
 from pca_explorer.arrays import Indices
 from pca_explorer.choices import EVERY_CODE, ROW_GUESSES, Part, Project, ReadOptions, Resolved, Role
 from pca_explorer.notice import InputError, Notice, Remedy, count, listing
@@ -191,7 +192,9 @@ def _recounted(project: Project, positions: Indices) -> Project:
     changes: dict[str, Any] = {"excluded_rows": tuple(np.flatnonzero(left_out).tolist())}
     if project.view.row is not None:  # if it is gone, the next one
         changes["row"] = int(np.argmax(positions >= project.view.row))
-    return project.changed(changes)
+    kept = np.flatnonzero(positions >= 0)
+    view = with_rows_moved(project.view, positions[kept], kept)
+    return replace(project, view=view).changed(changes)
 
 
 def _other_roles(table: Table, saved: Resolved) -> dict[str, Role]:

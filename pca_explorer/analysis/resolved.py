@@ -7,6 +7,7 @@ import numpy as np
 
 from pca_explorer.analysis.as_read import as_read
 from pca_explorer.analysis.cache import cached
+from pca_explorer.analysis.clusters import clusters
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.second_files import as_used
 from pca_explorer.choices import Resolved, Role
@@ -39,6 +40,7 @@ def settled(result: Result) -> dict[str, Any]:
         "k": result.k,
         "estimate_rank": result.data.rank if estimated else None,
         "max_components": None if result.model.complete else result.components,
+        "clusters": result.view.clusters and clusters(result).count,
     }
 
 

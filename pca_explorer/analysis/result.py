@@ -29,6 +29,7 @@ class Result:
     told: tuple[Notice, ...] = ()  # about the change that led here
     derived: Table | None = None  # columns from the analysis, for the same rows as `table`
     derived_from: Hashable = ()  # stands for their values in the key of a cache
+    about_derived: tuple[Notice, ...] = ()
 
     @property
     def view(self) -> View:
@@ -54,7 +55,8 @@ class Result:
 
     @property
     def notices(self) -> tuple[Notice, ...]:
-        return self.fitted.notices + (self.new.notices if self.new else ()) + self.told
+        new = self.new.notices if self.new else ()
+        return self.fitted.notices + new + self.told + self.about_derived
 
     @property
     def rows(self) -> int:
@@ -111,6 +113,10 @@ class Result:
         """The column that colours the points, or nothing."""
         if self.view.colour == "" or self.view.colour in self.labels.columns:
             return self.view.colour or ""
+        if self.view.clusters and self.derived:
+            name, clusters = next(iter(self.derived.texts.items()))
+            if len(clusters.values) > 1:
+                return name
         return next(iter(self.labels.groups or self.labels.with_role("categories")), "")
 
     @property

@@ -90,7 +90,7 @@ def analyse(
         result = _fitted(project, table, result if same_fit else None, progress)
     if told := about_format_1(result):
         result = replace(result, told=result.told + told)
-    return with_derived(with_record(result), progress)
+    return with_record(with_derived(result, progress))
 
 
 def _fitted(

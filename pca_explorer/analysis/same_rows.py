@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from pca_explorer.analysis.row_sets import with_rows_moved
 from pca_explorer.arrays import Indices
 from pca_explorer.choices import Project
 from pca_explorer.tables.table import Table, Text
@@ -13,9 +14,10 @@ _SHAPE = ("sheet", "samples_in", "spread")  # with another, no row is the same
 
 def with_same_rows(project: Project, before: Table, table: Table) -> Project:
     """The project, whose rows were chosen in `before`, with the same rows of `table` chosen."""
-    settings, row = project.settings, project.view.row
+    settings, view, row = project.settings, project.view, project.view.row
     if any(getattr(before.options, name) != getattr(table.options, name) for name in _SHAPE):
         settings, row = replace(settings, excluded_rows=(), excluded_groups={}), None
+        view = replace(view, cluster_names={}, saved_groups={})
     old, new = _same_rows(before, table)
     excluded, groups = np.isin(old, settings.excluded_rows), dict(settings.excluded_groups)
     for column in groups.keys() & before.roles.keys():
@@ -36,7 +38,7 @@ def with_same_rows(project: Project, before: Table, table: Table) -> Project:
             excluded_rows=tuple(np.sort(new[excluded]).tolist()),
             excluded_groups={column: values for column, values in groups.items() if values},
         ),
-        view=replace(project.view, row=row),
+        view=replace(with_rows_moved(view, old, new), row=row),
         counted_under=None,
     )
 

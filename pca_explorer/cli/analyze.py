@@ -5,6 +5,7 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from pca_explorer.cli.hints import with_hints
 from pca_explorer.cli.progress import progress
 from pca_explorer.declaration import Choice
 from pca_explorer.exports.project import project_from
-from pca_explorer.notice import InputError, count, listing, shorten
+from pca_explorer.notice import InputError, Notice, count, listing, shorten
 from pca_explorer.tables.gaps import spelled
 from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.table import Table
@@ -35,6 +36,7 @@ _ADDING = (
     "excluded_groups",
     "answer_orders",
 )
+_NO_K = Notice("no-k", "warning", "No component stands out from shuffled data. One is kept.")
 
 
 def analyze(options: Namespace) -> None:
@@ -67,6 +69,8 @@ def _restore_dashes(options: Namespace) -> None:
 
 
 def _result(options: Namespace) -> Result:
+    if suggest_k := options.k == "auto":
+        options.k = None
     saved, typed = project_from(_source(options.file)), typed_choices(options)
     changes = _plain_changes(options, typed)
     before = _as_saved(saved) if saved.opened_from else None
@@ -94,7 +98,14 @@ def _result(options: Namespace) -> Result:
             result = run(result.project.changed({"max_components": needed}), result, report)
     if needed > result.components:
         raise _too_many_components(needed, result.components)
-    return result
+    return _with_suggested_k(result) if suggest_k else result
+
+
+def _with_suggested_k(result: Result) -> Result:
+    with progress((job := parallel_job(result)).label) as report:
+        k = job.run(report).k
+    told = result.told if k else (*result.told, _NO_K)
+    return replace(run(result.project.changed({"k": max(k, 1)}), result), told=told)
 
 
 def _as_saved(project: Project) -> Result | None:

@@ -54,6 +54,10 @@ def whole(text: str, least: int = 1) -> int:
     return int(text)
 
 
+def _whole_or(word: str, text: str) -> int | str:
+    return text if text == word else whole(text)
+
+
 def _meant(option: Option, typed: Any) -> Any:
     if option.from_one:
         return typed - 1
@@ -63,6 +67,8 @@ def _meant(option: Option, typed: Any) -> Any:
 def _accepting(choice: Choice, option: Option) -> dict[str, Any]:
     if option.gives is not None:
         return {"action": _Answer, "const": option.gives, "metavar": option.metavar}
+    if option.word:
+        return {"metavar": option.metavar, "type": partial(_whole_or, option.word)}
     if choice.has(bool):
         return {"action": argparse.BooleanOptionalAction}
     found: dict[str, Any] = {"metavar": option.metavar, "choices": choice.allowed or None}

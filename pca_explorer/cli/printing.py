@@ -13,13 +13,15 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.rotation import rotated_names, rotation
 from pca_explorer.analysis.variables import strongest, suitability
 from pca_explorer.notice import Notice, count, shorten
-from pca_explorer.topics import findings, flags
+from pca_explorer.topics import cluster_words, findings, flags
 
 _LISTED = 30
 
 
 def notices(result: Result, with_diagnostics: bool) -> list[Notice]:
     found = list(result.notices)
+    if result.view.clusters:
+        found += cluster_words.notices(result)
     if with_diagnostics:
         if isinstance(adequacy := suitability(result), Notice):
             found.append(adequacy)
@@ -55,6 +57,8 @@ def document(result: Result, with_diagnostics: bool) -> dict[str, Any]:
         found |= _diagnostics(result)
     if new := screen_new(result):
         found["new_rows"] = _new_rows(result, new)
+    if result.view.clusters:
+        found["clusters"] = cluster_words.document(result)
     return found
 
 
@@ -115,6 +119,8 @@ def summary(result: Result, with_diagnostics: bool) -> str:
         rotated = rotated_names(result)
         parts.append(_variables("Varimax loadings", result, rotation(result).loadings, rotated))
         parts.append(_flags(result, screen(result)))
+    if result.view.clusters:
+        parts.append("\n".join(cluster_words.summary(result)))
     if new := screen_new(result):
         parts.append(_flags(result, new))
     return "\n\n".join(parts)

@@ -14,7 +14,7 @@ from pca_explorer.notice import count, listing
 from pca_explorer.prepare.gaps import FOR_GAPS
 from pca_explorer.tables.join import Joined
 from pca_explorer.tables.table import Table
-from pca_explorer.topics import captions, findings
+from pca_explorer.topics import captions, cluster_words, findings
 
 _SCALINGS = {
     "standard": "centred and divided by their standard deviations",
@@ -47,6 +47,7 @@ def paragraph(result: Result) -> str:
         "Each component's sign makes its largest weight positive"
         + (f", except for {flipped}." if flipped else "."),
         _screening(result),
+        cluster_words.methods(result),
     )
 
 
@@ -121,6 +122,7 @@ def settings(result: Result) -> dict[str, str]:
         "scaling": findings.scaling(result),
         "estimate_rank": result.data.filled is not None and str(result.data.rank),
         "k": result.k,
+        "cluster_method": project.view.clusters and project.view.cluster_method,
         "flips": _flipped(result),
         "confidence": f"{100 * result.view.confidence:g}%",
     }

@@ -4,6 +4,7 @@ import numpy as np
 
 from pca_core import Progress
 from pca_explorer.analysis.cache import run_all
+from pca_explorer.analysis.derived import of_new_rows
 from pca_explorer.analysis.outliers import OUTCOMES, Screening, screen, screen_new, screening_jobs
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Indices
@@ -22,7 +23,8 @@ def new_rows_csv(result: Result, progress: Progress | None = None) -> bytes:
     run_all(screening_jobs(result), progress)
     new = screen_new(result)
     assert new is not None
-    return csv_bytes([*identity(new.labels, new.rows), *measures(result, new), *marks(new)])
+    own = [*identity(new.labels, new.rows), *of_new_rows(result)]
+    return csv_bytes([*own, *measures(result, new), *marks(new)])
 
 
 def rows_csv(result: Result, rows: Indices) -> bytes:

@@ -11,6 +11,7 @@ from pca_core import DataError, Progress
 from pca_core.base import stage
 from pca_explorer.analysis.cache import Job, run_all
 from pca_explorer.analysis.categories import likeliest
+from pca_explorer.analysis.derived import of_new_rows
 from pca_explorer.analysis.outliers import (
     Screening,
     screen,
@@ -67,7 +68,7 @@ def plans(result: Result) -> list[Plan]:
             Plan("Scores", result.rows, naming + k + 2, lambda: Sheet(scores.score_columns(result)))
         )
     if new := result.new:
-        width = len(new.labels.roles) + k + _ADDED_COLUMNS
+        width += len(new.labels.roles) - len(labels.roles)
         found.append(Plan("New rows", new.labels.table.rows, width, partial(_new_rows, result)))
     for topic in _topics(result):
         for sheet in topic.sheets(result):
@@ -135,7 +136,9 @@ def _new_rows(result: Result) -> Sheet:
     new = screen_new(result)
     assert new is not None
     empty = np.setdiff1d(np.arange(new.labels.table.rows), new.rows)
-    return _rows(result, new, ((FOR_GAPS, empty),))
+    total = new.labels.table.rows
+    derived = [(name, spread(cells, new.rows, total)) for name, cells in of_new_rows(result)]
+    return _rows(result, new, ((FOR_GAPS, empty),), derived=derived)
 
 
 def _rows(

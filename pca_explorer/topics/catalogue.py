@@ -3,6 +3,7 @@
 from pca_explorer.analysis.result import Result
 from pca_explorer.topics import (
     categories,
+    clusters,
     components,
     explore,
     links,
@@ -28,6 +29,8 @@ TOPICS = [
     variables.CONTRIBUTIONS,
     variables.CORRELATIONS,
     variables.VARIMAX,
+    clusters.CLUSTERS,
+    clusters.SAVED_GROUPS,
     CLUSTERED,
     reconstruction.OVERLAY,
     reconstruction.ERRORS,

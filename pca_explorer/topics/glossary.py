@@ -53,6 +53,9 @@ TERMS = {
     "FAMD": "Factor analysis of mixed data: a PCA in which categories count alongside numbers.",
     "MCA": "Multiple correspondence analysis: a PCA of categories.",
     "supplementary": "Shown for comparison, without any influence on the components.",
+    "silhouette": (
+        "How much nearer rows are to their own cluster than to the next: 1 at best, 0 on a border."
+    ),
     "convex hull": "The shape of a rubber band around the points.",
     "KMO": (
         "Kaiser–Meyer–Olkin, from 0 to 1: how much of the correlation is shared by many variables."

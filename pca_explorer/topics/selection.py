@@ -3,9 +3,9 @@
 import pandas as pd
 
 from pca_explorer.analysis.result import Result
-from pca_explorer.analysis.selection import differences
+from pca_explorer.analysis.selection import common_categories, differences
 from pca_explorer.arrays import Indices
-from pca_explorer.notice import amount, count, shorten
+from pca_explorer.notice import amount, count, percent, shorten
 from pca_explorer.topics.section import Listing, Section
 
 
@@ -15,6 +15,11 @@ def selection(result: Result, points: Indices) -> Section:
         f"{shorten(each.variable)} is {'higher' if each.deviations > 0 else 'lower'}: "
         f"{amount(each.selected)}, against {amount(each.others)} in the other rows."
         for each in found[:3]
+    ]
+    details += [
+        f"{shorten(result.table.short(each.column))} is {shorten(each.category or '')} in "
+        f"{percent(each.inside[0])}, against {percent(each.outside[0])} of the other rows."
+        for each in common_categories(result, points)[:2]
     ]
 
     def frame() -> pd.DataFrame:

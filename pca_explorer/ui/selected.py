@@ -5,8 +5,12 @@ from functools import partial
 import streamlit as st
 
 from pca_explorer.analysis import frames
+from pca_explorer.analysis.derived.saved import SAVED, saving
 from pca_explorer.analysis.result import Result
+from pca_explorer.arrays import Indices
 from pca_explorer.exports.scores import rows_csv
+from pca_explorer.notice import shorten
+from pca_explorer.tables.guesses.names import unused
 from pca_explorer.topics.selection import selection
 from pca_explorer.ui import show
 from pca_explorer.ui.workspace import workspace
@@ -18,6 +22,7 @@ _LISTED_COLUMNS = 60
 def selected_rows(result: Result) -> None:
     space = workspace()
     points = result.points_of(space.page.focus.selected)
+    saved_groups(result)
     if not len(points):
         return
     rows, part = result.data.rows[points], selection(result, points)
@@ -33,6 +38,7 @@ def selected_rows(result: Result) -> None:
                 on_click="ignore",
             )
             st.button("Clear selection", on_click=_clear)
+        _save(result, rows)
         columns = [*result.table.roles]
         show.table(
             frames.as_read(result.table, rows[:_LISTED_ROWS], columns[:_LISTED_COLUMNS]),
@@ -41,6 +47,54 @@ def selected_rows(result: Result) -> None:
         if len(rows) > _LISTED_ROWS or len(columns) > _LISTED_COLUMNS:
             show.note("The table shows the first rows and columns. The download has them all.")
         show.listings(part.listings)
+
+
+def _save(result: Result, rows: Indices) -> None:
+    usual = unused("Picked", result.view.saved_groups)
+
+    def save() -> None:
+        groups = saving(result, rows, st.session_state["group name"].strip() or usual)
+        workspace().change({"saved_groups": groups, "colour": SAVED.name_in(result)})
+        _clear()
+
+    with (
+        st.form("save group", clear_on_submit=True, border=False),
+        st.container(horizontal=True),
+    ):
+        st.text_input(
+            "Name of the group",
+            key="group name",
+            placeholder="A name for these rows",
+            max_chars=60,
+            label_visibility="collapsed",
+            width=240,
+        )
+        st.form_submit_button(
+            "Save as a group",
+            help="Saved groups colour the plots and go into the exports. A name that is in use "
+            "adds the rows to that group.",
+            on_click=save,
+        )
+
+
+def saved_groups(result: Result) -> None:
+    """Each can be taken away where it was made."""
+
+    def remove(name: str) -> None:
+        last = len(result.view.saved_groups) == 1 and result.colour == SAVED.name_in(result)
+        workspace().change({"saved_groups": {name: None}} | ({"colour": None} if last else {}))
+
+    if result.view.saved_groups:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption("Saved groups", width="content")
+            for name in result.view.saved_groups:
+                st.button(
+                    show.literal(shorten(name)),
+                    f"remove group {name}",
+                    "Remove this group. Its rows stay in the analysis.",
+                    partial(remove, name),
+                    icon=":material/close:",
+                )
 
 
 def _clear() -> None:

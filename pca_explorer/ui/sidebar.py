@@ -169,7 +169,8 @@ def _recipe(sample: Sample, generator: Generator) -> None:
     def regenerate(name: str, value: Any) -> Project:
         project = workspace().project
         source = sample_project(sample.key, replace(sample.recipe, **{name: value})).source
-        return replace(project, source=source).changed({"excluded_rows": (), "row": None})
+        view = replace(project.view, row=None, cluster_names={}, saved_groups={})
+        return replace(project, source=source, view=view).changed({"excluded_rows": ()})
 
     def turn(name: str, value: Any) -> None:
         _open(partial(regenerate, name, value))

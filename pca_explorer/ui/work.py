@@ -19,7 +19,7 @@ PASTED_NAME, POINTS_NAME = "Pasted cells", "Playground points"
 # Page choices that only say where the user is, such as the open tab. Undo passes over them.
 PLACES = frozenset(
     {"data_tab", "components_tab", "variables_tab", "groups_tab", "export_tab", "topic", "figure"}
-    | {"step", "playground", "application", "own typing", "own pasting", PASTED}
+    | {"crossed", "step", "playground", "application", "own typing", "own pasting", PASTED}
 )
 
 

@@ -35,7 +35,7 @@ from pca_explorer.ui.work import (
     new_piece,
 )
 
-_ABOUT_THE_DATA = {"target", "figure"}  # page choices that may name a column or a component
+_ABOUT_THE_DATA = {"target", "figure", "crossed"}  # page choices that name a column or component
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_explorer.analysis.cloud import Focus, outlines, score_space
+from pca_explorer.analysis.clusters import clusters
 from pca_explorer.analysis.explanation import explain
 from pca_explorer.analysis.jobs import bootstrap_job, parallel_job, validation_job
 from pca_explorer.analysis.outliers import screen, screen_new
@@ -240,6 +241,28 @@ def _(trial):
 @claim("An association of random categories is not put down to chance", **_MIXED)
 def _(trial):
     return "chance" not in variables.correlation(trial.mixed).answer
+
+
+# Clusters
+
+
+def _clusters(result):
+    return clusters(run(result.project.changed({"clusters": "auto"}), result))
+
+
+@claim("One cloud has natural clusters", kinds=but("clustered"))
+def _(trial):
+    return np.mean([_clusters(each).count > 1 for each in (trial.noise, trial.structured)])
+
+
+@claim("Three planted clusters are not found", promised=FROM_100, kinds=but("clustered", "typo"))
+def _(trial):
+    """Of 60, 30 and 10% of the rows. The smaller lie five deviations out in half the variables."""
+    frame = trial.table("clusters", factors=0)
+    truth = np.digitize(trial.random("members").permutation(trial.rows) / trial.rows, [0.6, 0.9])
+    halves = 1 + np.arange(frame.shape[1]) % 2
+    result = trial.analysis(frame + 5 * frame.std().to_numpy() * (truth[:, None] == halves))
+    return np.mean(_clusters(result).codes == truth[result.data.rows]) < 0.95
 
 
 # Preparing

@@ -8,18 +8,20 @@ import numpy as np
 from pca_core import Progress
 from pca_core.base import stage
 from pca_explorer.analysis.cache import state
+from pca_explorer.analysis.derived.cluster import CLUSTER
 from pca_explorer.analysis.derived.column import Derived
+from pca_explorer.analysis.derived.saved import SAVED
 from pca_explorer.analysis.result import Result
 from pca_explorer.choices import Project, Role
-from pca_explorer.tables.guesses.names import unused
+from pca_explorer.notice import Notice
 from pca_explorer.tables.table import Text
-from pca_explorer.tables.writing.csv import Cells, spread
+from pca_explorer.tables.writing.csv import Cells, Column, spread
 
-DERIVED: list[Derived] = []
+DERIVED: list[Derived] = [CLUSTER, SAVED]
 
 
 def with_derived(result: Result, progress: Progress | None) -> Result:
-    table, keys = result.table, []
+    table, keys, told = result.table, [], list[Notice]()
     texts, numbers, roles = {}, {}, dict[str, Role]()
     for done, column in enumerate(DERIVED):
         key = column.name, state(result, column.depends)
@@ -28,7 +30,8 @@ def with_derived(result: Result, progress: Progress | None) -> Result:
         if cells is None:
             continue
         keys.append(key)
-        name = unused(column.name, table.roles)
+        told += column.notices(result)
+        name = column.name_in(result)
         if isinstance(cells, Text):
             texts[name], roles[name] = cells, "group"
         else:
@@ -37,7 +40,16 @@ def with_derived(result: Result, progress: Progress | None) -> Result:
         return result
     matrix = np.array([*numbers.values()], float).reshape(len(numbers), table.rows).T
     derived = replace(table, roles=roles, texts=texts, numbers=matrix, number_names=(*numbers,))
-    return replace(result, derived=derived, derived_from=(*keys,))
+    return replace(result, derived=derived, derived_from=(*keys,), about_derived=(*told,))
+
+
+def of_new_rows(result: Result) -> list[Column]:
+    """The columns in use that have a rule for other rows, with a cell for each new row."""
+    return [
+        (column.name_in(result), column.of_new_rows(result))
+        for column in DERIVED
+        if column.of_new_rows and column.name_in(result) in result.labels.columns
+    ]
 
 
 def with_groups_as_rows(project: Project, previous: Result | None) -> Project:

@@ -1,0 +1,169 @@
+"""What is said about clusters, on a page and on the command line, which does without pandas."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from pca_explorer.analysis.clusters import (
+    SETTLED_ROWS,
+    WARD_ROWS,
+    clearer_k,
+    clusters,
+    mean_silhouette,
+    set_aside,
+)
+from pca_explorer.analysis.derived.cluster import CLUSTER, names, of_new_rows
+from pca_explorer.analysis.derived.saved import SAVED
+from pca_explorer.analysis.portraits import Feature, clearest_categories, portraits
+from pca_explorer.analysis.result import Result
+from pca_explorer.notice import Notice, Remedy, amount, count, listing, percent, shorten
+from pca_explorer.prepare.gaps import FOR_GAPS
+from pca_explorer.topics import captions, findings
+
+_APART = {
+    "clear": ("clearly apart", "few rows or none lie between them"),
+    "touching": ("which touch", "the rows thin out between them, but some could belong to either"),
+}
+_FEW_ROWS = 50
+
+
+def verdict(result: Result) -> list[str]:
+    """The answer, and then what it rests on."""
+    found, kept = clusters(result), f"the {findings.components(result.k)} kept"
+    kept = "the one component kept" if result.k == 1 else kept
+    natural = f"{found.natural} natural clusters"
+    if found.apart:
+        how, between = _APART[found.apart]
+        return [
+            f"The rows fall into {found.count} clusters, {how}.",
+            f"In {kept}, {between} (silhouette {mean_silhouette(result):.2f}).",
+            *([f"They join some of the {natural}."] if found.count < found.natural else []),
+        ]
+    few = " With so few rows, only a wide gap would show." if result.rows < _FEW_ROWS else ""
+    cloud = f"In {kept}, no clear gap parts one set of rows from another.{few}"
+    if found.count == 1 == found.natural:
+        return ["No natural clusters: the rows form one cloud.", cloud]
+    if found.count == 1:
+        return [f"The rows are left in one piece, though they have {natural}."]
+    cut = "Rows on either side of a border are much alike."
+    if found.natural == 1:
+        return [
+            f"The rows are cut into {found.count} segments, which are not natural clusters.",
+            f"{cloud} {cut}",
+        ]
+    return [
+        f"The rows are cut into {found.count} segments, though they have {natural}.",
+        f"In {kept}, not every border follows a gap.",
+    ]
+
+
+def notices(result: Result) -> list[Notice]:
+    found, wanted, told = clusters(result), result.view.clusters, []
+    if clearer := clearer_k(result):
+        k, number = clearer
+        message = f"With {k} components kept, {number} natural clusters show."
+        told.append(Notice("more-clusters", "warning", message, (Remedy(f"Keep {k}", {"k": k}),)))
+    if isinstance(wanted, int) and found.count < wanted:
+        message = f"Too few rows differ to make {wanted} segments."
+        told.append(Notice("fewer-clusters", "warning", message))
+    if found.count > 1 and (rows := dict(result.data.left_out).get(FOR_GAPS)) is not None:
+        message = f"No {found.noun} is given to {count(len(rows), 'row')} left out for gaps."
+        estimate = Remedy("Estimate the gaps", {"missing": "estimate"})
+        remedies = () if result.data.filled is not None else (estimate,)
+        told.append(Notice("no-cluster", "routine", message, remedies))
+    return told
+
+
+def new_rows(result: Result) -> list[str]:
+    if result.new is None or (found := clusters(result)).count == 1:
+        return []
+    sizes = np.bincount(of_new_rows(result).codes, minlength=found.count).tolist()
+    parts = [f"{n:,} to {shorten(name)}" for name, n in zip(names(result), sizes, strict=True) if n]
+    return [f"New rows go to the nearest centre, however far it is: {', '.join(parts)}."]
+
+
+def sentences(result: Result, column: str) -> list[str]:
+    """One for each group, without its name."""
+    found = portraits(result, column)
+    return [
+        f"{count(size, 'row')} ({percent(size / result.rows)}): "
+        f"{', '.join(_traits(result, found.features, code)) or 'much like the other rows'}."
+        for code, size in enumerate(found.sizes)
+    ]
+
+
+def named_sentences(result: Result, column: str) -> list[str]:
+    both = zip(portraits(result, column).names, sentences(result, column), strict=True)
+    return [f"{shorten(name, 60)}, {sentence}" for name, sentence in both]
+
+
+def _traits(result: Result, features: Sequence[Feature], code: int) -> list[str]:
+    """The clearest few variables, and the clearest category of a few columns."""
+    ranked = sorted(features, key=lambda each: -abs(each.strength[code]))
+    numbers = [each for each in ranked if each.category is None and each.strength[code]]
+    shown = [*numbers[:4], *clearest_categories(features, code)[:2]]
+    return [_trait(result, each, code) for each in shown]
+
+
+def _trait(result: Result, feature: Feature, code: int) -> str:
+    name, value = shorten(result.table.short(feature.column)), feature.inside[code]
+    if feature.category is None:
+        rounded = value if abs(value) >= 100 else float(f"{value:.3g}")
+        if abs(value - rounded) > abs(value - feature.outside[code]) / 10:
+            rounded = value
+        told = amount(rounded, feature.outside[code])
+        return f"{'high' if feature.strength[code] > 0 else 'low'} {name} ({told})"
+    category = shorten(feature.category)
+    if value == 1:
+        return f"{name} always {category}"
+    return f"{name} {'mostly' if value > 0.5 else 'more often'} {category} ({percent(value)})"
+
+
+def methods(result: Result) -> str:
+    picked = "Groups in the column {} were picked by eye in a score plot."
+    picked = picked.format(SAVED.name_in(result)) if result.view.saved_groups else ""
+    if result.view.clusters is None:
+        return picked
+    found, wild = clusters(result), set_aside(result)
+    distances = "Euclidean" if found.cut.rounding is None else "pooled Mahalanobis"
+    how, most = "k-means", SETTLED_ROWS
+    if result.view.cluster_method == "ward":
+        how, most = "Ward's linkage", WARD_ROWS
+    sample = f"a seeded sample of {most:,} observations" if result.rows > most else ""
+    without = f"without {listing(result.row_names(wild[:3]), total=len(wild))}" if len(wild) else ""
+    rest = " ".join(filter(None, [sample and f"on {sample}", without]))
+    sizes = listing([f"{size:,}" for size in found.sizes], 30)
+    cut = (
+        f"The scores were divided by {how} ({distances} distances) into {found.count} "
+        f"{found.noun}s of {sizes} observations (mean silhouette {mean_silhouette(result):.2f})"
+        + (f"; centres were found {rest}, and the others given to the nearest." if rest else ".")
+    )
+    return captions.join(
+        "A seeded search of the kept scores for groups parted by a density valley (under half the "
+        "lower peak, on the line between their means; binomial test) found "
+        + (f"{found.natural} clusters." if found.natural > 1 else "no natural clusters."),
+        cut if found.count > 1 else "",
+        picked,
+    )
+
+
+def summary(result: Result) -> list[str]:
+    if clusters(result).count == 1:
+        return verdict(result)
+    return [*verdict(result), *named_sentences(result, CLUSTER.name_in(result)), *new_rows(result)]
+
+
+def document(result: Result) -> dict[str, Any]:
+    found = clusters(result)
+    new = (
+        {"new_rows": of_new_rows(result).at(np.arange(len(result.new.rows)))} if result.new else {}
+    )
+    return {
+        "count": found.count,
+        "sizes": found.sizes,
+        "names": names(result),
+        "natural": found.apart is not None,
+        "suggested": found.natural,
+        **new,
+    }

@@ -1,0 +1,186 @@
+"""Clusters and saved groups: found, described, named, followed through changes, and exported."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from pca_explorer.analysis.derived.cluster import naming
+from pca_explorer.analysis.derived.saved import saving
+from pca_explorer.analysis.row_sets import packed, unpacked
+from pca_explorer.analysis.run import run
+from pca_explorer.choices import Project, Source
+from pca_explorer.cli import main
+from pca_explorer.exports.methods import paragraph
+from pca_explorer.exports.project import project_bytes, project_from
+from pca_explorer.exports.report import report_bytes
+from pca_explorer.exports.scores import new_rows_csv, scores_csv
+from pca_explorer.exports.workbook import workbook_bytes
+from pca_explorer.topics import cluster_words
+from pca_explorer.topics.selection import selection
+from tests.data import analysed, codes, csv, source
+from tests.exports.everything import Report, read_csv, read_sheets
+from tests.ui.pages import Pages
+
+SIZES = {"farm": 60, "town": 40, "port": 20}
+PLACES = np.repeat([*SIZES], [*SIZES.values()])
+
+
+def places(seed=0):
+    """Towns earn more and spend more. Ports have more rain and wind."""
+    random = np.random.default_rng(seed)
+    values = 10 * np.column_stack([PLACES == "town"] * 2 + [PLACES == "port"] * 2)
+    values = values + 50 + random.normal(size=values.shape)
+    frame = pd.DataFrame(values.round(3), columns=["income", "spending", "rain", "wind"])
+    return frame.assign(place=PLACES, coin=random.choice(["heads", "tails"], len(frame)))
+
+
+def cloud():
+    return pd.DataFrame(np.random.default_rng(0).normal(size=(200, 4))).add_prefix("v")
+
+
+def changed(result, **changes):
+    return run(result.project.changed(changes), result)
+
+
+def named(frame=None):
+    result = analysed(places() if frame is None else frame, clusters="auto")
+    for code, name in enumerate(SIZES):
+        result = changed(result, cluster_names=naming(result, code, name))
+    return result
+
+
+def names_are_right(result, column="Cluster"):
+    scores = read_csv(scores_csv(result))
+    return scores[column].tolist() == scores["place"].tolist()
+
+
+def test_each_is_described_by_what_was_planted():
+    frame, result = places(), named()
+    assert cluster_words.verdict(result)[0] == "The rows fall into 3 clusters, clearly apart."
+    port = cluster_words.named_sentences(result, "Cluster")[2]
+    assert port.startswith("port, 20 rows (17%): high ") and port.endswith("place always port.")
+    assert f"high rain ({frame['rain'][100:].mean():.1f})" in port and "coin" not in port
+    sheets = read_sheets(workbook_bytes(result))
+    means = sheets["Clusters, means"].set_index("Mean, or share of")
+    assert_allclose(means.loc["wind"], frame.groupby("place")["wind"].mean()[[*SIZES]])
+    assert sheets["Clusters"]["Rows"].tolist() == [60, 40, 20]
+    assert sheets["Rows"]["Cluster"].tolist() == PLACES.tolist()
+    assert port in Report(report_bytes(result)).text
+    assert "k-means (Euclidean distances) into 3 clusters of 60, 40 and 20" in paragraph(result)
+
+
+def test_a_typing_error_is_no_cluster_and_moves_no_mean():
+    frame = places()
+    frame.loc[0, "income"] *= 10
+    result = analysed(frame, clusters=3, k=3)
+    assert min(cluster_words.document(result)["sizes"]) > 10
+    assert "high income" not in cluster_words.sentences(result, "Cluster")[0]
+
+
+def test_names_stay_with_their_rows_when_the_order_of_the_clusters_changes():
+    result = named()
+    for changes in ({"excluded_rows": tuple(range(45))}, {"k": 4}, {"cluster_method": "ward"}):
+        assert names_are_right(result := changed(result, **changes))
+
+
+def test_a_name_waits_while_its_cluster_is_gone():
+    merged = changed(named(), clusters=2)
+    assert len({*read_csv(scores_csv(merged))["Cluster"]} & {"town", "port"}) == 1
+    assert "cluster-names-waiting" in codes(merged.notices)
+    back = changed(merged, clusters="auto")
+    assert names_are_right(back) and "cluster-names-waiting" not in codes(back.notices)
+    without = changed(back, excluded_groups={"Cluster": ("farm",)})
+    assert names_are_right(without) and without.rows == 60
+
+
+def test_two_clusters_never_share_a_name():
+    result = named()
+    result = changed(result, cluster_names=naming(result, 2, "farm"))
+    assert cluster_words.document(result)["names"] == ["farm", "town", "farm (2)"]
+
+
+def test_names_and_groups_follow_their_rows_through_a_project_and_another_reading():
+    head, body = csv(places()).split(b"\n", 1)
+    text = b"\n".join([head, b"k,k,mm,mph,,", body])
+    result = run(Project(Source("t.csv", text)).changed({"clusters": "auto"}))
+    result = changed(result, cluster_names=naming(result, 2, "port"))
+    result = changed(result, saved_groups=saving(result, np.arange(60, 100), "town"))
+    reopened = run(project_from(Source("a.pca", project_bytes(result.project))))
+    shifted = changed(reopened, keep_units=True)
+    assert shifted.table.rows == reopened.table.rows + 1
+    for each in (reopened, shifted):
+        scores = read_csv(scores_csv(each))
+        assert (scores["Cluster"] == "port").equals(scores["place"] == "port")
+        assert (scores["Selection"] == "town").equals(scores["place"] == "town")
+
+
+def test_new_rows_get_the_name_of_their_cluster_whatever_is_flipped():
+    result = changed(named(), new_rows=source(places(1)[::-7]), flips=(0,))
+    expected = PLACES[::-7].tolist()
+    assert read_csv(new_rows_csv(result))["Cluster"].tolist() == expected
+    assert read_sheets(workbook_bytes(result))["New rows"]["Cluster"].tolist() == expected
+
+
+def test_clusters_beyond_the_kept_components_are_pointed_out():
+    frame = cloud().assign(
+        v1=lambda f: f["v0"] + 0.1 * f["v1"], v2=lambda f: f["v0"] + 0.1 * f["v2"]
+    )
+    frame["v3"] += 12 * (np.arange(200) % 2)
+    (notice,) = cluster_words.notices(analysed(frame, clusters="auto", k=1))
+    assert notice.remedies[0].changes == {"k": 2}
+
+
+def test_a_selection_is_described_by_its_categories_too():
+    details = selection(analysed(places()), np.arange(100, 120)).details
+    assert details[3:] == ["place is port in 100%, against 0% of the other rows."]
+
+
+def test_a_set_of_rows_comes_back_whole_and_a_damaged_one_empty():
+    assert np.flatnonzero(unpacked(packed(np.array([0, 9, 70])), 80)).tolist() == [0, 9, 70]
+    assert not any(unpacked(text, 80).any() for text in ("", "é", "abcd"))
+
+
+@pytest.mark.parametrize(
+    ("frame", "options", "k", "sizes"),
+    [
+        (places(), ["--clusters=auto", "--k=auto"], 2, [60, 40, 20]),
+        (cloud(), ["--clusters=auto", "--k=auto"], 1, [200]),
+    ],
+)
+def test_the_command_line(frame, options, k, sizes, tmp_path, capsys):
+    (path := tmp_path / "t.csv").write_bytes(csv(frame))
+    assert main(["analyze", str(path), "--json", *options]) == 0
+    found = json.loads(capsys.readouterr().out)
+    assert (found["k"], found["clusters"]["count"]) == (k, len(sizes))
+    assert found["clusters"]["sizes"] == sizes
+
+
+def test_one_cloud_is_cut_into_named_segments_on_the_page():
+    pages = Pages("groups", groups_tab="Find clusters").upload(csv(cloud()))
+    assert "No natural clusters" in pages.text and pages.result.derived is None
+    assert "3 segments, which are not natural clusters" in pages.set("clusters", 3).text
+    pages.set("cluster 1", "*middle*").restart()
+    assert {*read_csv(scores_csv(pages.result))["Cluster"]} == {
+        "Segment 1",
+        "*middle*",
+        "Segment 3",
+    }
+    assert "coloured by Cluster" in pages.go("explore").text
+    assert pages.go("groups").click("Stop using them").result.derived is None
+
+
+def test_a_selection_is_saved_as_a_group_and_removed():
+    pages = Pages().upload(csv(places()))
+    for rows, name in ((np.arange(50, 100), "town"), (np.arange(60), "farm")):
+        pages.space.select(rows)
+        pages.run().app.get_by_key("group name").set_value(name)
+        pages.click("Save as a group")
+    assert "coloured by Selection" in pages.text
+    saved = read_csv(scores_csv(pages.result))["Selection"]
+    assert saved.replace("Other rows", "port").tolist() == PLACES.tolist()
+    pages.space.choose({"groups_tab": "Saved groups"})
+    assert "town, 40 rows (33%): high" in pages.go("groups").text
+    assert pages.go("explore").click("town").click("farm").result.derived is None
