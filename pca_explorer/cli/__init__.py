@@ -1,6 +1,7 @@
 """The `pca-explorer` command. Nothing heavy is imported until it is known what to do."""
 
 import argparse
+import os
 import signal
 import sys
 import threading
@@ -19,6 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
             with _ending_tidily():
                 analyze(options)
+                sys.stdout.flush()
         else:
             from pca_explorer.cli.serve import serve
 
@@ -35,6 +37,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:  # as after `| head`. Python would try once more to write as it ends
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     return 0
 
 
