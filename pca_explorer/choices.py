@@ -520,7 +520,7 @@ class View:
         Option("--confidence", "of the outlier limits (0.95)", "P"),
         Wording("Confidence of the limits"),
     ] = 0.95
-    clusters: Annotated[
+    cluster_count: Annotated[
         Annotated[int, Meta(ge=1, le=24)] | Literal["auto"] | None,
         Option("--clusters", "cut the rows into N, or 'auto' to find clusters", "N", word="auto"),
         Wording("Clusters"),
@@ -597,7 +597,7 @@ class Resolved:
     estimate_rank: Whole | None = None
     max_components: Count | None = None
     kind: Kind = "plain"
-    clusters: Count | None = None
+    cluster_count: Count | None = None
     # As used, where there is such a file.
     joined_options: ReadOptions | None = None
     matching: Matching | None = None

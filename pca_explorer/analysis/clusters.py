@@ -1,4 +1,4 @@
-"""The rows cut into clusters on the kept components, and whether the cut follows real gaps."""
+"""The rows cut into clusters on the kept components, and whether they are more than segments."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,7 +13,7 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, spread_out
 
 SEARCHED_ROWS, SETTLED_ROWS, WARD_ROWS = 5000, 30_000, 3000
-DEPENDS = ("k", "view.clusters", "view.cluster_method")
+DEPENDS = ("k", "view.cluster_count", "view.cluster_method")
 _BLURRED_VARIABLES = 500  # a sum of more leaves no trace of their rounding
 _SILHOUETTE_ROWS = 1500
 _DEEPEST = 10  # components
@@ -47,7 +47,9 @@ def clusters(result: Result, progress: Progress | None = None) -> Clusters:
 def _find(result: Result, progress: Progress | None) -> Clusters:
     scores = result.fitted.model.project(result.data.values, result.k)
     natural, smooth = _natural(result, result.k), _smooth(result, result.k)
-    count = result.view.clusters if isinstance(result.view.clusters, int) else len(natural)
+    count = (
+        result.view.cluster_count if isinstance(result.view.cluster_count, int) else len(natural)
+    )
     if result.view.cluster_method == "ward" and count > 1:
         points = _usual(result, WARD_ROWS)
         parts = ward(scores[points], count)

@@ -40,7 +40,7 @@ def settled(result: Result) -> dict[str, Any]:
         "k": result.k,
         "estimate_rank": result.data.rank if estimated else None,
         "max_components": None if result.model.complete else result.components,
-        "clusters": result.view.clusters and clusters(result).count,
+        "cluster_count": result.view.cluster_count and clusters(result).count,
     }
 
 

@@ -113,7 +113,7 @@ class Result:
         """The column that colours the points, or nothing."""
         if self.view.colour == "" or self.view.colour in self.labels.columns:
             return self.view.colour or ""
-        if self.view.clusters and self.derived:
+        if self.view.cluster_count and self.derived:
             name, clusters = next(iter(self.derived.texts.items()))
             if len(clusters.values) > 1:
                 return name

@@ -20,7 +20,7 @@ _LISTED = 30
 
 def notices(result: Result, with_diagnostics: bool) -> list[Notice]:
     found = list(result.notices)
-    if result.view.clusters:
+    if result.view.cluster_count:
         found += cluster_words.notices(result)
     if with_diagnostics:
         if isinstance(adequacy := suitability(result), Notice):
@@ -57,7 +57,7 @@ def document(result: Result, with_diagnostics: bool) -> dict[str, Any]:
         found |= _diagnostics(result)
     if new := screen_new(result):
         found["new_rows"] = _new_rows(result, new)
-    if result.view.clusters:
+    if result.view.cluster_count:
         found["clusters"] = cluster_words.document(result)
     return found
 
@@ -119,7 +119,7 @@ def summary(result: Result, with_diagnostics: bool) -> str:
         rotated = rotated_names(result)
         parts.append(_variables("Varimax loadings", result, rotation(result).loadings, rotated))
         parts.append(_flags(result, screen(result)))
-    if result.view.clusters:
+    if result.view.cluster_count:
         parts.append("\n".join(cluster_words.summary(result)))
     if new := screen_new(result):
         parts.append(_flags(result, new))

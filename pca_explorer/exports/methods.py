@@ -122,7 +122,7 @@ def settings(result: Result) -> dict[str, str]:
         "scaling": findings.scaling(result),
         "estimate_rank": result.data.filled is not None and str(result.data.rank),
         "k": result.k,
-        "cluster_method": project.view.clusters and project.view.cluster_method,
+        "cluster_method": project.view.cluster_count and project.view.cluster_method,
         "flips": _flipped(result),
         "confidence": f"{100 * result.view.confidence:g}%",
     }

@@ -17,7 +17,7 @@ from pca_explorer.analysis.derived.cluster import CLUSTER, names, of_new_rows
 from pca_explorer.analysis.derived.saved import SAVED
 from pca_explorer.analysis.portraits import Feature, clearest_categories, portraits
 from pca_explorer.analysis.result import Result
-from pca_explorer.notice import Notice, Remedy, amount, count, listing, percent, shorten
+from pca_explorer.notice import Notice, Remedy, count, listing, percent, shorten
 from pca_explorer.prepare.gaps import FOR_GAPS
 from pca_explorer.topics import captions, findings
 
@@ -30,8 +30,10 @@ _FEW_ROWS = 50
 
 def verdict(result: Result) -> list[str]:
     """The answer, and then what it rests on."""
-    found, kept = clusters(result), f"the {findings.components(result.k)} kept"
-    kept = "the one component kept" if result.k == 1 else kept
+    found = clusters(result)
+    kept = (
+        f"the {findings.components(result.k)} kept ({percent(result.kept_share)} of the variation)"
+    )
     natural = f"{found.natural} natural clusters"
     if found.apart:
         how, between = _APART[found.apart]
@@ -40,8 +42,12 @@ def verdict(result: Result) -> list[str]:
             f"In {kept}, {between} (silhouette {mean_silhouette(result):.2f}).",
             *([f"They join some of the {natural}."] if found.count < found.natural else []),
         ]
-    few = " With so few rows, only a wide gap would show." if result.rows < _FEW_ROWS else ""
-    cloud = f"In {kept}, no clear gap parts one set of rows from another.{few}"
+    few = (
+        " With so few rows, only very distinct clusters would show."
+        if result.rows < _FEW_ROWS
+        else ""
+    )
+    cloud = f"In {kept}, no set of rows stands clearly apart from the rest.{few}"
     if found.count == 1 == found.natural:
         return ["No natural clusters: the rows form one cloud.", cloud]
     if found.count == 1:
@@ -54,12 +60,12 @@ def verdict(result: Result) -> list[str]:
         ]
     return [
         f"The rows are cut into {found.count} segments, though they have {natural}.",
-        f"In {kept}, not every border follows a gap.",
+        f"In {kept}, some borders run through the thick of the rows.",
     ]
 
 
 def notices(result: Result) -> list[Notice]:
-    found, wanted, told = clusters(result), result.view.clusters, []
+    found, wanted, told = clusters(result), result.view.cluster_count, []
     if clearer := clearer_k(result):
         k, number = clearer
         message = f"With {k} components kept, {number} natural clusters show."
@@ -88,7 +94,7 @@ def sentences(result: Result, column: str) -> list[str]:
     found = portraits(result, column)
     return [
         f"{count(size, 'row')} ({percent(size / result.rows)}): "
-        f"{', '.join(_traits(result, found.features, code)) or 'much like the other rows'}."
+        f"{'; '.join(_traits(result, found.features, code)) or 'much like the other rows'}."
         for code, size in enumerate(found.sizes)
     ]
 
@@ -99,31 +105,29 @@ def named_sentences(result: Result, column: str) -> list[str]:
 
 
 def _traits(result: Result, features: Sequence[Feature], code: int) -> list[str]:
-    """The clearest few variables, and the clearest category of a few columns."""
+    """The clearest few variables on either side, and the clearest category of a few columns."""
+
+    def name(feature: Feature) -> str:
+        return shorten(result.table.short(feature.column))
+
     ranked = sorted(features, key=lambda each: -abs(each.strength[code]))
-    numbers = [each for each in ranked if each.category is None and each.strength[code]]
-    shown = [*numbers[:4], *clearest_categories(features, code)[:2]]
-    return [_trait(result, each, code) for each in shown]
-
-
-def _trait(result: Result, feature: Feature, code: int) -> str:
-    name, value = shorten(result.table.short(feature.column)), feature.inside[code]
-    if feature.category is None:
-        rounded = value if abs(value) >= 100 else float(f"{value:.3g}")
-        if abs(value - rounded) > abs(value - feature.outside[code]) / 10:
-            rounded = value
-        told = amount(rounded, feature.outside[code])
-        return f"{'high' if feature.strength[code] > 0 else 'low'} {name} ({told})"
-    category = shorten(feature.category)
-    if value == 1:
-        return f"{name} always {category}"
-    return f"{name} {'mostly' if value > 0.5 else 'more often'} {category} ({percent(value)})"
+    sides: dict[str, list[str]] = {}
+    for each in ranked:
+        if each.category is None and each.strength[code]:
+            sides.setdefault("high" if each.strength[code] > 0 else "low", []).append(name(each))
+    most = zip(sides, (3, 2), strict=False)
+    traits = [f"{side} {listing(sides[side][:number])}" for side, number in most]
+    for each in clearest_categories(features, code)[:2]:
+        share, category = each.inside[code], shorten(each.category or "")
+        often = f"{'mostly' if share > 0.5 else 'more often'} {category} ({percent(share)})"
+        traits.append(f"{name(each)} {f'always {category}' if share == 1 else often}")
+    return traits
 
 
 def methods(result: Result) -> str:
     picked = "Groups in the column {} were picked by eye in a score plot."
     picked = picked.format(SAVED.name_in(result)) if result.view.saved_groups else ""
-    if result.view.clusters is None:
+    if result.view.cluster_count is None:
         return picked
     found, wild = clusters(result), set_aside(result)
     distances = "Euclidean" if found.cut.rounding is None else "pooled Mahalanobis"

@@ -23,8 +23,9 @@ def agreement(result: Result, other: str) -> str:
     counts = portraits.crossing(result, CLUSTER.name_in(result), other).to_numpy()
     within, overall = counts.max(axis=1).sum(), counts.sum(axis=0).max()
     return (
-        f"{percent(within / result.rows)} of the rows have the commonest {shorten(other)} of their "
-        f"{clusters(result).noun}, and {percent(overall / result.rows)} the commonest of all."
+        f"From its {clusters(result).noun}, a row's {shorten(other)} is guessed right in "
+        f"{percent(within / result.rows)} of these rows; without it, in "
+        f"{percent(overall / result.rows)}."
     )
 
 
@@ -49,7 +50,7 @@ def pictures(result: Result, focus: Focus) -> Section:
 
 
 def section(result: Result, focus: Focus) -> Section:
-    if result.view.clusters is None:
+    if result.view.cluster_count is None:
         return Section("No clusters are in use. Find them on the Groups page.")
     part, column = pictures(result, focus), CLUSTER.name_in(result)
     if clusters(result).count == 1:
@@ -63,7 +64,7 @@ def section(result: Result, focus: Focus) -> Section:
 
 
 def _sheets(result: Result) -> list[Worksheet]:
-    if result.view.clusters is None or clusters(result).count == 1:
+    if result.view.cluster_count is None or clusters(result).count == 1:
         return []
     return portraits.sheets(result, CLUSTER.name_in(result), "Clusters")
 

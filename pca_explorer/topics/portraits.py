@@ -15,7 +15,7 @@ from pca_explorer.topics.cluster_words import sentences
 from pca_explorer.topics.section import Chart, Listing
 from pca_explorer.topics.topic import Worksheet
 
-_DRAWN_VARIABLES, _DRAWN_CATEGORIES = 13, 4
+_DRAWN_VARIABLES, _DRAWN_CATEGORIES = 15, 4
 _MOST_LISTED = 200
 _LISTED_COLUMNS = 60
 
@@ -31,8 +31,10 @@ def profile(result: Result, column: str, key: str) -> Chart:
     )
     rows = [_title(result.table.short(each.column), each) for each in shown]
     leans = np.array([each.lean for each in shown]).reshape(len(shown), len(found.names))
-    figure = charts.heatmap(leans, rows, found.names, "Standard deviations from the mean", 2)
+    figure = charts.heatmap(leans, rows, found.names, "", 2)
+    figure["layout"]["height"] = 470
     cells = figure["data"][0]
+    cells["showscale"] = False
     cells["text"] = [[_cell(each, value) for value in each.inside] for each in shown]
     cells["hovertemplate"] = "%{hovertext}: %{text}<extra></extra>"
     if "texttemplate" in cells:
@@ -40,7 +42,7 @@ def profile(result: Result, column: str, key: str) -> Chart:
     wild = found.without
     caption = captions.join(
         "Numbers are means in the file's units, or shares of the rows. Orange is above the mean "
-        "of all rows, and blue below.",
+        "of all rows and blue below, fully so at two standard deviations.",
         "Only what differs most is drawn." if len(shown) < len(found.features) else "",
         f"The means leave out {listing(result.row_names(wild[:3]), total=len(wild))}, for "
         "extreme values."
@@ -59,12 +61,9 @@ def _cell(feature: Feature, value: float) -> str:
         return ""
     if feature.category is not None:
         return f"{value:.0%}"
-    digits = int(np.clip(1 - np.floor(np.log10(np.ptp(_known(feature)) or 1)), 0, 15))
+    reach = np.fmax.reduce(feature.inside) - np.fmin.reduce(feature.inside)
+    digits = max(0, 1 - int(np.floor(np.log10(reach or abs(value) or 1))))
     return f"{value:,.{digits}f}" if digits < 6 and abs(value) < 1e9 else amount(value)
-
-
-def _known(feature: Feature) -> list[float]:
-    return [each for each in feature.inside.tolist() if not np.isnan(each)]
 
 
 def listings(result: Result, column: str) -> list[Listing]:

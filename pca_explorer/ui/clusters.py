@@ -1,5 +1,6 @@
 """The tab that finds clusters, where they are named and taken away."""
 
+import html
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -15,23 +16,25 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.choices import CHOICES
 from pca_explorer.exports.catalogue import exports
 from pca_explorer.exports.workbook import size_notices
-from pca_explorer.notice import listing
+from pca_explorer.notice import listing, shorten
 from pca_explorer.topics import clusters as topic
 from pca_explorer.topics.cluster_words import sentences
 from pca_explorer.topics.portraits import crossing
 from pca_explorer.ui import controls, show, waiting
 from pca_explorer.ui.downloads import download
-from pca_explorer.ui.workspace import as_html, workspace
+from pca_explorer.ui.workspace import workspace
+
+_SEGMENTS = 4  # to begin with
 
 
 def find_clusters(result: Result) -> None:
     """The suggested clusters show at once. They reach other pages when the user takes them up."""
-    in_use = result.view.clusters is not None
+    in_use = result.view.cluster_count is not None
     if not waiting.all_run(topic.CLUSTERS.jobs(result)):
         return
     with st.container(), waiting.progress("Looking for clusters…") as report:
         if not in_use:
-            project = result.project.changed({"clusters": "auto"})
+            project = result.project.changed({"cluster_count": "auto"})
             result = with_derived(replace(result, project=project), report)
         part = topic.pictures(result, workspace().page.focus)
     show.heading(part)
@@ -46,20 +49,20 @@ def find_clusters(result: Result) -> None:
     _crossing(result)
 
 
-def _use(result: Result, changes: Mapping[str, Any]) -> None:
+def _use(changes: Mapping[str, Any]) -> None:
     """Clusters colour the plots from when they are taken up, until another colour is chosen."""
-    start = {"clusters": "auto", "colour": CLUSTER.name_in(result)}
-    workspace().change({**({} if workspace().project.view.clusters else start), **changes})
+    start = {"cluster_count": "auto", "colour": None}
+    workspace().change({**({} if workspace().project.view.cluster_count else start), **changes})
 
 
 def _stop_using(result: Result) -> None:
     colour = None if result.view.colour == CLUSTER.name_in(result) else result.view.colour
-    workspace().change({"clusters": None, "colour": colour})
+    workspace().change({"cluster_count": None, "colour": colour})
 
 
 def _choices(result: Result, in_use: bool) -> None:
-    found, wanted = clusters(result), result.view.clusters
-    most = min(int(CHOICES["clusters"].bounds.le or 0), result.rows)
+    found, wanted = clusters(result), result.view.cluster_count
+    most = min(int(CHOICES["cluster_count"].bounds.le or 0), result.rows)
     options: dict[Any, str] = {
         "auto": f"As found ({found.natural if found.natural > 1 else 'none'})",
         **{number: f"Cut into {number}" for number in range(2, most + 1)},
@@ -72,12 +75,13 @@ def _choices(result: Result, in_use: bool) -> None:
             format_func=options.__getitem__,
             help="One cloud can still be cut into segments of similar rows, as for a mailing.",
             width=180,
-            **controls.bound(
-                "clusters", wanted, lambda new: _use(result, {"clusters": new}), options
-            ),
+            **controls.bound("clusters", wanted, lambda new: _use({"cluster_count": new}), options),
         )
         with st.popover("Method"):
             st.radio(**controls.declared("cluster_method"))
+        if found.count == 1 == found.natural:
+            cut = partial(_use, {"cluster_count": min(_SEGMENTS, most)})
+            st.button("Cut into segments anyway", type="primary", on_click=cut)
         if in_use:
             st.button("Stop using them", on_click=partial(_stop_using, result))
         elif found.count > 1:
@@ -85,7 +89,7 @@ def _choices(result: Result, in_use: bool) -> None:
                 "Use these clusters",
                 type="primary",
                 help="They then colour every plot, and go into every export.",
-                on_click=partial(_use, result, {}),
+                on_click=partial(_use, {}),
             )
 
 
@@ -94,23 +98,23 @@ def _names(result: Result) -> None:
     typical = portraits(result, column).typical
 
     def rename(code: int, name: str) -> None:
-        _use(result, {"cluster_names": naming(result, code, name)})
+        _use({"cluster_names": naming(result, code, name)})
 
     show.answer(f"Name the {clusters(result).noun}s")
-    show.note("High and low are against the other rows, with the mean in brackets.")
+    label = f" ({shorten(name)})" if (name := result.labels.label_column) else ""
     for code, sentence in enumerate(sentences(result, column)):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.text_input(
-                f"Name of {clusters(result).noun} {code + 1}",
-                placeholder=names(result)[code] if code not in given else None,
-                max_chars=60,
-                label_visibility="collapsed",
-                width=200,
-                **controls.bound(f"cluster {code}", given.get(code, ""), partial(rename, code)),
-            )
-            with st.container(gap=None):
-                st.html(f'<div class="pca-text"><p>{as_html(sentence)}</p></div>')
-                show.note(f"Most typical: {listing(result.row_names(typical[code]))}.")
+        left, right = st.columns([1, 3], vertical_alignment="center", gap="xsmall")
+        left.text_input(
+            f"Name of {clusters(result).noun} {code + 1}",
+            placeholder=names(result)[code] if code not in given else None,
+            max_chars=60,
+            label_visibility="collapsed",
+            width=310,
+            **controls.bound(f"cluster {code}", given.get(code, ""), partial(rename, code)),
+        )
+        with right, st.container(gap=None):
+            st.html(f'<div class="pca-text"><p>{html.escape(sentence)}</p></div>')
+            show.note(f"Most typical{label}: {listing(result.row_names(typical[code]))}.")
 
 
 def _take_away(result: Result) -> None:

@@ -46,7 +46,7 @@ def changed(result, **changes):
 
 
 def named(frame=None):
-    result = analysed(places() if frame is None else frame, clusters="auto")
+    result = analysed(places() if frame is None else frame, cluster_count="auto")
     for code, name in enumerate(SIZES):
         result = changed(result, cluster_names=naming(result, code, name))
     return result
@@ -62,7 +62,8 @@ def test_each_is_described_by_what_was_planted():
     assert cluster_words.verdict(result)[0] == "The rows fall into 3 clusters, clearly apart."
     port = cluster_words.named_sentences(result, "Cluster")[2]
     assert port.startswith("port, 20 rows (17%): high ") and port.endswith("place always port.")
-    assert f"high rain ({frame['rain'][100:].mean():.1f})" in port and "coin" not in port
+    assert {*port.split("high ")[1].split(";")[0].split(" and ")} == {"rain", "wind"}
+    assert "coin" not in port
     sheets = read_sheets(workbook_bytes(result))
     means = sheets["Clusters, means"].set_index("Mean, or share of")
     assert_allclose(means.loc["wind"], frame.groupby("place")["wind"].mean()[[*SIZES]])
@@ -75,9 +76,10 @@ def test_each_is_described_by_what_was_planted():
 def test_a_typing_error_is_no_cluster_and_moves_no_mean():
     frame = places()
     frame.loc[0, "income"] *= 10
-    result = analysed(frame, clusters=3, k=3)
+    result = analysed(frame, cluster_count=3, k=3)
     assert min(cluster_words.document(result)["sizes"]) > 10
-    assert "high income" not in cluster_words.sentences(result, "Cluster")[0]
+    means = read_sheets(workbook_bytes(result))["Clusters, means"].set_index("Mean, or share of")
+    assert means.loc["income"].tolist() == pytest.approx([50, 60, 50], abs=0.6)
 
 
 def test_names_stay_with_their_rows_when_the_order_of_the_clusters_changes():
@@ -87,10 +89,10 @@ def test_names_stay_with_their_rows_when_the_order_of_the_clusters_changes():
 
 
 def test_a_name_waits_while_its_cluster_is_gone():
-    merged = changed(named(), clusters=2)
+    merged = changed(named(), cluster_count=2)
     assert len({*read_csv(scores_csv(merged))["Cluster"]} & {"town", "port"}) == 1
     assert "cluster-names-waiting" in codes(merged.notices)
-    back = changed(merged, clusters="auto")
+    back = changed(merged, cluster_count="auto")
     assert names_are_right(back) and "cluster-names-waiting" not in codes(back.notices)
     without = changed(back, excluded_groups={"Cluster": ("farm",)})
     assert names_are_right(without) and without.rows == 60
@@ -105,7 +107,7 @@ def test_two_clusters_never_share_a_name():
 def test_names_and_groups_follow_their_rows_through_a_project_and_another_reading():
     head, body = csv(places()).split(b"\n", 1)
     text = b"\n".join([head, b"k,k,mm,mph,,", body])
-    result = run(Project(Source("t.csv", text)).changed({"clusters": "auto"}))
+    result = run(Project(Source("t.csv", text)).changed({"cluster_count": "auto"}))
     result = changed(result, cluster_names=naming(result, 2, "port"))
     result = changed(result, saved_groups=saving(result, np.arange(60, 100), "town"))
     reopened = run(project_from(Source("a.pca", project_bytes(result.project))))
@@ -129,7 +131,7 @@ def test_clusters_beyond_the_kept_components_are_pointed_out():
         v1=lambda f: f["v0"] + 0.1 * f["v1"], v2=lambda f: f["v0"] + 0.1 * f["v2"]
     )
     frame["v3"] += 12 * (np.arange(200) % 2)
-    (notice,) = cluster_words.notices(analysed(frame, clusters="auto", k=1))
+    (notice,) = cluster_words.notices(analysed(frame, cluster_count="auto", k=1))
     assert notice.remedies[0].changes == {"k": 2}
 
 
@@ -170,6 +172,14 @@ def test_one_cloud_is_cut_into_named_segments_on_the_page():
     }
     assert "coloured by Cluster" in pages.go("explore").text
     assert pages.go("groups").click("Stop using them").result.derived is None
+
+
+def test_a_link_tells_them_from_those_of_the_generator():
+    pages = Pages(data="clusters", clusters="4", cluster_count="2")
+    assert [len(pages.result.labels.text(each).values) for each in pages.result.labels.groups] == [
+        4,
+        2,
+    ]
 
 
 def test_a_selection_is_saved_as_a_group_and_removed():

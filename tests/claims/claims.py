@@ -247,7 +247,7 @@ def _(trial):
 
 
 def _clusters(result):
-    return clusters(run(result.project.changed({"clusters": "auto"}), result))
+    return clusters(run(result.project.changed({"cluster_count": "auto"}), result))
 
 
 @claim("One cloud has natural clusters", kinds=but("clustered"))

@@ -54,7 +54,7 @@ def naming(result: Result, code: int, name: str) -> dict[str, str | None]:
 
 
 def _column(result: Result, progress: Progress | None) -> Text | None:
-    if result.view.clusters is None:
+    if result.view.cluster_count is None:
         return None
     return Text(clusters(result, progress).codes.astype(np.int32), names(result))
 
