@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pca_core import Model, categories
+from pca_core.base import divide
 from pca_core.groups import link
 from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.grouping import codes_of
@@ -58,7 +59,8 @@ def shown_by(result: Result, fractions: Floats) -> Floats:
     if not result.data.categories:
         return fractions
     variances = result.model.variances
-    return (by_column(result, (fractions.T * variances).T).T / by_column(result, variances)).T
+    shown = by_column(result, (fractions.T * variances).T)
+    return divide(shown.T, by_column(result, variances)).T
 
 
 def in_dimensions(result: Result) -> Model:

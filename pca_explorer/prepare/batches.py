@@ -119,7 +119,7 @@ def goes_too(
 ) -> list[Notice]:
     """A warning, if other groups are so tied to this column that their differences go with it."""
     batches, tied = labels.text(column).codes[rows].astype(np.intp), {}
-    for name in labels.with_role("group")[:_MOST_GROUP_COLUMNS]:
+    for name in [*labels.with_role("categories"), *labels.with_role("group")][:_MOST_GROUP_COLUMNS]:
         groups = labels.text(name).codes[rows].astype(np.intp)
         if name != column and (known := (groups >= 0) & (batches >= 0)).any():
             tied[name] = overlap(groups[known], batches[known])

@@ -12,7 +12,7 @@ from pca_core.categories import indicator_scales
 from pca_core.columns import scale_for
 from pca_core.variables import variances
 from pca_explorer.arrays import Floats
-from pca_explorer.notice import amount, listing
+from pca_explorer.notice import Notice, Remedy, amount, listing, percent
 from pca_explorer.prepare.step import Context, Divided, Matrix, Scale, Step
 
 _NUMBERS = {"standard": "standardized", "pareto": "Pareto-scaled", "none": "centred"}
@@ -47,7 +47,8 @@ def learn(data: Matrix, _: Context) -> Matrix:
     if not data.numbers:  # the user's choice is about numbers
         data = replace(data, scaling="standard")
     numbers = data.values[:, : data.numbers]
-    divisors = [scale_for(variances(numbers), data.scaling)] if data.numbers else []
+    spreads = variances(numbers) if data.numbers else np.empty(0)
+    divisors = [scale_for(spreads, data.scaling)]
     divisors += [indicator_scales(each.shares, len(data.rows)) for each in data.categories]
     method = "factor analysis of mixed data" if data.numbers else "multiple correspondence analysis"
     step = Weights(
@@ -56,8 +57,23 @@ def learn(data: Matrix, _: Context) -> Matrix:
         np.concatenate(divisors),
         data.numbers,
         _NUMBERS[data.scaling],
+        notices=()
+        if data.scaling == "standard"
+        else (_unbalanced(data, spreads / divisors[0] ** 2),),
         methods=f"Each category of {listing([each.column for each in data.categories], 20)} was "
         f"coded as an indicator, centred and divided by the square root of its proportion, as in "
         f"{method}.",
     )
     return step.apply(data).after(step)
+
+
+def _unbalanced(data: Matrix, spreads: Floats) -> Notice:
+    own = sum(len(each.names) - 1 for each in data.categories)
+    return Notice(
+        "categories-unbalanced",
+        "warning",
+        "The numbers are not standardized, so their units decide how much the categories count: "
+        f"{percent(own / (own + spreads.sum()))} of the variation, in place of "
+        f"{percent(own / (own + len(spreads)))}.",
+        (Remedy("Standardize", {"scaling": "standard"}),),
+    )

@@ -12,6 +12,7 @@ from pca_explorer.arrays import Floats
 from pca_explorer.notice import Notice, Remedy, listing, percent, shorten
 
 _MOST_DRIVERS = 4
+_MOST_WAYS = 2  # columns of categories, which take many words each
 _NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _SCALINGS = {"standard": "standardized", "none": "centred only", "pareto": "Pareto scaled"}
 # Skewed noise passes the test at 5% far more often than that.
@@ -38,8 +39,8 @@ def components(k: int) -> str:
 
 def scaling(result: Result) -> str:
     if not result.data.numbers:
-        return "as categories (MCA)"
-    return _SCALINGS[result.scaling] + (", with categories (FAMD)" * bool(result.data.categories))
+        return "as categories, by MCA"
+    return _SCALINGS[result.scaling] + (", with categories by FAMD" * bool(result.data.categories))
 
 
 def kept(result: Result) -> str:
@@ -51,12 +52,14 @@ def kept(result: Result) -> str:
 def made_of(result: Result, loadings: Floats) -> str:
     """'rises with a and b, and falls with c'."""
     numbers = result.data.numbers
-    found = drivers(np.sqrt(by_column(result, loadings**2)), _MOST_DRIVERS + 1).tolist()
-    top = [index for index in found[:_MOST_DRIVERS] if index < numbers]
-    others = ", among others" if len(found) > _MOST_DRIVERS else ""
+    sizes = np.sqrt(by_column(result, loadings**2))
+    found = drivers(sizes, _MOST_DRIVERS + 1 + len(result.data.categories)).tolist()
+    of_categories = [index for index in found[:_MOST_DRIVERS] if index >= numbers][:_MOST_WAYS]
+    top = [index for index in found if index < numbers][: _MOST_DRIVERS - len(of_categories)]
+    others = ", among others" if len(found) > len(top) + len(of_categories) else ""
     rising = listing(result.short_names(index for index in top if loadings[index] > 0))
     falling = listing(result.short_names(index for index in top if loadings[index] < 0))
-    ways = " and ".join(_way(result, i, loadings) for i in found[:_MOST_DRIVERS] if i >= numbers)
+    ways = " and ".join(_way(result, index, loadings) for index in of_categories)
     parts = [rising and f"rises with {rising}", falling and f"falls with {falling}"]
     *first, last = filter(None, [*parts, ways and f"goes {ways}"])
     return (f"{', '.join(first)}, and " if first else "") + last + others

@@ -200,6 +200,18 @@ def test_errors_are_in_the_numbers_own_units():
     assert errors["Share right"]["kind"] == (rebuilt["kind"] == frame["kind"]).mean()
 
 
+def test_unscaled_numbers_are_said_to_drown_the_categories():
+    result = analysed(animals(), roles=BOTH, scaling="none")
+    (told,) = (each.message for each in result.notices if each.code == "categories-unbalanced")
+    assert "under 0.1% of the variation, in place of 43%" in told  # 3 of 7
+
+
+def test_a_batch_that_takes_a_variable_with_it_is_warned_of():
+    frame = animals()
+    result = analysed(frame.assign(pen=frame["kind"] + "s"), roles=BOTH, adjust_for="pen")
+    assert "batch-confounded" in codes(result.notices)
+
+
 def test_a_miss_is_told_as_a_factor_after_logarithms():
     result = analysed(animals(), roles=BOTH, log="all")
     assert "off by a factor of 1.0" in reconstruction.overlay(result, Focus()).details[0]

@@ -35,6 +35,8 @@ def data(result: Result) -> Paper:
 def centre(result: Result) -> Paper:
     model, n = result.model, result.rows
     facts, title = {"Mean": model.mean}, "Centred data, Z"
+    if result.data.categories:  # centred already, but for rounding
+        facts["Mean"] = np.zeros_like(model.mean)
     if model.scaling != "none":
         facts["Standard deviation"], title = model.deviations, "Centred and scaled data, Z"
     table = _as_given(result, title, model.prepare(_head(result)))
