@@ -6,11 +6,16 @@ import streamlit as st
 
 from pca_explorer.analysis.jobs import parallel_job, validation_job
 from pca_explorer.topics import components
+from pca_explorer.topics.links import LINKS
 from pca_explorer.ui import plot_controls, show, topics, waiting
 from pca_explorer.ui.workspace import workspace
 
 space = workspace()
 result = space.result
+
+if space.choices.get("components_tab") == LINKS.tab:  # an address from when the tab was here
+    space.choose({"components_tab": None, "groups_tab": LINKS.tab})
+    st.switch_page("pages/groups.py")
 
 top = st.container()
 parallel = waiting.on_request(parallel_job(result))

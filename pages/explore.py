@@ -7,7 +7,7 @@ import streamlit as st
 
 from pca_explorer.analysis.cloud import score_space
 from pca_explorer.analysis.lasso import rows_inside
-from pca_explorer.topics import explore
+from pca_explorer.topics import comparison, explore
 from pca_explorer.ui import plot_controls, show, topics, waiting
 from pca_explorer.ui.chart import show_chart
 from pca_explorer.ui.selected import selected_rows
@@ -37,6 +37,7 @@ if waiting.all_run(explore.OVERVIEW.jobs(result)):
             plot_controls.score_axes(result)
             plot_controls.score_options(result)
             plot_controls.find_row(result)
+        show.notices(comparison.better_axes(result), "axes")
     with right:
         show_chart(variance)
         plot_controls.keep_share(result)

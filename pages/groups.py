@@ -1,14 +1,20 @@
 """Do my groups differ, and are there clusters?"""
 
 from pca_explorer.topics.clusters import CLUSTERS
-from pca_explorer.ui import topics
+from pca_explorer.topics.comparison import COMPARISON
+from pca_explorer.topics.links import LINKS
+from pca_explorer.ui import comparison, topics
 from pca_explorer.ui.clusters import find_clusters
 from pca_explorer.ui.workspace import workspace
 
 result = workspace().result
 
 with topics.tabs("groups", result) as topic:
-    if topic is CLUSTERS:
+    if topic is COMPARISON:
+        comparison.compare(result)
+    elif topic is LINKS:
+        comparison.batches(result)
+    elif topic is CLUSTERS:
         find_clusters(result)
     else:
         topics.one(topic, result)

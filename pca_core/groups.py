@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from pca_core._solver.blocks import Blocks, over_blocks, spaced_sample
 from pca_core.base import DataError, Floats, Indices, Mask, Reals, divide
-from pca_core.checks import as_column, as_indices, as_table, check_finite
+from pca_core.checks import as_column, as_indices, as_table, check_finite, check_whole
 from pca_core.columns import find_constants
 from pca_core.model import Model, with_mask
 from pca_core.outlines import Outline, OutlineKind, outline
@@ -74,7 +74,7 @@ def eta_squared(scores: ArrayLike, codes: ArrayLike) -> Floats | None:
     array([0.8])
     """
     scores = as_table(scores, "The scores")
-    codes = _as_codes(codes, len(scores))
+    codes = as_codes(codes, len(scores))
     grouped = codes >= 0
     rows = slice(None) if grouped.all() else grouped
     members = codes[rows]
@@ -134,7 +134,7 @@ def column_correlations(scores: ArrayLike, values: ArrayLike) -> Floats | None:
 
 
 @np.errstate(invalid="ignore")
-def link(scores: ArrayLike, column: ArrayLike) -> Link | None:
+def link(scores: ArrayLike, column: ArrayLike, spent: int = 0) -> Link | None:
     """How far a column goes with each component.
 
     The F test is made with the extreme values drawn in, so that no single row can pass it.
@@ -144,6 +144,8 @@ def link(scores: ArrayLike, column: ArrayLike) -> Link | None:
     scores : (rows, components) array_like
     column : (rows,) array_like
         Ints are group codes. Floats are values, with NaN for a gap.
+    spent : int
+        Degrees of freedom that the scores have lost, as when the means of batches were removed.
 
     Returns
     -------
@@ -161,6 +163,7 @@ def link(scores: ArrayLike, column: ArrayLike) -> Link | None:
     """
     scores = as_table(scores, "The scores")
     column = as_column(column, "The column", len(scores))
+    check_whole(spent, "spent", 0)
     if column.dtype.kind == "f":
         rows, terms = int(np.count_nonzero(np.isfinite(column))), 1
         measure = column_correlations(scores, column)
@@ -169,7 +172,7 @@ def link(scores: ArrayLike, column: ArrayLike) -> Link | None:
             return None
         raw, tested = measure**2, tested**2
     else:
-        column = _as_codes(column, len(scores))
+        column = as_codes(column, len(scores))
         sizes = np.bincount(column + 1)
         sizes[0] = 0
         if (sizes == 1).any():  # a group of one row fits whatever that row does
@@ -179,12 +182,14 @@ def link(scores: ArrayLike, column: ArrayLike) -> Link | None:
         if measure is None or tested is None:
             return None
         raw = measure
-    spare = rows - 1 - terms
+    if (spare := rows - 1 - terms - spent) < 1:
+        return None
     p = np.array([beta_tail(each, terms / 2, spare / 2) for each in tested.tolist()])
-    return Link(measure, np.maximum(1 - (1 - raw) * (rows - 1) / spare, 0), p)
+    return Link(measure, np.maximum(1 - (1 - raw) * (spare + terms) / spare, 0), p)
 
 
-def _as_codes(values: ArrayLike, rows: int) -> Indices:
+@np.errstate(invalid="ignore")
+def as_codes(values: ArrayLike, rows: int) -> Indices:
     given = as_column(values, "The group codes", rows)
     codes = given.astype(np.intp, copy=False)
     if (given.dtype.kind == "f" and (codes != given).any()) or codes.min(initial=0) < -1:

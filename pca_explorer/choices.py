@@ -520,6 +520,21 @@ class View:
         Option("--confidence", "of the outlier limits (0.95)", "P"),
         Wording("Confidence of the limits"),
     ] = 0.95
+    compare: Annotated[
+        str | None,  # None: the group that colours the plots, or else the first
+        Option("--compare", "test whether this column's groups differ", "COL"),
+        Wording("Compare the groups of"),
+    ] = None
+    within: Annotated[
+        str | None,
+        Option("--within", "compare only rows that are alike in this column", "COL"),
+        Wording(
+            "Within",
+            "For pairs, subjects or batches: only rows that have the same value here are held "
+            "against each other, so the differences between those do not count.",
+            listed_as="Compared within",
+        ),
+    ] = None
     cluster_count: Annotated[
         Annotated[int, Meta(ge=1, le=24)] | Literal["auto"] | None,
         Option("--clusters", "cut the rows into N, or 'auto' to find clusters", "N", word="auto"),

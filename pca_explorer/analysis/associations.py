@@ -8,6 +8,7 @@ from pca_core import constant_columns, fit
 from pca_core.base import Reals
 from pca_core.groups import Link, column_correlations, link
 from pca_explorer.analysis.cache import cached
+from pca_explorer.analysis.comparison import adjusted_for
 from pca_explorer.analysis.grouping import codes_of, values_of
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, spread_out
@@ -40,13 +41,19 @@ def supplementary(result: Result, components: tuple[int, ...]) -> dict[str, Floa
     return {name: each for name, each in found.items() if each is not None}
 
 
+def components_tried(result: Result) -> int:
+    return min(max(result.k, 5), 8, result.components)
+
+
 @cached("flips", "derived_from")
 def associations(result: Result, count: int) -> list[Association]:
     """With each of the first `count` components."""
     columns, links = _other_columns(result), dict[str, Link | None]()
+    spent = 0 if result.data.batches is None else int(result.data.batches.max())
+    columns.pop(adjusted_for(result), None)
     if columns:
         scores = np.array([result.score(index) for index in range(count)]).T
-        links = {name: link(scores, column) for name, column in columns.items()}
+        links = {name: link(scores, column, spent) for name, column in columns.items()}
     # A variable always goes with components that it helped to make, so those are made without it.
     sample = spread_out(result.rows, _SAMPLED_ROWS)
     if coded := _coded_variables(result, sample):
@@ -57,7 +64,7 @@ def associations(result: Result, count: int) -> list[Association]:
             scores[:, : found.shape[1]] = found
         for index, codes in coded.items():
             columns[name := result.variables[index]] = codes
-            links[name] = link(scores, codes)
+            links[name] = link(scores, codes, spent)
     tried = {name: each for name, each in links.items() if each}
     level = _FALSE_ALARMS / max(1, len(tried) * count)
     return [

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from pca_explorer import limits
+from pca_explorer.analysis.cache import run_all
+from pca_explorer.analysis.comparison import comparison_jobs
 from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.rotation import rotation_job
@@ -46,6 +48,9 @@ def analyze(options: Namespace) -> None:
         for job in (parallel_job(result), rotation_job(result)):
             with progress(job.label) as report:
                 job.run(report)
+    if result.view.compare:
+        with progress("Comparing the groups") as report:
+            run_all(comparison_jobs(result), report)
     told = printing.notices(result, options.diagnostics)
     if options.out is not None:
         from pca_explorer.exports.folder import write_folder  # only this needs pandas and Jinja
@@ -85,8 +90,8 @@ def _result(options: Namespace) -> Result:
         for pair in typed.get("code_columns", ()):
             _column(pair.rpartition("=")[0], table)
     roles = {_column(name, table): role for name, role in typed.get("roles", {}).items()}
-    if "adjust_for" in typed:
-        project = project.changed({"adjust_for": (batch := _column(typed["adjust_for"], table))})
+    for name in typed.keys() & {"adjust_for", "within"}:
+        project = project.changed({name: (batch := _column(typed[name], table))})
         if project.settings.roles.get(batch, table.roles[batch]) == "variable":
             roles.setdefault(batch, "group")
     project = project.changed({"roles": roles})
@@ -98,6 +103,8 @@ def _result(options: Namespace) -> Result:
             result = run(result.project.changed({"max_components": needed}), result, report)
     if needed > result.components:
         raise _too_many_components(needed, result.components)
+    if "compare" in typed and typed["compare"] not in result.labels.columns:
+        return run(result.project.changed({"compare": _column(typed["compare"], table)}), result)
     return _with_suggested_k(result) if suggest_k else result
 
 

@@ -13,7 +13,7 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.rotation import rotated_names, rotation
 from pca_explorer.analysis.variables import strongest, suitability
 from pca_explorer.notice import Notice, count, shorten
-from pca_explorer.topics import cluster_words, findings, flags
+from pca_explorer.topics import cluster_words, differences, findings, flags
 
 _LISTED = 30
 
@@ -22,6 +22,8 @@ def notices(result: Result, with_diagnostics: bool) -> list[Notice]:
     found = list(result.notices)
     if result.view.cluster_count:
         found += cluster_words.notices(result)
+    if result.view.compare:
+        found += differences.notices(result)
     if with_diagnostics:
         if isinstance(adequacy := suitability(result), Notice):
             found.append(adequacy)
@@ -53,6 +55,8 @@ def document(result: Result, with_diagnostics: bool) -> dict[str, Any]:
             each.column: dict(zip(each.names, each.sizes.tolist(), strict=True))
             for each in result.data.categories
         }
+    if result.view.compare:
+        found["comparison"] = differences.document(result)
     if with_diagnostics:
         found |= _diagnostics(result)
     if new := screen_new(result):
@@ -112,6 +116,8 @@ def summary(result: Result, with_diagnostics: bool) -> str:
         ),
         _variables("Weights", result, model.weights[:, :k], result.component_names(k)),
     ]
+    if result.view.compare:
+        parts += differences.summary(result)
     if with_diagnostics:
         parts.append(findings.recommendation(result, parallel_job(result).run()))
         if not isinstance(adequacy := suitability(result), Notice):

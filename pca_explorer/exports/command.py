@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from pca_explorer.analysis import comparison
 from pca_explorer.analysis.result import Result
 from pca_explorer.choices import CHOICES, EVERY_CODE, ReadOptions, Source
 from pca_explorer.declaration import Trait
@@ -80,7 +81,7 @@ def _changes(result: Result) -> tuple[dict[str, Any], dict[str, Any]]:
         excluded_groups=groups,
         adjust_for=None if result.data.batches is None else chosen.adjust_for,
     )
-    view = replace(result.view, k=result.k, flips=result.flips)
+    view = replace(result.view, k=result.k, flips=result.flips, **comparison.as_chosen(result))
     project = replace(result.project, options=_read_options(result), settings=settings, view=view)
     values = {name: project.value(name) for name in CHOICES}
     second = {

@@ -14,7 +14,7 @@ from pca_explorer.notice import count, listing
 from pca_explorer.prepare.gaps import FOR_GAPS
 from pca_explorer.tables.join import Joined
 from pca_explorer.tables.table import Table
-from pca_explorer.topics import captions, cluster_words, findings
+from pca_explorer.topics import captions, cluster_words, differences, findings
 
 _SCALINGS = {
     "standard": "centred and divided by their standard deviations",
@@ -47,6 +47,7 @@ def paragraph(result: Result) -> str:
         "Each component's sign makes its largest weight positive"
         + (f", except for {flipped}." if flipped else "."),
         _screening(result),
+        differences.methods(result),
         cluster_words.methods(result),
     )
 

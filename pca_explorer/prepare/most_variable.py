@@ -8,6 +8,7 @@ import numpy as np
 from pca_core.variables import variances
 from pca_explorer.arrays import largest
 from pca_explorer.notice import Notice, Remedy, listing
+from pca_explorer.prepare import batches
 from pca_explorer.prepare.kinds.counts import MOST_VARIABLE
 from pca_explorer.prepare.step import Context, Matrix, Step
 
@@ -26,7 +27,8 @@ def learn(data: Matrix, context: Context) -> Matrix:
     if most is None or most >= given:
         return data
     unwanted = np.ones(given, bool)
-    unwanted[largest(variances(data.values), most)] = False
+    # What only the batches make vary is about to go.
+    unwanted[largest(variances(batches.learn(data, context).values), most)] = False
     step = MostVariable(
         frozenset(others := data.names(unwanted)),
         notices=(_kept_most(most, others, given if usual else None),),

@@ -33,8 +33,12 @@ def number(value: float) -> str:
     return f"{value:,.4f}" if 0.01 <= abs(value) < 1e7 or value == 0 else f"{value:.4g}"
 
 
+def in_words(number: int) -> str:
+    return _NUMBER_WORDS[number] if number < 10 else f"{number:,}"
+
+
 def components(k: int) -> str:
-    return f"{_NUMBER_WORDS[k] if k < 10 else k} component{'' if k == 1 else 's'}"
+    return f"{in_words(k)} component{'' if k == 1 else 's'}"
 
 
 def scaling(result: Result) -> str:

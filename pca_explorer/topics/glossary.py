@@ -44,6 +44,10 @@ TERMS = {
         "Repeats the analysis on rows drawn at random from yours, to see how much it varies."
     ),
     "eta squared": "The part of a component's variance that lies between the groups.",
+    **dict.fromkeys(
+        ("p-value", "p ="),
+        "How often chance alone would give a difference this large. Under 0.05 is the usual bar.",
+    ),
     "batch effect": (
         "A difference that comes from how or when rows were measured, not from what they are."
     ),

@@ -6,23 +6,25 @@ import numpy as np
 import pandas as pd
 
 from pca_core import DataError
-from pca_explorer.analysis.associations import Association, associations
+from pca_explorer.analysis.associations import Association, associations, components_tried
+from pca_explorer.analysis.comparison import batch_columns
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import largest
 from pca_explorer.figures import charts
 from pca_explorer.notice import Notice, Remedy, listing, percent, shorten
+from pca_explorer.prepare.batches import goes_too
 from pca_explorer.topics import captions
 from pca_explorer.topics.section import Chart, Listing, Section
 from pca_explorer.topics.topic import Topic, Worksheet
 
-_MOST_SENTENCES = 3
+_MOST_SENTENCES, _MOST_OFFERS = 3, 2
 _MOST_ROWS = 100  # more columns than this are never compared
 _WORTH_A_DETAIL, _LIKE_A_BATCH = 0.2, 0.5
 _NOTHING = "There is no group, date or left-out column to compare the components with."
 
 
 def links(result: Result) -> Section:
-    count = _count(result)
+    count = components_tried(result)
     found = associations(result, count)
     if not found:
         return Section(_NOTHING, ["Give a column the role group or ignored on the Data page."])
@@ -53,7 +55,27 @@ def links(result: Result) -> Section:
     notices = [
         _coded_variable(each.column) for each in coded if (each.explained >= _LIKE_A_BATCH).any()
     ]
-    return Section(answer, details, notices, [chart], [table])
+    return Section(answer, details, [*notices, *_offers(result, found)], [chart], [table])
+
+
+def _offers(result: Result, found: Sequence[Association]) -> list[Notice]:
+    """To look past the columns of groups that account for most, saying what that would cost."""
+    if result.data.batches is not None:
+        return []
+    shares = {
+        each.column: np.nan_to_num(each.explained).max()
+        for each in found
+        if each.is_group and each.column in batch_columns(result)
+    }
+    offers = []
+    for name in sorted(shares, key=lambda name: -shares[name])[:_MOST_OFFERS]:
+        if shares[name] >= _WORTH_A_DETAIL:
+            short, costs = shorten(name), goes_too(result.labels, result.data.rows, name)
+            start = f"If {short} is a batch, and not what you study, you can look past it."
+            message = captions.join(start, *(each.message for each in costs))
+            remedy = Remedy(f"Look past {short}", {"adjust_for": name})
+            offers.append(Notice("batch-offered", "routine", message, (remedy,)))
+    return offers
 
 
 def _findings(result: Result, found: Sequence[Association], count: int) -> list[str]:
@@ -72,23 +94,19 @@ def _findings(result: Result, found: Sequence[Association], count: int) -> list[
     return [_sentence(result, own[place // count], place % count) for place in places]
 
 
-def _count(result: Result) -> int:
-    return min(max(result.k, 5), 8, result.components)
-
-
 def _frame(result: Result) -> pd.DataFrame:
-    if not (found := associations(result, _count(result))):
+    if not (found := associations(result, components_tried(result))):
         raise DataError(_NOTHING)
     index = pd.Index([each.column for each in found], name="Column")
     table = pd.DataFrame(
-        [each.measure for each in found], index, result.component_names(_count(result))
+        [each.measure for each in found], index, result.component_names(components_tried(result))
     )
     return table.assign(Measure=[*map(_measure, found)])
 
 
 def _sheets(result: Result) -> list[Worksheet]:
     rows = min(len(result.labels.columns), _MOST_ROWS)
-    return [Worksheet("Eta squared", rows, _count(result) + 2, lambda: _frame(result))]
+    return [Worksheet("Eta squared", rows, components_tried(result) + 2, lambda: _frame(result))]
 
 
 def _measure(column: Association) -> str:

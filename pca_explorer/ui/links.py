@@ -66,6 +66,8 @@ def check_against_data(space: Workspace) -> None:
         "k": view.k in (None, result.k),
         "colour": view.colour in (None, result.colour),
         "shape": view.shape == result.shape,
+        "compare": view.compare in (None, *result.labels.columns),
+        "within": view.within in (None, *columns),
         "axes": view.axes in (View().axes, result.axes),
         "component": view.component == result.component,
         "shown_variables": set(view.shown_variables) <= set(result.variables),

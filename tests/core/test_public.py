@@ -80,6 +80,8 @@ ARGUMENTS = {
     "values": (X[:, 0], [*bad_arrays(X[:, 0]), (X[1:, 0], "shape")]),
     "column": (X[:, 0], [*bad_arrays(X[:, 0]), (np.full(20, -2), "codes")]),
     "codes": (np.arange(20) % 2, [(each, "codes") for each in (X[:, 0], [0], [np.nan] * 20)]),
+    "blocks": (None, [(each, "codes") for each in (X[:, 0], [0])]),
+    "spent": (0, bad_counts("spent")),
     "rows": ([0, 1], [(each, "rows") for each in ([20], [0.5], [True], ["a"], None)]),
     "components": ([1], [(each, "components") for each in ([3], [-4], [0.5], "a", None)]),
     "estimated": (MASK, [(each, "estimated") for each in (MASK[1:], MASK[0], MASK * 1, "a")]),

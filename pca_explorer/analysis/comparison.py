@@ -1,0 +1,219 @@
+"""Which groups are compared, within what, and the tests of their difference."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from pca_core import DataError, Model, Progress
+from pca_core.base import stage, steps
+from pca_core.comparison import (
+    Permanova,
+    Spread,
+    VariableTests,
+    benjamini_hochberg,
+    holm,
+    permanova,
+    spread,
+    variable_tests,
+)
+from pca_core.design import MOST_SHUFFLED_ROWS, Design
+from pca_explorer.analysis.cache import Job, cached
+from pca_explorer.analysis.grouping import codes_of
+from pca_explorer.analysis.result import Result
+from pca_explorer.arrays import Floats, Indices, Mask, largest
+from pca_explorer.notice import listing, shorten
+from pca_explorer.stoppable import stoppable
+from pca_explorer.tables.texts import MOST_GROUPS
+
+LEVEL = 0.05
+MOST_PAIRED = 10  # groups. With more pairs, no p from 999 shuffles would survive its correction
+MOST_COMPONENTS = 10
+_MOST_OFFERED = 30
+_PATIENCE = 4  # seconds
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    column: str
+    within: tuple[str, ...]  # the columns that make the blocks
+    names: list[str]
+    points: Indices  # the analysed rows that have a group, and a block
+    design: Design
+    testable: bool  # not if the variables made the groups, or the groups are a variable
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    groups: tuple[int, int]
+    test: Permanova
+    corrected: float
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    test: Permanova
+    pairs: list[Pair]
+    spread: Spread
+    means: Floats  # (groups, variables) of the measured cells, in the analysed units
+    variables: VariableTests
+    corrected: Floats  # (variables,)
+    components: VariableTests
+
+
+def comparable(result: Result) -> list[str]:
+    return [*result.labels.groups, *result.labels.with_role("categories")]
+
+
+def compared(result: Result) -> str:
+    """The user's choice, or else a group of the file: the one that colours the plots, if any."""
+    if result.view.compare in result.labels.columns:
+        return result.view.compare or ""
+    taken = adjusted_for(result), result.view.within
+    own = [name for name in result.labels.groups if name in result.table.roles]
+    ranked = sorted(own, key=lambda name: (name in taken, name != result.colour))
+    return next(iter(ranked or comparable(result)), "")
+
+
+def adjusted_for(result: Result) -> str:
+    return "" if result.data.batches is None else result.project.settings.adjust_for or ""
+
+
+def is_outside(result: Result, column: str) -> bool:
+    """Whether a column is the file's own, and took no part in the fit."""
+    return result.labels.roles.get(column) in ("group", "label", "ignored")
+
+
+@cached()
+def batch_columns(result: Result) -> list[str]:
+    """Subjects and dates are often read as labels, or ignored. Their values repeat, though."""
+    labels, table = result.labels, result.table
+
+    def repeats(name: str) -> bool:
+        values = table.texts[name].values if name in table.texts else np.unique(table.column(name))
+        return 1 < len(values) <= table.rows / 2 + 1
+
+    others = [*labels.with_role("label"), *labels.with_role("ignored")][:_MOST_OFFERED]
+    return [*labels.with_role("group"), *filter(repeats, others)]
+
+
+def blocked_by(result: Result, column: str) -> str:
+    chosen = result.view.within or ""
+    return chosen if chosen != column and is_outside(result, chosen) else ""
+
+
+def as_chosen(result: Result) -> dict[str, Any]:
+    """The choices that give this comparison whatever colours the plots."""
+    column = compared(result)
+    plain = replace(result, project=result.project.changed({"colour": None, "compare": None}))
+    needed = result.view.compare == column or column != compared(plain)
+    return {"compare": column if needed else None, "within": blocked_by(result, column) or None}
+
+
+def setup(result: Result, column: str | None = None) -> Setup:
+    """Raises DataError with the reason why these groups cannot be compared."""
+    if not (column := column or compared(result)):
+        raise DataError(
+            "There are no groups to compare. On the Data page, give a column the role group, or "
+            "add a table of groups."
+        )
+    within = filter(None, [adjusted_for(result), blocked_by(result, column)])
+    return _setup(result, column, tuple(dict.fromkeys(within)), _version(result, column))
+
+
+def _version(result: Result, column: str) -> object:
+    return None if column in result.table.roles else result.derived_from
+
+
+@cached(long=True)
+def _setup(result: Result, column: str, within: tuple[str, ...], _: object) -> Setup:
+    groups, short = codes_of(result, column), shorten(result.table.short(column))
+    if column == adjusted_for(result):
+        raise DataError(f"You are looking past {short}, so its groups have no difference left.")
+    codes = [codes_of(result, name) for name in within]
+    points = np.flatnonzero(np.min([groups, *codes], axis=0) >= 0)
+    present = np.flatnonzero(np.bincount(groups[points]))
+    values = result.labels.text(column).values
+    if len(present) < 2:
+        has = f"only one group, {shorten(values[present[0]])}," if len(present) else "no value"
+        raise DataError(f"{short} has {has} in the rows that can be compared. It takes two.")
+    if len(present) == len(points):
+        raise DataError(f"No two rows have the same {short}, so there are no groups to compare.")
+    if len(present) > MOST_GROUPS:
+        raise DataError(
+            f"{short} has {len(present):,} groups, and at most {MOST_GROUPS:,} can be compared. "
+            "Merge some, or choose another column."
+        )
+    blocks = codes[0][points] if codes else None
+    if len(codes) > 1:
+        blocks = np.unique(blocks * (codes[1].max() + 1) + codes[1][points], return_inverse=True)[1]
+    design = Design(groups[points], blocks)
+    if not design.df or not design.spare:
+        cause = "too few rows are left over" if design.df else f"no two groups of {short} meet"
+        raise DataError(
+            f"{short} cannot be told apart from {listing(within)}: among rows with the same "
+            f"{listing(within)}, {cause}."
+        )
+    names = [values[code] for code in present.tolist()]
+    return Setup(column, within, names, points, design, is_outside(result, column))
+
+
+def comparison_job(result: Result) -> Job[Comparison]:
+    chosen, data, fitted = setup(result), result.data, result.fitted
+    work = partial(_compare, data.values, data.filled, fitted.model, chosen)
+    quick = _seconds(chosen, len(data.variables)) < _PATIENCE
+    label = "Compare the groups"
+    key = label, chosen.column, chosen.within, _version(result, chosen.column)
+    memo = fitted.short_results if quick else fitted.resampled
+    return Job(label, memo, key, stoppable(work, data.values.shape), quick)
+
+
+def comparison_jobs(result: Result) -> list[Job[Comparison]]:
+    try:
+        return [comparison_job(result)]
+    except DataError:
+        return []
+
+
+def _seconds(chosen: Setup, variables: int) -> float:
+    rows, side = len(chosen.points), min(len(chosen.points), variables)
+    tests = min(len(chosen.names), MOST_PAIRED) if len(chosen.names) > 2 else 1
+    shuffling = 1e-6 * min(rows, MOST_SHUFFLED_ROWS) * (20 + side)
+    return tests * (shuffling + rows * variables * (2e-8 + 5e-11 * side)) + 1e-7 * rows * variables
+
+
+def _compare(
+    values: Floats, filled: Mask | None, model: Model, chosen: Setup, progress: Progress | None
+) -> Comparison:
+    design, rows = (
+        chosen.design,
+        slice(None) if len(chosen.points) == len(values) else chosen.points,
+    )
+    scaled = np.subtract(values[rows], model.mean, order="C")
+    scaled /= model.scale
+    test = permanova(scaled, design.groups, design.blocks, progress=stage(progress, 0, 0.2))
+    pairs = _pairs(scaled, design, stage(progress, 0.2, 0.6)) if chosen.testable else []
+    components = variable_tests(scaled @ model.weights[:, :MOST_COMPONENTS], design)
+    if filled is not None:  # estimates are no evidence of a variable's mean, or of any spread
+        scaled[filled[rows]] = np.nan
+    sums, counts = design.sums(scaled)
+    means = model.mean + model.scale * sums / np.where(counts, counts, np.nan)
+    variables = variable_tests(scaled, design, stage(progress, 0.7, 1))
+    corrected = benjamini_hochberg(variables.p)
+    return Comparison(test, pairs, spread(scaled, design), means, variables, corrected, components)
+
+
+def _pairs(scaled: Floats, design: Design, progress: Progress | None) -> list[Pair]:
+    if len(design.sizes) < 3:
+        return []
+    paired = [group for group in largest(design.sizes, MOST_PAIRED) if design.sizes[group] > 1]
+    wanted, tests = [*combinations(sorted(map(int, paired)), 2)], {}
+    for step in steps(len(wanted), progress) if wanted else ():
+        rows = np.isin(design.groups, wanted[step])
+        with suppress(DataError):  # two groups that share no block, or whose rows are all alike
+            tests[wanted[step]] = permanova(scaled[rows], design.groups[rows], design.blocks[rows])
+    corrected = holm(np.array([each.p for each in tests.values()])).tolist()
+    return [Pair(pair, tests[pair], p) for pair, p in zip(tests, corrected, strict=True)]

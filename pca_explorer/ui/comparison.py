@@ -1,0 +1,60 @@
+"""The controls of the Groups page's comparison, and of looking past a batch."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from pca_explorer.analysis import comparison
+from pca_explorer.analysis.cloud import Focus
+from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.separation import axes_for, separating
+from pca_explorer.topics.comparison import COMPARISON
+from pca_explorer.topics.links import links
+from pca_explorer.ui import controls, show, waiting
+from pca_explorer.ui.workspace import workspace
+
+_WIDTH = 240
+
+
+def compare(result: Result) -> None:
+    column, top = comparison.compared(result), st.container()
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    with row:
+        if column:
+            _select("compare", column, comparison.comparable(result))
+            blocks = [name for name in comparison.batch_columns(result) if name != column]
+            _select("within", comparison.blocked_by(result, column), blocks, "All rows")
+    jobs = COMPARISON.jobs(result)
+    with top:
+        if not waiting.all_run(jobs):
+            show.answer("Comparing these groups takes a while.", question="Do my groups differ?")
+            return
+        section = COMPARISON.build(result, Focus())
+        show.heading(section, "Do my groups differ?")
+    if jobs and (best := separating(jobs[0].run().components, comparison.setup(result).testable)):
+        axes = axes_for(result, best) or result.axes
+        names = " and ".join(f"PC{index + 1}" for index in best)
+        if row.button(f"Show {names} on Explore"):
+            workspace().change({"axes": axes, "colour": column})
+            st.switch_page("pages/explore.py")
+    show.body(section)
+
+
+def batches(result: Result) -> None:
+    section = links(result)
+    show.heading(section, "What else do the components go with?")
+    _select("adjust_for", comparison.adjusted_for(result), comparison.batch_columns(result), "None")
+    show.body(section)
+
+
+def _select(name: str, value: str, columns: Sequence[str], nothing: str = "") -> None:
+    options = {None: nothing} if nothing else dict[str | None, str]()
+    options |= {column: column for column in [*columns, value] if column}
+    if columns or value:
+        controls.select(
+            name=name,
+            value=value or None,
+            options=options,
+            width=_WIDTH,
+            **controls.described(name),
+        )
