@@ -16,12 +16,17 @@ class Tree:
     heights: Floats  # (m − 1,), as R's hclust gives them for "ward.D2"
 
     @property
+    def spans(self) -> list[range]:
+        """Each node's leaves."""
+        spans = [range(leaf, leaf + 1) for leaf in range(len(self.joins) + 1)]
+        for left, right in self.joins:
+            spans.append(range(spans[left].start, spans[right].stop))
+        return spans
+
+    @property
     def first_split(self) -> int:
         """How many leaves lie on the left of the highest join."""
-        count, node = len(self.joins) + 1, self.joins[-1, 1]
-        while node >= count:
-            node = self.joins[node - count, 0]
-        return int(node)
+        return len(self.spans[int(self.joins[-1, 0])])
 
 
 def ward_tree(points: Floats, key: Floats, most: int) -> Tree:

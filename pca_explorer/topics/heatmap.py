@@ -12,6 +12,7 @@ from pca_explorer.analysis.heatmap import TREE_ROWS, Heatmap, chosen_by, heatmap
 from pca_explorer.analysis.norm import norm, norm_jobs
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import drivers
+from pca_explorer.arrays import Indices
 from pca_explorer.figures.heatmap import clustered
 from pca_explorer.notice import amount, count, listing, shorten
 from pca_explorer.topics import captions, findings
@@ -89,18 +90,31 @@ def _first_split(result: Result, found: Heatmap) -> str:
 
 
 def _matches(found: Heatmap, strips: Sequence[Grouping]) -> list[str]:
-    """The groups that the split-off rows nearly are."""
+    """The columns that the tree follows, or the groups that the split-off rows nearly are."""
     size, lines = int(found.sizes[found.apart].sum()), []
     for groups in strips:
         counts = found.counts(groups)
         best = int(counts[:, found.apart].sum(axis=1).argmax())
         inside, total = int(counts[best, found.apart].sum()), int(counts[best].sum())
-        if inside > 1 and inside >= _MATCH * max(size, total):
+        if _are_branches(counts, found):
+            lines.append(f"Each group of {shorten(groups.column)} is a branch of its own.")
+        elif inside > 1 and inside >= _MATCH * max(size, total):
             whose = f"rows whose {shorten(groups.column)} is {shorten(groups.names[best])}"
             part = f"{'the' if inside == total else f'{inside:,} of the'} {total:,}"
             rest = f", and {count(size - inside, 'other')}" if inside < size else ""
-            lines.append(f"They are {part} {whose}{rest}.")
+            lines.insert(0, f"They are {part} {whose}{rest}.")
     return lines
+
+
+def _are_branches(counts: Indices, found: Heatmap) -> bool:
+    if (
+        len(counts) < 2
+        or counts.sum(axis=1).min() < 2
+        or np.count_nonzero(counts) > counts.shape[1]
+    ):
+        return False
+    branches = {tuple(span) for span in found.row_tree.spans}
+    return all(tuple(np.flatnonzero(each).tolist()) in branches for each in counts)
 
 
 def _caption(result: Result, found: Heatmap, strips: Sequence[Grouping]) -> str:

@@ -72,7 +72,11 @@ def test_the_answer_names_the_planted_rows_and_variables():
     assert "the 20 rows" in section.answer and "higher in v0, and lower in v1" in section.answer
     side = slice(-20, None) if "right" in section.answer else slice(20)
     assert cells(section).v0[side].min() > 5
-    assert section.details[0] == "They are the 20 rows whose kind is rare."
+    assert section.details[0] == "Each group of kind is a branch of its own."
+    mislabelled = two_kinds(80)
+    mislabelled.loc[mislabelled.kind.eq("usual").idxmax(), "kind"] = "rare"
+    details = drawn(mislabelled, scaling="none").details
+    assert details[0] == "They are 20 of the 21 rows whose kind is rare." and len(details) == 2
     shuffled = two_kinds(80).assign(kind=["rare", "usual"] * 40)
     assert "kind" not in " ".join(drawn(shuffled).details)
 
@@ -150,6 +154,13 @@ def test_a_spectrum_is_shown_from_end_to_end():
 )
 def test_odd_tables(frame):
     assert np.isfinite(cells(drawn(frame))).all().all()
+
+
+def test_the_number_of_variables_can_be_changed_where_there_are_many():
+    pages = Pages("groups", data="counts", groups_tab="Heatmap")
+    assert "these are the 40 that" in pages.text
+    assert "these are" not in pages.set("heatmap_variables", 500).text
+    assert "these are the 10 that" in pages.reload().set("heatmap_variables", 10).text
 
 
 def test_it_is_on_its_page_and_in_the_report():

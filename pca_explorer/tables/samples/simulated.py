@@ -18,7 +18,7 @@ def counts() -> bytes:
     depth = np.array([0.4, 1.9, 1.1, 0.5, 2.0, 0.9, 0.7, 1.4, 1.6, 0.4, 0.6, 1.2])
     effect = np.zeros(2000)
     effect[:150] = random.choice([-1, 1], 150) * random.uniform(1, 2.5, 150)  # in doublings
-    means = np.outer(depth, random.lognormal(4.5, 1.8, 2000)) * 2 ** np.outer(treated, effect)
+    means = np.outer(depth, random.lognormal(6, 1.4, 2000)) * 2 ** np.outer(treated, effect)
     reads = random.poisson(means * random.gamma(25, 1 / 25, means.shape))
     return csv_bytes(
         [
@@ -34,7 +34,7 @@ def spectra() -> bytes:
     random, wavelengths = np.random.RandomState(0), np.arange(1100, 2500, 8)
 
     def bands(*centres: int) -> np.ndarray:
-        return np.exp(-(((wavelengths - np.c_[[*centres]]) / 45) ** 2)).sum(axis=0)
+        return np.asarray(np.exp(-(((wavelengths - np.c_[[*centres]]) / 45) ** 2)).sum(axis=0))
 
     protein, water = random.uniform(8, 18, (60, 1)), random.normal(12, 0.6, (60, 1))
     pure = protein * bands(1510, 2055, 2180) + 2 * water * bands(1450, 1940)
