@@ -25,7 +25,7 @@ _APART = {
     "clear": ("clearly apart", "few rows or none lie between them"),
     "touching": ("which touch", "the rows thin out between them, but some could belong to either"),
 }
-_FEW_ROWS = 50
+_FEW_ROWS = 60
 
 
 def verdict(result: Result) -> list[str]:
@@ -42,25 +42,23 @@ def verdict(result: Result) -> list[str]:
             f"In {kept}, {between} (silhouette {mean_silhouette(result):.2f}).",
             *([f"They join some of the {natural}."] if found.count < found.natural else []),
         ]
-    few = (
-        " With so few rows, only very distinct clusters would show."
-        if result.rows < _FEW_ROWS
-        else ""
-    )
-    cloud = f"In {kept}, no set of rows stands clearly apart from the rest.{few}"
+    cloud = [f"In {kept}, no sizeable set of rows stands clearly apart from the rest."]
+    none, made = "No natural clusters: the rows form one cloud.", "which are not natural clusters"
+    if result.rows < _FEW_ROWS:
+        cloud = [
+            f"In {kept}, no set of three or more rows is further apart than chance could put it."
+        ]
+        cloud.append("With so few rows, only very distinct clusters would be.")
+        none, made = "No natural clusters show.", "with no sign that they are natural clusters"
     if found.count == 1 == found.natural:
-        return ["No natural clusters: the rows form one cloud.", cloud]
+        return [none, *cloud]
     if found.count == 1:
         return [f"The rows are left in one piece, though they have {natural}."]
-    cut = "Rows on either side of a border are much alike."
     if found.natural == 1:
-        return [
-            f"The rows are cut into {found.count} segments, which are not natural clusters.",
-            f"{cloud} {cut}",
-        ]
+        return [f"The rows are cut into {found.count} segments, {made}.", *cloud]
     return [
         f"The rows are cut into {found.count} segments, though they have {natural}.",
-        f"In {kept}, some borders run through the thick of the rows.",
+        f"In {kept}, not every segment stands clearly apart.",
     ]
 
 
@@ -75,8 +73,8 @@ def notices(result: Result) -> list[Notice]:
         told.append(Notice("fewer-clusters", "warning", message))
     if found.count > 1 and (rows := dict(result.data.left_out).get(FOR_GAPS)) is not None:
         message = f"No {found.noun} is given to {count(len(rows), 'row')} left out for gaps."
-        estimate = Remedy("Estimate the gaps", {"missing": "estimate"})
-        remedies = () if result.data.filled is not None else (estimate,)
+        offered = [remedy for each in result.data.notices for remedy in each.remedies]
+        remedies = tuple(each for each in offered if each.changes == {"missing": "estimate"})
         told.append(Notice("no-cluster", "routine", message, remedies))
     return told
 

@@ -43,6 +43,7 @@ def profile(result: Result, column: str, key: str) -> Chart:
     caption = captions.join(
         "Numbers are means in the file's units, or shares of the rows. Orange is above the mean "
         "of all rows and blue below, fully so at two standard deviations.",
+        "Colours go by the values as they were prepared." if result.data.scales else "",
         "Only what differs most is drawn." if len(shown) < len(found.features) else "",
         f"The means leave out {listing(result.row_names(wild[:3]), total=len(wild))}, for "
         "extreme values."

@@ -37,7 +37,7 @@ def find_clusters(result: Result) -> None:
             project = result.project.changed({"cluster_count": "auto"})
             result = with_derived(replace(result, project=project), report)
         part = topic.pictures(result, workspace().page.focus)
-    show.heading(part)
+    show.heading(part, "Do the rows fall into clusters?")
     _choices(result, in_use)
     show.body(replace(part, listings=()), partial(topic.pictures, result))
     if clusters(result).count == 1:
@@ -103,29 +103,29 @@ def _names(result: Result) -> None:
     show.answer(f"Name the {clusters(result).noun}s")
     label = f" ({shorten(name)})" if (name := result.labels.label_column) else ""
     for code, sentence in enumerate(sentences(result, column)):
-        left, right = st.columns([1, 3], vertical_alignment="center", gap="xsmall")
-        left.text_input(
-            f"Name of {clusters(result).noun} {code + 1}",
-            placeholder=names(result)[code] if code not in given else None,
-            max_chars=60,
-            label_visibility="collapsed",
-            width=310,
-            **controls.bound(f"cluster {code}", given.get(code, ""), partial(rename, code)),
-        )
-        with right, st.container(gap=None):
+        with st.container(gap="xxsmall"):
+            st.text_input(
+                f"Name of {clusters(result).noun} {code + 1}",
+                placeholder=names(result)[code] if code not in given else None,
+                max_chars=60,
+                label_visibility="collapsed",
+                width=310,
+                **controls.bound(f"cluster {code}", given.get(code, ""), partial(rename, code)),
+            )
             st.html(f'<div class="pca-text"><p>{html.escape(sentence)}</p></div>')
             show.note(f"Most typical{label}: {listing(result.row_names(typical[code]))}.")
 
 
 def _take_away(result: Result) -> None:
-    files, about = (
-        exports(result),
-        f"Each row has its name in the column {CLUSTER.name_in(result)}.",
-    )
-    if size_notices(result):
-        download(files["scores.csv"], "Scores (CSV)", about)
-    else:
-        download(files["results.xlsx"], "Excel workbook", about)
+    files = exports(result)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if size_notices(result):
+            download(files["scores.csv"], "Scores (CSV)")
+        else:
+            download(files["results.xlsx"], "Excel workbook")
+        if result.new:
+            download(files["new-rows.csv"], "New rows (CSV)")
+        show.note(f"The names are in the column {CLUSTER.name_in(result)}.")
 
 
 def _crossing(result: Result) -> None:

@@ -255,13 +255,16 @@ def _(trial):
     return np.mean([_clusters(each).count > 1 for each in (trial.noise, trial.structured)])
 
 
-@claim("Three planted clusters are not found", promised=FROM_100, kinds=but("clustered", "typo"))
+@claim("Three planted clusters are not found", promised=FROM_100, kinds=but("clustered"))
 def _(trial):
     """Of 60, 30 and 10% of the rows. The smaller lie five deviations out in half the variables."""
+    if trial.shape not in FROM_100:
+        return None
     frame = trial.table("clusters", factors=0)
     truth = np.digitize(trial.random("members").permutation(trial.rows) / trial.rows, [0.6, 0.9])
     halves = 1 + np.arange(frame.shape[1]) % 2
-    result = trial.analysis(frame + 5 * frame.std().to_numpy() * (truth[:, None] == halves))
+    spread = trial.table("clusters", factors=0, dirty=False).std().to_numpy()
+    result = trial.analysis(frame + 5 * spread * (truth[:, None] == halves))
     return np.mean(_clusters(result).codes == truth[result.data.rows]) < 0.95
 
 
