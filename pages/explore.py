@@ -22,6 +22,7 @@ if waiting.all_run(explore.OVERVIEW.jobs(result)):
 
     show.answer(overview.answer, overview.details, "What do my data look like?")
     show.data_notices()
+    show.notices(comparison.better_axes(result), "axes")
 
     left, right = st.columns([5, 3], gap="medium")
     with left:
@@ -37,7 +38,6 @@ if waiting.all_run(explore.OVERVIEW.jobs(result)):
             plot_controls.score_axes(result)
             plot_controls.score_options(result)
             plot_controls.find_row(result)
-        show.notices(comparison.better_axes(result), "axes")
     with right:
         show_chart(variance)
         plot_controls.keep_share(result)

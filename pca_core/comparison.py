@@ -165,7 +165,7 @@ def _excess(design: Design, squares: Floats, sums: Floats) -> float:
 def spread(values: Floats, design: Design) -> Spread:
     """Whether some groups lie further from their own centre than others, as in PERMDISP.
 
-    Medians and ranks keep one wild row from widening its whole group.
+    Medians and ranks keep one wild row from widening its whole group. NaN marks a gap.
     """
     random, count = np.random.default_rng(0), len(design.sizes)
     most = max(20, MOST_SHUFFLED_ROWS // count)
@@ -175,7 +175,9 @@ def spread(values: Floats, design: Design) -> Spread:
         if len(own) >= SPREAD_ROWS:
             rows.append(random.choice(own, most, replace=False) if len(own) > most else own)
             part = values[rows[-1]]
-            lengths = np.linalg.norm(part - np.median(part, axis=0), axis=1)
+            squares = (part - _median(part)) ** 2
+            measured = 1 - np.isnan(squares).mean(axis=1)
+            lengths = np.sqrt(divide(np.nansum(squares, axis=1), measured))
             distances.append(lengths * np.sqrt(len(part) / (len(part) - 1)))
             typical[group] = np.median(distances[-1])
     if len(rows) < 2:

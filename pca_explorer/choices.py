@@ -531,7 +531,8 @@ class View:
         Wording(
             "Within",
             "For pairs, subjects or batches: only rows that have the same value here are held "
-            "against each other, so the differences between those do not count.",
+            "against each other, so the differences between those do not count. A subject whose "
+            "rows are all in one group counts once.",
             listed_as="Compared within",
         ),
     ] = None

@@ -10,6 +10,7 @@ import numpy as np
 
 from pca_core import DataError, Model, Progress
 from pca_core.base import stage, steps
+from pca_core.batches import overlap, sums_by
 from pca_core.comparison import (
     Permanova,
     Spread,
@@ -20,7 +21,7 @@ from pca_core.comparison import (
     spread,
     variable_tests,
 )
-from pca_core.design import MOST_SHUFFLED_ROWS, Design
+from pca_core.design import MOST_SHUFFLED_ROWS, Design, renumbered
 from pca_explorer.analysis.cache import Job, cached
 from pca_explorer.analysis.grouping import codes_of
 from pca_explorer.analysis.result import Result
@@ -42,8 +43,20 @@ class Setup:
     within: tuple[str, ...]  # the columns that make the blocks
     names: list[str]
     points: Indices  # the analysed rows that have a group, and a block
-    design: Design
+    design: Design  # of those rows, or else of the subjects
     testable: bool  # not if the variables made the groups, or the groups are a variable
+    subjects: str = ""  # a column whose rows count as one, since all of them are in one group
+    subject_of: Indices | None = None  # (points,)
+
+    def by_subject(self, values: Floats) -> Floats:
+        """The points' values, with a row for each row of the design."""
+        if self.subject_of is None:
+            return values
+        return _means(*sums_by(values, self.subject_of, len(self.design.groups)))
+
+
+def _means(sums: Floats, counts: Floats) -> Floats:
+    return sums / np.where(counts, counts, np.nan)
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,15 +122,16 @@ def as_chosen(result: Result) -> dict[str, Any]:
     """The choices that give this comparison whatever colours the plots."""
     column = compared(result)
     plain = replace(result, project=result.project.changed({"colour": None, "compare": None}))
-    needed = result.view.compare == column or column != compared(plain)
-    return {"compare": column if needed else None, "within": blocked_by(result, column) or None}
+    within = blocked_by(result, column)
+    needed = within or result.view.compare == column or column != compared(plain)
+    return {"compare": column if needed else None, "within": within or None}
 
 
 def setup(result: Result, column: str | None = None) -> Setup:
     """Raises DataError with the reason why these groups cannot be compared."""
     if not (column := column or compared(result)):
         raise DataError(
-            "There are no groups to compare. On the Data page, give a column the role group, or "
+            "There are no groups to compare. Give a column the role group on the Data page, or "
             "add a table of groups."
         )
     within = filter(None, [adjusted_for(result), blocked_by(result, column)])
@@ -147,18 +161,35 @@ def _setup(result: Result, column: str, within: tuple[str, ...], _: object) -> S
             f"{short} has {len(present):,} groups, and at most {MOST_GROUPS:,} can be compared. "
             "Merge some, or choose another column."
         )
-    blocks = codes[0][points] if codes else None
-    if len(codes) > 1:
-        blocks = np.unique(blocks * (codes[1].max() + 1) + codes[1][points], return_inverse=True)[1]
-    design = Design(groups[points], blocks)
-    if not design.df or not design.spare:
-        cause = "too few rows are left over" if design.df else f"no two groups of {short} meet"
-        raise DataError(
-            f"{short} cannot be told apart from {listing(within)}: among rows with the same "
-            f"{listing(within)}, {cause}."
+    groups, codes = groups[points], [renumbered(each[points]) for each in codes]
+    names, testable = [values[code] for code in present.tolist()], is_outside(result, column)
+    chosen = Setup(column, within, names, points, _design(groups, codes), testable)
+    if within and within[-1] != adjusted_for(result) and overlap(groups, codes[-1]) == 1:
+        # Repeated measurements: whole subjects change groups, within any batch that holds them.
+        first = np.unique(codes[-1], return_index=True)[1]
+        outer = [each[first] for each in codes[:-1] if overlap(each, codes[-1]) == 1]
+        design = _design(groups[first], outer)
+        chosen = Setup(
+            column, within[: len(outer)], names, points, design, testable, within[-1], codes[-1]
         )
-    names = [values[code] for code in present.tolist()]
-    return Setup(column, within, names, points, design, is_outside(result, column))
+    if not chosen.design.df or not chosen.design.spare:
+        raise DataError(
+            f"A difference by {short} cannot be told from one by {listing(within)}: "
+            + (
+                "too few rows are left to judge chance by."
+                if chosen.design.df and not chosen.subjects
+                else "the two go together."
+            )
+        )
+    return chosen
+
+
+def _design(groups: Indices, codes: list[Indices]) -> Design:
+    """Rows share a block when they are alike in all of these codes."""
+    if len(codes) < 2:
+        return Design(groups, *codes)
+    both = codes[0] * (codes[1].max() + 1) + codes[1]
+    return Design(groups, np.unique(both, return_inverse=True)[1])
 
 
 def comparison_job(result: Result) -> Job[Comparison]:
@@ -166,7 +197,7 @@ def comparison_job(result: Result) -> Job[Comparison]:
     work = partial(_compare, data.values, data.filled, fitted.model, chosen)
     quick = _seconds(chosen, len(data.variables)) < _PATIENCE
     label = "Compare the groups"
-    key = label, chosen.column, chosen.within, _version(result, chosen.column)
+    key = label, chosen.column, chosen.within, chosen.subjects, _version(result, chosen.column)
     memo = fitted.short_results if quick else fitted.resampled
     return Job(label, memo, key, stoppable(work, data.values.shape), quick)
 
@@ -188,22 +219,21 @@ def _seconds(chosen: Setup, variables: int) -> float:
 def _compare(
     values: Floats, filled: Mask | None, model: Model, chosen: Setup, progress: Progress | None
 ) -> Comparison:
-    design, rows = (
-        chosen.design,
-        slice(None) if len(chosen.points) == len(values) else chosen.points,
-    )
+    design, everything = chosen.design, len(chosen.points) == len(values)
+    rows = slice(None) if everything else chosen.points
     scaled = np.subtract(values[rows], model.mean, order="C")
     scaled /= model.scale
-    test = permanova(scaled, design.groups, design.blocks, progress=stage(progress, 0, 0.2))
-    pairs = _pairs(scaled, design, stage(progress, 0.2, 0.6)) if chosen.testable else []
-    components = variable_tests(scaled @ model.weights[:, :MOST_COMPONENTS], design)
+    whole = chosen.by_subject(scaled)
+    test = permanova(whole, design.groups, design.blocks, progress=stage(progress, 0, 0.2))
+    pairs = _pairs(whole, design, stage(progress, 0.2, 0.6)) if chosen.testable else []
+    components = variable_tests(whole @ model.weights[:, :MOST_COMPONENTS], design)
     if filled is not None:  # estimates are no evidence of a variable's mean, or of any spread
         scaled[filled[rows]] = np.nan
-    sums, counts = design.sums(scaled)
-    means = model.mean + model.scale * sums / np.where(counts, counts, np.nan)
-    variables = variable_tests(scaled, design, stage(progress, 0.7, 1))
-    corrected = benjamini_hochberg(variables.p)
-    return Comparison(test, pairs, spread(scaled, design), means, variables, corrected, components)
+    measured = chosen.by_subject(scaled)
+    means = model.mean + model.scale * _means(*design.sums(measured))
+    each = variable_tests(measured, design, stage(progress, 0.7, 1))
+    corrected = benjamini_hochberg(each.p)
+    return Comparison(test, pairs, spread(measured, design), means, each, corrected, components)
 
 
 def _pairs(scaled: Floats, design: Design, progress: Progress | None) -> list[Pair]:

@@ -83,6 +83,9 @@ def _tests(result: Result, column: str) -> VariableTests | None:
         chosen = setup(result, column)
     except DataError:
         return None
+    if chosen.subjects:
+        scores = result.scores(min(result.components, MOST_COMPONENTS))[chosen.points]
+        return variable_tests(chosen.by_subject(scores), chosen.design)
     places, scores = _scores(result, chosen.points)
     design = Design(chosen.design.groups[places], chosen.design.blocks[places])
     return variable_tests(scores, design)

@@ -11,7 +11,7 @@ from typing import Any
 
 from pca_explorer import limits
 from pca_explorer.analysis.cache import run_all
-from pca_explorer.analysis.comparison import comparison_jobs
+from pca_explorer.analysis.comparison import compared, comparison_jobs
 from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.rotation import rotation_job
@@ -105,6 +105,8 @@ def _result(options: Namespace) -> Result:
         raise _too_many_components(needed, result.components)
     if "compare" in typed and typed["compare"] not in result.labels.columns:
         return run(result.project.changed({"compare": _column(typed["compare"], table)}), result)
+    if "within" in typed and not result.view.compare:
+        return run(result.project.changed({"compare": compared(result)}), result)
     return _with_suggested_k(result) if suggest_k else result
 
 

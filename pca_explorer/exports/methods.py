@@ -4,6 +4,7 @@ import platform
 from importlib.metadata import version
 
 from pca_explorer import __version__
+from pca_explorer.analysis import comparison
 from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.outliers import screen
@@ -123,6 +124,8 @@ def settings(result: Result) -> dict[str, str]:
         "scaling": findings.scaling(result),
         "estimate_rank": result.data.filled is not None and str(result.data.rank),
         "k": result.k,
+        "adjust_for": comparison.adjusted_for(result),
+        **comparison.as_chosen(result),
         "cluster_method": project.view.cluster_count and project.view.cluster_method,
         "flips": _flipped(result),
         "confidence": f"{100 * result.view.confidence:g}%",

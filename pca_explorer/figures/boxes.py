@@ -1,6 +1,7 @@
 """A box for each group, with its rows as points."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -20,12 +21,14 @@ def box_plot(boxes: Boxes, rows: Sequence[str], title: str, style: Style) -> Fig
     crowded = len(codes) > 400
     for code, (name, slot) in enumerate(zip(groups.names, groups.slots, strict=True)):
         own = codes == code
-        marker = {
+        marker: dict[str, Any] = {
             "color": theme.colour_of(name, slot, style),
             "symbol": theme.SYMBOLS[(slot or 0) % len(theme.SYMBOLS)],
             "size": style.point_size * (0.6 if crowded else 1),
             "opacity": 0.5 if crowded else 0.8,
         }
+        if "triangle" in marker["symbol"]:
+            marker["size"] *= 1.3
         places = np.column_stack([boxes.scores[own], heights[own]])
         hover = "%{text}<br>%{x:.4~g}<extra></extra>"
         points.append(

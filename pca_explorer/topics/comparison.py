@@ -30,8 +30,9 @@ def comparison(result: Result) -> Section:
     chosen, found = setup(result), comparison_job(result).run()
     best = separating(found.components, chosen.testable)
     shown = [*dict.fromkeys([*best, *range(min(2, result.components))])][:2]
+    how = differences.about_means(result, result.variables) or "in original units"
     tables = {
-        f"The variables that differ most, with means in {result.data.units}": _variables,
+        f"The variables that differ most, with means {how}": _variables,
         "The test, of all groups and of each pair": _tests,
         "Each group's size and spread": _groups,
     }
@@ -93,7 +94,7 @@ def _tests(_: Result, chosen: Setup, found: Comparison) -> pd.DataFrame:
 
 def _groups(_: Result, chosen: Setup, found: Comparison) -> pd.DataFrame:
     table = {
-        "Rows": chosen.design.sizes,
+        "Size": chosen.design.sizes,
         "Typical distance from its centre": found.spread.distances,
     }
     return pd.DataFrame(table, pd.Index(chosen.names, name="Group"))

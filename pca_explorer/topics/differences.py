@@ -1,5 +1,6 @@
 """A comparison of groups in words, for its page, the command line and the methods text."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -19,8 +20,10 @@ from pca_explorer.analysis.comparison import (
 from pca_explorer.analysis.grouping import codes_of
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.separation import separating
+from pca_explorer.analysis.variables import positions_in_spectrum
 from pca_explorer.arrays import Indices
 from pca_explorer.notice import Notice, Remedy, amount, count, listing, percent, shorten
+from pca_explorer.prepare.step import ORIGINAL_UNITS
 from pca_explorer.topics import findings
 
 _SPREAD_LEVEL, _WIDER = 0.01, 1.25  # stricter, since it is a second chance to find a difference
@@ -51,6 +54,8 @@ def differ_in_position(found: Comparison) -> bool:
 def answer(result: Result, chosen: Setup, found: Comparison) -> str:
     test, groups = found.test, groups_of(result, chosen.column, len(chosen.names))
     start = f"Within {listing(chosen.within)}, the {groups}" if chosen.within else f"The {groups}"
+    if chosen.subjects:
+        start = f"Counting each {shorten(chosen.subjects)} once, {start[0].lower()}{start[1:]}"
     share = f"{percent(test.r2)} of the variation"
     if not chosen.testable:
         return f"{start} account for {share}."
@@ -61,10 +66,14 @@ def answer(result: Result, chosen: Setup, found: Comparison) -> str:
         return f"{start} differ in spread, but not clearly in position."
     if test.least_p >= LEVEL:
         return (
-            f"{start} account for {share}, but the rows are too few to rule out chance "
-            f"({p_value(test.p)})."
+            f"{start} account for {share}, but there are too few {_units(chosen)} to rule out "
+            f"chance ({p_value(test.p)})."
         )
     return f"{start} differ no more than chance would make them ({p_value(test.p)})."
+
+
+def _units(chosen: Setup) -> str:
+    return f"values of {shorten(chosen.subjects)}" if chosen.subjects else "rows"
 
 
 def details(result: Result, chosen: Setup, found: Comparison) -> list[str]:
@@ -88,8 +97,8 @@ def _size(result: Result, chosen: Setup, found: Comparison) -> str:
     if test.least_p >= LEVEL:
         best = ", and none separates them better than yours" if test.p <= test.least_p else ""
         return (
-            f"There are only {test.draws} ways to arrange these groups{best}. Even the clearest "
-            f"difference gives {p_value(test.least_p)}, so this test needs more rows."
+            f"There are only {test.draws} ways to arrange these groups{best}. No difference, "
+            f"however large, can get below {p_value(test.least_p)}."
         )
     if not differ_in_position(found):
         return f"Their centres account for {percent(test.r2)} of the variation. {by_chance}"
@@ -145,7 +154,7 @@ def _variables(result: Result, chosen: Setup, found: Comparison) -> str:
     if not chosen.testable:
         own = np.array(result.data.columns)[result.data.owners] == chosen.column
         order = order[~own[order]]
-        return f"They differ most in {_most(result, chosen, found, order)}."
+        return f"They differ most in {_most(result, chosen, found, order)}"
     if not (clear := int(np.count_nonzero(found.corrected < LEVEL))):
         return f"No single variable differs by more than chance, out of {tried:,} tried." * bool(
             tried
@@ -156,25 +165,39 @@ def _variables(result: Result, chosen: Setup, found: Comparison) -> str:
     if not differ_in_position(found):
         start = f"Tested one by one, and taking their scatter to be normal, {start.lower()}"
     most = _most(result, chosen, found, order[:clear])
-    return f"{start}, most of all {most}." if clear > 1 else f"{start}: {most}."
+    return f"{start}, most of all {most}" if clear > 1 else f"{start}: {most}"
 
 
 def _most(result: Result, chosen: Setup, found: Comparison, order: Indices) -> str:
-    """The first variables, and how the very first of them differs."""
-    first, *others = map(shorten, result.short_names(order[:_NAMED]))
-    means = result.data.undo(found.means)[:, order[0]]
-    # One or two rows among many do not make a mean worth quoting.
-    means[chosen.design.sizes < min(5, np.sort(chosen.design.sizes)[-2])] = np.nan
-    if np.count_nonzero(~np.isnan(means)) > 1:
-        high, low = int(np.nanargmax(means)), int(np.nanargmin(means))
-        told = [amount(means[high], means[low]), amount(means[low], means[high])]
-        if order[0] >= result.data.numbers:
-            told = [percent(min(max(means[group], 0), 1)) for group in (high, low)]
-        first += (
-            f" ({told[0]} in {shorten(chosen.names[high], 24)}, against {told[1]} in "
-            f"{shorten(chosen.names[low], 24)})"
-        )
-    return f"{first}, then {' and '.join(others)}" if others else first
+    """The first variables, and then a sentence on how the very first of them differs."""
+    top, around = order[:_NAMED].tolist(), ""
+    if positions_in_spectrum(result) is not None:  # neighbours all say the same
+        top, around, apart = [], "around ", len(result.variables) / 20
+        while len(order) and len(top) < _NAMED:
+            top.append(int(order[0]))
+            order = order[np.abs(order - order[0]) > apart]
+    names, sizes = around + listing(result.short_names(top)), chosen.design.sizes
+    means = result.data.undo(found.means)[:, top[0]]
+    means[sizes < min(5, np.sort(sizes)[-2])] = np.nan  # one or two rows among many
+    if np.count_nonzero(~np.isnan(means)) < 2:
+        return f"{names}."
+    ends = int(np.nanargmax(means)), int(np.nanargmin(means))
+    high, low = (shorten(chosen.names[group], 24) for group in ends)
+    first = "The first" if len(top) > 1 else "It"
+    if top[0] >= result.data.numbers:
+        most, least = (percent(means[group].clip(0, 1)) for group in ends)
+        return f"{names}. {first} holds for {most} of {high} and {least} of {low}."
+    most, least = amount(*means[[*ends]]), amount(*means[[*ends[::-1]]])
+    how = about_means(result, [result.variables[top[0]]])
+    return f"{names}. {first} averages {most} in {high} and {least} in {low}{how and f' ({how})'}."
+
+
+def about_means(result: Result, variables: Sequence[str]) -> str:
+    """What sets them apart from the means that a spreadsheet would give."""
+    if result.data.units != ORIGINAL_UNITS:
+        return f"in {result.data.units}"
+    scales = {scale.name for name in variables if (scale := result.data.scales.get(name))} - {""}
+    return f"taken on the {listing(sorted(scales))} scale" if scales else ""
 
 
 def components(result: Result, chosen: Setup, found: Comparison) -> str:
@@ -197,20 +220,27 @@ def notices(result: Result) -> list[Notice]:
 def _about_rows(result: Result, chosen: Setup) -> list[Notice]:
     told = []
     if lacking := result.rows - len(chosen.points):
-        gappy = [n for n in (chosen.column, *chosen.within) if codes_of(result, n).min() < 0]
+        gappy = [
+            n
+            for n in (chosen.column, *chosen.within, chosen.subjects)
+            if n and codes_of(result, n).min() < 0
+        ]
         told.append(
             f"Not compared: {count(lacking, 'row')} with no {' or '.join(map(shorten, gappy))}."
         )
     if single := [chosen.names[group] for group in np.flatnonzero(chosen.design.sizes == 1)]:
+        unit = shorten(chosen.subjects) or "row"
         verb = "has" if len(single) == 1 else "have"
-        told.append(f"{listing(single, 3)} {verb} one row only, which says little about a group.")
+        told.append(
+            f"{listing(single, 3)} {verb} one {unit} only, which says little about a group."
+        )
     return [Notice("compared-rows", "routine", " ".join(told))] if told else []
 
 
 def _rival(result: Result, chosen: Setup) -> list[Notice]:
     """Another column of groups that could make a difference, or hide one."""
     others = [name for name in result.labels.with_role("group") if name != chosen.column]
-    if chosen.within or not chosen.testable or not others:
+    if chosen.within or chosen.subjects or not chosen.testable or not others:
         return []
     found = associations(result, components_tried(result))
     shares = {each.column: np.nan_to_num(each.explained) for each in found if each.column in others}
@@ -227,9 +257,10 @@ def _rival(result: Result, chosen: Setup) -> list[Notice]:
     if known.any() and overlap(chosen.design.groups[known], blocks[known]) == 1:
         message = (
             f"{start}, and each of its groups lies within one of {shorten(chosen.column)}. If it "
-            "names batches or subjects, the difference could be theirs, and p is too low."
+            "names batches or subjects, its rows are repeats, and p is too low."
         )
-        return [Notice("groups-nested", "warning", message)]
+        remedy = Remedy(f"Count each {short} once", {"within": name})
+        return [Notice("groups-nested", "warning", message, (remedy,))]
     message = f"{start}. If it names batches, pairs or subjects, compare within it."
     return [
         Notice(
@@ -266,7 +297,7 @@ def document(result: Result) -> dict[str, Any] | None:
 
     return {
         "column": chosen.column,
-        "within": chosen.within,
+        "within": [*chosen.within, *filter(None, [chosen.subjects])],
         **figures(found.test),
         "df": [found.test.df, found.test.residual_df],
         "pairs": [
@@ -296,10 +327,13 @@ def methods(result: Result) -> str:
         "limit": f"{test.draws} draws from the large-sample limit of the permutations",
     }[test.method]
     within = f" within {listing(chosen.within)}, which was fitted first" if chosen.within else ""
+    rows = f"{len(chosen.points):,} observations"
+    if chosen.subjects:
+        rows += f", averaged for each of {len(chosen.design.groups):,} {_units(chosen)}"
     pairs = "Pairs of groups were tested likewise, with Holm's correction. " * bool(found.pairs)
     return (
-        f"The {groups_of(result, chosen.column, len(chosen.names))} ({len(chosen.points):,} "
-        "observations) were compared by PERMANOVA on the Euclidean distances of the prepared, "
+        f"The {groups_of(result, chosen.column, len(chosen.names))} ({rows}) were "
+        "compared by PERMANOVA on the Euclidean distances of the prepared, "
         f"scaled variables, with {draws}{within}: {statistics(test)}. {pairs}Single variables were "
         "compared by F tests on winsorized values, with the Benjamini–Hochberg correction."
     )

@@ -10,7 +10,7 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.separation import axes_for, separating
 from pca_explorer.topics.comparison import COMPARISON
 from pca_explorer.topics.links import links
-from pca_explorer.ui import controls, show, waiting
+from pca_explorer.ui import controls, data_controls, show, waiting
 from pca_explorer.ui.workspace import workspace
 
 _WIDTH = 240
@@ -38,6 +38,9 @@ def compare(result: Result) -> None:
             workspace().change({"axes": axes, "colour": column})
             st.switch_page("pages/explore.py")
     show.body(section)
+    if not column:
+        about = "One of its columns must hold the labels of your rows."
+        data_controls.second_file("joined", "A table of groups", about)
 
 
 def batches(result: Result) -> None:
@@ -48,13 +51,13 @@ def batches(result: Result) -> None:
 
 
 def _select(name: str, value: str, columns: Sequence[str], nothing: str = "") -> None:
-    options = {None: nothing} if nothing else dict[str | None, str]()
+    options = {"": nothing} if nothing else {}
     options |= {column: column for column in [*columns, value] if column}
     if columns or value:
-        controls.select(
-            name=name,
-            value=value or None,
-            options=options,
+        st.selectbox(
+            options=[*options],
+            format_func=options.__getitem__,
             width=_WIDTH,
             **controls.described(name),
+            **controls.choice(name, value, lambda column: column or None, options),
         )

@@ -18,6 +18,7 @@ from pca_explorer.analysis.run import run
 from pca_explorer.analysis.variables import suitability
 from pca_explorer.notice import Notice
 from pca_explorer.topics import components, findings, flags, reconstruction, variables
+from pca_explorer.topics.comparison import better_axes, comparison
 from pca_explorer.topics.links import links
 from tests.claims.planted import FACTORS, KINDS, SHAPES
 from tests.data import codes
@@ -203,6 +204,46 @@ def _(trial):
 @claim("Random groups account for a component")
 def _(trial):
     return "accounts for" in links(trial.noise).answer
+
+
+def _compared(result, **choices):
+    return comparison(run(result.project.changed(choices), result))
+
+
+def _in_batches(trial):
+    """Random groups that are unevenly spread over batches which do differ."""
+    frame, random = trial.table("batched groups"), trial.random("uneven")
+    batch = np.arange(trial.rows) % 3
+    frame += np.outer(batch == 1, 3 * frame.std())
+    group = random.random(trial.rows) < np.where(batch == 1, 0.75, 0.35)
+    return frame.assign(g=np.where(group, "yes", "no"), batch=[f"batch {n}" for n in batch])
+
+
+@claim("Random groups differ, in position or in spread", (0, 0.07))
+def _(trial):
+    answers = [_compared(trial.noise, compare=name).answer for name in ("g2", "g3", "g4")]
+    return np.mean([" differ (" in each or "in spread" in each for each in answers])
+
+
+@claim("Some variable differs between random groups", (0, 0.07))
+def _(trial):
+    told = [_compared(trial.noise, compare=name).details for name in ("g2", "g3", "g4")]
+    return np.mean(["No single variable" not in " ".join(each) for each in told])
+
+
+@claim("Groups that only go with a batch differ, once that is looked past", every=2)
+def _(trial):
+    return " differ (" in comparison(trial.analysis(_in_batches(trial), adjust_for="batch")).answer
+
+
+@claim("Explore points to other components for random groups")
+def _(trial):
+    return bool(better_axes(trial.noise))
+
+
+@claim("Planted groups do not differ", promised=FROM_100)
+def _(trial):
+    return " differ (" not in comparison(trial.batched).answer
 
 
 @claim("A planted batch is not found", promised=FROM_100)
