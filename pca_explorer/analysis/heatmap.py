@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from pca_core import Progress, fit
+from pca_core import DataError, Progress, fit
 from pca_core.base import Reals, divide, steps
 from pca_core.trees import Tree, ward_tree
 from pca_explorer.analysis.cache import Job
@@ -88,9 +88,11 @@ def _heatmap(result: Result, progress: Progress | None) -> Heatmap:
 
     sample = spread_out(result.rows, TREE_ROWS)
     points = prepared(sample).clip(-limit, limit)
-    unit = np.abs(points).max() or 1.0  # squares of huge values would overflow
+    if not np.ptp(points, axis=0).any():
+        raise DataError("Nearly all rows are the same, so there is no tree to order them by.")
+    unit = np.abs(points).max()  # squares of huge values would overflow
     points /= unit
-    along = _first_direction(points)
+    along = fit(points, "none", 1).weights[:, 0]  # branches are turned to run from low to high
     rows = ward_tree(points, points @ along, MOST_ROWS if result.rows <= MOST_ROWS else BANDS)
     variables = ward_tree(points.T, -along, len(chosen))
     count = len(rows.joins) + 1
@@ -131,11 +133,6 @@ def _heatmap(result: Result, progress: Progress | None) -> Heatmap:
         apart,
         differences[order],
     )
-
-
-def _first_direction(points: Floats) -> Floats:
-    """Branches are turned along it, so that the picture runs from low to high."""
-    return fit(points, "none", 1).weights[:, 0] if np.ptp(points, axis=0).any() else points[0]
 
 
 def _sums(values: Reals, codes: Indices, count: int) -> Floats:

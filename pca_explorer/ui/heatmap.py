@@ -12,10 +12,9 @@ from pca_explorer.ui import controls, show, waiting
 
 
 def heatmap_tab(result: Result) -> None:
-    if not waiting.all_run(CLUSTERED.jobs(result)):
-        return
-    show.section(partial(CLUSTERED.build, result))
+    if waiting.all_run(CLUSTERED.jobs(result)):
+        show.section(partial(CLUSTERED.build, result))
+        show.note("Point at a cell for its value. Names that do not fit appear as you zoom in.")
+        show.listings([Listing("The heatmap's values, in its order", partial(values, result))])
     if len(result.variables) > min(result.view.heatmap_variables, View.heatmap_variables):
         st.number_input(**controls.declared("heatmap_variables"), step=10, width=220)
-    show.note("Point at a cell for its value. Names that do not fit appear as you zoom in.")
-    show.listings([Listing("The heatmap's values, in its order", partial(values, result))])

@@ -156,6 +156,11 @@ def test_odd_tables(frame):
     assert np.isfinite(cells(drawn(frame))).all().all()
 
 
+def test_rows_that_are_nearly_all_the_same_are_not_split_at_random():
+    result = analysed(pd.DataFrame({"a": [0.5] * 49_999 + [2.5], "b": [1.5] * 49_999 + [7.5]}))
+    assert CLUSTERED.build(result, Focus()).answer.startswith("Nearly all rows are the same")
+
+
 def test_the_number_of_variables_can_be_changed_where_there_are_many():
     pages = Pages("groups", data="counts", groups_tab="Heatmap")
     assert "these are the 40 that" in pages.text
