@@ -63,6 +63,11 @@ class Design:
         unit = self._whitening @ sums if self.blocked else sums / np.sqrt(self.sizes)[:, None]
         return np.asarray(np.einsum("...ij,...ij->...j", unit, unit))
 
+    def effects(self, values: Floats) -> Floats:
+        """(groups, variables): how far each lies from the overall mean, block for block."""
+        found = self._whitening.T @ (self._whitening @ self.sums(self.centred(values))[0])
+        return np.asarray(found - self.sizes @ found / len(values))
+
     @cached_property
     def _movable(self) -> Indices:
         """The rows of the blocks that hold several groups, block by block."""

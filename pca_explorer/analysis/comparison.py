@@ -1,5 +1,6 @@
 """Which groups are compared, within what, and the tests of their difference."""
 
+from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -23,16 +24,15 @@ from pca_core.comparison import (
 )
 from pca_core.design import MOST_SHUFFLED_ROWS, Design, renumbered
 from pca_explorer.analysis.cache import Job, cached
-from pca_explorer.analysis.grouping import codes_of
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, Mask, largest
 from pca_explorer.notice import listing, shorten
+from pca_explorer.prepare.categories import category_text
 from pca_explorer.stoppable import stoppable
 from pca_explorer.tables.texts import MOST_GROUPS
 
 LEVEL = 0.05
 MOST_PAIRED = 10  # groups. With more pairs, no p from 999 shuffles would survive its correction
-MOST_COMPONENTS = 10
 _MOST_OFFERED = 30
 _PATIENCE = 4  # seconds
 
@@ -44,6 +44,7 @@ class Setup:
     names: list[str]
     points: Indices  # the analysed rows that have a group, and a block
     design: Design  # of those rows, or else of the subjects
+    cache_key: Hashable
     testable: bool  # not if the variables made the groups, or the groups are a variable
     subjects: str = ""  # a column whose rows count as one, since all of them are in one group
     subject_of: Indices | None = None  # (points,)
@@ -71,10 +72,9 @@ class Comparison:
     test: Permanova
     pairs: list[Pair]
     spread: Spread
-    means: Floats  # (groups, variables) of the measured cells, in the analysed units
+    means: Floats  # (groups, variables) in the analysed units, and adjusted for any blocks
     variables: VariableTests
     corrected: Floats  # (variables,)
-    components: VariableTests
 
 
 def comparable(result: Result) -> list[str]:
@@ -113,6 +113,11 @@ def batch_columns(result: Result) -> list[str]:
     return [*labels.with_role("group"), *filter(repeats, others)]
 
 
+def known_codes(result: Result, column: str) -> Indices:
+    """As `codes_of`, but "NA" and the like are gaps too."""
+    return category_text(result.labels, column).codes[result.data.rows].astype(np.intp)
+
+
 def blocked_by(result: Result, column: str) -> str:
     chosen = result.view.within or ""
     return chosen if chosen != column and is_outside(result, chosen) else ""
@@ -138,16 +143,16 @@ def setup(result: Result, column: str | None = None) -> Setup:
     return _setup(result, column, tuple(dict.fromkeys(within)), _version(result, column))
 
 
-def _version(result: Result, column: str) -> object:
+def _version(result: Result, column: str) -> Hashable:
     return None if column in result.table.roles else result.derived_from
 
 
 @cached(long=True)
-def _setup(result: Result, column: str, within: tuple[str, ...], _: object) -> Setup:
-    groups, short = codes_of(result, column), shorten(result.table.short(column))
+def _setup(result: Result, column: str, within: tuple[str, ...], version: Hashable) -> Setup:
+    groups, short = known_codes(result, column), shorten(result.table.short(column))
     if column == adjusted_for(result):
         raise DataError(f"You are looking past {short}, so its groups have no difference left.")
-    codes = [codes_of(result, name) for name in within]
+    codes = [known_codes(result, name) for name in within]
     points = np.flatnonzero(np.min([groups, *codes], axis=0) >= 0)
     present = np.flatnonzero(np.bincount(groups[points]))
     values = result.labels.text(column).values
@@ -162,16 +167,16 @@ def _setup(result: Result, column: str, within: tuple[str, ...], _: object) -> S
             "Merge some, or choose another column."
         )
     groups, codes = groups[points], [renumbered(each[points]) for each in codes]
-    names, testable = [values[code] for code in present.tolist()], is_outside(result, column)
-    chosen = Setup(column, within, names, points, _design(groups, codes), testable)
+    names, key = [values[code] for code in present.tolist()], (column, within, version)
+    design = _design(groups, codes)
+    chosen = Setup(column, within, names, points, design, key, is_outside(result, column))
     if within and within[-1] != adjusted_for(result) and overlap(groups, codes[-1]) == 1:
         # Repeated measurements: whole subjects change groups, within any batch that holds them.
         first = np.unique(codes[-1], return_index=True)[1]
         outer = [each[first] for each in codes[:-1] if overlap(each, codes[-1]) == 1]
         design = _design(groups[first], outer)
-        chosen = Setup(
-            column, within[: len(outer)], names, points, design, testable, within[-1], codes[-1]
-        )
+        chosen = replace(chosen, within=within[: len(outer)], design=design)
+        chosen = replace(chosen, subjects=within[-1], subject_of=codes[-1])
     if not chosen.design.df or not chosen.design.spare:
         raise DataError(
             f"A difference by {short} cannot be told from one by {listing(within)}: "
@@ -197,9 +202,8 @@ def comparison_job(result: Result) -> Job[Comparison]:
     work = partial(_compare, data.values, data.filled, fitted.model, chosen)
     quick = _seconds(chosen, len(data.variables)) < _PATIENCE
     label = "Compare the groups"
-    key = label, chosen.column, chosen.within, chosen.subjects, _version(result, chosen.column)
     memo = fitted.short_results if quick else fitted.resampled
-    return Job(label, memo, key, stoppable(work, data.values.shape), quick)
+    return Job(label, memo, (label, chosen.cache_key), stoppable(work, data.values.shape), quick)
 
 
 def comparison_jobs(result: Result) -> list[Job[Comparison]]:
@@ -226,14 +230,17 @@ def _compare(
     whole = chosen.by_subject(scaled)
     test = permanova(whole, design.groups, design.blocks, progress=stage(progress, 0, 0.2))
     pairs = _pairs(whole, design, stage(progress, 0.2, 0.6)) if chosen.testable else []
-    components = variable_tests(whole @ model.weights[:, :MOST_COMPONENTS], design)
-    if filled is not None:  # estimates are no evidence of a variable's mean, or of any spread
+    effects = design.effects(whole) + whole.mean(axis=0) if design.blocked else None
+    if filled is not None:  # estimates are no evidence against chance
         scaled[filled[rows]] = np.nan
     measured = chosen.by_subject(scaled)
-    means = model.mean + model.scale * _means(*design.sums(measured))
     each = variable_tests(measured, design, stage(progress, 0.7, 1))
-    corrected = benjamini_hochberg(each.p)
-    return Comparison(test, pairs, spread(measured, design), means, each, corrected, components)
+    if effects is None:
+        effects = _means(*design.sums(measured))
+    else:  # the differences between blocks are no part of a group's spread
+        measured = design.centred(measured - effects[design.groups])
+    means, corrected = model.mean + model.scale * effects, benjamini_hochberg(each.p)
+    return Comparison(test, pairs, spread(measured, design), means, each, corrected)
 
 
 def _pairs(scaled: Floats, design: Design, progress: Progress | None) -> list[Pair]:

@@ -1,5 +1,6 @@
 """Where groups lie on the components, and which components tell them apart."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,12 +10,12 @@ from pca_core.comparison import VariableTests, holm, variable_tests
 from pca_core.design import Design
 from pca_core.groups import eta_squared
 from pca_explorer.analysis.cache import cached
-from pca_explorer.analysis.comparison import LEVEL, MOST_COMPONENTS, setup
-from pca_explorer.analysis.grouping import Grouping, codes_of, grouping
+from pca_explorer.analysis.comparison import LEVEL, Setup, known_codes, setup
+from pca_explorer.analysis.grouping import Grouping, grouping
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, largest, spread_out
 
-_SAMPLED_CELLS, _SAMPLED_ROWS = 400_000, 1000  # whichever is more
+_MOST_COMPONENTS, _SAMPLED_ROWS = 10, 20_000
 _WORTH_A_LOOK = 0.15  # more of a component's variation than on one that is shown
 _DRAWN = 1500
 _FEWEST_IN_A_BOX = 5
@@ -28,13 +29,14 @@ class Boxes:
     scores: Floats
 
 
-def separating(tests: VariableTests, tested: bool = True) -> list[int]:
-    """The best two components, of those that do better than chance."""
-    shares = np.where(holm(tests.p) < LEVEL, tests.share, 0) if tested else tests.share
-    return [index for index in largest(shares, 2).tolist() if shares[index] > 0]
+def separating(result: Result, chosen: Setup) -> dict[int, float]:
+    """The best two components, of those that do better than chance, with the groups' shares."""
+    tests = _tests(result, chosen)
+    shares = np.where(holm(tests.p) < LEVEL, tests.share, 0) if chosen.testable else tests.share
+    return {index: shares[index] for index in largest(shares, 2).tolist() if shares[index] > 0}
 
 
-def axes_for(result: Result, best: list[int]) -> tuple[int, ...] | None:
+def axes_for(result: Result, best: Collection[int]) -> tuple[int, ...] | None:
     """A score plot that has these components. None if the present one has."""
     if {*best} <= {*result.axes}:
         return None
@@ -46,49 +48,41 @@ def better_components(result: Result) -> list[int]:
     if result.labels.roles.get(column := result.colour) != "group":
         return []
     # The first screen should not wait for a test that it will not need.
-    if (shares := _shares(result, column)) is None or not _beats(
-        result, shares, largest(shares, 2)
-    ):
+    shares = _shares(result, column)
+    if shares is None or not _beats(result, shares, largest(shares, 2).tolist()):
         return []
-    if (tests := _tests(result, column)) is None:
-        return []
-    best = separating(tests)
-    return best if _beats(result, tests.share, np.array(best, np.intp)) else []
-
-
-def _beats(result: Result, shares: Floats, best: Indices) -> bool:
-    shown = [shares[index] if index < len(shares) else 0 for index in result.axes]
-    hidden = [shares[index] for index in best.tolist() if index not in result.axes]
-    return bool(max(hidden, default=0) >= max(min(shown) + _WORTH_A_LOOK, max(shown) / 2))
-
-
-def _scores(result: Result, points: Indices) -> tuple[Indices, Floats]:
-    """Of a sample of these points, with its places among them."""
-    most = max(_SAMPLED_ROWS, _SAMPLED_CELLS // len(result.variables))
-    places, model = spread_out(len(points), most), result.fitted.model
-    values = result.data.values
-    sample = values if len(places) == len(values) else values[points[places]]
-    return places, model.project(sample, min(result.components, MOST_COMPONENTS))
-
-
-@cached()
-def _shares(result: Result, column: str) -> Floats | None:
-    places, scores = _scores(result, np.arange(result.rows))
-    return eta_squared(scores, codes_of(result, column)[places])
-
-
-@cached("view.within")
-def _tests(result: Result, column: str) -> VariableTests | None:
     try:
         chosen = setup(result, column)
     except DataError:
-        return None
-    if chosen.subjects:
-        scores = result.scores(min(result.components, MOST_COMPONENTS))[chosen.points]
-        return variable_tests(chosen.by_subject(scores), chosen.design)
-    places, scores = _scores(result, chosen.points)
-    design = Design(chosen.design.groups[places], chosen.design.blocks[places])
-    return variable_tests(scores, design)
+        return []
+    best = [*separating(result, chosen)]
+    return best if _beats(result, _tests(result, chosen).share, best) else []
+
+
+def _beats(result: Result, shares: Floats, best: list[int]) -> bool:
+    shown = [shares[index] if index < len(shares) else 0 for index in result.axes]
+    hidden = [shares[index] for index in best if index not in result.axes]
+    return bool(max(hidden, default=0) >= max(min(shown) + _WORTH_A_LOOK, max(shown) / 2))
+
+
+def _scores(result: Result, points: Indices) -> Floats:
+    values = result.data.values if len(points) == result.rows else result.data.values[points]
+    return result.model.project(values, min(result.components, _MOST_COMPONENTS))
+
+
+@cached("flips")
+def _shares(result: Result, column: str) -> Floats | None:
+    points = spread_out(result.rows, _SAMPLED_ROWS)
+    return eta_squared(_scores(result, points), known_codes(result, column)[points])
+
+
+@cached("flips")
+def _tests(result: Result, chosen: Setup) -> VariableTests:
+    design = chosen.design
+    if chosen.subjects or design.blocked:  # a sample would part the rows of a pair
+        return variable_tests(chosen.by_subject(_scores(result, chosen.points)), design)
+    places = spread_out(len(chosen.points), _SAMPLED_ROWS)
+    return variable_tests(_scores(result, chosen.points[places]), Design(design.groups[places]))
 
 
 @cached("flips", "derived_from")

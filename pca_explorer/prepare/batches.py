@@ -9,6 +9,7 @@ from pca_core.base import EPSILON
 from pca_core.batches import offsets, overlap
 from pca_explorer.arrays import Floats, Indices
 from pca_explorer.notice import InputError, Notice, Remedy, amount, count, listing, percent, shorten
+from pca_explorer.prepare.categories import category_text
 from pca_explorer.prepare.step import Context, Matrix, Scale, Step
 from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.texts import fold
@@ -66,7 +67,7 @@ def learn(data: Matrix, context: Context) -> Matrix:
         return data
     if labels.roles[column] in ("variable", "categories"):
         raise _is_variable(column)
-    text = labels.text(column)
+    text = category_text(labels, column)
     codes = text.codes[data.rows].astype(np.intp)
     # Less its own mean, a row that is alone would sit at the very centre.
     alone = (codes < 0) | (np.bincount(codes + 1)[codes + 1] == 1)

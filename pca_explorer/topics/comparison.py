@@ -28,9 +28,9 @@ _MOST_MEANS = 24  # columns of the table of variables
 
 def comparison(result: Result) -> Section:
     chosen, found = setup(result), comparison_job(result).run()
-    best = separating(found.components, chosen.testable)
+    best = separating(result, chosen)
     shown = [*dict.fromkeys([*best, *range(min(2, result.components))])][:2]
-    how = differences.about_means(result, result.variables) or "in original units"
+    how = differences.about_means(result, chosen, result.variables) or "in original units"
     tables = {
         f"The variables that differ most, with means {how}": _variables,
         "The test, of all groups and of each pair": _tests,

@@ -15,19 +15,20 @@ from pca_explorer.analysis.comparison import (
     Setup,
     comparison_job,
     comparison_jobs,
+    known_codes,
     setup,
 )
-from pca_explorer.analysis.grouping import codes_of
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.separation import separating
 from pca_explorer.analysis.variables import positions_in_spectrum
 from pca_explorer.arrays import Indices
 from pca_explorer.notice import Notice, Remedy, amount, count, listing, percent, shorten
+from pca_explorer.prepare.logarithm import Logarithm
 from pca_explorer.prepare.step import ORIGINAL_UNITS
 from pca_explorer.topics import findings
 
 _SPREAD_LEVEL, _WIDER = 0.01, 1.25  # stricter, since it is a second chance to find a difference
-_SMALL_SHARE = 0.02
+_SMALL_SHARE, _SEPARATE = 0.02, 0.15
 _NAMED = 3
 _A_RIVAL = 0.3  # of a component
 
@@ -35,6 +36,12 @@ _A_RIVAL = 0.3  # of a component
 def groups_of(result: Result, column: str, number: int | None = None) -> str:
     how_many = "" if number is None else f"{findings.in_words(number)} "
     return f"{how_many}groups of {shorten(result.table.short(column))}"
+
+
+def _name(chosen: Setup, group: int) -> str:
+    """A bare code such as 2 would be lost among the other numbers."""
+    name = shorten(chosen.names[group], 24)
+    return name if any(map(str.isalpha, name)) else f"{shorten(chosen.column, 24)} {name}"
 
 
 def p_value(p: float) -> str:
@@ -82,7 +89,7 @@ def details(result: Result, chosen: Setup, found: Comparison) -> list[str]:
         _spread(chosen, found) if differ_in_spread(found) else "",
         _pairs(chosen, found) if found.pairs and differ_in_position(found) else "",
         _variables(result, chosen, found),
-        components(result, chosen, found),
+        _components(result, chosen),
     ]
     return [line for line in lines if line]
 
@@ -110,8 +117,8 @@ def _spread(chosen: Setup, found: Comparison) -> str:
     wide, narrow = int(np.nanargmax(distances)), int(np.nanargmin(distances))
     times = f"{distances[wide] / distances[narrow]:.1f} times as far" if distances[narrow] else ""
     lie = (
-        f"rows of {shorten(chosen.names[wide])} lie {times or 'further'} from their centre "
-        f"{'as' if times else 'than'} those of {shorten(chosen.names[narrow])}"
+        f"rows of {_name(chosen, wide)} lie {times or 'further'} from their centre "
+        f"{'as' if times else 'than'} those of {_name(chosen, narrow)}"
     )
     if not chosen.testable or differ_in_position(found):
         return f"They also differ in spread: {lie}."
@@ -122,7 +129,7 @@ def _spread(chosen: Setup, found: Comparison) -> str:
 def _pairs(chosen: Setup, found: Comparison) -> str:
     pairs, unclear = found.pairs, [each for each in found.pairs if each.corrected >= LEVEL]
     every = 2 * len(pairs) == len(chosen.names) * (len(chosen.names) - 1)
-    among = "" if every else " of the larger groups"
+    among = "" if every else " that could be tried"
     if not unclear:
         return f"Every pair{among} differs."
     if all(each.test.least_p * len(pairs) >= LEVEL for each in pairs):
@@ -131,7 +138,7 @@ def _pairs(chosen: Setup, found: Comparison) -> str:
         return f"No single pair{among} differs clearly."
     clear = [each for each in pairs if each not in unclear]
     named = [
-        " from ".join(shorten(chosen.names[group], 24) for group in each.groups)
+        " from ".join(_name(chosen, group) for group in each.groups)
         for each in min(unclear, clear, key=len)[:_NAMED]
     ]
     start = f"{len(clear)} of {len(pairs)} pairs{among} {'differ' if len(clear) > 1 else 'differs'}"
@@ -182,31 +189,35 @@ def _most(result: Result, chosen: Setup, found: Comparison, order: Indices) -> s
     if np.count_nonzero(~np.isnan(means)) < 2:
         return f"{names}."
     ends = int(np.nanargmax(means)), int(np.nanargmin(means))
-    high, low = (shorten(chosen.names[group], 24) for group in ends)
+    high, low = (_name(chosen, group) for group in ends)
     first = "The first" if len(top) > 1 else "It"
     if top[0] >= result.data.numbers:
         most, least = (percent(means[group].clip(0, 1)) for group in ends)
         return f"{names}. {first} holds for {most} of {high} and {least} of {low}."
     most, least = amount(*means[[*ends]]), amount(*means[[*ends[::-1]]])
-    how = about_means(result, [result.variables[top[0]]])
+    how = about_means(result, chosen, [result.variables[top[0]]])
     return f"{names}. {first} averages {most} in {high} and {least} in {low}{how and f' ({how})'}."
 
 
-def about_means(result: Result, variables: Sequence[str]) -> str:
+def about_means(result: Result, chosen: Setup, variables: Sequence[str]) -> str:
     """What sets them apart from the means that a spreadsheet would give."""
+    logs = [step.offsets.keys() for step in result.data.steps if isinstance(step, Logarithm)]
+    how = ["taken on the log scale"] if any(each & {*variables} for each in logs) else []
     if result.data.units != ORIGINAL_UNITS:
-        return f"in {result.data.units}"
-    scales = {scale.name for name in variables if (scale := result.data.scales.get(name))} - {""}
-    return f"taken on the {listing(sorted(scales))} scale" if scales else ""
+        how = [f"in {result.data.units}"]
+    return ", ".join(how + [f"adjusted for {listing(chosen.within)}"] * bool(chosen.within))
 
 
-def components(result: Result, chosen: Setup, found: Comparison) -> str:
-    if not (best := separating(found.components, chosen.testable)):
+def _components(result: Result, chosen: Setup) -> str:
+    if not (best := separating(result, chosen)):
         return ""
     names = " and ".join(map(result.component_name, best))
-    shares = " and ".join(percent(found.components.share[index]) for index in best)
-    verb, whose = ("separate", "their") if len(best) > 1 else ("separates", "its")
-    return f"{names} {verb} them best: {shares} of {whose} variance lies between the groups."
+    shares = " and ".join(map(percent, best.values()))
+    s, whose = ("", "their") if len(best) > 1 else ("s", "its")
+    start = f"{names} separate{s} them best"
+    if max(best.values()) < _SEPARATE:
+        start = f"They overlap on the leading components. {names} come{s} nearest to parting them"
+    return f"{start}: {shares} of {whose} variance lies between the groups."
 
 
 def notices(result: Result) -> list[Notice]:
@@ -223,12 +234,14 @@ def _about_rows(result: Result, chosen: Setup) -> list[Notice]:
         gappy = [
             n
             for n in (chosen.column, *chosen.within, chosen.subjects)
-            if n and codes_of(result, n).min() < 0
+            if n and known_codes(result, n).min() < 0
         ]
         told.append(
             f"Not compared: {count(lacking, 'row')} with no {' or '.join(map(shorten, gappy))}."
         )
-    if single := [chosen.names[group] for group in np.flatnonzero(chosen.design.sizes == 1)]:
+    if single := [
+        _name(chosen, group) for group in np.flatnonzero(chosen.design.sizes == 1).tolist()
+    ]:
         unit = shorten(chosen.subjects) or "row"
         verb = "has" if len(single) == 1 else "have"
         told.append(
@@ -249,7 +262,7 @@ def _rival(result: Result, chosen: Setup) -> list[Notice]:
         or shares[name := max(shares, key=lambda name: shares[name].max())].max() < _A_RIVAL
     ):
         return []
-    blocks, component = codes_of(result, name)[chosen.points], int(shares[name].argmax())
+    blocks, component = known_codes(result, name)[chosen.points], int(shares[name].argmax())
     short, known = shorten(name), blocks >= 0
     start = (
         f"{short} accounts for {percent(shares[name].max())} of {result.component_name(component)}"

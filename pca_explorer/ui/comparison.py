@@ -31,9 +31,9 @@ def compare(result: Result) -> None:
             return
         section = COMPARISON.build(result, Focus())
         show.heading(section, "Do my groups differ?")
-    if jobs and (best := separating(jobs[0].run().components, comparison.setup(result).testable)):
+    if jobs and (best := separating(result, comparison.setup(result))):
         axes = axes_for(result, best) or result.axes
-        names = " and ".join(f"PC{index + 1}" for index in best)
+        names = show.literal(" and ".join(map(result.component_name, best)))
         if row.button(f"Show {names} on Explore"):
             workspace().change({"axes": axes, "colour": column})
             st.switch_page("pages/explore.py")

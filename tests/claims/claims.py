@@ -18,7 +18,7 @@ from pca_explorer.analysis.run import run
 from pca_explorer.analysis.variables import suitability
 from pca_explorer.notice import Notice
 from pca_explorer.topics import components, findings, flags, reconstruction, variables
-from pca_explorer.topics.comparison import better_axes, comparison
+from pca_explorer.topics.comparison import COMPARISON, better_axes
 from pca_explorer.topics.links import links
 from tests.claims.planted import FACTORS, KINDS, SHAPES
 from tests.data import codes
@@ -207,7 +207,7 @@ def _(trial):
 
 
 def _compared(result, **choices):
-    return comparison(run(result.project.changed(choices), result))
+    return COMPARISON.build(run(result.project.changed(choices), result), Focus())
 
 
 def _in_batches(trial):
@@ -228,12 +228,12 @@ def _(trial):
 @claim("Some variable differs between random groups", (0, 0.07))
 def _(trial):
     told = [_compared(trial.noise, compare=name).details for name in ("g2", "g3", "g4")]
-    return np.mean(["No single variable" not in " ".join(each) for each in told])
+    return np.mean(["No single variable" not in " ".join(each) for each in told if each])
 
 
 @claim("Groups that only go with a batch differ, once that is looked past", every=2)
 def _(trial):
-    return " differ (" in comparison(trial.analysis(_in_batches(trial), adjust_for="batch")).answer
+    return " differ (" in _compared(trial.analysis(_in_batches(trial), adjust_for="batch")).answer
 
 
 @claim("Explore points to other components for random groups")
@@ -243,7 +243,7 @@ def _(trial):
 
 @claim("Planted groups do not differ", promised=FROM_100)
 def _(trial):
-    return " differ (" not in comparison(trial.batched).answer
+    return " differ (" not in _compared(trial.batched).answer
 
 
 @claim("A planted batch is not found", promised=FROM_100)

@@ -43,7 +43,9 @@ def told(frame, **choices):
 
 def share(frame, column):
     standardized = stats.zscore(frame[VARIABLES].to_numpy())
-    return (pd.DataFrame(standardized).groupby(frame[column]).transform("mean") ** 2).mean(axis=None)
+    return (pd.DataFrame(standardized).groupby(frame[column]).transform("mean") ** 2).mean(
+        axis=None
+    )
 
 
 def test_the_answer_has_its_size_and_means_in_original_units():
@@ -84,7 +86,9 @@ def test_a_small_wide_group_differs_in_spread_and_not_in_position():
     frame["g"] = ["wide"] * 10 + ["narrow"] * 100
     assert comparison_job(analysed(frame)).run().test.p < 0.05
     assert "differ in spread, but not clearly in position. " in told(frame)
-    assert "They also differ in spread: rows of wide" in told(shifted(frame, 9 * (frame.index < 10)))
+    assert "They also differ in spread: rows of wide" in told(
+        shifted(frame, 9 * (frame.index < 10))
+    )
 
 
 def test_pairs_show_a_difference_that_the_subjects_hide():
@@ -92,7 +96,9 @@ def test_pairs_show_a_difference_that_the_subjects_hide():
     frame = noise(24, g=["before", "after"] * 12, who=[f"p{row // 2}" for row in range(24)])
     frame = shifted(frame, subjects + 2 * (np.arange(24) % 2))
     assert "no more than chance" in told(frame, compare="g")
-    assert told(frame, compare="g", within="who").startswith("Within who, the two groups of g differ (")
+    assert told(frame, compare="g", within="who").startswith(
+        "Within who, the two groups of g differ ("
+    )
 
 
 def test_repeats_of_one_subject_count_once():
@@ -123,7 +129,10 @@ def test_groups_that_went_with_the_batch_get_no_test():
 
 @pytest.mark.parametrize(
     "choices",
-    [{"cluster_count": 3, "compare": "Cluster"}, {"roles": {"kind": "variable"}, "compare": "kind"}],
+    [
+        {"cluster_count": 3, "compare": "Cluster"},
+        {"roles": {"kind": "variable"}, "compare": "kind"},
+    ],
 )
 def test_groups_that_the_fit_has_seen_get_no_p_value(choices):
     result = analysed(animals(), **choices)
@@ -139,7 +148,7 @@ def test_groups_that_the_fit_has_seen_get_no_p_value(choices):
         (["a"] * 1000, "only one group, a,"),
         ([f"g{row}" for row in range(1000)], "No two rows"),
         ([f"g{row // 2}" for row in range(1000)], "Random groups would account for about 50%"),
-        (["a", None, None] + ["b"] * 997, "2 rows with no g. a has one row only"),
+        (["a", None, "n/a"] + ["b"] * 997, "2 rows with no g. a has one row only"),
     ],
 )
 def test_odd_groups_get_a_plain_answer(groups, expected):
@@ -192,3 +201,17 @@ def test_the_command_line(tmp_path, capsys):
     assert_allclose([found["r2"], found["f"], found["p"]], [r2, r2 / 2 / (1 - r2) * 57, 0.001])
     undefined = document("name")
     assert undefined["comparison"] is None and undefined["notices"][-1]["code"] == "not-compared"
+
+
+def test_means_within_batches_are_those_of_a_linear_model():
+    """b lies 3 above a in each batch, and below it overall."""
+    late = np.arange(40) >= 20
+    b = (np.arange(40) % 5 == 0) == late
+    frame = noise(40, g=np.where(b, "b", "a"), day=np.where(late, "late", "early"))
+    frame = shifted(frame, 3 * b + 20 * late)
+    slope = np.linalg.lstsq(np.c_[np.ones(40), late, b], frame["v0"])[0][2]
+    for choice in "within", "adjust_for":
+        found = section(frame, compare="g", **{choice: "day"})
+        means = found.listings[0].frame().loc["v0"]
+        assert means["Mean in b"] - means["Mean in a"] == pytest.approx(slope)
+        assert "spread" not in " ".join(found.details)
