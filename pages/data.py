@@ -50,6 +50,7 @@ with controls.tabs("data_tab", tabs) as tab:
         data_controls.gaps(result)
         show.section(data.gaps(result))
     elif tab == "Prepare":
+        data_controls.kind(result)
         data_controls.preparation(result)
         data_controls.exclusions(result)
     else:

@@ -1,7 +1,7 @@
 """Single values and rows that decide the fit by themselves."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -103,8 +103,11 @@ def _about_cells(
     rows, point = data.rows[cells.rows], int(cells.rows[0])
     values = np.array([[data.values[point, cells.variable], *cells.others]]).T
     value, low, high = data.undo_rows(values, rows[:1], [cells.variable])[:, 0]
+    if data.kind == "composition":  # a share depends on the rest of its own row
+        shares = data.original([cells.variable])[:, 0]
+        value, (low, high) = shares[point], np.quantile(np.delete(shares, cells.rows), [0, 1])
     made = [(f"PC{at + 1}", part) for at, (row, part) in found.drivers.items() if row == point]
-    return _lone_values(
+    notice = _lone_values(
         labels.table.short(data.variables[cells.variable]),
         labels.of(rows[:3]),
         len(rows),
@@ -112,6 +115,7 @@ def _about_cells(
         made[0] if made else ("its variation", cells.fraction),
         (*excluded, *rows.tolist()),
     )
+    return replace(notice, message=" ".join([notice.message, *data.about_units]))
 
 
 def _one_row_drives(row: str, component: str, fraction: float, excluded: tuple[int, ...]) -> Notice:

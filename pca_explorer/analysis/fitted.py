@@ -9,6 +9,7 @@ from pca_core import DataError, Model, Progress, fit
 from pca_core.base import stage
 from pca_core.variables import dominant_variable
 from pca_explorer.analysis.extremes import Extremes, extreme_notices
+from pca_explorer.analysis.totals import about_totals
 from pca_explorer.analysis.ways_out import UnusableTableError
 from pca_explorer.choices import Settings
 from pca_explorer.memo import Memo
@@ -66,9 +67,11 @@ def _fit(labels: Labels, settings: Settings, progress: Progress | None) -> Fitte
     found = [*(_beside_excluded(each, settings) for each in standing), *data.notices]
     if not model.complete:
         found.append(_leading_only(len(model.eigenvalues), min(rows - 1, variables)))
-    if data.scaling != "standard" and (dominant := dominant_variable(model)) is not None:
+    own_units = data.scaling != "standard" and data.kind == "plain"
+    if own_units and (dominant := dominant_variable(model)) is not None:
         share = model.variances[dominant] / model.total_variance
         found.append(_dominant(table.short(data.variables[dominant]), share))
+    found += about_totals(data, model, settings)
     extremes = Extremes.of(data, model)
     found += extreme_notices(extremes, labels, data, settings.excluded_rows)
     return Fitted(labels, data, model, extremes, tuple(found))

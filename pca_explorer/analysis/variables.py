@@ -6,8 +6,10 @@ from pca_core import DataError
 from pca_core.adequacy import Adequacy, SingularError, adequacy
 from pca_core.groups import link
 from pca_core.incomplete import measured_correlations
+from pca_core.spectra import peaks
 from pca_core.variables import correlation_matrix
 from pca_explorer.analysis.cache import cached
+from pca_explorer.analysis.kinds import recipe, spectrum_places
 from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, largest, spread_out
@@ -28,8 +30,20 @@ def strongest(loadings: Floats, most: int) -> Indices:
     return largest(np.einsum("ij,ij->i", loadings, loadings), most)
 
 
+def worth_naming(result: Result, loadings: Floats, most: int) -> Indices:
+    """As `strongest`. Of a spectrum only the peaks, because their neighbours say the same."""
+    if result.data.kind != "spectra" or len(loadings) <= most:
+        return strongest(loadings, most)
+    chosen, numbers = np.ones(len(loadings), bool), result.data.numbers
+    chosen[:numbers] = peaks(np.linalg.norm(loadings[:numbers], axis=1))
+    return np.flatnonzero(chosen)[strongest(loadings[chosen], most)]
+
+
 def positions_in_spectrum(result: Result) -> Floats | None:
     """The variables' names as numbers, when they run in order as wavelengths or years do."""
+    if result.data.kind == "spectra" and not result.data.categories:
+        known = recipe(result).positions
+        return None if known is None else known[spectrum_places(result)]
     try:
         positions = np.array([float(name.replace(",", ".")) for name in result.variables])
     except ValueError:

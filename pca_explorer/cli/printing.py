@@ -27,7 +27,7 @@ def notices(result: Result, with_diagnostics: bool) -> list[Notice]:
     if with_diagnostics:
         if isinstance(adequacy := suitability(result), Notice):
             found.append(adequacy)
-        if result.scaling == "none":
+        if result.scaling == "none" and result.data.kind == "plain":
             found.append(findings.UNSCALED_COMPARISON)
         found += flags.about_limits(result, screen(result))
     if new := screen_new(result):

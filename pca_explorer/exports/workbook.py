@@ -26,6 +26,7 @@ from pca_explorer.exports import methods, scores
 from pca_explorer.exports.archive import zip_bytes
 from pca_explorer.notice import Notice
 from pca_explorer.prepare.gaps import FOR_GAPS
+from pca_explorer.prepare.step import ORIGINAL_UNITS
 from pca_explorer.tables.table import Text
 from pca_explorer.tables.writing import xlsx
 from pca_explorer.tables.writing.csv import Column, cells_of, csv_bytes, spread, text_cells
@@ -170,7 +171,7 @@ def _rows(
         ("Left out", Text(reasons, [reason for reason, _ in left_out])),
     ]
     estimates = {}
-    if found.filled is not None:
+    if found.filled is not None and result.data.units == ORIGINAL_UNITS:  # as the cells beside
         first = len(columns) - len(own) - len(added) - 1
         places = {name: first + place for place, name in enumerate(table.roles)}
         values = result.data.undo_rows(found.values, found.rows, labels=found.labels)

@@ -214,6 +214,11 @@ class Matrix:
                 found[name] = found[name].then(scale) if name in found else scale
         return found
 
+    @property
+    def about_units(self) -> list[str]:
+        """A sentence for wherever values are quoted that the file does not have."""
+        return [] if self.units == ORIGINAL_UNITS else [f"These values are in {self.units}."]
+
     def sources(self) -> Sequence[str]:
         """The table's columns that other rows must have."""
         names: Sequence[str] = self.variables

@@ -13,11 +13,13 @@ from pca_explorer.topics import (
     variables,
 )
 from pca_explorer.topics.heatmap import CLUSTERED
+from pca_explorer.topics.kinds import PREPARATION
 from pca_explorer.topics.topic import Page, Topic
 
 TOPICS = [
     explore.OVERVIEW,
     explore.ORIGINAL,
+    PREPARATION,
     components.HOW_MANY,
     components.VALIDATION,
     components.STABILITY,

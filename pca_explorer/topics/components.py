@@ -44,7 +44,7 @@ ABOUT_RULES = (
 def how_many(result: Result, parallel: ParallelAnalysis | None) -> Section:
     """`parallel` is None until the user has asked for it, on large data."""
     notices = _close(result)
-    if result.scaling == "none":
+    if result.scaling == "none" and result.data.kind == "plain":
         notices.append(findings.UNSCALED_COMPARISON)
     answer = findings.recommendation(result, parallel) if parallel else findings.kept(result)
     details = [_outcome(result, parallel)] if parallel else []

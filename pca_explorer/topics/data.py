@@ -9,6 +9,7 @@ from pca_explorer.analysis.columns import describe, gap_map
 from pca_explorer.analysis.result import Result
 from pca_explorer.figures import charts, theme
 from pca_explorer.notice import amount, count, listing
+from pca_explorer.prepare.kinds import KINDS
 from pca_explorer.topics import findings
 from pca_explorer.topics.section import Chart, Section
 
@@ -26,9 +27,10 @@ def summary(result: Result) -> Section:
         "Ignored": labels.with_role("ignored"),
     }
     roles = [f"{role}: {listing(names, 4)}." for role, names in others.items() if names]
+    kind = f"prepared as {KINDS[result.data.kind].noun} and " if result.data.kind in KINDS else ""
     return Section(
-        f"{rows} and {count(len(result.variables), 'variable')} are analysed, "
-        f"{findings.scaling(result)}.",
+        f"{rows} and {count(len(result.data.columns), 'variable')} are analysed, "
+        f"{kind}{findings.scaling(result)}.",
         [" ".join(roles)] if roles else [],
     )
 

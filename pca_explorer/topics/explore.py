@@ -22,7 +22,7 @@ from pca_explorer.analysis.cloud import (
 from pca_explorer.analysis.norm import norm_jobs
 from pca_explorer.analysis.outliers import screen_new, screening_jobs
 from pca_explorer.analysis.result import Result
-from pca_explorer.analysis.variables import strongest
+from pca_explorer.analysis.variables import worth_naming
 from pca_explorer.figures import charts, marks, theme
 from pca_explorer.figures.scatter import new_points, outline_traces, scatter
 from pca_explorer.figures.theme import Trace
@@ -72,7 +72,7 @@ def _loading_arrows(result: Result, rows: Cloud) -> tuple[list[Trace], str]:
     if not result.view.arrows or result.components < 2 or not result.data.numbers:
         return [], ""
     loadings = result.model.loadings[: result.data.numbers, result.axes]
-    shown = strongest(loadings, result.view.arrows)
+    shown = worth_naming(result, loadings, result.view.arrows)
     # As long as fits among the points, in the direction that each arrow takes.
     sides = np.maximum(np.abs(rows.bounds), 0.6 * np.abs(rows.bounds).max(axis=1, keepdims=True))
     needed = np.abs(loadings[shown]) / np.where(loadings[shown] < 0, *sides.T)

@@ -5,6 +5,7 @@ import numpy as np
 from pca_core.adequacy import Adequacy
 from pca_core.selection import ParallelAnalysis
 from pca_explorer.analysis.categories import by_column
+from pca_explorer.analysis.kinds import spectrum_regions
 from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import drivers
@@ -55,6 +56,8 @@ def kept(result: Result) -> str:
 
 def made_of(result: Result, loadings: Floats) -> str:
     """'rises with a and b, and falls with c'."""
+    if result.data.kind == "spectra" and not result.data.categories:
+        return _in_regions(result, loadings)
     numbers = result.data.numbers
     sizes = np.sqrt(by_column(result, loadings**2))
     found = drivers(sizes, _MOST_DRIVERS + 1 + len(result.data.categories)).tolist()
@@ -67,6 +70,16 @@ def made_of(result: Result, loadings: Floats) -> str:
     parts = [rising and f"rises with {rising}", falling and f"falls with {falling}"]
     *first, last = filter(None, [*parts, ways and f"goes {ways}"])
     return (f"{', '.join(first)}, and " if first else "") + last + others
+
+
+def _in_regions(result: Result, loadings: Floats) -> str:
+    """'rises with the region 400–450, and falls with the regions 500–520 and 610'."""
+    found, parts = spectrum_regions(result, loadings), []
+    for verb, sign in (("rises", 1), ("falls", -1)):
+        spans = sorted(each for each in found[:_MOST_DRIVERS] if sign * loadings[each[0]] > 0)
+        if names := ["–".join(result.short_names(dict.fromkeys(each))) for each in spans]:
+            parts.append(f"{verb} with the region{'s' * (len(names) > 1)} {listing(names)}")
+    return ", and ".join(parts) + (", among others" if len(found) > _MOST_DRIVERS else "")
 
 
 def _way(result: Result, column: int, loadings: Floats) -> str:

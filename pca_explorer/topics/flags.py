@@ -145,10 +145,10 @@ def because(result: Result, screening: Screening, point: int, why: Explanation) 
     ]
     if told and not screening.past[point]:  # its other values are innocent
         return told
-    for place, reason in enumerate(reasons(result, why)):
+    for place, reason in enumerate(found := reasons(result, why)):
         source = "the rest predict" if place else "its other values predict"
         told.append(_compared(reason, source if why.breaks_pattern else "the average is"))
-    return told
+    return told + (result.data.about_units if found else [])
 
 
 def _compared(reason: Reason | CategoryReason, source: str) -> str:

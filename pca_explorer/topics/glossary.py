@@ -51,6 +51,10 @@ TERMS = {
     "batch effect": (
         "A difference that comes from how or when rows were measured, not from what they are."
     ),
+    "SNV": "Standard normal variate: each spectrum is centred and divided by its own spread.",
+    "log-ratio": "The logarithm of a part over its row's geometric mean. It ignores the total.",
+    "geometric mean": "An average by multiplying: the n-th root of the product of n values.",
+    "normalized": "Rescaled row by row, so that rows with more or less in all can be compared.",
     "varimax": (
         "A rotation of the kept components that makes each loading nearer to large or to zero."
     ),

@@ -61,8 +61,8 @@ def overlay(result: Result, focus: Focus) -> Section:
     units = None if result.data.scales else fitted_units(result, shown)
     caption = captions.join(
         captions.points(rows),
-        f"Crosses are the same rows rebuilt from {findings.components(result.k)}, in the original "
-        "units. Lines are the residuals: what was lost.",
+        f"Crosses are the same rows rebuilt from {findings.components(result.k)}, in "
+        f"{result.data.units}. Lines are the residuals: what was lost.",
         f"To stay readable, {len(joined)} of them are drawn." if crowded else "",
     )
     chart = Chart(
@@ -216,12 +216,12 @@ def _categories_of_row(result: Result, row: Rebuilt) -> tuple[list[str], list[Li
 
 def _profile(result: Result, points: Indices, row: Rebuilt, estimated: Mask) -> tuple[Figure, str]:
     shown = spread_out(result.data.numbers, _MOST_IN_PROFILE)
-    drawn, title, remarks = row, "Value, in original units", []
+    drawn, title, remarks = row, f"Value, in {result.data.units}", []
     if in_mixed_units(result):  # or the largest numbers would flatten all others
         drawn, title = in_deviations(result, points), "Standard deviations from the mean"
         remarks.append(
-            "The variables differ in size, so they share a scale here; hover for the original "
-            "units."
+            "The variables differ in size, so they share a scale here; hover for "
+            f"{result.data.units}."
         )
     if len(shown) < result.data.numbers:
         remarks.append(f"A sample of {len(shown):,} variables is drawn.")
@@ -313,7 +313,7 @@ def _error_frame(result: Result) -> pd.DataFrame:
     if data.categories:  # whose weighted scale means nothing to the user
         columns = {"Typical error (RMSE)": found.original_rmse} if data.numbers else {}
     elif data.scales:
-        columns["RMSE in original units"] = found.original_rmse
+        columns[f"RMSE in {data.units}"] = found.original_rmse
     frame = pd.DataFrame({"Share lost": shown_by(result, found.lost)})
     frame = frame.join(pd.DataFrame(columns)[: data.numbers])
     if data.categories:

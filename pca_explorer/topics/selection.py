@@ -15,7 +15,7 @@ def selection(result: Result, points: Indices) -> Section:
         f"{shorten(each.variable)} is {'higher' if each.deviations > 0 else 'lower'}: "
         f"{amount(each.selected)}, against {amount(each.others)} in the other rows."
         for each in found[:3]
-    ]
+    ] + (result.data.about_units if found else [])
     details += [
         f"{shorten(result.table.short(each.column))} is {shorten(each.category or '')} in "
         f"{percent(each.inside[0])}, against {percent(each.outside[0])} of the other rows."

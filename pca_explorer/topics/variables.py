@@ -21,6 +21,7 @@ from pca_explorer.analysis.variables import (
     positions_in_spectrum,
     strongest,
     suitability,
+    worth_naming,
 )
 from pca_explorer.arrays import Floats, Indices, largest
 from pca_explorer.figures import charts, marks, theme
@@ -91,7 +92,7 @@ def loadings(result: Result) -> Section:
 def _loading_map(result: Result, key: str, title: str, values: Floats, names: list[str]) -> Chart:
     """Variables are grouped under the component they load on most."""
     values, names = values[:, :_MOST_COLUMNS], names[:_MOST_COLUMNS]
-    shown = strongest(values, _MOST_ROWS)
+    shown = worth_naming(result, values, _MOST_ROWS)
     size = np.abs(values[shown])
     shown = shown[np.lexsort((-size.max(axis=1), size.argmax(axis=1)))]
     reach = 1 if result.scaling == "standard" else None
@@ -119,7 +120,7 @@ def circle(result: Result) -> Section:
         return Section("There is only one component, and the circle needs two.")
     axes = result.axes[:2]
     tips = correlations(result.model)[:, axes]
-    shown = strongest(tips, 30)
+    shown = worth_naming(result, tips, 30)
     arrows = marks.arrows(np.zeros(2), tips[shown], result.short_names(shown))
     if extra := supplementary(result, axes):
         arrows += marks.arrows(np.zeros(2), np.array([*extra.values()]), [*extra], theme.CONTRAST)

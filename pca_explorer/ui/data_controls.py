@@ -8,7 +8,9 @@ import streamlit as st
 from pca_explorer.analysis.result import Result
 from pca_explorer.choices import Role
 from pca_explorer.notice import count
-from pca_explorer.topics import data
+from pca_explorer.prepare.kinds.counts import MOST_VARIABLE
+from pca_explorer.prepare.kinds.recipe import as_kind
+from pca_explorer.topics import data, kinds
 from pca_explorer.ui import second_files, show
 from pca_explorer.ui.controls import bound, declared, described
 from pca_explorer.ui.upload import uploader
@@ -17,8 +19,16 @@ from pca_explorer.ui.workspace import workspace
 _ROLES = get_args(Role)
 _ABOUT_ROLES = (
     "A variable is analysed. A group colours the points. A label names the rows. "
+    "Categories are analysed too: text that is made a variable gets that role. "
     "Ignored columns take no part, but can be compared with the components."
 )
+_ABOUT_KINDS = {
+    "plain": "Sizes, ratings, prices and the like. They are analysed as they are.",
+    "counts": "Sequencing reads, where some samples were read more deeply than others.",
+    "intensities": "Peaks from proteomics or metabolomics, where zero means not detected.",
+    "spectra": "A column for each wavelength, as from infrared or Raman.",
+    "composition": "Shares that make up a total: minerals in a rock, species, hours of a day.",
+}
 _LISTED_COLUMNS = 200
 _LISTED_VALUES = 2000
 
@@ -86,18 +96,51 @@ def _in_bulk(names: list[str]) -> None:
         )
 
 
+def kind(result: Result) -> None:
+    space, current = workspace(), result.data.kind
+    st.radio(
+        **described("kind"),
+        captions=[_ABOUT_KINDS[each] for each in described("kind")["options"]],
+        **bound("kind", current, lambda new: space.change(as_kind(new, space.project.settings))),
+    )
+
+
 def preparation(result: Result) -> None:
+    """Under a recipe, these are for experts."""
+    if result.data.kind == "plain":
+        _parameters(result)
+        return
+    show.section(kinds.section(result))
+    with st.expander("Adjust the recipe"):
+        _parameters(result)
+
+
+def _parameters(result: Result) -> None:
     def scale(scaling: str) -> None:
         workspace().change({"scaling": scaling})
 
-    with st.container(horizontal=True):
+    current = result.data.kind
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if current == "spectra":
+            st.selectbox(**declared("derivative"), width=220)
+            for end in ("spectrum_from", "spectrum_to"):
+                st.number_input(
+                    **declared(end),
+                    value=None,
+                    format="%g",
+                    step=1.0,
+                    placeholder="No limit",
+                    width=220,
+                )
         # The sidebar's switch has the field's own key.
         binding = bound("any scaling", result.scaling, scale)
         st.selectbox(**described("scaling"), **binding, width=220)
-        st.selectbox(**declared("log"), width=220)
-        st.number_input(
-            **declared("most_variable"), value=None, placeholder="All variables", width=220
-        )
+        if current == "plain":
+            st.selectbox(**declared("log"), width=220)
+        usual = str(MOST_VARIABLE) if current == "counts" else "All variables"
+        st.number_input(**declared("most_variable"), value=None, placeholder=usual, width=220)
+        if current == "intensities":
+            st.checkbox(**declared("zeros_as_gaps"))
 
 
 def gaps(result: Result) -> None:

@@ -59,7 +59,8 @@ def data_notices(most_open: int = _OPEN_WARNINGS) -> None:
     """What was done to the data. The latest warnings show; the rest fold into one line."""
     everything = workspace().result.notices
     warnings = [each for each in reversed(everything) if each.severity != "routine"]
-    warnings.sort(key=lambda each: (each.code != "rows-excluded", each.code == "log-suggested"))
+    first = ("rows-excluded", "kind-guessed", "kind-offered")
+    warnings.sort(key=lambda each: (each.code not in first, each.code == "log-suggested"))
     folded = warnings[most_open:] + [each for each in everything if each.severity == "routine"]
     with st.container(gap="xsmall"):
         notices(warnings[:most_open], "open")

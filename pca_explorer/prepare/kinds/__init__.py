@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from pca_core import Scaling
-from pca_explorer.choices import CHOICES, Kind, Settings
+from pca_explorer.choices import CHOICES, Kind, Role, Settings
 from pca_explorer.notice import InputError, Notice, Remedy, listing
 from pca_explorer.prepare.kinds import composition, counts, intensities, spectra
 from pca_explorer.prepare.kinds.looks import look
@@ -86,11 +86,14 @@ def _prepared(data: Matrix, kind: Kind, settings: Settings, notice: Notice) -> M
     if kind == "spectra":
         series = spectra.wavelengths(given.variables)
         if beside := [name for name in given.variables if name not in series]:
-            roles = data.labels.roles | dict.fromkeys(beside, "ignored")
+            ignored: dict[str, Role] = dict.fromkeys(beside, "ignored")
+            roles = data.labels.roles | ignored
             data = replace(data, labels=replace(data.labels, roles=roles))
             notices.append(_no_wavelengths(beside))
     step = replace(step, notices=tuple(notices))
-    scaling = settings.scaling or KINDS[kind].scaling
+    # Beside categories, numbers need a scale that can be compared with theirs.
+    usual = "standard" if data.labels.with_role("categories") else KINDS[kind].scaling
+    scaling = settings.scaling or usual
     found = replace(
         step.apply(data), kind=kind, units=step.units, scaling=scaling, levelled=True, faults=()
     )

@@ -59,7 +59,10 @@ class Recipe(Step):
         return replace(data, values=found, variables=self.columns).with_faults(*faults)
 
     def undo(self, values: Floats, variables: Sequence[str]) -> Floats:
-        return self.transform.undo(values, np.array([self.places[name] for name in variables]))
+        places = np.array([self.places.get(name, -1) for name in variables])
+        own, undone = places >= 0, values.copy()  # the others are indicators of categories
+        undone[..., own] = self.transform.undo(values[..., own], places[own])
+        return undone
 
     def sources(self, variables: Sequence[str]) -> Sequence[str]:
         return self.columns if self.needs_all else variables
@@ -107,7 +110,7 @@ def amounts(data: Matrix, settings: Settings, noun: str) -> Matrix:
         negative = data.values < 0
         where = listing(data.names(negative.any(axis=0)), 3)
         cause = f"{noun} cannot be negative, but there are negative values (in {where}) in"
-        raise refusal(data, negative.any(axis=1), cause, settings)
+        raise refusal(data, np.asarray(negative.any(axis=1)), cause, settings)
     if (empty := np.fmax.reduce(data.values, axis=1) == 0).any():
         cause = f"{noun} are compared within each row, but every value is zero in"
         raise refusal(data, empty, cause, settings)
