@@ -71,8 +71,9 @@ def _fit(labels: Labels, settings: Settings, progress: Progress | None) -> Fitte
     if own_units and (dominant := dominant_variable(model)) is not None:
         share = model.variances[dominant] / model.total_variance
         found.append(_dominant(table.short(data.variables[dominant]), share))
-    found += about_totals(data, model, settings)
     extremes = Extremes.of(data, model)
+    if 0 not in extremes.drivers:  # or PC1 is one row, which has its own notice
+        found += about_totals(data, model, settings)
     found += extreme_notices(extremes, labels, data, settings.excluded_rows)
     return Fitted(labels, data, model, extremes, tuple(found))
 

@@ -151,7 +151,8 @@ def _new_rows_lack(names: Sequence[str]) -> InputError:
 def _new_rows_empty() -> InputError:
     return InputError(
         "new-rows-empty",
-        "The new rows have no numbers in the analysed variables. Check that it is the right file.",
+        "The new rows have no usable numbers in the analysed variables. Check that it is the "
+        "right file.",
         _NO_NEW_ROWS,
     )
 

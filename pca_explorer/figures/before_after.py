@@ -40,7 +40,7 @@ def spectra(
             "type": "scatter",
             "mode": "lines",
             "x": positions,
-            "y": row.astype(np.float32),
+            "y": row,
             "line": {"color": colour, "width": 1},
             "opacity": 0.5,
             "hovertemplate": f"{name}<br>%{{x}}: %{{y:.4~g}}<extra></extra>",

@@ -27,10 +27,10 @@ def summary(result: Result) -> Section:
         "Ignored": labels.with_role("ignored"),
     }
     roles = [f"{role}: {listing(names, 4)}." for role, names in others.items() if names]
-    kind = f"prepared as {KINDS[result.data.kind].noun} and " if result.data.kind in KINDS else ""
+    kind = f" as {KINDS[result.data.kind].noun}" if result.data.kind in KINDS else ""
     return Section(
-        f"{rows} and {count(len(result.data.columns), 'variable')} are analysed, "
-        f"{kind}{findings.scaling(result)}.",
+        f"{rows} and {count(len(result.data.columns), 'variable')} are analysed{kind}, "
+        f"{findings.scaling(result)}.",
         [" ".join(roles)] if roles else [],
     )
 

@@ -81,6 +81,8 @@ def _loading_arrows(result: Result, rows: Cloud) -> tuple[list[Trace], str]:
     multiplier = float(f"{0.8 / needed.max():.2g}")
     names = result.short_names(shown)
     which = "the" if len(shown) == len(loadings) else f"the {len(shown)} strongest"
+    if result.data.kind == "spectra" and len(shown) < len(loadings):
+        which = f"{len(shown)} peak"
     return (
         marks.arrows(np.zeros(len(result.axes)), multiplier * loadings[shown], names),
         f"Arrows are {which} variables' loadings × {multiplier:g}: "

@@ -19,12 +19,12 @@ _SCALINGS = {
 _BOXES = "Boxes hold the middle half of the values, and whiskers the middle 90%."
 _CAPTIONS = {
     "counts": (
-        "Each row's total count, as in the file.",
+        "Each sample's total count, as in the file.",
         "The totals once depth is divided out. They differ where a few variables take many counts.",
     ),
     "intensities": (
-        f"Each row's detected values, as in the file. {_BOXES}",
-        "The same rows at a common median.",
+        f"Each sample's detected values, as in the file. {_BOXES}",
+        "The same samples at a common median.",
     ),
     "spectra": ("Each line is a row, as in the file.", "The same rows, corrected."),
     "composition": (
@@ -47,7 +47,7 @@ def section(result: Result) -> Section:
     found, kind, drawn = change(result), result.data.kind, []
     some = []
     if len(found.points) < result.rows:
-        some.append(f"This is a sample of {len(found.points):,} rows.")
+        some.append(f"This shows {len(found.points):,} of {result.rows:,} rows.")
     if kind == "composition" and len(found.columns) < len(recipe(result).columns):
         some.append(f"These are the {len(found.columns)} largest parts.")
     for after, when in enumerate(("Before", "After")):
@@ -60,17 +60,16 @@ def section(result: Result) -> Section:
 def _figure(result: Result, found: Change, after: bool) -> Figure:
     step, kind, names = recipe(result), result.data.kind, result.row_names(found.points)
     values, colour = (found.after, theme.ACCENT) if after else (found.before, theme.GREY)
-    when = "After" if after else "Before"
     if kind == "counts":
         top = max(found.before.max(), found.after.max())
-        return before_after.bars(names, values[:, 0], f"{when}: total count", colour, top)
+        return before_after.bars(names, values[:, 0], "Total count", colour, top)
     if kind == "intensities":
-        return before_after.boxes(names, values, f"{when}: log₂ intensity", colour)
+        return before_after.boxes(names, values, "log₂ intensity", colour)
     if step.positions is not None:
-        title = f"{when}: {step.on.name if after else 'as measured'}"
+        title = step.on.name if after else "As measured"
         return before_after.spectra(names, step.positions[found.columns], values, title, colour)
     parts = [result.table.short(step.columns[index]) for index in found.columns]
-    title = f"{when}: {'centred log-ratio' if after else 'amount'}"
+    title = "Centred log-ratio" if after else "Amount"
     return before_after.boxes(parts, values, title, colour)
 
 

@@ -49,6 +49,12 @@ def _which(result: Result, shown: Indices, total: int = 0) -> str:
     )
 
 
+def _which_named(result: Result, shown: Indices) -> str:
+    if result.data.kind == "spectra" and len(shown) < len(result.variables):
+        return "Of neighbouring wavelengths, only the strongest is shown."
+    return _which(result, shown)
+
+
 def _about_loadings(result: Result) -> str:
     if result.data.categories:
         return captions.join(
@@ -104,7 +110,9 @@ def _loading_map(result: Result, key: str, title: str, values: Floats, names: li
         reach,
         digits=".2f" if reach else ".3~g",
     )
-    return Chart(key, title, figure, captions.join(_about_loadings(result), _which(result, shown)))
+    return Chart(
+        key, title, figure, captions.join(_about_loadings(result), _which_named(result, shown))
+    )
 
 
 def heatmap(result: Result) -> Section:
@@ -130,7 +138,7 @@ def circle(result: Result) -> Section:
         "shown here; two long arrows that point the same way are correlated.",
         "A category's arrow is the correlation with being in it." if result.data.categories else "",
         "Dotted arrows are supplementary: columns that took no part in the fit." if extra else "",
-        _which(result, shown),
+        _which_named(result, shown),
     )
     chart = Chart(
         "circle", "Correlation circle", charts.circle(arrows, score_titles(result, axes)), caption

@@ -330,6 +330,16 @@ def _(trial):
     return np.abs(data.values - truth)[gaps].sum() > 1.01 * np.abs(means - truth)[gaps].sum()
 
 
+@claim("Ordinary measurements are taken for another kind of data", (0, 0), kinds=but("skewed"))
+def _(trial):
+    return any(code.startswith("kind-") for code in codes(trial.structured.notices))
+
+
+@claim("PC1 of independent variables is said to follow the total", (0, 0.02), FROM_100)
+def _(trial):
+    return "follows-total" in codes(trial.noise.notices)
+
+
 @claim("Logarithms are suggested without a long tail", kinds=(*SHORT_TAILS, "clustered"))
 def _(trial):
     return "log-suggested" in codes(trial.structured.notices)

@@ -3,12 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from pca_core import Scaling
+from pca_explorer.arrays import Floats
 from pca_explorer.choices import CHOICES, Kind, Role, Settings
 from pca_explorer.notice import InputError, Notice, Remedy, listing
 from pca_explorer.prepare.kinds import composition, counts, intensities, spectra
 from pca_explorer.prepare.kinds.looks import look
 from pca_explorer.prepare.kinds.recipe import (
+    OWN_CHOICES,
     Recipe,
     as_kind,
     as_plain,
@@ -31,14 +35,14 @@ KINDS: dict[Kind, About] = {
     "counts": About(
         "counts",
         "These look like sequencing counts",
-        "each row is corrected for its depth, and the variance is evened out",
+        "each sample is corrected for its depth, and the variance is evened out",
         "none",
         counts.recipe,
     ),
     "intensities": About(
         "intensities",
         "These look like intensities, as from a mass spectrometer",
-        "each row is brought to the same median, and logarithms are taken",
+        "each sample is brought to the same median, and logarithms are taken",
         "standard",
         intensities.recipe,
     ),
@@ -61,8 +65,8 @@ KINDS: dict[Kind, About] = {
 
 def learn(data: Matrix, context: Context) -> Matrix:
     settings, kind = context.settings, context.settings.kind
-    if kind == "auto" and len(unused_choices("plain", settings)) > len(
-        unused_choices("spectra", settings)
+    if kind == "auto" and any(
+        OWN_CHOICES[n] == "spectra" for n in unused_choices("plain", settings)
     ):
         kind = "spectra"  # a derivative or a range says as much
     if kind not in ("auto", "plain"):
@@ -97,7 +101,22 @@ def _prepared(data: Matrix, kind: Kind, settings: Settings, notice: Notice) -> M
     found = replace(
         step.apply(data), kind=kind, units=step.units, scaling=scaling, levelled=True, faults=()
     )
+    # Or the components would be made of rounding errors. Two rows mostly settle it.
+    if all(_alike(rows) for rows in (found.values[:2], found.values)):
+        raise _only_size(kind, settings)
     return found.after(step)
+
+
+def _alike(rows: Floats) -> bool:
+    return not (np.fmax.reduce(rows) - np.fmin.reduce(rows) > 1e-11).any()
+
+
+def _only_size(kind: Kind, settings: Settings) -> InputError:
+    return InputError(
+        "nothing-left",
+        f"Prepared as {KINDS[kind].noun}, all rows are the same: they differ only in overall size.",
+        as_plain(settings),
+    )
 
 
 def _told(data: Matrix, *notices: Notice) -> Matrix:

@@ -39,7 +39,7 @@ def recipe(given: Matrix, settings: Settings) -> Recipe:
             if zeros
             else "",
             "Take the logarithm of each share over its row's geometric mean: the centred "
-            "log-ratio. Shares must fall when another rises, and ratios need not.",
+            "log-ratio. Ratios, unlike shares, are not tied together by the total.",
         ),
         methods=(f"After leaving out {absent} that no observation had, the" if unused else "The")
         + " compositions were transformed to centred log-ratios (Aitchison 1983), in natural "

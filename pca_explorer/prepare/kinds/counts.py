@@ -14,9 +14,9 @@ _STABILIZED = Scale("stabilized", "stabilized {}", lambda miss: f"{amount(miss)}
 def recipe(given: Matrix, settings: Settings) -> Recipe:
     data = amounts(given, settings, "Counts")
     found, unused = stabilizer(data.values), len(given.variables) - len(data.variables)
-    how, method = "its total, as few variables are counted in every row", "total-count"
+    how, method = "its total, as few variables are counted in every sample", "total-count"
     if found.depths.common.any():
-        how, method = "how its counts compare with a typical row's", "median-of-ratios"
+        how, method = "how its counts compare with a typical sample's", "median-of-ratios"
     never = count(unused, "variable")
     return Recipe(
         transform=found,
@@ -26,7 +26,7 @@ def recipe(given: Matrix, settings: Settings) -> Recipe:
         needs_all=False,
         words=(
             f"Leave out {never} with no count above zero." if unused else "",
-            f"Divide each row by its depth, measured by {how}. This gives normalized counts.",
+            f"Divide each sample by its depth, measured by {how}. This gives normalized counts.",
             "Stabilize the variance: much like a logarithm, but the noise of small counts is not "
             "blown up.",
         ),

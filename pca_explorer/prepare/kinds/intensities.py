@@ -21,14 +21,15 @@ def recipe(given: Matrix, settings: Settings) -> Recipe:
     seldom = f"{count(unused, 'variable')} detected in fewer than half of the"
     zeros = int(np.count_nonzero(data.values == 0))
     becomes = "a gap" if settings.zeros_as_gaps else "half of its variable's lowest value"
+    about_zeros = f" Each zero ({zeros:,} in all) was taken as not detected, and became {becomes}."
     return Recipe(
         transform=leveller(data.values, settings.zeros_as_gaps),
         columns=data.variables,
         on=_LOG,
         units="normalized intensities",
         words=(
-            f"Leave out {seldom} rows." if unused else "",
-            "Scale each row so that all have the same median. This gives normalized intensities.",
+            f"Leave out {seldom} samples." if unused else "",
+            "Scale each sample to the same median. This gives normalized intensities.",
             f"Take a zero as “not detected”, and count it as {becomes} ({count(zeros, 'cell')})."
             if zeros
             else "",
@@ -36,9 +37,5 @@ def recipe(given: Matrix, settings: Settings) -> Recipe:
         ),
         methods=(f"After leaving out {seldom} observations, each" if unused else "Each")
         + " observation was scaled to a common median of its detected intensities, and base-2 "
-        "logarithms were taken."
-        + (
-            f" Each zero ({zeros:,} in all) was taken as not detected, and became {becomes}."
-            * bool(zeros)
-        ),
+        "logarithms were taken." + (about_zeros if zeros else ""),
     )

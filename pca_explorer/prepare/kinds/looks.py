@@ -14,7 +14,7 @@ from pca_explorer.prepare.kinds.spectra import wavelengths
 _ROWS, _CELLS, _COLUMNS = 200, 200_000, 2000
 _GENES = re.compile(r"(?i)ens[a-z]*[gt]\d|gene|fbgn|at\dg\d|[a-z]*otu|asv|(\w{3}-)?mir-?\d")
 _NO_SIGNAL = re.compile(
-    r"(?i)(pixel|px|sku|product|item|q|question|day|week|month|year|yr|hour|age|time)(?![a-z])"
+    r"(?i)(pixel|px|sku|product|item|q|question|day|week|month|year|yr|hour|age|time|t)(?![a-z])"
 )
 
 
@@ -31,7 +31,7 @@ def look(values: Floats, names: Sequence[str]) -> Look | None:
         if len(names) >= 20 and not _named(_NO_SIGNAL, names):
             if _spectra(rows, names):
                 return Look("spectra")
-            if not _add_up(rows) and (found := _signals(rows, names)):
+            if found := _signals(rows, names):
                 return found
         return Look("composition") if _add_up(rows) else None
 
@@ -42,15 +42,18 @@ def _named(pattern: re.Pattern[str], names: Sequence[str]) -> bool:
 
 
 def _spectra(rows: Floats, names: Sequence[str]) -> bool:
-    """A long numbered series, along which the rows differ from each other smoothly."""
+    """A long numbered series of smooth rows, in which neighbouring columns go together."""
     middle = max(0, len(names) // 2 - _COLUMNS // 2)
     rows = rows[:, middle : middle + _COLUMNS]
     centred = np.nan_to_num(rows - divide(np.nansum(rows, axis=0), (~np.isnan(rows)).sum(axis=0)))
     units = divide(centred, np.linalg.norm(centred, axis=0))
     alike = (units[:, 1:] * units[:, :-1]).sum(axis=0)
     # Where one factor moves all columns, they are alike too, but the rows are not smooth.
-    steps, spread = (np.nansum(np.abs(rows[:, lag:] - rows[:, :-lag])) for lag in (1, 10))
-    if len(names) < 40 or not (np.quantile(alike, 0.75) > 0.8 and steps < 0.6 * spread):
+    near, far = (
+        np.quantile(np.nansum(np.abs(rows[:, lag:] - rows[:, :-lag]), axis=0), 0.9)
+        for lag in (1, len(alike) // 8)
+    )
+    if len(rows) < 5 or not (np.quantile(alike, 0.9) > 0.8 and near < 0.5 * far):
         return False
     series = [*wavelengths(names).values()]
     years = len(series) < 250 and all(1750 <= each <= 2110 for each in series)
@@ -65,19 +68,28 @@ def _signals(rows: Floats, names: Sequence[str]) -> Look | None:
     if len(highest) < 20 or np.mean(cells < 0) > 0.001 or highest.max() <= 255:
         return None
     low, high = np.quantile(highest, [0.05, 0.95])
-    whole, small = np.mean(positive == np.rint(positive)), np.mean(positive < 10)
-    genes = _named(_GENES, names)
-    if whole > 0.999 and high > 20 * low and small > 0.01 and len(names) >= 100:
-        many = len(names) >= (200 if genes else 1000)
+    if high < 20 * low:
+        return None
+    whole, smallest = np.mean(positive == np.rint(positive)), np.quantile(positive, 0.01)
+    genes, many = _named(_GENES, names), len(names) >= 1000
+    if whole > 0.999 and (genes or smallest < (100 if many else 10)) and _noisy(some):
         deep = cells.mean() > 10 and len(positive) > 0.2 * len(cells)
-        return Look("counts", bool(many and deep))
-    if whole > 0.3 and high > 20 * low and genes:  # filtered, or estimated
-        return Look("counts", bool(whole > 0.999 and len(names) >= 1000))
+        sure = len(names) >= 200 if genes else many and smallest < 20
+        return Look("counts", bool(sure and deep)) if genes or len(names) >= 100 else None
+    if whole > 0.3 and genes:  # estimated, as by Salmon
+        return Look("counts")
     # Unlike measurements in mixed units, none is small, and each varies by factors.
     folds = highest / np.min(some, axis=0, where=some > 0, initial=np.inf)[np.fmax.reduce(some) > 0]
-    if len(names) >= 50 and high > 20 * low and small < 0.01 and np.median(folds) > 1.5:
-        return Look("intensities")
-    return None
+    fits = len(names) >= 50 and smallest > 10 and np.median(folds) > 1.5
+    return Look("intensities") if fits else None
+
+
+def _noisy(rows: Floats) -> bool:
+    """Whatever is counted varies at least as much as its mean, even where that is small."""
+    rows = rows[:, rows.mean(axis=0) > 1]  # which a column with gaps is not
+    means = rows.mean(axis=0)
+    lowest = np.argsort(means)[: max(10, len(means) // 10)]
+    return not len(means) or np.median(rows[:, lowest].var(axis=0, ddof=1) / means[lowest]) > 0.4
 
 
 def _add_up(rows: Floats) -> bool:
@@ -89,6 +101,6 @@ def _add_up(rows: Floats) -> bool:
     whole = np.median(totals)
     miss = np.sort(np.abs(totals - whole))[int(0.9 * len(totals))]
     familiar = any(abs(whole / each - 1) < 0.03 for each in (1, 100, 1000, 1e6))
-    if miss > whole * (0.02 if familiar else 1e-4) or miss >= 0.4 * rows.var(axis=0).sum() ** 0.5:
+    if miss > whole * (0.02 if familiar else 0.002) or miss >= 0.4 * rows.var(axis=0).sum() ** 0.5:
         return False
     return bool(np.ptp(np.sort(rows), axis=0).any())  # or they are ranks, or ticks in one box

@@ -12,7 +12,7 @@ from pca_explorer.notice import Remedy, amount, count, listing
 from pca_explorer.prepare.kinds.recipe import Recipe, as_plain, columns_of, refusal, too_few
 from pca_explorer.prepare.step import Matrix, Scale
 
-_NUMBER = re.compile(r"(?:^-)?\d+(?:[.,]\d+)?(?:[eE][-+]\d+)?")
+_NUMBER = re.compile(r"(?:^-)?\d+(?:[.,]\d+)?(?:[eE][-+]\d+)?", re.ASCII)
 _FEWEST = 4
 _WHOLE_RANGE = Remedy("Use the whole spectrum", {"spectrum_from": None, "spectrum_to": None})
 
