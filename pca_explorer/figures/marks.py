@@ -51,11 +51,12 @@ def centres(places: Floats, names: Sequence[str], hover: Sequence[str], symbol: 
     marker = {"symbol": f"{symbol}-open", "size": 11, "color": INK, "line": {"width": 2}}
     named = [*range(len(places))] if flat else well_apart(places)
     text = labels(places[named], [names[index] for index in named], away=places[named])
+    if flat:  # an unseen marker keeps each label clear of its mark
+        text |= {"mode": "markers+text", "marker": {"size": 14, "opacity": 0}}
     return [
         trace(places, mode="markers", marker=marker if flat else marker | {"size": 7})
         | {"text": plains(hover, 90), "hoverinfo": "text"},
-        # An unseen marker keeps each label clear of its mark.
-        text | {"mode": "markers+text", "marker": {"size": 14, "opacity": 0}},
+        text,
     ]
 
 
