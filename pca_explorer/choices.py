@@ -384,6 +384,7 @@ class Settings:
         Wording(
             "What kind of data is this?",
             values={
+                "auto": "Automatic",
                 "plain": "Ordinary measurements",
                 "counts": "Counts",
                 "intensities": "Intensities",
@@ -401,6 +402,7 @@ class Settings:
             "Zeros are gaps",
             "Choose this if values go undetected by chance, and not because they are low.",
         ),
+        Formerly(False),
     ] = False
     derivative: Annotated[
         int,
@@ -411,16 +413,19 @@ class Settings:
             "The first removes a shifting baseline, and the second a sloping one. Both add noise.",
             {0: "None", 1: "First", 2: "Second"},
         ),
+        Formerly(0),
     ] = 0
     spectrum_from: Annotated[
         float | None,
         Option("--spectrum-from", "for spectra: the lowest wavelength to analyse", "X"),
         Wording("Lowest wavelength", "As the number in the columns' names."),
+        Formerly(None),
     ] = None
     spectrum_to: Annotated[
         float | None,
         Option("--spectrum-to", "and the highest", "X"),
         Wording("Highest wavelength"),
+        Formerly(None),
     ] = None
     log: Annotated[
         Literal["none", "skewed", "all"],

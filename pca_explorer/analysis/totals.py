@@ -39,7 +39,7 @@ def about_totals(data: Matrix, model: Model, settings: Settings) -> list[Notice]
         return [_still_follows(r)]
     if offer := next((each for each in data.notices if each.code == "kind-offered"), None):
         return [_follows(r, True, offer.remedies if offer.severity == "routine" else ())]
-    amounts = values.min() >= 0 and values.max() > _HIGHEST_RATING
+    amounts = values.min() >= 0 and totals.min() > 0 and values.max() > _HIGHEST_RATING
     shares = Remedy("Compare shares of the total", as_kind("composition", settings))
     return [_follows(r, amounts and data.numbers >= _MANY, (shares,) if amounts else ())]
 

@@ -99,8 +99,8 @@ def _in_bulk(names: list[str]) -> None:
 def kind(result: Result) -> None:
     space, current = workspace(), result.data.kind
     st.radio(
-        **described("kind"),
-        captions=[_ABOUT_KINDS[each] for each in described("kind")["options"]],
+        **described("kind") | {"options": [*_ABOUT_KINDS]},  # it shows what "auto" came to
+        captions=[*_ABOUT_KINDS.values()],
         **bound("kind", current, lambda new: space.change(as_kind(new, space.project.settings))),
     )
 
