@@ -13,6 +13,7 @@ from pca_explorer.choices import CHOICES
 from pca_explorer.declaration import Trait
 from pca_explorer.notice import count, listing
 from pca_explorer.prepare.gaps import FOR_GAPS
+from pca_explorer.prepare.kinds.recipe import OWN_CHOICES
 from pca_explorer.tables.join import Joined
 from pca_explorer.tables.table import Table
 from pca_explorer.topics import captions, cluster_words, differences, findings
@@ -130,6 +131,7 @@ def settings(result: Result) -> dict[str, str]:
         "flips": _flipped(result),
         "confidence": f"{100 * result.view.confidence:g}%",
     }
+    values |= {name: None for name, kind in OWN_CHOICES.items() if kind != result.data.kind}
     found = {
         "File": project.source.name,
         **_listed(values, "options"),

@@ -98,8 +98,10 @@ def _in_bulk(names: list[str]) -> None:
 
 def kind(result: Result) -> None:
     space, current = workspace(), result.data.kind
+    wording = described("kind")
+    wording["options"] = [*_ABOUT_KINDS]  # it shows what "auto" came to
     st.radio(
-        **described("kind") | {"options": [*_ABOUT_KINDS]},  # it shows what "auto" came to
+        **wording,
         captions=[*_ABOUT_KINDS.values()],
         **bound("kind", current, lambda new: space.change(as_kind(new, space.project.settings))),
     )

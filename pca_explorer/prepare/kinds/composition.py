@@ -9,7 +9,7 @@ from pca_explorer.prepare.kinds.recipe import Recipe, amounts
 from pca_explorer.prepare.step import ORIGINAL_UNITS, Matrix, Scale
 
 _LOG_RATIO = Scale(
-    "log-ratio", "log-ratio of {}", lambda miss: f"a factor of {amount(np.exp(min(miss, 600)), 1)}"
+    "log-ratio", "{} (log-ratio)", lambda miss: f"a factor of {amount(np.exp(min(miss, 600)), 1)}"
 )
 
 

@@ -8,7 +8,7 @@ from pca_explorer.prepare.step import Matrix, Scale
 
 MOST_VARIABLE = 500
 
-_STABILIZED = Scale("stabilized", "stabilized {}", lambda miss: f"{amount(miss)} on that scale")
+_STABILIZED = Scale("stabilized", "{} (stabilized)", lambda miss: f"{amount(miss)} on that scale")
 
 
 def recipe(given: Matrix, settings: Settings) -> Recipe:
