@@ -9,7 +9,7 @@ from pca_explorer.ui import server
 PAGES = {
     "": [
         *("Explore", "Data", "Components", "Variables", "Groups"),
-        *("Reconstruction", "Outliers", "Export"),
+        *("Ranking", "Reconstruction", "Outliers", "Export"),
     ],
     "Learn": ["Step by step", "Playground", "Applications"],
 }

@@ -84,7 +84,7 @@ def bootstrap(
     tail = max(1, round(TAIL * (repeats + 1)))
     shares, loadings = np.zeros((repeats, k)), []
     for repeat in steps(repeats, progress):
-        rows = refill(_resample(table, random), estimated, rank, model.scaling)
+        rows = refill(resample(table, random), estimated, rank, model.scaling)
         refitted = fit_rows(rows, model.scaling, k + SPARE_COMPONENTS)
         shares[repeat, : len(refitted.shares)] = refitted.shares[:k]
         loadings.append(refitted.loadings @ _match(refitted, kept))
@@ -102,7 +102,7 @@ def bootstrap(
     )
 
 
-def _resample(X: Floats, random: np.random.Generator) -> Subset:
+def resample(X: Floats, random: np.random.Generator) -> Subset:
     """Rows drawn with replacement, in file order, and not all alike."""
     for _ in range(100):
         counts = np.bincount(random.integers(len(X), size=len(X)), minlength=len(X))

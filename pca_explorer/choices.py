@@ -560,6 +560,12 @@ class View:
         Formerly("kmeans"),
         Trait.ANY_TABLE,
     ] = "kmeans"
+    rank_by: Annotated[
+        Whole | None,
+        Option("--rank-by", "rank the rows by component N, as an index", "N", from_one=True),
+        Wording("Rank by", listed_as="Ranked by"),
+    ] = None
+    rank_ends: Annotated[int, Meta(ge=3, le=15), Wording("Rows at each end"), Trait.LOOKS] = 8
     # Each name with its rows, as `analysis/row_sets.py` packs them.
     cluster_names: RowSets = field(default_factory=dict)
     saved_groups: RowSets = field(default_factory=dict)

@@ -104,6 +104,12 @@ class Result:
         return max(self.k, self.component + 1)
 
     @property
+    def ranked(self) -> int:
+        """The component that the rows are ranked by, or would be."""
+        wanted = self.view.rank_by or 0
+        return wanted if wanted < self.components else 0
+
+    @property
     def point(self) -> int:
         """The row that is being looked into or, if that was left out, the next one."""
         return min(int(np.searchsorted(self.data.rows, self.view.row or 0)), self.rows - 1)

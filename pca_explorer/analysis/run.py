@@ -8,6 +8,7 @@ from pca_core.base import stage
 from pca_explorer.analysis.derived import with_derived, with_groups_as_rows
 from pca_explorer.analysis.fitted import fit_table
 from pca_explorer.analysis.following import names_inherited, with_names_following
+from pca_explorer.analysis.pinning import with_ranking_following
 from pca_explorer.analysis.reopening import (
     about_format_1,
     new_rows_as_saved,
@@ -82,6 +83,8 @@ def analyse(
     project: Project, table: Table, previous: Result | None, progress: Progress | None
 ) -> Result:
     result = _fitted(project, table, previous, progress)
+    if previous and names_inherited(project, previous):
+        result = with_ranking_following(result, previous)
     if as_saved := settled_otherwise(result):
         # Its names were given in that analysis, so they have nothing to follow.
         project = replace(project, new_rows_options=result.project.new_rows_options)

@@ -96,7 +96,7 @@ def _result(options: Namespace) -> Result:
             roles.setdefault(batch, "group")
     project = project.changed({"roles": roles})
     project = project.changed(_exclusions(typed, options.exclude_row or [], project, table))
-    needed = max([options.k or 1, *(options.flips or [])])
+    needed = max([options.k or 1, options.rank_by or 1, *(options.flips or [])])
     with progress("Analysing") as report:
         result = analyse(project, table, before, report)
         if needed > result.components and not result.model.complete and not options.max_components:

@@ -13,7 +13,7 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.rotation import rotated_names, rotation
 from pca_explorer.analysis.variables import strongest, suitability
 from pca_explorer.notice import Notice, count, shorten
-from pca_explorer.topics import cluster_words, differences, findings, flags
+from pca_explorer.topics import cluster_words, differences, findings, flags, ranking_words
 
 _LISTED = 30
 
@@ -24,6 +24,8 @@ def notices(result: Result, with_diagnostics: bool) -> list[Notice]:
         found += cluster_words.notices(result)
     if result.view.compare:
         found += differences.notices(result)
+    if result.view.rank_by is not None:
+        found += ranking_words.doubts(result)
     if with_diagnostics:
         if isinstance(adequacy := suitability(result), Notice):
             found.append(adequacy)
@@ -63,6 +65,8 @@ def document(result: Result, with_diagnostics: bool) -> dict[str, Any]:
         found["new_rows"] = _new_rows(result, new)
     if result.view.cluster_count:
         found["clusters"] = cluster_words.document(result)
+    if result.view.rank_by is not None:
+        found["ranking"] = ranking_words.document(result)
     return found
 
 
@@ -127,6 +131,8 @@ def summary(result: Result, with_diagnostics: bool) -> str:
         parts.append(_flags(result, screen(result)))
     if result.view.cluster_count:
         parts.append("\n".join(cluster_words.summary(result)))
+    if result.view.rank_by is not None:
+        parts.append("\n".join(ranking_words.summary(result)))
     if new := screen_new(result):
         parts.append(_flags(result, new))
     return "\n\n".join(parts)

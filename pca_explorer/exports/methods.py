@@ -16,7 +16,7 @@ from pca_explorer.prepare.gaps import FOR_GAPS
 from pca_explorer.prepare.kinds.recipe import OWN_CHOICES
 from pca_explorer.tables.join import Joined
 from pca_explorer.tables.table import Table
-from pca_explorer.topics import captions, cluster_words, differences, findings
+from pca_explorer.topics import captions, cluster_words, differences, findings, ranking_words
 
 _SCALINGS = {
     "standard": "centred and divided by their standard deviations",
@@ -51,6 +51,7 @@ def paragraph(result: Result) -> str:
         _screening(result),
         differences.methods(result),
         cluster_words.methods(result),
+        ranking_words.methods(result),
     )
 
 
@@ -128,6 +129,7 @@ def settings(result: Result) -> dict[str, str]:
         "adjust_for": comparison.adjusted_for(result),
         **comparison.as_chosen(result),
         "cluster_method": project.view.cluster_count and project.view.cluster_method,
+        "rank_by": project.view.rank_by is not None and result.component_name(result.ranked),
         "flips": _flipped(result),
         "confidence": f"{100 * result.view.confidence:g}%",
     }

@@ -3,6 +3,7 @@
 import numpy as np
 
 from pca_core import Progress
+from pca_explorer.analysis import ranking
 from pca_explorer.analysis.cache import run_all
 from pca_explorer.analysis.derived import of_new_rows
 from pca_explorer.analysis.outliers import OUTCOMES, Screening, screen, screen_new, screening_jobs
@@ -61,6 +62,7 @@ def measures(result: Result, screening: Screening) -> list[Column]:
         *zip(result.component_names(result.k), scores.T, strict=True),
         ("T2", screening.distances.t2),
         ("Q", np.full(len(scores), np.nan) if q is None else q),
+        *ranking.columns(result, screening),
     ]
 
 

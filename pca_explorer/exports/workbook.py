@@ -62,6 +62,7 @@ def plans(result: Result) -> list[Plan]:
     table, k, variables = result.table, result.k, len(result.variables)
     labels = result.labels
     naming = 1 + len(labels.with_role("label")) + len(labels.groups) + len(labels.derived_numbers)
+    k += 3 * (result.view.rank_by is not None)  # the index, rank and fifth go where the scores do
     width = len(labels.columns) + k + _ADDED_COLUMNS
     found = [Plan("Rows", table.rows, width, partial(_fitted_rows, result))]
     if width > xlsx.MOST_COLUMNS:

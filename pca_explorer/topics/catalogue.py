@@ -9,6 +9,7 @@ from pca_explorer.topics import (
     explore,
     links,
     outliers,
+    ranking,
     reconstruction,
     variables,
 )
@@ -36,6 +37,9 @@ TOPICS = [
     clusters.CLUSTERS,
     clusters.SAVED_GROUPS,
     CLUSTERED,
+    ranking.RANKING,
+    ranking.RANGES,
+    ranking.ONE_ROW,
     reconstruction.OVERLAY,
     reconstruction.ERRORS,
     outliers.FITTED_ROWS,

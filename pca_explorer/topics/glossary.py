@@ -71,7 +71,7 @@ TERMS = {
     "Bartlett": "Tests whether the variables are correlated at all.",
     "T²": "Hotelling's T²: how far a row is from the centre, along the kept components.",
     "Q": "How far a row is from its rebuilt version: high when it breaks the usual pattern.",
-    "rank": "The number of components from which the gaps are estimated.",
+    "at rank": "The number of components from which the gaps are estimated.",
     "PSNR": (
         "Peak signal-to-noise ratio, in decibels. Above about 30, a picture looks much the same."
     ),

@@ -70,6 +70,7 @@ def check_against_data(space: Workspace) -> None:
         "within": view.within in (None, *columns),
         "axes": view.axes in (View().axes, result.axes),
         "component": view.component == result.component,
+        "rank_by": view.rank_by in (None, result.ranked),
         "shown_variables": set(view.shown_variables) <= set(result.variables),
         "roles": settings.roles.keys() <= columns,
         "excluded_groups": settings.excluded_groups.keys() <= columns,

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from tests.claims import ranking  # noqa: F401 (adds its claims)
 from tests.claims.claims import CLAIMS
 from tests.claims.planted import Trial
 

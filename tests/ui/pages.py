@@ -12,7 +12,7 @@ from tests.browser.driver import ROOT
 
 ANALYSE = [
     *("explore", "data", "components", "variables", "groups"),
-    *("reconstruction", "outliers", "export"),
+    *("ranking", "reconstruction", "outliers", "export"),
 ]
 LEARN = ["step_by_step", "playground", "applications"]
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from pca_explorer.choices import Source
 from pca_explorer.tables.samples import simulated
+from pca_explorer.tables.samples.towns import towns
 from pca_explorer.tables.table import Text
 from pca_explorer.tables.writing.csv import csv_bytes
 
@@ -105,6 +106,14 @@ EXAMPLES = {
         _SIMULATED,
         simulated.customers,
         {"roles": dict.fromkeys(("household", "channel", "favourite", "payment"), "variable")},
+    ),
+    "towns": Example(
+        "Simulated towns",
+        "Rank them on the Ranking page. The data cannot say which end is the good one: that is "
+        "for you to choose.",
+        _SIMULATED,
+        towns,
+        {"roles": {"planted wellbeing": "ignored"}, "missing": "estimate"},
     ),
     "four-points": Example(
         "Worked example: four points",

@@ -1,0 +1,68 @@
+"""A ranking stays with its component, and keeps its direction, whatever a refit does to them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pca_core.base import divide
+from pca_core.ranking import ranks
+from pca_explorer.analysis.result import Result
+from pca_explorer.arrays import Floats, spread_out
+from pca_explorer.notice import Notice
+
+_ALIKE = 0.9  # the correlation of the two orders
+_RELATED = 0.3  # below it, to point the same way means nothing
+_SEARCHED = 5  # components beyond the kept ones and the ranked one
+_SAMPLED_ROWS = 5000
+
+
+def pointing(result: Result, component: int, flipped: bool) -> dict[str, object]:
+    """The changes that rank by this component, in this direction."""
+    flips = {*result.flips} - {component} | ({component} if flipped else set())
+    return {"rank_by": component, "flips": tuple(sorted(flips))}
+
+
+def with_ranking_following(result: Result, before: Result) -> Result:
+    """For a result whose choice of component is still that of `before`, by number."""
+    if before.view.rank_by is None or result.view.rank_by != before.view.rank_by:
+        return result
+    if result.fitted is before.fitted:
+        return result
+    likeness = _likeness(before, result)
+    new = int(np.abs(likeness).argmax())
+    size, changes = abs(likeness[new]), dict[str, object](rank_by=None)
+    if size >= _RELATED:
+        changes = pointing(result, new, (new in result.flips) != (likeness[new] < 0))
+    if (project := result.project.changed(changes)) != result.project:
+        result = replace(result, project=project)
+    return result if size >= _ALIKE else replace(result, told=(*result.told, _changed(result)))
+
+
+def _likeness(before: Result, after: Result) -> Floats:
+    """Spearman's correlation of the old index with each leading component, in the shared rows."""
+    then, now = (np.asarray(each.table.places)[each.data.rows] for each in (before, after))
+    _, old, new = np.intersect1d(then, now, assume_unique=True, return_indices=True)
+    if len(old) < 2:
+        return np.zeros(1)
+    some = spread_out(len(old), _SAMPLED_ROWS)
+    count = min(after.components, max(after.k, before.ranked + 1) + _SEARCHED)
+    scores = after.model.project(after.data.values[new[some]], count)
+    both = [before.score(before.ranked)[old[some]], *scores.T]
+    orders = np.array([ranks(each) - ranks(-each) for each in both], float)  # centred, with ties
+    orders = divide(orders, np.linalg.norm(orders, axis=1, keepdims=True))
+    return np.asarray(orders[1:] @ orders[0])
+
+
+def _changed(result: Result) -> Notice:
+    if result.view.rank_by is None:
+        message = (
+            "After this change no component is like the one that you ranked by, so the ranking is "
+            "no longer in use. Choose another on the Ranking page."
+        )
+        return Notice("ranking-dropped", "warning", message)
+    message = (
+        "This change gave the ranking quite another order. It now uses "
+        f"{result.component_name(result.ranked)}, the closest component, pointing the same way as "
+        "before. Check what higher means on the Ranking page."
+    )
+    return Notice("ranking-changed", "warning", message)

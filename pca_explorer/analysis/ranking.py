@@ -1,0 +1,130 @@
+"""One component as an index: 0 for the lowest analysed row, and 100 for the highest."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from pca_core import Progress
+from pca_core.ranking import FEWEST_ROWS, rank_ranges, ranks, ranks_among
+from pca_explorer.analysis.cache import Job, cached, job
+from pca_explorer.analysis.categories import by_column
+from pca_explorer.analysis.outliers import Screening, screen_new
+from pca_explorer.analysis.result import Result
+from pca_explorer.arrays import Floats, Indices
+from pca_explorer.stoppable import is_quick, stoppable
+from pca_explorer.tables.table import Text
+from pca_explorer.tables.writing.csv import Column
+
+FIFTHS = ("top", "second-highest", "middle", "second-lowest", "bottom")
+_DEPENDS = ("ranked", "flips")
+_DRAWS = 400  # in fits, with the sorting
+_MOST_APART = 3  # rows
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """Of the analysed rows, or of new ones: each of those as if it alone joined the others."""
+
+    index: Floats
+    ranks: Indices
+    among: int  # analysed rows
+
+    @cached_property
+    def order(self) -> Indices:
+        """From the top. Tied rows come as they do in the file."""
+        return np.argsort(self.ranks, kind="stable")
+
+    @property
+    def fifths(self) -> Text:
+        codes = np.minimum(5 * (self.ranks - 1) // self.among, 4)
+        return Text(np.where(self.among < 5, -1, codes).astype(np.int32), FIFTHS)
+
+
+def weights(result: Result) -> Floats:
+    """(variables,): what turns a centred and scaled row into its score."""
+    return result.model.weights[:, result.ranked]
+
+
+def share(result: Result) -> float:
+    return float(result.model.shares[result.ranked])
+
+
+def _as_index(result: Result, scores: Floats) -> Floats:
+    own = result.score(result.ranked)
+    return np.asarray(100 * ((scores - own.min()) / np.ptp(own)))
+
+
+@cached(*_DEPENDS, long=True)
+def ranking(result: Result) -> Ranking:
+    index = _as_index(result, result.score(result.ranked))
+    return Ranking(index, ranks(index), result.rows)
+
+
+@cached(*_DEPENDS, "new", "k", long=True)
+def of_new_rows(result: Result) -> Ranking:
+    new = screen_new(result)
+    assert new is not None
+    index = _as_index(result, result.model.prepare(new.values) @ weights(result))
+    return Ranking(index, ranks_among(index, ranking(result).index), result.rows)
+
+
+def columns(result: Result, rows: Screening) -> list[Column]:
+    """What stands beside the scores in exports, once a ranking has been asked for."""
+    if result.view.rank_by is None:
+        return []
+    found = of_new_rows(result) if rows.new else ranking(result)
+    return [("Index", found.index), ("Rank", found.ranks), ("Fifth", found.fifths)]
+
+
+def points_per_unit(result: Result) -> Floats:
+    """(variables,): what one centred and scaled unit adds to the index."""
+    return np.asarray(100 * weights(result) / np.ptp(result.score(result.ranked)))
+
+
+def lifts(result: Result, point: int) -> Floats:
+    """(columns,): they add up to the row's index less the mean index."""
+    (prepared,) = result.model.prepare(result.data.values[[point]])
+    return by_column(result, prepared * points_per_unit(result))
+
+
+def estimates(result: Result) -> Indices:
+    """(rows,): how many of each one's cells were estimated."""
+    if (filled := result.data.filled) is None:
+        return np.zeros(result.rows, np.intp)
+    return np.asarray(np.count_nonzero(result.data.column_gaps(filled), axis=1))
+
+
+def scale_setters(result: Result) -> tuple[Indices, Floats] | None:
+    """The few rows without which less than half of the scale is in use, and the part that is."""
+    found = ranking(result)
+    for count in range(1, min(_MOST_APART, max(result.rows // 20, result.rows >= FEWEST_ROWS)) + 1):
+        tops = np.arange(count + 1)
+        spans = found.index[found.order[[tops - count - 1, tops]]].T
+        top = int(np.diff(spans).argmin())
+        if spans[top, 1] - spans[top, 0] < 50:
+            return found.order[np.r_[:top, top - count : 0]], spans[top]
+    return None
+
+
+def ranges_job(result: Result) -> Job[Indices]:
+    data, model = result.data, result.fitted.model
+    ranges = partial(
+        rank_ranges,
+        *(data.values, model, weights(result), result.ranked + 1, None, data.filled, data.rank),
+    )
+
+    def work(progress: Progress | None) -> Indices:
+        return stoppable(ranges, data.values.shape)(progress)
+
+    quick = is_quick(data.values.shape, _DRAWS)
+    return job("Find how far the ranks could move", result, work, *_DEPENDS, quick=quick)
+
+
+def ranges_jobs(result: Result) -> list[Job[Indices]]:
+    return [ranges_job(result)] if result.rows >= FEWEST_ROWS else []
+
+
+def ranges(result: Result) -> Indices | None:
+    """(2, rows): the best and worst ranks, unless they wait for a request or have too few rows."""
+    return next((each.if_ready() for each in ranges_jobs(result)), None)
