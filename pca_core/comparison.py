@@ -14,7 +14,7 @@ __all__ = ["Permanova", "permanova"]
 
 PERMUTATIONS = 999
 SPREAD_ROWS = 5  # a smaller group's spread is not judged
-_TIE = 1 - 1e-9
+_TIE, _FAR = 1 - 1e-9, 5
 
 
 @dataclass(frozen=True)
@@ -217,11 +217,13 @@ def variable_tests(
     spare = counts.sum(axis=0) - len(design.block_sizes) - df
     usable = (df > 0) & (spare > 0) & (total > 0)
     p = np.where(usable, betaincc(df / 2, spare / 2, np.minimum(divide(between, total), 1)), np.nan)
-    if (lumpy := lumpy & (p < 0.1)).any():
-        rare = np.nan_to_num(centred[:, lumpy])
-        chance, found = design.shuffled(rare, PERMUTATIONS, 0, progress), design.sums(rare)[0]
-        shuffled = _p(chance, design.between(found), design.is_exact(PERMUTATIONS))
-        p[lumpy] = np.maximum(p[lumpy], shuffled)
+    if (doubted := (lumpy | (between >= total * _TIE)) & (p < 0.1)).any():
+        rare = np.nan_to_num(centred[:, doubted])
+        chance = design.shuffled(rare, PERMUTATIONS, 0, progress)
+        found = design.between(design.sums(rare)[0])
+        shuffled = _p(chance, found, design.is_exact(PERMUTATIONS))
+        # Shuffling gives no p low enough for a long list, so far beyond its reach F stands.
+        p[doubted] = np.maximum(p[doubted], shuffled * (found < _FAR * chance.max(axis=0)))
     return VariableTests(np.minimum(share, 1), p)
 
 

@@ -34,7 +34,7 @@ from pca_explorer.tables.texts import MOST_GROUPS
 LEVEL = 0.05
 MOST_PAIRED = 10  # groups. With more pairs, no p from 999 shuffles would survive its correction
 _MOST_OFFERED = 30
-_PATIENCE = 4  # seconds
+_PATIENCE = 2  # seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +120,8 @@ def known_codes(result: Result, column: str) -> Indices:
 
 def blocked_by(result: Result, column: str) -> str:
     chosen = result.view.within or ""
-    return chosen if chosen != column and is_outside(result, chosen) else ""
+    usable = chosen not in (column, adjusted_for(result)) and is_outside(result, chosen)
+    return chosen if usable else ""
 
 
 def as_chosen(result: Result) -> dict[str, Any]:
@@ -140,7 +141,7 @@ def setup(result: Result, column: str | None = None) -> Setup:
             "add a table of groups."
         )
     within = filter(None, [adjusted_for(result), blocked_by(result, column)])
-    return _setup(result, column, tuple(dict.fromkeys(within)), _version(result, column))
+    return _setup(result, column, (*within,), _version(result, column))
 
 
 def _version(result: Result, column: str) -> Hashable:

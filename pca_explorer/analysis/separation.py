@@ -33,7 +33,8 @@ def separating(result: Result, chosen: Setup) -> dict[int, float]:
     """The best two components, of those that do better than chance, with the groups' shares."""
     tests = _tests(result, chosen)
     shares = np.where(holm(tests.p) < LEVEL, tests.share, 0) if chosen.testable else tests.share
-    return {index: shares[index] for index in largest(shares, 2).tolist() if shares[index] > 0}
+    best = [index for index in largest(shares, 2).tolist() if shares[index] > shares.max() / 20]
+    return {index: shares[index] for index in best}
 
 
 def axes_for(result: Result, best: Collection[int]) -> tuple[int, ...] | None:

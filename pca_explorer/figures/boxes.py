@@ -18,9 +18,9 @@ def box_plot(boxes: Boxes, rows: Sequence[str], title: str, style: Style) -> Fig
     groups, points, outlines = boxes.groups, list[Trace](), list[Trace]()
     codes, names = groups.codes[boxes.points], np.array(theme.plains(rows, 60), object)
     heights = codes + np.random.default_rng(0).uniform(-0.22, 0.22, len(codes))
-    crowded = len(codes) > 400
     for code, (name, slot) in enumerate(zip(groups.names, groups.slots, strict=True)):
         own = codes == code
+        crowded = np.count_nonzero(own) > 100
         marker: dict[str, Any] = {
             "color": theme.colour_of(name, slot, style),
             "symbol": theme.SYMBOLS[(slot or 0) % len(theme.SYMBOLS)],

@@ -10,12 +10,12 @@ from pca_core.batches import offsets, overlap
 from pca_explorer.arrays import Floats, Indices
 from pca_explorer.notice import InputError, Notice, Remedy, amount, count, listing, percent, shorten
 from pca_explorer.prepare.categories import category_text
-from pca_explorer.prepare.step import Context, Matrix, Scale, Step
+from pca_explorer.prepare.step import Context, Divided, Matrix, Scale, Step
 from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.texts import fold
 
 _UNDO = Remedy("Stop looking past it", {"adjust_for": None})
-_ADJUSTED = Scale("adjusted", "adjusted {}", amount)
+_ADJUSTED = Divided("", "adjusted {}", amount, 1.0)
 _NOTABLE_OVERLAP = 0.25
 _MOST_GROUP_COLUMNS = 30
 

@@ -78,7 +78,7 @@ def _variables(result: Result, chosen: Setup, found: Comparison) -> pd.DataFrame
 
 def _tests(_: Result, chosen: Setup, found: Comparison) -> pd.DataFrame:
     rows = [("All groups", found.test, np.nan)]
-    for pair in found.pairs:
+    for pair in sorted(found.pairs, key=lambda pair: (pair.test.p, -pair.test.f)):
         rows.append(
             (" against ".join(chosen.names[g] for g in pair.groups), pair.test, pair.corrected)
         )

@@ -67,8 +67,8 @@ def answer(result: Result, chosen: Setup, found: Comparison) -> str:
     if not chosen.testable:
         return f"{start} account for {share}."
     if differ_in_position(found):
-        joint = "but account for only" if test.r2 < _SMALL_SHARE else "and account for"
-        return f"{start} differ ({p_value(test.p)}), {joint} {share}."
+        joint = "but" if test.r2 < _SMALL_SHARE else "and"
+        return f"{start} differ ({p_value(test.p)}), {joint} account for {share}."
     if differ_in_spread(found):
         return f"{start} differ in spread, but not clearly in position."
     if test.least_p >= LEVEL:
@@ -101,6 +101,7 @@ def _size(result: Result, chosen: Setup, found: Comparison) -> str:
         made = "is one of the variables" if own else "was made from these data"
         return f"There is no p-value: {shorten(chosen.column)} {made}, so a test would be circular."
     by_chance = f"Random groups would account for about {percent(test.chance_r2)}."
+    by_chance *= test.chance_r2 >= 0.001
     if test.least_p >= LEVEL:
         best = ", and none separates them better than yours" if test.p <= test.least_p else ""
         return (
@@ -108,7 +109,7 @@ def _size(result: Result, chosen: Setup, found: Comparison) -> str:
             f"however large, can get below {p_value(test.least_p)}."
         )
     if not differ_in_position(found):
-        return f"Their centres account for {percent(test.r2)} of the variation. {by_chance}"
+        return f"Their centres account for {percent(test.r2)} of the variation. {by_chance}".strip()
     return by_chance if test.chance_r2 > test.r2 / 5 else ""
 
 
@@ -186,7 +187,7 @@ def _most(result: Result, chosen: Setup, found: Comparison, order: Indices) -> s
     names, sizes = around + listing(result.short_names(top)), chosen.design.sizes
     means = result.data.undo(found.means)[:, top[0]]
     means[sizes < min(5, np.sort(sizes)[-2])] = np.nan  # one or two rows among many
-    if np.count_nonzero(~np.isnan(means)) < 2:
+    if not np.fmax.reduce(means) > np.fmin.reduce(means):
         return f"{names}."
     ends = int(np.nanargmax(means)), int(np.nanargmin(means))
     high, low = (_name(chosen, group) for group in ends)
@@ -225,7 +226,12 @@ def notices(result: Result) -> list[Notice]:
         chosen, _ = setup(result), comparison_job(result).run()
     except DataError as error:
         return [Notice("not-compared", "warning", str(error))]
-    return [*_rival(result, chosen), *_about_rows(result, chosen)]
+    told = [*_rival(result, chosen), *_about_rows(result, chosen)]
+    if not chosen.testable and chosen.column in result.table.roles:
+        message = f"For a test, {shorten(chosen.column)} has to stay out of the analysis."
+        remedy = Remedy("Use it as a group", {"roles": {chosen.column: "group"}})
+        told.append(Notice("compared-variable", "routine", message, (remedy,)))
+    return told
 
 
 def _about_rows(result: Result, chosen: Setup) -> list[Notice]:

@@ -22,8 +22,9 @@ def compare(result: Result) -> None:
     with row:
         if column:
             _select("compare", column, comparison.comparable(result))
-            blocks = [name for name in comparison.batch_columns(result) if name != column]
-            _select("within", comparison.blocked_by(result, column), blocks, "All rows")
+            batch = comparison.adjusted_for(result)  # which the comparison is always within
+            blocks = [n for n in comparison.batch_columns(result) if n not in (column, batch)]
+            _select("within", comparison.blocked_by(result, column), blocks, batch or "All rows")
     jobs = COMPARISON.jobs(result)
     with top:
         if not waiting.all_run(jobs):

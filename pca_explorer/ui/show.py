@@ -77,7 +77,7 @@ def table(frame: pd.DataFrame, **more: Any) -> Any:
     if len(frame) > most:
         note(f"The first {most:,} of {len(frame):,} rows are shown. The Export page has them all.")
     frame, formats = frame.head(most), {}
-    if frame.index.name in ("Component", "Rule", "Variable"):
+    if frame.index.name in ("Component", "Rule", "Variable", "Compared"):
         frame = frame.rename(index=short_names(map(str, frame.index)))
         frame, more = frame.reset_index(), {"hide_index": True, **more}  # an index is drawn faint
         formats = dict.fromkeys(SHARES, st.column_config.NumberColumn(format="percent"))

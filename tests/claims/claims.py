@@ -225,7 +225,7 @@ def _(trial):
     return np.mean([" differ (" in each or "in spread" in each for each in answers])
 
 
-@claim("Some variable differs between random groups", (0, 0.07))
+@claim("Some variable differs between random groups")
 def _(trial):
     told = [_compared(trial.noise, compare=name).details for name in ("g2", "g3", "g4")]
     return np.mean(["No single variable" not in " ".join(each) for each in told if each])

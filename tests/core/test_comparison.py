@@ -96,6 +96,11 @@ def test_one_rare_value_in_a_small_group_is_no_finding():
     assert 0.02 < variable_tests(values, Design((np.arange(200) < 2) * 1)).p[0] < 0.06
 
 
+def test_a_yes_or_no_that_follows_the_groups_survives_a_long_list():
+    groups = (np.arange(200) < 60) * 1
+    assert variable_tests(groups[:, None] * 1.0, Design(groups)).p[0] < 1e-9
+
+
 def test_the_corrections():
     p = np.array([0.04, np.nan, 0.01, 0.03, 0.7])
     assert_allclose(holm(p), [0.09, np.nan, 0.04, 0.09, 0.7])
