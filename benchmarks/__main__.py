@@ -8,6 +8,7 @@ PARTS = (
     "resampling",
     "kinds",
     "groups",
+    "ranking",
     "read",
     "exports",
     "app",

@@ -24,3 +24,5 @@ if waiting.all_run(topic.RANKING.jobs(result)):
     ranking.find_row(result)
     every_row = Listing("Every row's rank", lambda: topic.every_row(result).round(1))
     show.listings([every_row, *part.listings], "ranking")
+    if not result.new:
+        show.note("To place new rows on this scale, add them on the Outliers page.")

@@ -56,7 +56,7 @@ def footnotes(result: Result, points: Indices) -> list[str]:
     return [
         *filter(None, [words.caution(result)]),
         f"{words.title(result)}, 0 to 100: {percent(analysis.share(result))} of the variation.",
-        f"Higher means {words.direction(result, most=4)}.",
+        words.meaning(result, most=4),
         *(["* Partly estimated."] if analysis.estimates(result)[points].any() else []),
     ]
 
@@ -75,7 +75,7 @@ def _ends(result: Result) -> Chart:
         places,
         colours.tolist(),
         analysis.estimates(result)[points] > 0,
-        footnotes(result, points),
+        [*footnotes(result, points), *(["Ranges of ranks are 95% intervals."] if spans else [])],
     )
     cut = np.diff(places) > 1
     tied = (found.ranks[points[:-1][cut]] == found.ranks[found.order[places[:-1][cut] + 1]]).any()
@@ -157,7 +157,7 @@ def one_row(result: Result, point: int) -> Section:
     )
     name = shorten(result.row_names(np.array([point]))[0])
     caption = (
-        "High and low are against the mean of all rows. The bars add up to the "
+        "High and low are against the mean of the values as they are analysed. The bars add up to the "
         f"{abs(lifts.sum()):.1f} points by which it is {'above' if lifts.sum() > 0 else 'below'} "
         "the mean index."
     )

@@ -34,7 +34,10 @@ def title(result: Result) -> str:
 
 
 def _rows(result: Result, points: Indices, most: int = 3) -> str:
-    return listing(result.row_names(points[:most]), most, len(points))
+    """A bare number would read as a rank, so it gets its column's name."""
+    column = result.labels.label_column
+    start = f"{shorten(column, 20)} " if column and column not in result.table.texts else ""
+    return start + listing(result.row_names(points[:most]), most, len(points))
 
 
 def direction(result: Result, sign: int = 1, most: int = _MOST_NAMED) -> str:
@@ -73,8 +76,10 @@ def answer(result: Result) -> str:
     )
 
 
-def meaning(result: Result) -> str:
-    return f"Higher means {direction(result)}."
+def meaning(result: Result, most: int = _MOST_NAMED) -> str:
+    batch = None if result.data.batches is None else result.project.settings.adjust_for
+    within = f" Each row is measured against the mean of its {shorten(batch)}." if batch else ""
+    return f"Higher means {direction(result, most=most)}.{within}"
 
 
 def held(result: Result) -> str:
@@ -90,13 +95,11 @@ def _typical_width(result: Result) -> int | None:
 
 
 def firmness(result: Result) -> str:
-    if result.rows < FEWEST_ROWS:
-        return f"With fewer than {FEWEST_ROWS} rows, there is no telling how firm the ranks are."
     if (found := ranges(result)) is None:
         return ""
     width, first = _typical_width(result) or 1, np.flatnonzero(found[0] == 1)
     typical = f"spans {width:,} places" if width > 1 else "is a single place"
-    rivalry = f", and any of {len(first):,} rows could be first" if len(first) > 1 else ""
+    rivalry = f", and {len(first):,} rows could be first" if len(first) > 1 else ""
     return f"A typical rank's range {typical}{rivalry}."
 
 
@@ -117,6 +120,11 @@ def _are(number: int | np.intp) -> str:
 # Doubts
 
 _GRAVE = ("index-noise", "index-tied", "index-one-row", "index-loose")
+_CAUTIONS = {
+    **dict.fromkeys(_GRAVE, "Unreliable: one number cannot stand for these data."),
+    "index-lone-value": "A far-out value may distort the ranks.",
+    "index-few-rows": "Too few rows to tell how firm the order is.",
+}
 
 
 def doubts(result: Result) -> list[Notice]:
@@ -138,6 +146,9 @@ def _weak_component(result: Result) -> Notice | None:
         )
         remedy = Remedy("Standardize", {"scaling": "standard"})
         return Notice("index-one-variable", "warning", message, (remedy,))
+    if result.rows < FEWEST_ROWS:
+        message = f"With fewer than {FEWEST_ROWS} rows, there is no telling how firm this order is."
+        return Notice("index-few-rows", "warning", message)
     parallel = parallel_job(result).if_ready()
     if parallel and result.ranked >= parallel.k:
         message = (
@@ -195,9 +206,7 @@ def _wild_rows(result: Result) -> Notice | None:
 def caution(result: Result) -> str:
     """Short enough to travel with a figure or a table."""
     codes = {each.code for each in doubts(result)}
-    if codes & {*_GRAVE}:
-        return "Unreliable: one number cannot stand for these data."
-    return "A far-out value may distort the ranks." if "index-lone-value" in codes else ""
+    return next((words for code, words in _CAUTIONS.items() if code in codes), "")
 
 
 # One row
@@ -206,7 +215,7 @@ def caution(result: Result) -> str:
 def place(result: Result, point: int) -> str:
     found = ranking(result)
     joint = "joint " if np.count_nonzero(found.ranks == found.ranks[point]) > 1 else ""
-    name = shorten(result.row_names(np.array([point]))[0])
+    name = _rows(result, np.array([point]))
     return f"{name} is {joint}{ordinal(found.ranks[point])} of {result.rows:,}."
 
 

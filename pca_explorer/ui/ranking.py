@@ -11,7 +11,6 @@ from pca_explorer.analysis.pinning import pointing
 from pca_explorer.analysis.ranking import ranking
 from pca_explorer.analysis.result import Result
 from pca_explorer.exports.catalogue import exports
-from pca_explorer.exports.workbook import size_notices
 from pca_explorer.notice import shorten
 from pca_explorer.topics import ranking as topic
 from pca_explorer.topics import ranking_words as words
@@ -82,10 +81,12 @@ def take_away(result: Result) -> None:
         for label, places in offers.items():
             notes = topic.footnotes(result, order[places])
             copy_button(label, topic.slide_table(result, places), notes)
-        if result.view.rank_by is not None and size_notices(result):
-            download(exports(result)["scores.csv"], "Scores (CSV)")
-        elif result.view.rank_by is not None:
-            download(exports(result)["results.xlsx"], "Excel workbook")
+        if result.view.rank_by is not None:
+            files = exports(result)
+            if files["results.xlsx"].quick:
+                download(files["results.xlsx"], "Excel workbook")
+            else:
+                download(files["scores.csv"], "Scores (CSV)")
 
 
 def find_row(result: Result) -> None:
