@@ -31,11 +31,14 @@ class Ties:
         The groups whose means were taken out.
     closed : (variables,) bool array, optional
         The variables from which each row's own level was taken out, as in log-ratios.
+    uneven : bool
+        Some rows are noisier than others, as the shallow ones among counts are.
     """
 
     blocks: Indices | None = None
     batches: Indices | None = None
     closed: Mask | None = None
+    uneven: bool = False
 
     def check(self, rows: int, variables: int) -> None:
         lengths = ((self.blocks, variables), (self.batches, rows), (self.closed, variables))
@@ -128,6 +131,11 @@ def permuted_within(
     closed = np.flatnonzero(() if ties.closed is None else ties.closed)
     units = model.scale[closed, None]
     columns[closed] *= units * _before_closing(model.deviations[closed] ** 2)[:, None]
+    if ties.uneven:  # each row gets its own noise back after the shuffle
+        noise = np.sqrt(divide(np.nansum(columns**2, axis=0), measured.sum(axis=0)))
+        spreads = np.sqrt(np.nansum(columns**2, axis=1))
+        columns /= np.where(noise > 0, noise, 1)
+        noise *= _before_closing(noise**2)  # centring has evened the rows out a little
     # A variable's values in each batch stand twice in the ring, so that any turn is one stretch.
     counts = np.add.reduceat(measured, np.flatnonzero(np.diff(batch, prepend=-1)), 1, np.intp)
     sizes, ring = counts.ravel(), np.empty(2 * counts.sum())
@@ -140,6 +148,10 @@ def permuted_within(
             ring[places] = ring[places + np.repeat(sizes, sizes)] = shuffled[~np.isnan(shuffled)]
         turns = random.random((block.max() + 1, counts.shape[1]))[block] * counts
         table[measured] = ring[places + np.repeat(turns.astype(np.intp).ravel(), sizes)]
+        if ties.uneven:
+            table *= noise
+            table -= measured * (table.sum(axis=1) / measured.sum(axis=1))[:, None]
+            table *= divide(spreads, np.linalg.norm(table, axis=1))[:, None]
         if len(closed):
             parts, known = table[closed], measured[closed]
             table[closed] = known * (parts - divide(parts.sum(axis=0), known.sum(axis=0))) / units

@@ -13,8 +13,16 @@ from pca_explorer.prepare.step import Matrix
 _ROWS = 5000
 _CLOSE = 0.9  # a correlation
 _ONE_WAY = 0.95  # of the squared weights have one sign
+_LEVEL = 0.3  # the squared cosine with equal weights for all
 _MANY = 20  # variables. With fewer, overall size is rarely a mere artefact of measuring
 _HIGHEST_RATING = 11
+
+_MOVES_ALL = Notice(
+    "moves-all",
+    "warning",
+    "PC1 moves most variables the same way. That may be no more than what the common "
+    "median missed of each sample's overall level.",
+)
 
 
 def about_totals(data: Matrix, model: Model, settings: Settings) -> list[Notice]:
@@ -22,6 +30,8 @@ def about_totals(data: Matrix, model: Model, settings: Settings) -> list[Notice]
     one_way = max(np.square(weights[side]).sum() for side in (weights > 0, weights < 0))
     if data.numbers < 3 or (plain and one_way < _ONE_WAY):
         return []
+    if data.kind == "intensities" and data.numbers >= _MANY and _is_level(weights):
+        return [_MOVES_ALL]
     points = spread_out(len(data.rows), _ROWS)
     values = _as_read(data, data.rows[points])
     totals = values.sum(axis=1)
@@ -42,6 +52,10 @@ def about_totals(data: Matrix, model: Model, settings: Settings) -> list[Notice]
     amounts = values.min() >= 0 and totals.min() > 0 and values.max() > _HIGHEST_RATING
     shares = Remedy("Compare shares of the total", as_kind("composition", settings))
     return [_follows(r, amounts and data.numbers >= _MANY, (shares,) if amounts else ())]
+
+
+def _is_level(weights: Floats) -> bool:
+    return bool(weights.sum() ** 2 / len(weights) >= _LEVEL)
 
 
 def _as_read(data: Matrix, rows: Indices) -> Floats:

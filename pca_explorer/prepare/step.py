@@ -192,9 +192,10 @@ class Matrix:
         closed = None
         if self.levelled and offset_each_other(self.values[:, : self.numbers]):
             closed = np.arange(len(self.variables)) < self.numbers
-        if not self.categories and closed is None and self.batches is None:
+        uneven = self.kind == "counts" and not self.categories
+        if not (self.categories or uneven) and closed is None and self.batches is None:
             return None
-        return Ties(self.owners if self.categories else None, self.batches, closed)
+        return Ties(self.owners if self.categories else None, self.batches, closed, uneven)
 
     def column_gaps(self, gaps: Mask) -> Mask:
         """(rows, variables) as (rows, columns): a missing category is one gap."""

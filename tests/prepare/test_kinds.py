@@ -12,6 +12,7 @@ from scipy.spatial.distance import pdist
 from pca_core.counts import Stabilizer, stabilizer
 from pca_core.spectra import regions
 from pca_explorer.analysis.cloud import original_space
+from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.reconstruction import rebuild
 from pca_explorer.analysis.run import run
 from pca_explorer.choices import Source
@@ -253,6 +254,22 @@ def test_depth_is_named_when_it_is_all_that_pc1_shows():
     r = np.corrcoef(plain.score(0), np.sum(R["counts"]["X"], axis=1))[0, 1]
     assert told.severity == "warning" and f"{abs(r):.2f}" in told.message
     assert "follows-total" not in codes(taken(plain, told.remedies[0]).notices)
+
+
+def test_shallow_samples_are_noisier_but_make_no_components():
+    random = np.random.default_rng(0)
+    means = np.outer(np.geomspace(0.3, 3, 12), random.lognormal(4, 2, 1000))
+    means[::2, :50] *= random.lognormal(0, 1, 50)  # the one thing to find
+    counts = table("counts", random.poisson(random.gamma(10, means / 10)))
+    assert parallel_job(prepared("counts", counts)).run().k == 1
+
+
+def test_what_the_median_missed_is_told_from_a_real_rise():
+    random = np.random.default_rng(0)
+    X = random.lognormal(9, 2, 60) * random.lognormal(0, 0.3, (40, 60))
+    assert "moves-all" in codes(prepared("intensities", table("intensities", X)).notices)
+    X[:20, np.argsort(X[0])[-12:]] *= 5
+    assert "moves-all" not in codes(prepared("intensities", table("intensities", X)).notices)
 
 
 def test_logarithms_go_instead_of_a_guess_and_not_on_top_of_a_recipe():
