@@ -9,6 +9,7 @@ PARTS = (
     "kinds",
     "groups",
     "ranking",
+    "rotation",
     "read",
     "exports",
     "app",

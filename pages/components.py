@@ -41,7 +41,7 @@ with right:
 
 with topics.tabs("components", result) as topic:
     if topic is components.STABILITY:
-        plot_controls.component(result)
+        plot_controls.component(result.unrotated)
     if topic is components.VALIDATION and not validation:
         show.note("Cross-validation has not been run. See beside the scree plot.")
     else:

@@ -8,7 +8,7 @@ from pca_explorer.exports.command import command
 from pca_explorer.exports.scripts import script
 from pca_explorer.exports.workbook import size_notices
 from pca_explorer.notice import count
-from pca_explorer.topics import findings
+from pca_explorer.topics import findings, scale_words
 from pca_explorer.ui import controls, show
 from pca_explorer.ui.downloads import card, download
 from pca_explorer.ui.export_controls import copyable, figure
@@ -42,6 +42,9 @@ with controls.tabs("export_tab", ["Figures", "Methods text", "Command and script
     elif tab == "Methods text":
         show.note("A paragraph for your paper, to copy:")
         copyable(methods.paragraph(result))
+        if told := scale_words.results(result):
+            show.note("And one for its results:")
+            copyable(told)
     else:
         line = command(result)
         show.note(

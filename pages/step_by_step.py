@@ -9,6 +9,6 @@ layout.begin()
 steps.choose_data()
 number = steps.choose_step()
 if number <= len(STEPS):
-    steps.show_step(workspace().result, number)
+    steps.show_step(workspace().result.unrotated, number)
 else:
-    steps.show_check(workspace().result)
+    steps.show_check(workspace().result.unrotated)

@@ -93,7 +93,7 @@ def lone_cells(
         far = np.flatnonzero(offsets >= top[gaps[-1]])
         far, others = far[np.argsort(-offsets[far], kind="stable")], np.delete(column, far)
         fraction = 1 - np.var(others / top[0]) * len(others) / np.var(column / top[0]) / len(column)
-        if len(column) >= FEWEST_ROWS and _beyond_chance(fraction, len(column), p):
+        if len(column) >= FEWEST_ROWS and beyond_chance(fraction, len(column), p):
             span = float(others.min()), float(others.max())
             found.append(LoneCells(variable, rows[far], float(fraction), span))
     # Several rows that are far out together in several variables are a group, not a slip.
@@ -160,12 +160,12 @@ def driving_rows(model: Model, scores: ArrayLike) -> tuple[tuple[int, int, float
         row = max(int(column.argmax()), int(column.argmin()), key=lambda at: abs(column[at]))
         fraction = float(column[row] ** 2 / ((n - 1) * model.eigenvalues[component]))
         check_finite(scores, column[[row]], "Score")  # argmax stops at NaN
-        if n >= 4 and _beyond_chance(fraction, n, k):
+        if n >= 4 and beyond_chance(fraction, n, k):
             found.append((component, row, fraction))
     return tuple(found)
 
 
-def _beyond_chance(fraction: float, rows: int, columns: int) -> bool:
+def beyond_chance(fraction: float, rows: int, columns: int) -> bool:
     """In a short table some row always holds much, so "most" must be more than normal data give."""
     return fraction > MOST and fraction > (rows - 1) / rows * beta_quantile(
         1 - FALSE_ALARMS / (rows * columns), 0.5, (rows - 2) / 2

@@ -75,6 +75,12 @@ class Model:
         return self.weights * np.sqrt(self.eigenvalues)
 
     @property
+    def structure(self) -> Floats:
+        """(variables, components): covariances with the standardized scores. These are the
+        loadings, unless a rotation has let the components correlate."""
+        return self.loadings
+
+    @property
     def deviations(self) -> Floats:
         """(variables,): standard deviations in the original units."""
         return np.sqrt(self.variances) * self.scale

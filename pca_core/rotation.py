@@ -1,33 +1,142 @@
-"""Varimax: turn the kept components so that each variable loads on few of them."""
+"""Turn the kept components so that each variable loads on few of them."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core.base import DataError, Floats, Progress, divide
+from pca_core.base import DataError, Floats, Progress, divide, stage
 from pca_core.checks import as_table, check_finite, check_progress, check_type
 from pca_core.fitting import signs
 from pca_core.model import Model, kept_components
 
-__all__ = ["Rotation", "rotated_scores", "varimax"]
+__all__ = ["Rotation", "rotate", "rotated_scores", "varimax"]
+
+Method = Literal["varimax", "promax", "oblimin"]
 
 MAX_STEPS, PATIENCE = 1000, 50
-TOLERANCE = 1e-10
+TOLERANCE, LEAST_SLOPE = 1e-10, 1e-7
 LEAST_GAIN = 1e-14
+PROMAX_POWER = 4
+MOST_COLLINEAR = 1e6  # the condition number of a rotation
 
 
 @dataclass(frozen=True)
 class Rotation:
-    """loadings: (variables, k), the model's times the orthogonal (k, k) matrix. shares: (k,)."""
+    """Of k components.
+
+    Attributes
+    ----------
+    loadings : (variables, k) ndarray
+        The pattern: what multiplies each rotated score in a variable.
+    shares : (k,) ndarray
+        Of the total variance, that each score holds by itself. They overlap if the scores are
+        correlated.
+    matrix : (k, k) ndarray of unit columns
+        Turns the standardized scores into the rotated ones.
+    """
 
     loadings: Floats
     shares: Floats
     matrix: Floats
 
+    @property
+    def correlations(self) -> Floats:
+        """(k, k), between the rotated scores."""
+        return self.matrix.T @ self.matrix
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Rotated(Model):
+    """A model whose leading components are rotated, for describing those and scoring rows.
+
+    Its `weights` give the scores, and its `eigenvalues` are what each score holds by itself.
+    Distances and the choice of k need the model that was fitted.
+    """
+
+    pattern: Floats
+    covariances: Floats
+
+    @property
+    def loadings(self) -> Floats:
+        return self.pattern
+
+    @property
+    def structure(self) -> Floats:
+        return self.covariances
+
+    def leading(self, k: int) -> Model:
+        kept = super().leading(k)
+        assert isinstance(kept, Rotated)
+        return replace(kept, pattern=self.pattern[:, :k], covariances=self.covariances[:, :k])
+
+    def flipped(self, components: Iterable[int]) -> Model:
+        way = np.ones(len(self.eigenvalues))
+        way[self._places(components)] = -1
+        pattern, covariances = self.pattern * way, self.covariances * way
+        return replace(self, weights=self.weights * way, pattern=pattern, covariances=covariances)
+
+    def reconstruct(self, scores: ArrayLike) -> Floats:
+        raise DataError("Rows are rebuilt by the model that was fitted.")
+
+
+def with_rotation(model: Model, rotation: Rotation) -> Rotated:
+    """The rotated components, followed by the model's later ones."""
+    k, matrix = len(rotation.matrix), rotation.matrix
+    weights, pattern, covariances = model.weights.copy(), model.loadings, model.loadings
+    weights[:, :k] = weights[:, :k] / np.sqrt(model.eigenvalues[:k]) @ matrix
+    pattern[:, :k], covariances[:, :k] = rotation.loadings, covariances[:, :k] @ matrix
+    held = np.append(rotation.shares * model.total_variance, model.eigenvalues[k:])
+    turned = replace(model, weights=weights, eigenvalues=held)
+    return Rotated(**vars(turned), pattern=pattern, covariances=covariances)
+
+
+def rotate(model: Model, k: int, method: Method, progress: Progress | None = None) -> Rotation:
+    """Rotate k loadings, with Kaiser normalization.
+
+    Parameters
+    ----------
+    model : Model
+    k : int
+    method : {"varimax", "promax", "oblimin"}
+        Promax has the power 4, and oblimin δ = 0. Both start from varimax, and let the
+        components correlate.
+    progress : callable, optional
+
+    Returns
+    -------
+    Rotation
+        The largest share comes first, and each largest loading is positive.
+
+    Examples
+    --------
+    >>> from pca_core import fit
+    >>> model = fit([[4, 11], [8, 4], [13, 5], [7, 14]])  # each variable becomes a component
+    >>> abs(rotate(model, 2, "oblimin").correlations[0, 1]).round(4).item()  # sqrt(121/322)
+    0.613
+    """
+    loadings = kept_components(model, k).loadings
+    if not isinstance(method, str) or method not in get_args(Method):
+        raise DataError(f"The method must be one of {', '.join(get_args(Method))}.")
+    check_progress(progress)
+    normalized = divide(loadings, np.linalg.norm(loadings, axis=1, keepdims=True))
+    normalized = normalized[model.variances > 0]
+    matrix = _simplest_turn(normalized, stage(progress, 0, 0.5 if method == "oblimin" else 1))
+    if method == "promax":
+        matrix = matrix @ _promax(normalized @ matrix)
+    elif method == "oblimin":
+        matrix = matrix @ _oblimin(normalized @ matrix, stage(progress, 0.5, 1))
+    variances = model.eigenvalues[:k] @ matrix**2
+    order = np.argsort(-variances, kind="stable")
+    pattern = loadings @ _inverse(matrix[:, order]).T
+    way = signs(pattern)
+    return Rotation(pattern * way, variances[order] / model.total_variance, matrix[:, order] * way)
+
 
 def varimax(model: Model, k: int, progress: Progress | None = None) -> Rotation:
-    """Rotate k loadings, with Kaiser normalization.
+    """`rotate`, by the method that keeps the components uncorrelated.
 
     Parameters
     ----------
@@ -50,20 +159,12 @@ def varimax(model: Model, k: int, progress: Progress | None = None) -> Rotation:
     >>> varimax(fit([[4, 11], [8, 4], [13, 5], [7, 14]]), k=2).shares.round(4)  # by symmetry
     array([0.5, 0.5])
     """
-    loadings = kept_components(model, k).loadings
-    check_progress(progress)
-    normalized = divide(loadings, np.linalg.norm(loadings, axis=1, keepdims=True))
-    matrix = _simplest_turn(normalized[model.variances > 0], progress)
-    variances = model.eigenvalues[:k] @ matrix**2
-    order = np.argsort(-variances, kind="stable")
-    matrix = matrix[:, order]
-    matrix *= signs(loadings @ matrix)
-    return Rotation(loadings @ matrix, variances[order] / model.total_variance, matrix)
+    return rotate(model, k, "varimax", progress)
 
 
 @np.errstate(invalid="ignore")
 def rotated_scores(model: Model, rotation: Rotation, scores: ArrayLike) -> Floats:
-    """The scores on the rotated components: uncorrelated, with variance 1, as in R's psych.
+    """The scores on the rotated components, with variance 1, as in R's psych.
 
     Parameters
     ----------
@@ -140,3 +241,50 @@ def _best_plane_turn(loadings: Floats) -> Floats | None:
     turn[i, i] = turn[j, j] = np.cos(angle)
     turn[j, i], turn[i, j] = np.sin(angle), -np.sin(angle)
     return turn
+
+
+def _promax(loadings: Floats) -> Floats:
+    """The turn that comes nearest to a power of the loadings, in which small ones vanish."""
+    target = loadings * np.abs(loadings) ** (PROMAX_POWER - 1)
+    return _unit(_inverse(_unit(np.linalg.lstsq(loadings, target, rcond=None)[0])).T)
+
+
+def _oblimin(loadings: Floats, progress: Progress | None) -> Floats:
+    """Gradient projection, with the step lengths of Barzilai and Borwein."""
+    matrix, length = np.eye(loadings.shape[1]), 1.0
+    value, slope = _quartimin(loadings, matrix)
+    for step in range(1, MAX_STEPS + 1):
+        if (steepness := float(np.linalg.norm(slope))) < LEAST_SLOPE:
+            break
+        if progress is not None:
+            progress(max(step / MAX_STEPS, float(np.log(steepness) / np.log(LEAST_SLOPE))))
+        length = min(length, 0.5 / steepness)
+        while (tried := _quartimin(loadings, new := _unit(matrix - length * slope)))[0] >= value:
+            length /= 2
+            if length * steepness < TOLERANCE:
+                return matrix
+        moved = new - matrix
+        bend = float(np.vdot(moved, tried[1] - slope))
+        length = float(np.vdot(moved, moved)) / bend if bend > 0 else 2 * length
+        matrix, (value, slope) = new, tried
+    return matrix
+
+
+def _quartimin(loadings: Floats, matrix: Floats) -> tuple[float, Floats]:
+    """How much the variables load on pairs of components, and its slope among unit columns."""
+    inverse = np.linalg.inv(matrix)
+    pattern = loadings @ inverse.T
+    squared = pattern * pattern
+    others = (squared.sum(axis=1, keepdims=True) - squared) / len(loadings)
+    slope = -(pattern.T @ (pattern * others) @ inverse).T
+    return float(np.vdot(squared, others)) / 4, slope - matrix * (matrix * slope).sum(axis=0)
+
+
+def _unit(columns: Floats) -> Floats:
+    return divide(columns, np.linalg.norm(columns, axis=0))
+
+
+def _inverse(matrix: Floats) -> Floats:
+    if not np.linalg.cond(matrix) < MOST_COLLINEAR:
+        raise DataError("Some of the rotated components would be the same.")
+    return np.asarray(np.linalg.inv(matrix), np.float64)

@@ -47,7 +47,7 @@ def correlations(model: Model) -> Floats:
     array([-0.821,  0.954])
     """
     check_model(model)
-    return np.clip(divide(model.loadings, np.sqrt(model.variances)[:, None]), -1, 1)
+    return np.clip(divide(model.structure, np.sqrt(model.variances)[:, None]), -1, 1)
 
 
 def contributions(model: Model) -> Floats:
@@ -72,7 +72,8 @@ def contributions(model: Model) -> Floats:
     array([31.07, 68.93])
     """
     check_model(model)
-    return 100 * model.weights**2
+    squares = model.loadings**2
+    return 100 * divide(squares, squares.sum(axis=0))
 
 
 def cos2(model: Model) -> Floats:
@@ -238,3 +239,8 @@ def skewness(X: ArrayLike) -> Floats:
     mean, squares, cubes = divide(sums, counts)
     variance = np.where(find_constants(table), 0, np.maximum(squares - mean**2, 0))
     return divide(cubes - 3 * mean * squares + 2 * mean**3, variance**1.5)
+
+
+def standard_loadings(model: Model) -> Floats:
+    """(variables, components): the loadings in each variable's standard deviations."""
+    return divide(model.loadings, np.sqrt(model.variances)[:, None])

@@ -22,6 +22,7 @@ Role = Literal["variable", "categories", "group", "label", "ignored"]
 Mark = Literal[".", ","]
 Missing = Literal["auto", "drop", "mean", "estimate"]
 Kind = Literal["auto", "plain", "counts", "intensities", "spectra", "composition"]
+Rotation = Literal["none", "varimax", "promax", "oblimin"]
 MatchBy = Literal["labels", "similar", "numbers", "position"]
 
 EVERY_CODE = EVERY_COLUMN = "all"
@@ -471,6 +472,17 @@ class Settings:
 
 
 @dataclass(frozen=True)
+class Naming:
+    """The name and flip of one component, in the solution that has this rotation and k."""
+
+    rotation: Rotation
+    k: Count
+    component: Whole
+    name: str
+    flipped: bool
+
+
+@dataclass(frozen=True)
 class View:
     """Which slices of the fit are shown. Components are counted from 0."""
 
@@ -482,6 +494,18 @@ class View:
             "How many of the new axes to keep. More keep more of the variation, and simplify less.",
         ),
     ] = None
+    rotation: Annotated[
+        Rotation,
+        Option("--rotation", "turn the kept components, as for a questionnaire (none)"),
+        Wording(
+            "Rotation",
+            "Turns the kept components so that each variable belongs mostly to one. Together "
+            "they keep as much as before. Varimax keeps them uncorrelated; promax and oblimin let "
+            "them correlate, as traits and attitudes usually do.",
+            {"none": "None", "varimax": "Varimax", "promax": "Promax", "oblimin": "Oblimin"},
+        ),
+        Trait.ANY_TABLE,
+    ] = "none"
     colour: Annotated[str | None, Trait.LOOKS] = None  # None: the first group. "": no colour
     shape: Annotated[str, Trait.LOOKS] = ""
     axes: Annotated[tuple[Whole, ...], Meta(min_length=2, max_length=3), Trait.LOOKS] = (0, 1)
@@ -519,6 +543,19 @@ class View:
             listed_as="Flipped",
         ),
     ] = ()
+    # Where names and flips were given, once k or the rotation has changed since.
+    namings: Annotated[tuple[Naming, ...], Meta(max_length=100), Trait.LOOKS] = ()
+    least_loading: Annotated[
+        float,
+        Meta(ge=0.0, le=0.9),
+        Option("--least-loading", "smaller loadings are hidden, and make no scale (0.3)", "X"),
+        Wording(
+            "Hide loadings under",
+            "A variable counts towards a scale only if its loading is at least this large.",
+            listed_as="Least loading",
+        ),
+        Trait.ANY_TABLE,
+    ] = 0.3
     confidence: Annotated[
         float,
         Meta(ge=0.5, le=0.9999),

@@ -42,7 +42,7 @@ def supplementary(result: Result, components: tuple[int, ...]) -> dict[str, Floa
 
 
 def components_tried(result: Result) -> int:
-    return min(max(result.k, 5), 8, result.components)
+    return min(max(result.k, 5), max(8, min(result.rotated, 20)), result.components)
 
 
 @cached("flips", "derived_from")

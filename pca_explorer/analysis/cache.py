@@ -1,6 +1,7 @@
 """What is worked out from a fit is kept with it, so it dies with it and visitors share nothing.
 
 `depends` names the attributes of the Result that matter besides the fit: "k", "view.confidence".
+"flips" stands for all that turns the components, and so for their rotation too.
 An argument that is large stands in the key by its `cache_key`.
 """
 
@@ -41,7 +42,7 @@ def cached(
 
 
 def state(result: Result, depends: Iterable[str]) -> Hashable:
-    return _frozen([attrgetter(name)(result) for name in depends])
+    return _frozen([attrgetter("orientation" if n == "flips" else n)(result) for n in depends])
 
 
 def _frozen(value: object) -> Hashable:

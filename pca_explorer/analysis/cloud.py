@@ -161,7 +161,7 @@ def within(columns: Sequence[Floats], bounds: Floats) -> Indices:
 
 
 def score_titles(result: Result, components: Sequence[int]) -> list[str]:
-    return [f"{result.component_name(i)} ({result.model.shares[i]:.1%})" for i in components]
+    return [f"{result.component_name(i)} ({result.solution.shares[i]:.1%})" for i in components]
 
 
 def score_space(result: Result, components: Sequence[int]) -> Space:
@@ -171,7 +171,8 @@ def score_space(result: Result, components: Sequence[int]) -> Space:
     if len(columns) == 1:  # a single component: the rows lie on a line
         columns.append(np.zeros(result.rows))
         titles.append("")
-    return Space(f"scores {list(components)} {flips}", columns, titles)
+    turn = f" {result.rotation} {result.k}" if result.rotation else ""
+    return Space(f"scores {list(components)} {flips}{turn}", columns, titles)
 
 
 def variable_space(result: Result, variables: Sequence[int]) -> Space:

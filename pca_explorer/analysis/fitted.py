@@ -7,6 +7,7 @@ from typing import Any
 
 from pca_core import DataError, Model, Progress, fit
 from pca_core.base import stage
+from pca_core.rotation import Method, Rotation, rotate
 from pca_core.variables import dominant_variable
 from pca_explorer.analysis.extremes import Extremes, extreme_notices
 from pca_explorer.analysis.totals import about_totals
@@ -24,6 +25,7 @@ from pca_explorer.tables.table import Table
 # Finding every component costs the cube of the shorter side, which is felt from here on.
 _LARGE_SIDE = 1000
 LEADING_COMPONENTS = 10
+_ROTATION_STEP = 4  # a step is like this many fits of the loadings
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +40,16 @@ class Fitted:
     resampled: Memo = field(default_factory=lambda: Memo(12), repr=False)  # slow to get back
     # Slow too, and apart so that trying many a k does not push those out.
     by_k: Memo = field(default_factory=lambda: Memo(8), repr=False)
+    rotations: Memo = field(default_factory=lambda: Memo(12), repr=False)
     derived: Memo = field(default_factory=lambda: Memo(8), repr=False)  # columns: long, and slow
+
+    def rotation(self, k: int, method: Method, progress: Progress | None = None) -> Rotation:
+        kept = self.model.leading(k)
+        work = stoppable(partial(rotate, kept, k, method), kept.weights.shape, _ROTATION_STEP)
+        try:
+            return self.rotations.get((k, method), lambda: work(progress))
+        except DataError as error:
+            raise _cannot_rotate(k, method, str(error)) from error
 
 
 def fit_table(table: Table, settings: Settings, progress: Progress | None = None) -> Fitted:
@@ -104,6 +115,15 @@ def _beside_excluded(notice: Notice, settings: Settings) -> Notice:
 
 def _cannot_fit(cause: str) -> InputError:
     return InputError("cannot-fit", f"These data cannot be analysed. {cause}")
+
+
+def _cannot_rotate(k: int, method: Method, cause: str) -> InputError:
+    return InputError(
+        "cannot-rotate",
+        f"{method.capitalize()} cannot turn {k:,} components of these data. {cause} Keep fewer, "
+        "or use varimax.",
+        Remedy("Use varimax", {"rotation": "varimax"}),
+    )
 
 
 def _leading_only(computed: int, possible: int) -> Notice:

@@ -1,20 +1,32 @@
-"""A component's name and flip stay with it when a refit moves it, or go when it is no more."""
+"""A component's name and flip stay with it when a refit, k or a rotation moves it.
+
+They never pass between a rotated and a principal component. Each is held against the component
+that it was given to, so it cannot drift step by step. When k or the rotation takes that component
+away it waits, and when a refit does it goes.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
+from typing import Any
 
 import numpy as np
 
+from pca_core import Progress
 from pca_core.base import divide
-from pca_core.variables import correlations
+from pca_core.variables import standard_loadings
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats
-from pca_explorer.choices import Project
+from pca_explorer.choices import Naming, Project, Rotation
 from pca_explorer.notice import Notice, listing
 
-_ALIKE = 0.9  # the congruence of two components' correlations with the variables
+_ALIKE = 0.9  # the congruence of two components' standardized loadings
 _PRESENT = 0.7  # of its strongest correlation, which some shared variable must reach
 _SEARCHED = 5  # components beyond the last one with a name or a flip
+_MOST_NAMINGS = 100
+_PRINCIPAL: tuple[Rotation, int] = "none", 1  # no k changes those
+
+Places = dict[int, tuple[Naming, bool]]  # by component, with whether it must be flipped
 
 
 def names_inherited(project: Project, before: Result) -> bool:
@@ -22,39 +34,84 @@ def names_inherited(project: Project, before: Result) -> bool:
     return project.view.names is before.view.names and project.view.flips == before.view.flips
 
 
-def with_names_following(result: Result, before: Result) -> Result:
-    """`result` is a refit, whose names and flips may still be those of `before`, by number."""
-    names = {index: name for index, name in before.view.names.items() if index < before.components}
-    marked = sorted({*names, *before.flips})
-    if not marked or not names_inherited(result.project, before):
+def with_names_following(result: Result, before: Result, progress: Progress | None) -> Result:
+    """The names and flips of `result` may still be those of `before`, by number."""
+    refit = result.fitted is not before.fitted
+    turned = (result.rotation, result.rotated) != (before.rotation, before.rotated)
+    if not (refit or turned) or not names_inherited(result.project, before):
         return result
-    likeness = _likeness(before, result, marked)
-    moved, flips, lost = dict[int, int](), list[int](), list[str]()
-    for place in np.argsort(-np.abs(likeness).max(axis=1)).tolist():
-        old, new = marked[place], int(np.abs(likeness[place]).argmax())
-        if abs(likeness[place, new]) < _ALIKE or new in moved.values():
-            lost.append(before.component_name(old))
-            continue
-        moved[old] = new
-        if likeness[place, new] < 0:
-            flips.append(new)
-    kept = {moved[index]: name for index, name in names.items() if index in moved}
-    if kept == names and sorted(flips) == [*before.flips] and not lost:
+    given = _given(before, progress)
+    places = _places(given, before, result, progress)
+    names = {index: each.name for index, (each, _) in places.items() if each.name}
+    flips = tuple(index for index, (_, flipped) in places.items() if flipped)
+    namings = () if refit else tuple(given[:_MOST_NAMINGS])
+    view = replace(result.view, names=names, flips=flips, namings=namings)
+    if view == result.view:
         return result
-    view = replace(result.view, names=kept, flips=tuple(sorted(flips)))
-    told = (_names_dropped(sorted(lost)),) if lost else ()
+    had = given if refit else [each for each, _ in _places(given, before, before).values()]
+    lost = sorted(map(_title, {*had} - {each for each, _ in places.values()}))
+    told = ((_names_dropped if refit else _names_waiting)(lost),) if lost else ()
     return replace(result, project=replace(result.project, view=view), told=told)
+
+
+def _given(result: Result, progress: Progress | None) -> list[Naming]:
+    """The names and flips that were given here, and then the earlier ones that still stand."""
+    view, new = result.view, []
+    old = [each for each in view.namings if max(each.component + 1, each.k) <= result.components]
+    places = _places(old, result, result, progress)
+    for index in sorted({*view.names, *result.flips, *places}):
+        name, flipped = view.names.get(index, ""), index in result.flips
+        if index in places:
+            if (places[index][0].name, places[index][1]) == (name, flipped):
+                continue
+            old.remove(places[index][0])
+        if (name or flipped) and index < result.components:
+            rotation, k = (view.rotation, result.k) if index < result.rotated else _PRINCIPAL
+            new.append(Naming(rotation, k, index, name, flipped))
+    reused = {each.name for each in new if each.name}
+    return new + [each for each in old if each.name not in reused]
+
+
+def _places(
+    given: list[Naming], before: Result, after: Result, progress: Progress | None = None
+) -> Places:
+    """Where namings of the fit `before` belong `after`. Names go first, and then the most alike."""
+    matches, after = [], _viewed(after)
+    for (rotation, k), same in groupby(given, lambda each: (each.rotation, each.k)):
+        then, some = _viewed(before, rotation=rotation, k=k), [*same]
+        if then.rotation:
+            then.fitted.rotation(then.k, then.rotation, progress)
+        likeness = _likeness(then, after, [each.component for each in some])
+        for each, row in zip(some, likeness, strict=True):
+            if abs(row[best := int(np.abs(row).argmax())]) >= _ALIKE:
+                matches.append((each, best, float(row[best])))
+    places: Places = {}
+    for each, best, alike in sorted(matches, key=lambda one: (not one[0].name, -abs(one[2]))):
+        places.setdefault(best, (each, each.flipped != (alike < 0)))
+    return dict(sorted(places.items()))
+
+
+def _viewed(result: Result, **changes: Any) -> Result:
+    """Without its flips."""
+    return replace(result, project=result.project.changed({"flips": (), **changes}))
+
+
+def _title(naming: Naming) -> str:
+    code = f"{'PC' if naming.rotation == 'none' else 'RC'}{naming.component + 1}"
+    return f"{code}: {naming.name}" if naming.name else code
 
 
 def _likeness(before: Result, after: Result, marked: list[int]) -> Floats:
     """(marked, leading new components), from −1 to 1, over the variables that both fits have."""
     places = {name: index for index, name in enumerate(after.variables)}
     shared = [index for index, name in enumerate(before.variables) if name in places]
-    leading = after.fitted.model.leading(min(after.components, marked[-1] + 1 + _SEARCHED))
-    old = correlations(before.model.leading(marked[-1] + 1))[:, marked]
-    new = correlations(leading)
+    count = min(after.components, max(after.rotated, max(marked) + 1 + _SEARCHED))
+    old = standard_loadings(before.solution.leading(max(marked) + 1))[:, marked]
+    new = standard_loadings(after.solution.leading(count))
     theirs = [places[before.variables[index]] for index in shared]
-    return _unit(old, shared).T @ _unit(new, theirs)
+    same_sort = (np.array(marked) < before.rotated)[:, None] == (np.arange(count) < after.rotated)
+    likeness: Floats = _unit(old, shared).T @ _unit(new, theirs) * same_sort
+    return likeness
 
 
 def _unit(columns: Floats, shared: list[int]) -> Floats:
@@ -70,4 +127,13 @@ def _names_dropped(components: Sequence[str]) -> Notice:
         "warning",
         f"After this change no component is like the earlier {listing(components)}, so any name "
         f"or flip that you gave {'it' if len(components) == 1 else 'them'} has gone.",
+    )
+
+
+def _names_waiting(components: Sequence[str]) -> Notice:
+    return Notice(
+        "names-waiting",
+        "warning",
+        f"No component is now like the earlier {listing(components)}. A name or flip comes back "
+        "when its component does, with the same k and rotation.",
     )

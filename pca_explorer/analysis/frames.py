@@ -16,7 +16,7 @@ def eigenvalues(result: Result) -> pd.DataFrame:
     shares = result.model.shares
     return pd.DataFrame(
         {"Eigenvalue": result.model.eigenvalues, "Share": shares, "Cumulative": np.cumsum(shares)},
-        index=pd.Index(result.component_names(), name="Component"),
+        index=pd.Index(result.unrotated.component_names(), name="Component"),
     )
 
 

@@ -29,6 +29,7 @@ def validation_job(result: Result) -> Job[CrossValidation]:
 
 
 def bootstrap_job(result: Result) -> Job[resampling.Stability]:
+    result = result.unrotated
     shown = replace(all_rows(result), model=result.model)
     work = _after(norm_job(result), resampling.stability, shown, result.depth)
     fits = 10_000 if result.data.rank else 400  # each draw estimates the gaps again

@@ -47,7 +47,7 @@ def portraits(result: Result, column: str) -> Portraits:
     given = codes_of(result, column)
     present = np.flatnonzero(np.bincount(given))
     codes, wild = np.searchsorted(present, given), set_aside(result)
-    sizes, scores = np.bincount(codes), result.scores()
+    sizes, scores = np.bincount(codes), result.model.project(result.data.values, result.k)
     wild = wild[sizes[codes[wild]] > 2 * len(wild)]
     members = [np.flatnonzero(codes == code) for code in range(len(sizes))]
     usual = [each[~np.isin(each, wild)] for each in members]

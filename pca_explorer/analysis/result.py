@@ -1,4 +1,4 @@
-"""A fit seen through the user's view: k, names, flips and colours, each made valid."""
+"""A fit seen through the user's view: k, rotation, names, flips and colours, each made valid."""
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from pca_core import Model, Scaling
+from pca_core.rotation import Method, with_rotation
 from pca_explorer.analysis.fitted import Fitted
 from pca_explorer.analysis.new_rows import NewRows
 from pca_explorer.arrays import Floats, Indices
@@ -21,7 +22,11 @@ _FEW_ROWS = 50
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """A `point` is a position among the analysed rows; `data.rows[point]` is its table row."""
+    """A `point` is a position among the analysed rows; `data.rows[point]` is its table row.
+
+    `solution` has the components that the user sees, and that scores and names belong to. `model`
+    has the principal ones, for what no rotation changes: rebuilding, distances and choosing k.
+    """
 
     project: Project
     fitted: Fitted
@@ -83,9 +88,47 @@ class Result:
     def flips(self) -> tuple[int, ...]:
         return tuple(sorted({index for index in self.view.flips if index < self.components}))
 
+    @property
+    def rotation(self) -> Method | None:
+        """The one in effect. A single component cannot be turned."""
+        return None if self.view.rotation == "none" or self.k < 2 else self.view.rotation
+
+    @property
+    def rotated(self) -> int:
+        """How many components are rotated. Those after them are principal."""
+        return self.k if self.rotation else 0
+
+    @property
+    def oblique(self) -> bool:
+        """Whether the components may correlate, so that their shares overlap."""
+        return self.rotation in ("promax", "oblimin")
+
+    @property
+    def orientation(self) -> Hashable:
+        """All that the scores depend on besides the fit."""
+        return self.rotation, self.rotated, self.flips
+
     @cached_property
     def model(self) -> Model:
-        return self.fitted.model.flipped(self.flips) if self.flips else self.fitted.model
+        flips = [index for index in self.flips if index >= self.rotated]
+        return self.fitted.model.flipped(flips) if flips else self.fitted.model
+
+    @cached_property
+    def solution(self) -> Model:
+        if not self.rotation:
+            return self.model
+        turned = with_rotation(self.fitted.model, self.fitted.rotation(self.k, self.rotation))
+        return turned.flipped(self.flips) if self.flips else turned
+
+    @property
+    def unrotated(self) -> "Result":
+        """For what is told of the principal components, under their own names."""
+        if not self.rotation:
+            return self
+        names = {index: name for index, name in self.view.names.items() if index >= self.k}
+        flips = tuple(index for index in self.flips if index >= self.k)
+        view = replace(self.view, rotation="none", names=names, flips=flips)
+        return replace(self, project=replace(self.project, view=view))
 
     @cached_property
     def axes(self) -> tuple[int, ...]:
@@ -148,9 +191,12 @@ class Result:
             usual = [*leaders, *usual]
         return tuple(dict.fromkeys([*chosen, *usual]))[: max(2, len(wanted))]
 
+    def component_code(self, index: int) -> str:
+        return f"{'RC' if index < self.rotated else 'PC'}{index + 1}"
+
     def component_name(self, index: int) -> str:
-        given = self.view.names.get(index)
-        return f"PC{index + 1}: {given}" if given else f"PC{index + 1}"
+        given, code = self.view.names.get(index), self.component_code(index)
+        return f"{code}: {given}" if given else code
 
     def component_names(self, count: int | None = None) -> list[str]:
         return [self.component_name(i) for i in range(self.components if count is None else count)]
@@ -174,11 +220,12 @@ class Result:
 
     def score(self, component: int) -> Floats:
         """Every analysed row's score on one component."""
+        turn = component < self.rotated and (self.rotation, self.k)
         return self.fitted.long_results.get(
-            ("score", component, component in self.flips),
-            lambda: self.model.scores(self.data.values, [component])[:, 0],
+            ("score", component, turn, component in self.flips),
+            lambda: self.solution.scores(self.data.values, [component])[:, 0],
         )
 
     def scores(self, count: int | None = None) -> Floats:
         """(rows, count), on the kept components unless told."""
-        return self.model.scores(self.data.values, range(count or self.k))
+        return self.solution.scores(self.data.values, range(count or self.k))

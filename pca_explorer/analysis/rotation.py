@@ -1,33 +1,55 @@
-"""The kept components, turned by varimax."""
+"""What only rotated components have."""
 
-from functools import partial
+import numpy as np
 
-from pca_core.rotation import MAX_STEPS, Rotation, rotated_scores, varimax
-from pca_explorer.analysis.cache import Job, cached, job
+from pca_core.extremes import beyond_chance
+from pca_core.variables import correlations
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats
-from pca_explorer.stoppable import is_quick, stoppable
-
-_STEP = 4  # a step is like this many fits of the loadings, and most turns need few steps
 
 
-def rotation_job(result: Result) -> Job[Rotation]:
-    shape = len(result.variables), result.k
-    work = stoppable(partial(varimax, result.model.leading(result.k), result.k), shape, _STEP)
-    return job(
-        "Rotate the components", result, work, "k", "flips", quick=is_quick(shape, MAX_STEPS)
+def turn(result: Result) -> Floats:
+    """(k, k): from the standardized scores of the fit to those of the kept components."""
+    signs: Floats = np.array([-1.0 if index in result.flips else 1.0 for index in range(result.k)])
+    if not result.rotation:
+        return np.diag(signs)
+    return result.fitted.rotation(result.k, result.rotation).matrix * signs
+
+
+def component_correlations(result: Result) -> Floats:
+    """(k, k)."""
+    if not result.oblique:
+        return np.eye(result.k)
+    matrix = turn(result).T @ turn(result)
+    np.fill_diagonal(matrix, 1)
+    return matrix
+
+
+def driver(result: Result, component: int) -> int | None:
+    """The point that holds most of a component's variance, if one does."""
+    if component >= result.rotated:
+        found = result.fitted.extremes.drivers.get(component)
+        return found[0] if found else None
+    scores = result.score(component)
+    point = int(np.abs(scores).argmax())
+    return (
+        point
+        if beyond_chance(scores[point] ** 2 / (result.rows - 1), result.rows, result.k)
+        else None
     )
 
 
-def rotation(result: Result) -> Rotation:
-    return rotation_job(result).run()
+def apportioned(result: Result) -> Floats:
+    """(k,): each component's variance with the overlap divided, so that they add up."""
+    kept = result.solution.leading(result.k)
+    parts: Floats = (kept.loadings * kept.structure).sum(axis=0)
+    return parts
 
 
-@cached("k", "flips", long=True)
-def turned_scores(result: Result) -> Floats:
-    """(rows, k) scores on the rotated components."""
-    return rotated_scores(result.model, rotation(result), result.scores())
-
-
-def rotated_names(result: Result) -> list[str]:
-    return [f"RC{index + 1}" for index in range(result.k)]
+def in_plane(result: Result, axes: tuple[int, ...]) -> Floats:
+    """(variables,): the part of each that two components show together, counted once."""
+    tips, between = correlations(result.solution)[:, axes], np.eye(2)
+    if max(axes) < result.rotated:
+        between = component_correlations(result)[np.ix_(axes, axes)]
+    shown: Floats = (tips * np.linalg.solve(between, tips.T).T).sum(axis=1)
+    return shown

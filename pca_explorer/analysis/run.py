@@ -103,11 +103,15 @@ def _fitted(
     if not previous or table is not previous.table or project.settings != previous.project.settings:
         fitted = fit_table(table, project.settings, progress)
         result = new_rows_as_saved(Result(project, fitted), add_new_rows)
-        return with_names_following(result, previous) if previous else result
-    if not _same(project, previous.project, "new_rows", "new_rows_options"):
-        return new_rows_as_saved(Result(project, previous.fitted), add_new_rows)
-    told = previous.told if names_inherited(project, previous) else ()
-    return Result(project, previous.fitted, previous.new, told)
+    elif not _same(project, previous.project, "new_rows", "new_rows_options"):
+        result = new_rows_as_saved(Result(project, previous.fitted), add_new_rows)
+    else:
+        result = Result(project, previous.fitted, previous.new)
+        if names_inherited(project, previous) and result.orientation == previous.orientation:
+            result = replace(result, told=previous.told)
+    if result.rotation:
+        result.fitted.rotation(result.k, result.rotation, progress)  # here it can be stopped
+    return with_names_following(result, previous, progress) if previous else result
 
 
 def _same(project: Project, other: Project, *fields: str) -> bool:

@@ -68,7 +68,7 @@ def _beats(result: Result, shares: Floats, best: list[int]) -> bool:
 
 def _scores(result: Result, points: Indices) -> Floats:
     values = result.data.values if len(points) == result.rows else result.data.values[points]
-    return result.model.project(values, min(result.components, _MOST_COMPONENTS))
+    return result.solution.project(values, min(result.components, _MOST_COMPONENTS))
 
 
 @cached("flips")

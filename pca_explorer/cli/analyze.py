@@ -14,7 +14,6 @@ from pca_explorer.analysis.cache import run_all
 from pca_explorer.analysis.comparison import compared, comparison_jobs
 from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.result import Result
-from pca_explorer.analysis.rotation import rotation_job
 from pca_explorer.analysis.run import analyse, run, with_table
 from pca_explorer.choices import CHOICES, ROW_GUESSES, SECOND_OPTIONS, Project, ReadOptions, Source
 from pca_explorer.cli import printing
@@ -45,9 +44,10 @@ def analyze(options: Namespace) -> None:
     _restore_dashes(options)
     result = _result(options)
     if options.diagnostics:
-        for job in (parallel_job(result), rotation_job(result)):
-            with progress(job.label) as report:
-                job.run(report)
+        with progress((job := parallel_job(result)).label) as report:
+            job.run(report)
+        with progress("Rotate the components") as report:
+            result.fitted.rotation(result.k, result.rotation or "varimax", report)
     if result.view.compare:
         with progress("Comparing the groups") as report:
             run_all(comparison_jobs(result), report)
@@ -78,6 +78,7 @@ def _result(options: Namespace) -> Result:
         options.k = None
     saved, typed = project_from(_source(options.file)), typed_choices(options)
     changes = _plain_changes(options, typed)
+    flips = changes.pop("flips", None)  # of the components that the other options end with
     before = _as_saved(saved) if saved.opened_from else None
     project = (before.project if before else saved).changed(changes)
     _check_files(typed, project)
@@ -107,14 +108,21 @@ def _result(options: Namespace) -> Result:
         return run(result.project.changed({"compare": _column(typed["compare"], table)}), result)
     if "within" in typed and not result.view.compare:
         return run(result.project.changed({"compare": compared(result)}), result)
-    return _with_suggested_k(result) if suggest_k else result
+    result = _with_suggested_k(result) if suggest_k else result
+    return result if flips is None else _then(result, {"flips": flips})
+
+
+def _then(result: Result, changes: Mapping[str, Any]) -> Result:
+    with progress("Analysing") as report:
+        after = run(result.project.changed(changes), result, report)
+    return replace(after, told=(*result.told, *(e for e in after.told if e not in result.told)))
 
 
 def _with_suggested_k(result: Result) -> Result:
     with progress((job := parallel_job(result)).label) as report:
         k = job.run(report).k
-    told = result.told if k else (*result.told, _NO_K)
-    return replace(run(result.project.changed({"k": max(k, 1)}), result), told=told)
+    result = _then(result, {"k": max(k, 1)})
+    return result if k else replace(result, told=(*result.told, _NO_K))
 
 
 def _as_saved(project: Project) -> Result | None:

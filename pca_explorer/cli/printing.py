@@ -10,16 +10,24 @@ from pca_explorer.analysis.grouping import group_sizes
 from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.outliers import Screening, screen, screen_new
 from pca_explorer.analysis.result import Result
-from pca_explorer.analysis.rotation import rotated_names, rotation
+from pca_explorer.analysis.rotation import component_correlations
 from pca_explorer.analysis.variables import strongest, suitability
+from pca_explorer.arrays import Floats
 from pca_explorer.notice import Notice, count, shorten
-from pca_explorer.topics import cluster_words, differences, findings, flags, ranking_words
+from pca_explorer.topics import (
+    cluster_words,
+    differences,
+    findings,
+    flags,
+    ranking_words,
+    scale_words,
+)
 
 _LISTED = 30
 
 
 def notices(result: Result, with_diagnostics: bool) -> list[Notice]:
-    found = list(result.notices)
+    found = [*result.notices, *scale_words.unturned(result)]
     if result.view.cluster_count:
         found += cluster_words.notices(result)
     if result.view.compare:
@@ -61,6 +69,13 @@ def document(result: Result, with_diagnostics: bool) -> dict[str, Any]:
         found["comparison"] = differences.document(result)
     if with_diagnostics:
         found |= _diagnostics(result)
+    if result.view.rotation != "none":
+        found |= {
+            "rotated_loadings": result.solution.loadings[:, : result.k].tolist(),
+            "rotated_shares": result.solution.shares[: result.k].tolist(),
+            "component_correlations": component_correlations(result).tolist(),
+            "scales": scale_words.document(result),
+        }
     if new := screen_new(result):
         found["new_rows"] = _new_rows(result, new)
     if result.view.cluster_count:
@@ -79,16 +94,21 @@ def _diagnostics(result: Result) -> dict[str, Any]:
         "suggested_k": parallel_job(result).run().k,
         "kmo": kmo,
         "bartlett": bartlett,
-        "rotated_loadings": rotation(result).loadings.tolist(),
+        "rotated_loadings": _varimax(result).tolist(),
         "t2_limit": limits.t2,
         "q_limit": limits.q,
     }
 
 
+def _varimax(result: Result) -> Floats:
+    """What the diagnostics add when no rotation was asked for."""
+    return result.fitted.rotation(result.k, result.rotation or "varimax").loadings
+
+
 def _new_rows(result: Result, new: Screening) -> dict[str, Any]:
     return {
         "labels": new.labels.of(new.rows),
-        "scores": result.model.project(new.values, result.k).tolist(),
+        "scores": result.solution.project(new.values, result.k).tolist(),
         "t2": new.distances.t2.tolist(),
         "q": None if new.distances.q is None else new.distances.q.tolist(),
         "t2_limit": new.limits.t2,
@@ -110,7 +130,7 @@ def summary(result: Result, with_diagnostics: bool) -> str:
             ["Component", "Eigenvalue", "Share", "Cumulative"],
             [
                 [
-                    result.component_name(index),
+                    result.unrotated.component_name(index),
                     findings.number(value),
                     f"{share:.2%}",
                     f"{kept:.2%}",
@@ -118,16 +138,24 @@ def summary(result: Result, with_diagnostics: bool) -> str:
                 for index, (value, share, kept) in enumerate(shares)
             ][: max(k, _LISTED)],
         ),
-        _variables("Weights", result, model.weights[:, :k], result.component_names(k)),
     ]
+    if result.rotation:
+        title, loadings = f"{result.rotation.capitalize()} loadings", result.solution.loadings
+        parts += [
+            _variables(title, result, loadings[:, :k], result.component_names(k)),
+            scale_words.results(result),
+        ]
+    else:
+        parts.append(_variables("Weights", result, model.weights[:, :k], result.component_names(k)))
     if result.view.compare:
         parts += differences.summary(result)
     if with_diagnostics:
         parts.append(findings.recommendation(result, parallel_job(result).run()))
         if not isinstance(adequacy := suitability(result), Notice):
             parts.append("\n".join(findings.suitability(result, adequacy)))
-        rotated = rotated_names(result)
-        parts.append(_variables("Varimax loadings", result, rotation(result).loadings, rotated))
+        if not result.rotation:
+            names = [f"RC{index + 1}" for index in range(k)]
+            parts.append(_variables("Varimax loadings", result, _varimax(result), names))
         parts.append(_flags(result, screen(result)))
     if result.view.cluster_count:
         parts.append("\n".join(cluster_words.summary(result)))

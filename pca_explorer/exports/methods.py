@@ -9,6 +9,7 @@ from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.outliers import screen
 from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.scales import has_scales
 from pca_explorer.choices import CHOICES
 from pca_explorer.declaration import Trait
 from pca_explorer.notice import count, listing
@@ -16,7 +17,14 @@ from pca_explorer.prepare.gaps import FOR_GAPS
 from pca_explorer.prepare.kinds.recipe import OWN_CHOICES
 from pca_explorer.tables.join import Joined
 from pca_explorer.tables.table import Table
-from pca_explorer.topics import captions, cluster_words, differences, findings, ranking_words
+from pca_explorer.topics import (
+    captions,
+    cluster_words,
+    differences,
+    findings,
+    ranking_words,
+    scale_words,
+)
 
 _SCALINGS = {
     "standard": "centred and divided by their standard deviations",
@@ -36,7 +44,7 @@ def software() -> str:
 
 def paragraph(result: Result) -> str:
     shares = [f"{share:.1%}" for share in result.model.shares[: result.k]]
-    each = f" ({listing(shares)})" if 1 < result.k <= 5 else ""
+    each = f" ({listing(shares)})" if 1 < result.k <= 5 and not result.rotation else ""
     flipped = _flipped(result)
     return captions.join(
         f"Principal component analysis was performed on {count(result.rows, 'observation')} of "
@@ -46,8 +54,9 @@ def paragraph(result: Result) -> str:
         f"We kept {findings.components(result.k)}, with {result.kept_share:.1%} of the total "
         f"variance{each}.",
         _suggestion(result),
-        "Each component's sign makes its largest weight positive"
-        + (f", except for {flipped}." if flipped else "."),
+        scale_words.methods(result),
+        f"Each component's sign makes its largest {'loading' if result.rotation else 'weight'} "
+        "positive" + (f", except for {flipped}." if flipped else "."),
         _screening(result),
         differences.methods(result),
         cluster_words.methods(result),
@@ -71,9 +80,10 @@ def _suggestion(result: Result) -> str:
     k = job.run().k
     without = f" without {names}" if (names := norm(result).without) else ""
     cells = "columns" if result.data.filled is None else "measured cells"
+    other = "" if k == result.k or findings.runs_out(result, k) else ", not the number kept"
     return (
         f"Parallel analysis (permuted {cells}, 95th percentile){without} suggested "
-        f"{'at least ' if findings.runs_out(result, k) else ''}{findings.components(k)}."
+        f"{'at least ' if findings.runs_out(result, k) else ''}{findings.components(k)}{other}."
     )
 
 
@@ -130,6 +140,8 @@ def settings(result: Result) -> dict[str, str]:
         **comparison.as_chosen(result),
         "cluster_method": project.view.cluster_count and project.view.cluster_method,
         "rank_by": project.view.rank_by is not None and result.component_name(result.ranked),
+        "rotation": result.rotation,
+        "least_loading": has_scales(result) and f"{result.view.least_loading:g}",
         "flips": _flipped(result),
         "confidence": f"{100 * result.view.confidence:g}%",
     }

@@ -19,10 +19,10 @@ from pca_explorer.exports.command import command
 from pca_explorer.exports.templating import render
 from pca_explorer.figures import theme
 from pca_explorer.notice import count, listing
-from pca_explorer.topics import data, findings
+from pca_explorer.topics import data, findings, scale_words
 from pca_explorer.topics.catalogue import exported
 from pca_explorer.topics.glossary import explained, own_terms
-from pca_explorer.topics.section import SHARES, Chart, Listing, Section
+from pca_explorer.topics.section import SHARES, Chart, Listing, Section, printed
 from pca_explorer.topics.topic import Topic
 
 _MOST_ROWS = 30
@@ -55,6 +55,7 @@ def report_bytes(result: Result, progress: Progress | None = None) -> bytes:
         not_run=listing([topic.title for topic in topics if topic not in ready]),
         notices=result.notices,
         methods=methods.paragraph(result),
+        results=scale_words.results(result),
         settings=methods.settings(result),
         command=command(result),
         scripts=[
@@ -85,6 +86,9 @@ def _sections(
 
 def _table(one: Listing) -> _Table:
     whole: pd.DataFrame = one.frame()
+    if one.printed:
+        header, *cells = printed(whole)
+        return _Table(one.title, header, cells, whole.shape)
     shown = whole.iloc[: _MOST_NAMED if whole.index.name == "Row" else _MOST_ROWS, :_MOST_COLUMNS]
     rows = [
         [str(name), *map(_cell, shown.columns, cells)]

@@ -30,7 +30,7 @@ def new_rows_csv(result: Result, progress: Progress | None = None) -> bytes:
 
 def rows_csv(result: Result, rows: Indices) -> bytes:
     """Some analysed rows as they were read, with their scores."""
-    scores = result.model.project(result.data.values[result.points_of(rows)], result.k)
+    scores = result.solution.project(result.data.values[result.points_of(rows)], result.k)
     columns = [(name, cells_of(result.table, name, rows)) for name in result.table.roles]
     columns += derived(result.labels, rows)
     return csv_bytes([*columns, *zip(result.component_names(result.k), scores.T, strict=True)])
@@ -57,7 +57,7 @@ def derived(labels: Labels, rows: Indices | slice) -> list[Column]:
 
 def measures(result: Result, screening: Screening) -> list[Column]:
     """The scores, T² and Q. Q is empty when the kept components leave nothing."""
-    scores, q = result.model.project(screening.values, result.k), screening.distances.q
+    scores, q = result.solution.project(screening.values, result.k), screening.distances.q
     return [
         *zip(result.component_names(result.k), scores.T, strict=True),
         ("T2", screening.distances.t2),

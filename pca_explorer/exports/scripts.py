@@ -10,6 +10,7 @@ from pca_core import Progress
 from pca_core.base import Reals
 from pca_core.fitting import TIE
 from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.rotation import turn
 from pca_explorer.exports.archive import zip_bytes
 from pca_explorer.exports.command import PROJECT_FILE, command
 from pca_explorer.exports.project import project_bytes
@@ -20,12 +21,19 @@ from pca_explorer.tables.writing.csv import csv_bytes
 
 def script(result: Result, name: Literal["pca.py", "pca.R"]) -> str:
     """Columns are taken by position, so the only text of the user's here is component names."""
+
     # A JSON string is a string in both languages.
-    names = [json.dumps(each, ensure_ascii=False) for each in result.component_names(result.k)]
+    def names(of: Result) -> str:
+        return ", ".join(json.dumps(each, ensure_ascii=False) for each in of.component_names(of.k))
+
+    plain = result.unrotated
     return render(
         name,
-        names=", ".join(names),
-        flips=", ".join("-1" if index in result.flips else "1" for index in range(result.k)),
+        names=names(plain),
+        flips=", ".join("-1" if index in plain.flips else "1" for index in range(result.k)),
+        rotation=result.rotation,
+        rotated_names=names(result),
+        turn=[", ".join(map(repr, row)) for row in turn(result)[: result.rotated].tolist()],
         scaling=result.model.scaling,
         tie=TIE,
         estimated=result.data.filled is not None,

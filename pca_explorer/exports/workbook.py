@@ -31,6 +31,7 @@ from pca_explorer.tables.table import Text
 from pca_explorer.tables.writing import xlsx
 from pca_explorer.tables.writing.csv import Column, cells_of, csv_bytes, spread, text_cells
 from pca_explorer.tables.writing.xlsx import Sheet
+from pca_explorer.topics import scale_words
 from pca_explorer.topics.catalogue import TOPICS
 from pca_explorer.topics.topic import Topic, Worksheet
 
@@ -215,6 +216,8 @@ def _texts(columns: dict[str, list[str]]) -> Sheet:
 
 def _settings(result: Result) -> Sheet:
     settings = methods.settings(result) | {"Methods": methods.paragraph(result)}
+    if told := scale_words.results(result):
+        settings["Results"] = told
     return _texts({"Setting": [*settings], "Value": [*settings.values()]})
 
 

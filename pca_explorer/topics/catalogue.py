@@ -15,6 +15,7 @@ from pca_explorer.topics import (
 )
 from pca_explorer.topics.heatmap import CLUSTERED
 from pca_explorer.topics.kinds import PREPARATION
+from pca_explorer.topics.scales import SCALES
 from pca_explorer.topics.topic import Page, Topic
 
 TOPICS = [
@@ -26,12 +27,12 @@ TOPICS = [
     components.STABILITY,
     components.PAIRS,
     variables.LOADINGS,
+    SCALES,
     categories.CATEGORIES,
     variables.HEATMAP,
     variables.CIRCLE,
     variables.CONTRIBUTIONS,
     variables.CORRELATIONS,
-    variables.VARIMAX,
     comparison.COMPARISON,
     links.LINKS,
     clusters.CLUSTERS,

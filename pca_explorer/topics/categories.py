@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
+from pca_core.variables import contributions
 from pca_explorer.analysis.categories import (
     Centres,
     associations,
@@ -74,7 +75,9 @@ def _full_names(result: Result, found: Centres, shown: Indices) -> list[str]:
 
 def section(result: Result) -> Section:
     index, name = result.component, result.component_name(result.component)
-    explained = by_column(result, result.model.weights[:, index] ** 2)[result.data.numbers :]
+    explained = by_column(result, contributions(result.solution)[:, index] / 100)[
+        result.data.numbers :
+    ]
     best = result.data.categories[int(explained.argmax())].column
     found = centres(result, (index,))
     shown = _weightiest(found)

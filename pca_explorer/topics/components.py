@@ -92,7 +92,8 @@ def _scree(result: Result, parallel: ParallelAnalysis | None) -> Chart:
 
 
 def _close(result: Result) -> list[Notice]:
-    pairs = [f"PC{i + 1}/PC{i + 2}" for i in close_pairs(result.model) if i < result.k]
+    first = result.rotated - 1  # a rotation mixes the kept ones anyway
+    pairs = [f"PC{i + 1}/PC{i + 2}" for i in close_pairs(result.model) if first <= i < result.k]
     return [_too_close(pairs)] if pairs else []
 
 
@@ -147,7 +148,8 @@ def validation(found: CrossValidation) -> Section:
 
 
 def stability(result: Result, stable: Stability) -> Section:
-    found = stable.intervals
+    notes = ["These are the components before rotation."] if result.rotation else []
+    found, result = stable.intervals, result.unrotated
     index, name = result.component, result.component_name(result.component)
     share_low, share_high = found.share_low[:_MOST_BARS], found.share_high[:_MOST_BARS]
     shares = result.model.shares[: len(share_low)]
@@ -187,7 +189,7 @@ def stability(result: Result, stable: Stability) -> Section:
     return Section(
         f"In another sample, {name} would likely hold {percent(found.share_low[index])} "
         f"to {percent(found.share_high[index])} of the variation.",
-        [detail],
+        [detail, *notes],
         charts=[
             Chart(
                 "share-intervals",
@@ -270,7 +272,7 @@ STABILITY = Topic(
     lambda result, _: stability(result, bootstrap_job(result).run()),
     page="components",
     jobs=lambda result: [bootstrap_job(result)],
-    sheets=_stability_sheets,
+    sheets=lambda result: _stability_sheets(result.unrotated),
 )
 PAIRS = Topic("All pairs", pairs, page="components", exported=False)
 VALIDATION = Topic(

@@ -71,7 +71,7 @@ def scores(result: Result, focus: Focus) -> Chart:
 def _loading_arrows(result: Result, rows: Cloud) -> tuple[list[Trace], str]:
     if not result.view.arrows or result.components < 2 or not result.data.numbers:
         return [], ""
-    loadings = result.model.loadings[: result.data.numbers, result.axes]
+    loadings = result.solution.loadings[: result.data.numbers, result.axes]
     shown = worth_naming(result, loadings, result.view.arrows)
     # As long as fits among the points, in the direction that each arrow takes.
     sides = np.maximum(np.abs(rows.bounds), 0.6 * np.abs(rows.bounds).max(axis=1, keepdims=True))
@@ -96,7 +96,7 @@ def _new_rows(result: Result, focus: Focus) -> tuple[list[Trace], str]:
         return [], ""
     drawn = new.drawn(focus.most_points)
     places = np.zeros((len(drawn), max(2, len(result.axes))))
-    places[:, : len(result.axes)] = result.model.scores(new.values[drawn], result.axes)
+    places[:, : len(result.axes)] = result.solution.scores(new.values[drawn], result.axes)
     return [
         new_points(places, new.names(drawn), new.estimates[drawn], result.project.style)
     ], captions.new_rows(new, drawn)
@@ -131,9 +131,9 @@ def _about_outlines(result: Result, shapes: Mapping[int, Outline]) -> str:
 
 def variance(result: Result) -> Chart:
     shares = result.model.shares[: max(20, result.k + 5)]
-    rest = result.components - len(shares)
+    rest, when = result.components - len(shares), " before rotation" if result.rotation else ""
     caption = captions.join(
-        "Bars are each component's share of the variation; the line adds them up.",
+        f"Bars are each component's share of the variation{when}; the line adds them up.",
         f"Eigenvalues: {', '.join(map(findings.number, result.model.eigenvalues[:6]))}"
         + ("." if result.components <= 6 else ", …"),
         f"(The first {len(shares)} of {result.components:,} are drawn.)" if rest else "",
@@ -144,6 +144,7 @@ def variance(result: Result) -> Chart:
 
 
 def original(result: Result, focus: Focus) -> Section:
+    result = result.unrotated
     shown, model = list(result.shown_variables), result.model
     rows = cloud(result, variable_space(result, shown), focus)
     count = min(result.components, max(len(shown), min(result.k, 4)))

@@ -8,6 +8,7 @@ from pca_explorer.analysis.categories import by_column
 from pca_explorer.analysis.kinds import spectrum_regions
 from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.rotation import driver
 from pca_explorer.analysis.variables import drivers
 from pca_explorer.arrays import Floats
 from pca_explorer.notice import Notice, Remedy, listing, percent, shorten
@@ -93,15 +94,21 @@ def _way(result: Result, column: int, loadings: Floats) -> str:
 
 
 def meaning(result: Result, component: int) -> str:
-    share = percent(result.model.shares[component])
-    parts = made_of(result, result.model.weights[:, component])
-    if driver := result.fitted.extremes.drivers.get(component):
-        parts = f"is mostly one row, {shorten(result.row_names(np.array(driver[:1]))[0])}"
+    share = percent(result.solution.shares[component])
+    parts = made_of(result, result.solution.loadings[:, component])
+    if (point := driver(result, component)) is not None:
+        parts = f"is mostly one row, {shorten(result.row_names(np.array([point]))[0])}"
     return f"{result.component_name(component)} ({share}) {parts}."
 
 
 def meanings(result: Result, most: int = 3) -> list[str]:
-    return [meaning(result, component) for component in range(min(result.k, most))]
+    told = [meaning(result, index) for index in range(min(result.k, most))]
+    return [*told, rotation(result)] if result.rotation else told
+
+
+def rotation(result: Result) -> str:
+    start = f"The components are rotated by {result.rotation}"
+    return start + (", so their shares overlap and do not add up." if result.oblique else ".")
 
 
 def runs_out(result: Result, k: int) -> bool:

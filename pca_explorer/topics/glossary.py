@@ -58,6 +58,10 @@ TERMS = {
     "varimax": (
         "A rotation of the kept components that makes each loading nearer to large or to zero."
     ),
+    "promax": "A rotation like varimax, but the components may correlate.",
+    "oblimin": "A rotation like varimax, but the components may correlate.",
+    "communality": "The part of a variable that the kept components hold together.",
+    "Cronbach's alpha": "How well some items agree, up to 1. From 0.7, they are commonly added up.",
     "FAMD": "Factor analysis of mixed data: a PCA in which categories count alongside numbers.",
     "MCA": "Multiple correspondence analysis: a PCA of categories.",
     "supplementary": "Shown for comparison, without any influence on the components.",

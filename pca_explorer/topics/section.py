@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import isnan
 
 import pandas as pd
 
@@ -31,6 +32,19 @@ class Listing:
 
     title: str
     frame: Callable[[], pd.DataFrame]
+    printed: bool = False  # whole and open, to two decimals, as in a journal
+
+
+def printed(frame: pd.DataFrame) -> list[list[str]]:
+    """Its header and its rows."""
+
+    def cell(value: object) -> str:
+        if not isinstance(value, float):
+            return str(value)
+        return "" if isnan(value) else f"{value:z,.2f}".replace("-", "−")
+
+    rows = [[*map(cell, row)] for row in frame.itertuples(name=None)]
+    return [[str(frame.index.name), *frame.columns], *rows]
 
 
 @dataclass(frozen=True)

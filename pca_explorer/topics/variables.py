@@ -10,10 +10,10 @@ from pca_core.variables import contributions, correlations, cos2
 from pca_explorer.analysis import frames
 from pca_explorer.analysis.associations import supplementary
 from pca_explorer.analysis.categories import by_column, column_names, shown_by
-from pca_explorer.analysis.cloud import Focus, Space, cloud, score_titles
+from pca_explorer.analysis.cloud import score_titles
 from pca_explorer.analysis.norm import norm, norm_jobs
 from pca_explorer.analysis.result import Result
-from pca_explorer.analysis.rotation import rotated_names, rotation, rotation_job, turned_scores
+from pca_explorer.analysis.rotation import in_plane
 from pca_explorer.analysis.variables import (
     beyond_chance,
     correlations_among,
@@ -25,7 +25,6 @@ from pca_explorer.analysis.variables import (
 )
 from pca_explorer.arrays import Floats, Indices, largest
 from pca_explorer.figures import charts, marks, theme
-from pca_explorer.figures.scatter import scatter
 from pca_explorer.notice import Notice, listing, percent, shorten
 from pca_explorer.topics import captions, categories, findings
 from pca_explorer.topics.section import Chart, Listing, Section
@@ -35,9 +34,7 @@ _MOST_BARS = 20
 _MOST_ROWS = 40
 _MOST_COLUMNS = 10
 _MOST_IN_SPECTRUM = 20_000
-_LISTED_ROWS = 1000
 _MOST_CORRELATED = 100  # in the workbook, where all pairs of a wide table would outweigh the data
-_ONE_COMPONENT = "Varimax turns two or more components, and only one is kept. Raise k."
 
 
 def _which(result: Result, shown: Indices, total: int = 0) -> str:
@@ -56,6 +53,10 @@ def _which_named(result: Result, shown: Indices) -> str:
 
 
 def _about_loadings(result: Result) -> str:
+    if result.oblique:
+        return "A loading is a variable's tie to a component, with the others held still."
+    if result.rotation and result.scaling != "standard":
+        return "A loading is a variable's change over one standard deviation of the component."
     if result.data.categories:
         return captions.join(
             "A number's loading is its correlation with the component."
@@ -71,7 +72,7 @@ def _about_loadings(result: Result) -> str:
 def loadings(result: Result) -> Section:
     name, values = (
         result.component_name(result.component),
-        result.model.loadings[:, result.component],
+        result.solution.loadings[:, result.component],
     )
     if (positions := positions_in_spectrum(result)) is not None:
         shown = np.sort(largest(np.abs(values), _MOST_IN_SPECTRUM))
@@ -89,8 +90,8 @@ def loadings(result: Result) -> Section:
         findings.meaning(result, result.component),
         charts=[Chart("loadings", f"Loadings on {name}", figure, caption)],
         listings=[
-            Listing("Loadings", lambda: frames.by_variable(result, result.model.loadings)),
-            Listing("Weights", lambda: frames.by_variable(result, result.model.weights)),
+            Listing("Loadings", lambda: frames.by_variable(result, result.solution.loadings)),
+            Listing("Weights", lambda: frames.by_variable(result, result.solution.weights)),
         ],
     )
 
@@ -116,7 +117,7 @@ def _loading_map(result: Result, key: str, title: str, values: Floats, names: li
 
 
 def heatmap(result: Result) -> Section:
-    values, names = result.model.loadings[:, : result.k], result.component_names(result.k)
+    values, names = result.solution.loadings[:, : result.k], result.component_names(result.k)
     chart = _loading_map(result, "loading-map", "Loadings of the kept components", values, names)
     return Section(
         "Variables that share a strong colour in a column move together.", charts=[chart]
@@ -127,7 +128,7 @@ def circle(result: Result) -> Section:
     if result.components < 2:
         return Section("There is only one component, and the circle needs two.")
     axes = result.axes[:2]
-    tips = correlations(result.model)[:, axes]
+    tips = correlations(result.solution)[:, axes]
     shown = worth_naming(result, tips, 30)
     arrows = marks.arrows(np.zeros(2), tips[shown], result.short_names(shown))
     if extra := supplementary(result, axes):
@@ -137,22 +138,23 @@ def circle(result: Result) -> Section:
         "Each arrow is a variable's correlation with the two components. Near the rim it is well "
         "shown here; two long arrows that point the same way are correlated.",
         "A category's arrow is the correlation with being in it." if result.data.categories else "",
+        "Correlated axes distort the angles, and an arrow may pass the rim." * result.oblique,
         "Dotted arrows are supplementary: columns that took no part in the fit." if extra else "",
         _which_named(result, shown),
     )
     chart = Chart(
         "circle", "Correlation circle", charts.circle(arrows, score_titles(result, axes)), caption
     )
-    best = column_names(result, drivers(np.sqrt(shown_by(result, (tips**2).sum(axis=1))), 3))
+    best = column_names(result, drivers(np.sqrt(shown_by(result, in_plane(result, axes))), 3))
     return Section(f"This plane shows {listing(best)} best.", charts=[chart])
 
 
 def _contributions(result: Result) -> Floats:
-    return by_column(result, contributions(result.model))
+    return by_column(result, contributions(result.solution))
 
 
 def _cos2(result: Result) -> Floats:
-    return shown_by(result, cos2(result.model))
+    return shown_by(result, cos2(result.solution))
 
 
 def _column_frame(result: Result, values: Floats) -> pd.DataFrame:
@@ -195,6 +197,7 @@ def shares(result: Result) -> Section:
                 quality_bars,
                 captions.join(
                     "How much of each variable the component shows.",
+                    "Correlated components show some of the same." * result.oblique,
                     _which(result, best, len(parts)),
                 ),
             ),
@@ -245,46 +248,6 @@ def correlation(result: Result) -> Section:
     return Section(answer, findings.suitability(result, adequacy), charts=[chart], listings=[table])
 
 
-def rotated(result: Result, focus: Focus) -> Section:
-    if result.k < 2:
-        return Section(_ONE_COMPONENT)
-    turned, names = rotation(result), rotated_names(result)
-    scores = turned_scores(result)
-    titles = [f"{name} ({share:.1%})" for name, share in zip(names, turned.shares, strict=True)]
-    rows = cloud(
-        result, Space(f"rotated {result.k} {result.flips}", list(scores.T[:2]), titles[:2]), focus
-    )
-    plot = scatter(rows, result.project.style, units=np.ones(2), labelled=result.point_labels)
-    listed = np.arange(min(result.rows, _LISTED_ROWS))
-    return Section(
-        f"Varimax turns the {findings.components(result.k)} to bring each variable as near to "
-        "one of them as it can.",
-        [
-            f"{title} {findings.made_of(result, column)}."
-            for title, column in zip(titles[:6], turned.loadings.T, strict=False)
-        ],
-        charts=[
-            _loading_map(result, "rotated-loadings", "Rotated loadings", turned.loadings, names),
-            Chart(
-                "rotated-scores",
-                "Rotated scores",
-                plot,
-                captions.join(
-                    captions.points(rows), "The axes are the first two rotated components."
-                ),
-            ),
-        ],
-        listings=[
-            Listing("Rotated loadings", lambda: frames.by_variable(result, turned.loadings, names)),
-            Listing(
-                "Rotated scores"
-                + ("" if len(listed) == result.rows else f" (first {len(listed):,} rows)"),
-                lambda: frames.by_row(result, listed, scores[listed], names),
-            ),
-        ],
-    )
-
-
 def _sheet(result: Result, name: str, values: Callable[[], Floats]) -> Worksheet:
     return Worksheet(
         name, len(result.variables), result.k + 1, lambda: frames.by_variable(result, values())
@@ -293,8 +256,8 @@ def _sheet(result: Result, name: str, values: Callable[[], Floats]) -> Worksheet
 
 def _loading_sheets(result: Result) -> list[Worksheet]:
     return [
-        _sheet(result, "Weights", lambda: result.model.weights),
-        _sheet(result, "Loadings", lambda: result.model.loadings),
+        _sheet(result, "Weights", lambda: result.solution.weights),
+        _sheet(result, "Loadings", lambda: result.solution.loadings),
     ]
 
 
@@ -329,15 +292,6 @@ def _correlation_sheets(result: Result) -> list[Worksheet]:
     return [Worksheet("Correlations", side, side + 1, matrix), Worksheet("KMO", total + 1, 2, kmo)]
 
 
-def _rotated_sheets(result: Result) -> list[Worksheet]:
-    def frame() -> pd.DataFrame:
-        if result.k < 2:
-            raise DataError(_ONE_COMPONENT)
-        return frames.by_variable(result, rotation(result).loadings, rotated_names(result))
-
-    return [Worksheet("Varimax loadings", len(result.variables), result.k + 1, frame)]
-
-
 LOADINGS = Topic(
     "Loadings", lambda result, _: loadings(result), page="variables", sheets=_loading_sheets
 )
@@ -354,11 +308,4 @@ CORRELATIONS = Topic(
     page="variables",
     jobs=norm_jobs,
     sheets=_correlation_sheets,
-)
-VARIMAX = Topic(
-    "Varimax",
-    rotated,
-    page="variables",
-    jobs=lambda result: [rotation_job(result)],
-    sheets=_rotated_sheets,
 )

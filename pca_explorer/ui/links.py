@@ -21,6 +21,8 @@ _LONGEST_VALUE = 2000  # servers refuse very long addresses
 
 def workspace_from(address: Mapping[str, str]) -> Workspace:
     rest, bad = _public(address), list[str]()
+    if rest.get("variables_tab") == "Varimax":  # once a tab, and now a choice
+        rest |= {"variables_tab": "Scales", "rotation": "varimax"}
     key = rest.pop("data", FIRST)
     if key not in SAMPLES:
         key, bad = FIRST, ["data"]

@@ -138,6 +138,8 @@ def component(result: Result, editable: bool = False) -> None:
                     lambda _: tuple(sorted({*result.flips} ^ {index})),
                 ),
             )
+            if result.components > 1:
+                st.selectbox(**declared("rotation"), width=130)
 
 
 def row(result: Result) -> None:

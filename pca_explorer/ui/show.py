@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from html import escape
 from typing import Any
 
 import pandas as pd
@@ -11,7 +12,7 @@ import streamlit as st
 from pca_explorer.analysis.cloud import Focus
 from pca_explorer.notice import Notice, count
 from pca_explorer.short_names import short_names
-from pca_explorer.topics.section import SHARES, Chart, Listing, Section
+from pca_explorer.topics.section import SHARES, Chart, Listing, Section, printed
 from pca_explorer.ui.chart import show_chart
 from pca_explorer.ui.workspace import as_html, workspace
 
@@ -84,8 +85,25 @@ def table(frame: pd.DataFrame, **more: Any) -> Any:
     return st.dataframe(frame, column_config=formats, placeholder="", **more)
 
 
+def _printed(one: Listing) -> None:
+    """Plain HTML, which can be selected and pasted into a document as a table."""
+    header, *rows = ([*map(escape, row)] for row in printed(one.frame()))
+    head = "".join(f'<th scope="col">{cell}</th>' for cell in header)
+    body = "".join(
+        f'<tr><th scope="row">{name}</th><td>{"</td><td>".join(cells)}</td></tr>'
+        for name, *cells in rows
+    )
+    st.html(
+        f'<div class="pca-text pca-printed"><table><caption>{as_html(one.title)}</caption>'
+        f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
+    )
+
+
 def listings(several: Sequence[Listing], key: str = "") -> None:
     for one in several:
+        if one.printed:
+            _printed(one)
+            continue
         fold = st.expander(one.title, key=f"listing {key} {one.title}", on_change="rerun")
         if fold.open:
             with fold:

@@ -14,7 +14,6 @@ from numpy.testing import assert_allclose
 from pca_core import DataError, fit
 from pca_explorer import stoppable
 from pca_explorer.analysis.jobs import bootstrap_job, parallel_job, validation_job
-from pca_explorer.analysis.rotation import rotation_job
 from pca_explorer.analysis.run import run
 from pca_explorer.choices import Project, ReadOptions, Source
 from pca_explorer.exports.workbook import workbook_bytes
@@ -39,19 +38,19 @@ def stop(_):
 def test_large_work_gives_the_same_answers_from_another_process(monkeypatch):
     frame = animals().mask(np.eye(60, 7, 1, bool) & (np.arange(7) < 5))
     here = analysed(frame, missing="estimate", flips=(0,))
-    expected = [parallel_job(here).run().k, rotation_job(here).run().loadings]
+    expected = [parallel_job(here).run().k, here.fitted.rotation(2, "oblimin").loadings]
     started = []
     monkeypatch.setattr(stoppable, "_QUICK", 0)
     monkeypatch.setattr(stoppable, "in_process", lambda *a: started.append(a) or in_process(*a))
     there = analysed(frame, missing="estimate", flips=(0,))
     assert_allclose(there.model.eigenvalues, reference(here.data.values)[0].explained_variance_)
-    jobs = [job(there) for job in (parallel_job, rotation_job, validation_job, bootstrap_job)]
-    assert [job.if_ready() for job in jobs] == [None] * 4
+    jobs = [job(there) for job in (parallel_job, validation_job, bootstrap_job)]
+    assert [job.if_ready() for job in jobs] == [None] * 3
     started.clear()
     found = [job.run() for job in [*jobs, check.job(there)]]
+    assert_allclose(there.fitted.rotation(2, "oblimin").loadings, expected[1])
     assert len(started) == 5 and jobs[0].if_ready().k == expected[0]
-    assert_allclose(found[1].loadings, expected[1])
-    assert "the same answer" in check.against_scikit_learn(there, found[4])[0].answer
+    assert "the same answer" in check.against_scikit_learn(there, found[3])[0].answer
 
 
 def test_small_and_tall_tables_start_no_process():
@@ -116,11 +115,12 @@ def test_the_search_for_leading_components_reports_its_progress(shape):
     assert len(set(seen)) > 2 and seen == sorted(seen) and 0 <= seen[0] < seen[-1] <= 1
 
 
-def test_varimax_can_be_stopped_and_started_again():
-    job = rotation_job(analysed(animals(), k=3))
+def test_a_rotation_can_be_stopped_and_started_again():
+    before = analysed(animals(), k=3)
+    project = before.project.changed({"rotation": "oblimin"})
     with pytest.raises(Stop):
-        job.run(stop)
-    assert not job.done and job.run().loadings.shape == (4, 3)
+        run(project, before, stop)
+    assert run(project, before).component_names(4) == ["RC1", "RC2", "RC3", "PC4"]
 
 
 def test_a_workbook_that_takes_too_long_is_not_called_damaged(monkeypatch):

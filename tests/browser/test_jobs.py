@@ -43,8 +43,9 @@ def test_a_questionnaire_to_a_recommended_k_and_rotated_loadings(app):
     app.go("Components")
     app.click("Use k = 3")
     app.go("Variables")
-    app.click("Varimax", "tab")
-    loadings = np.abs(app.traces("rotated-loadings")[0]["z"])
+    app.click("Rotate three components")
+    app.click("Heatmap", "tab")
+    loadings = np.abs(app.traces("loading-map")[0]["z"])
     assert (loadings > 0.7).sum(axis=0).tolist() == [4, 4, 4]
     assert np.sort(loadings)[:, :2].max() < 0.25
 

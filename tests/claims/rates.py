@@ -2,7 +2,10 @@
 
 from collections import defaultdict
 
-from tests.claims import ranking  # noqa: F401 (adds its claims)
+from tests.claims import (
+    ranking,  # noqa: F401 (adds its claims)
+    scales,  # noqa: F401, which adds its claims
+)
 from tests.claims.claims import CLAIMS
 from tests.claims.planted import Trial
 

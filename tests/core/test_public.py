@@ -98,6 +98,7 @@ ARGUMENTS = {
     "length": (1, [("2", "length"), (np.inf, "length")]),
     "scaling": ("none", [("unit", "scaling"), (None, "scaling"), (X, "scaling")]),
     "kind": ("mean", [("circle", "kind"), (None, "kind")]),
+    "method": ("oblimin", [("quartimax", "method"), (None, "method"), (X, "method")]),
     "progress": (None, [(1, "progress")]),
     "rotation": (varimax(MODEL, 2), [(np.eye(2), "Rotation")]),
     "distances": (FOUND, BAD_DISTANCES),

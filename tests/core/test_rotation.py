@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.datasets import load_iris
 
 from pca_core import fit
-from pca_core.rotation import rotated_scores, varimax
+from pca_core.rotation import rotate, rotated_scores, varimax
 
 
 def criterion(loadings):
@@ -36,3 +37,27 @@ def test_a_constant_does_not_steer_the_rotation(factor_table):
     X = factor_table(50, 6)
     padded = varimax(fit(np.insert(X, 6, 1, axis=1)), 3).loadings
     assert_allclose(padded[:6], varimax(fit(X), 3).loadings, atol=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("method", "pattern", "between"),
+    [  # R: promax and GPArotation::oblimin, on loadings divided by their rows' lengths
+        (
+            "promax",
+            [[1.00777, 0.01685, 0.93217, 0.92791], [0.21629, 1.00073, -0.15292, -0.10594]],
+            -0.320629,
+        ),
+        (
+            "oblimin",
+            [[0.99404, -0.0257, 0.93445, 0.92822], [0.19705, 0.9883, -0.16642, -0.11994]],
+            -0.266332,
+        ),
+    ],
+)
+def test_oblique_rotations_of_the_irises(method, pattern, between):
+    X = load_iris().data
+    rotation = rotate(model := fit(X), 2, method)
+    assert_allclose(rotation.loadings.T, pattern, atol=2e-5)
+    scores = rotated_scores(model, rotation, model.project(X))
+    assert_allclose([rotation.correlations[0, 1], np.cov(scores.T)[0, 1]], between, atol=2e-5)
+    assert_allclose(rotation.shares, (np.corrcoef(X.T, scores.T)[:4, 4:] ** 2).mean(axis=0))

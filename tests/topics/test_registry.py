@@ -13,7 +13,6 @@ from pca_explorer import stoppable
 from pca_explorer.analysis import jobs, norm
 from pca_explorer.analysis.cache import job
 from pca_explorer.analysis.cloud import SCREEN_POINTS
-from pca_explorer.analysis.rotation import rotation_job
 from pca_explorer.analysis.selection import differences
 from pca_explorer.exports.catalogue import exports
 from pca_explorer.exports.report import report_bytes
@@ -108,10 +107,10 @@ def test_the_report_says_when_no_group_goes_with_a_component():
 
 def test_a_rotation_outlasts_many_selections():
     result = analysed(animals())
-    rotation_job(result).run()
+    found = result.fitted.rotation(2, "varimax")
     for row in range(50):
         differences(result, np.array([row, row + 1]))
-    assert rotation_job(result).done
+    assert result.fitted.rotation(2, "varimax") is found
 
 
 def unseen(rows):

@@ -51,7 +51,7 @@ TABS = {
     "components": ("components_tab", ["Stability", "All pairs", "Cross-validation"]),
     "variables": (
         "variables_tab",
-        ["Heatmap", "Correlation circle", "Contributions", "Correlations", "Varimax"],
+        ["Heatmap", "Correlation circle", "Contributions", "Correlations"],
     ),
 }
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pca_explorer.choices import Source
-from pca_explorer.tables.samples import simulated
+from pca_explorer.tables.samples import questionnaire, simulated
 from pca_explorer.tables.samples.towns import towns
 from pca_explorer.tables.table import Text
 from pca_explorer.tables.writing.csv import csv_bytes
@@ -114,6 +114,13 @@ EXAMPLES = {
         _SIMULATED,
         towns,
         {"roles": {"planted wellbeing": "ignored"}, "missing": "estimate"},
+    ),
+    "survey": Example(
+        "Simulated staff survey",
+        "Rotate the components on the Variables page: the 18 ratings fall into four scales, with "
+        "one item on two of them and one on none.",
+        _SIMULATED,
+        questionnaire.survey,
     ),
     "four-points": Example(
         "Worked example: four points",

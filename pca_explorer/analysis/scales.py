@@ -1,0 +1,115 @@
+"""Which variables belong to which component, and how well they would add up to a scale."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_core.incomplete import measured_correlations
+from pca_core.reliability import alphas
+from pca_core.variables import correlation_matrix, cos2, standard_loadings, variances
+from pca_explorer.analysis.cache import cached
+from pca_explorer.analysis.jobs import parallel_job
+from pca_explorer.analysis.norm import norm
+from pca_explorer.analysis.result import Result
+from pca_explorer.arrays import Floats, Indices, Mask, spread_out
+
+_MOST_ITEMS = 500
+_SAMPLED_ROWS = 200
+_MOST_STEPS, _FEWEST_RATINGS, _MOSTLY = 10, 4, 0.75
+
+
+@dataclass(frozen=True, eq=False)
+class Sorting:
+    loadings: Floats  # (variables, k), in each variable's standard deviations
+    large: Mask  # (variables, k)
+    home: Indices  # the component with each variable's largest loading; k if none is large
+    order: Indices  # by home, and then by that loading
+    communalities: Floats
+
+    @property
+    def crossing(self) -> Indices:
+        return np.flatnonzero(self.large.sum(axis=1) > 1)
+
+    @property
+    def homeless(self) -> Indices:
+        return np.flatnonzero(~self.large.any(axis=1))
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    component: int
+    items: Indices  # the strongest first
+    reversed: Mask  # by item: it falls as the component rises
+    standardized: bool  # for want of a common unit
+    alpha: float  # NaN for fewer than two items
+    without: Floats  # by item
+
+
+def has_items(result: Result) -> bool:
+    """Categories, wavelengths, genes and the like are not added up to scales."""
+    data = result.data
+    return data.kind == "plain" and not data.categories and len(data.variables) <= _MOST_ITEMS
+
+
+@cached()
+def ratings(result: Result) -> Mask:
+    """(variables,): the ones that hold a few small whole numbers, as answers on a scale do."""
+    data, found = result.data, np.zeros(len(result.variables), bool)
+    if not has_items(result):
+        return found
+    points = spread_out(result.rows, _SAMPLED_ROWS)
+    values = data.values[points]
+    if data.filled is not None:
+        values = np.where(data.filled[points], np.nan, values)
+    odd = (np.abs(values - np.rint(values)) > 0) | (np.abs(values) > _MOST_STEPS)
+    return np.logical_not(odd.any(axis=0))
+
+
+def is_questionnaire(result: Result) -> bool:
+    found = ratings(result)
+    return bool(found.sum() >= max(_FEWEST_RATINGS, _MOSTLY * len(found)))
+
+
+def has_scales(result: Result) -> bool:
+    return result.view.rotation != "none" or is_questionnaire(result)
+
+
+def suggested_k(result: Result) -> int | None:
+    """By the table's size, not by what has been run, so that an analysis has one text."""
+    return job.run().k if (job := parallel_job(result)).quick else None
+
+
+@cached("k", "flips", "view.least_loading")
+def sorting(result: Result) -> Sorting:
+    loadings = standard_loadings(result.solution.leading(result.k))
+    size = np.abs(loadings)
+    large = size >= result.view.least_loading
+    home = np.where(large.any(axis=1), size.argmax(axis=1), result.k)
+    order = np.lexsort((-size.max(axis=1), home))
+    return Sorting(loadings, large, home, order, cos2(result.model.leading(result.k)).sum(axis=1))
+
+
+@cached("k", "flips", "view.least_loading")
+def scales(result: Result) -> list[Scale]:
+    """One for each kept component, if the variables can be items."""
+    if not has_items(result):
+        return []
+    found, (correlations, deviations), made = sorting(result), _moments(result), []
+    for component in range(result.k):
+        items = found.order[found.home[found.order] == component]
+        falls = found.loadings[items, component] < 0
+        standardized = not ratings(result)[items].all()
+        units = np.where(falls, -1, 1) * (1 if standardized else deviations[items])
+        alpha, without = alphas(correlations[np.ix_(items, items)] * np.outer(units, units))
+        made.append(Scale(component, items, falls, standardized, alpha, without))
+    return made
+
+
+@cached()
+def _moments(result: Result) -> tuple[Floats, Floats]:
+    """Correlations and standard deviations, to which estimates and wild rows add nothing."""
+    usual = norm(result)
+    if usual.filled is None:
+        return correlation_matrix(usual.values), usual.model.deviations
+    deviations = np.sqrt(variances(np.where(usual.filled, np.nan, usual.values)))
+    return measured_correlations(usual.values, usual.filled), deviations

@@ -1,0 +1,232 @@
+"""What is said of a rotation and its scales: on the page, in a paper and on the command line."""
+
+from typing import Any
+
+import numpy as np
+
+from pca_explorer.analysis.norm import norm
+from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.rotation import component_correlations, driver
+from pca_explorer.analysis.scales import (
+    Scale,
+    has_scales,
+    is_questionnaire,
+    scales,
+    sorting,
+    suggested_k,
+)
+from pca_explorer.analysis.variables import suitability
+from pca_explorer.arrays import Indices
+from pca_explorer.notice import Notice, Remedy, count, listing
+from pca_explorer.topics import captions, findings
+
+ENOUGH = 0.7  # alpha, by convention
+_WORTH_DROPPING = 0.02  # of alpha
+_LOW_KMO = 0.5
+_NAMED, _MOST_TOLD = 12, 12
+_ROTATIONS = {
+    "varimax": "varimax, which keeps them uncorrelated",
+    "promax": "promax (power 4), which lets them correlate",
+    "oblimin": "direct oblimin (δ = 0), which lets them correlate",
+}
+CHOSEN_HERE = (
+    "A reversed item falls as its component rises; Flip swaps which those are. The items were "
+    "sorted on these same rows, so alpha may be lower in another sample."
+)
+NOT_FACTORS = (
+    "This is principal component analysis, not common factor analysis: it does not set each "
+    "variable's own variance aside, so loadings tend to be larger."
+)
+
+
+def _names(result: Result, variables: Indices, most: int = _NAMED) -> str:
+    return listing(result.short_names(variables[: most + 20]), most, len(variables))
+
+
+def _noun(result: Result) -> str:
+    return "item" if is_questionnaire(result) else "variable"
+
+
+def reliable(result: Result) -> list[Scale]:
+    """Items that are picked for going together agree even in noise, so alpha alone will not do."""
+    found = [each for each in scales(result) if round(each.alpha, 2) >= ENOUGH]
+    found = [each for each in found if driver(result, each.component) is None]
+    return [] if suggested_k(result) == 0 else found
+
+
+def answer(result: Result) -> str:
+    if suggested_k(result) == 0:
+        return "No component stands out from shuffled data, so any scale here may be chance."
+    if not scales(result):
+        single = np.count_nonzero(sorting(result).large.sum(axis=1) == 1)
+        return f"{single:,} of {len(result.variables):,} variables load on exactly one component."
+    good, noun = len(reliable(result)), _noun(result)
+    scale = f"a scale with a Cronbach's alpha of {ENOUGH} or more"
+    if result.k == 1:
+        return f"The {noun}s of {result.component_name(0)} {'' if good else 'do not '}make {scale}."
+    which = "each" if good == result.k else str(good or "none")
+    return f"In {which} of the {findings.components(result.k)}, the {noun}s make {scale}."
+
+
+def about_scale(result: Result, scale: Scale) -> str:
+    name, noun = result.component_name(scale.component), _noun(result)
+    if not len(scale.items):
+        return f"{name} has no {noun} of its own."
+    start = f"{name} has {_names(result, scale.items)}"
+    if scale.reversed.any():
+        start += f" ({_names(result, scale.items[scale.reversed])} reversed)"
+    if np.isnan(scale.alpha):
+        return f"{start}{' alone' * (len(scale.items) == 1)}, and so no alpha."
+    gains, better = np.nan_to_num(scale.without - scale.alpha), ""
+    if gains.max() >= _WORTH_DROPPING:
+        (item,) = result.short_names([scale.items[gains.argmax()]])
+        better = f", or {scale.without[gains.argmax()]:.2f} without {listing([item])}"
+    return f"{start}: {'standardized ' * scale.standardized}α = {scale.alpha:.2f}{better}."
+
+
+def about_scales(result: Result) -> list[str]:
+    return [about_scale(result, each) for each in scales(result)[:_MOST_TOLD]]
+
+
+def about_items(result: Result) -> list[str]:
+    """Those that load on two components or on none, or have too little in common with the rest."""
+    found, least, told = sorting(result), result.view.least_loading, []
+    for items, where in (
+        (found.crossing, "more than one component"),
+        (found.homeless, "no component"),
+    ):
+        if len(items) and least:
+            verb = "loads" if len(items) == 1 else "load"
+            told.append(f"{_names(result, items)} {verb} {least:g} or more on {where}.")
+    adequacy = suitability(result)
+    if not isinstance(adequacy, Notice) and len(
+        low := np.flatnonzero(adequacy.kmo_by_variable.round(2) < _LOW_KMO)
+    ):
+        told.append(f"KMO is under {_LOW_KMO} for {_names(result, low)}.")
+    return told
+
+
+def about_correlations(result: Result) -> str:
+    if not result.oblique:
+        return ""
+    pairs = np.triu(component_correlations(result), 1)
+    first, second = divmod(int(np.abs(pairs).argmax()), result.k)
+    names = listing([result.component_name(index) for index in sorted({first, max(second, 1)})])
+    start = "The correlation" if result.k == 2 else "The strongest correlation"
+    return f"{start} of components, between {names}, is {pairs[first, second]:z.2f}."
+
+
+def unturned(result: Result) -> list[Notice]:
+    if result.rotation or result.view.rotation == "none":
+        return []
+    message = "Nothing is rotated, because a rotation needs two components or more."
+    more = (Remedy("Keep two", {"k": 2}),) if result.components > 1 else ()
+    return [Notice("nothing-rotated", "warning", message, more)]
+
+
+def other_k(result: Result) -> list[Notice]:
+    if (k := suggested_k(result)) is None or k in (0, result.k):
+        return []
+    message = (
+        f"Parallel analysis suggests {findings.components(k)}, not {result.k}. Another k gives "
+        "other scales."
+    )
+    return [Notice("other-k", "warning", message, (Remedy(f"Use k = {k}", {"k": k}),))]
+
+
+def offer(result: Result) -> list[Notice]:
+    if result.view.rotation != "none" or not is_questionnaire(result):
+        return unturned(result)
+    if (k := suggested_k(result)) is not None and k < 2:
+        return []
+    k = max(2, result.k if result.view.k else k or 2)
+    message = (
+        "These look like ratings. To sort the items into scales, rotate the components: as they "
+        "stand, each tends to mix several."
+    )
+    remedy = Remedy(f"Rotate {findings.components(k)}", {"rotation": "oblimin", "k": k})
+    return [Notice("rotation-offered", "routine", message, (remedy,))]
+
+
+def methods(result: Result) -> str:
+    if not has_scales(result):
+        return ""
+    told = []
+    if result.rotation:
+        told.append(
+            f"The kept components were rotated by {_ROTATIONS[result.rotation]}, with Kaiser "
+            f"normalization{'; loadings are the pattern' * result.oblique}, and scores have "
+            "variance 1."
+        )
+    if found := scales(result):
+        noun, without = _noun(result), norm(result).without
+        told += [
+            f"Each {noun} was assigned to the component of its largest "
+            f"{'standardized ' * (result.scaling != 'standard')}loading, if that was at least "
+            f"{result.view.least_loading:g} in size.",
+            f"Cronbach's alpha was computed for each component's {noun}s, reversing those with a "
+            "negative loading"
+            + (", standardized unless all were ratings" * any(each.standardized for each in found))
+            + (", from the measured cells, pair by pair" * (result.data.filled is not None))
+            + (f", without {without}." if without else "."),
+        ]
+    return captions.join(*told, NOT_FACTORS)
+
+
+def results(result: Result) -> str:
+    """A paragraph for a paper."""
+    if not has_scales(result):
+        return ""
+    told = [
+        f"A principal component analysis (not a factor analysis) was run on "
+        f"{count(len(result.data.columns), _noun(result))} and {count(result.rows, 'observation')}."
+    ]
+    if not isinstance(adequacy := suitability(result), Notice):
+        p = "p < 0.001" if adequacy.p < 0.001 else f"p = {adequacy.p:.3f}"
+        each, without = adequacy.kmo_by_variable, norm(result).without
+        told.append(
+            f"{f'Without {without}, ' if without else ''}KMO was {adequacy.kmo:.2f} "
+            f"({each.min():.2f} to {each.max():.2f} by {_noun(result)}), and Bartlett's test gave "
+            f"χ²({adequacy.df}) = {adequacy.chi2:.1f}, {p}."
+        )
+    k, suggestion = suggested_k(result), ""
+    if k is not None:
+        suggestion = ", as parallel analysis suggested"
+        if k != result.k:
+            suggestion = f", although parallel analysis suggested {k or 'none'}"
+    told.append(
+        f"We kept {findings.components(result.k)}{suggestion}, with {result.kept_share:.1%} of "
+        "the variance."
+    )
+    if result.rotation:
+        shares = [f"{share:.1%}" for share in result.solution.shares[: result.k]]
+        told.append(
+            f"After {result.rotation} rotation they hold {listing(shares, _MOST_TOLD)}"
+            + (
+                " each by itself; these shares overlap, and do not add up."
+                if result.oblique
+                else "."
+            )
+        )
+    held = sorting(result).communalities
+    told.append(f"Communalities range from {held.min():.2f} to {held.max():.2f}.")
+    return captions.join(
+        *told, about_correlations(result), *about_scales(result), *about_items(result)
+    )
+
+
+def document(result: Result) -> list[dict[str, Any]]:
+    def number(value: float) -> float | None:
+        return None if np.isnan(value) else value
+
+    return [
+        {
+            "component": result.component_name(each.component),
+            "items": [result.variables[index] for index in each.items],
+            "reversed": [result.variables[index] for index in each.items[each.reversed]],
+            "alpha": number(each.alpha),
+            "standardized": each.standardized,
+            "alpha_without": [*map(number, each.without.tolist())],
+        }
+        for each in scales(result)
+    ]
