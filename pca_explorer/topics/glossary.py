@@ -55,6 +55,8 @@ TERMS = {
     "log-ratio": "The logarithm of a part over its row's geometric mean. It ignores the total.",
     "geometric mean": "An average by multiplying: the n-th root of the product of n values.",
     "normalized": "Rescaled row by row, so that rows with more or less in all can be compared.",
+    "Ward's method": "Joins, step by step, the two sets of rows whose union stays the tightest.",
+    "Euclidean distance": "The straight-line distance between two rows, over their variables.",
     "varimax": (
         "A rotation of the kept components that makes each loading nearer to large or to zero."
     ),
