@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core.base import DataError, Floats, Mask, divide
+from pca_core.checks import check_whole
 from pca_core.incomplete import likeliest_correlations
 from pca_core.missing import fill_with_means
 from pca_core.model import Model, check_fitted_rows, with_mask
@@ -37,7 +38,7 @@ class Adequacy:
     p: float
 
 
-def adequacy(X: ArrayLike, model: Model, estimated: Mask | None = None) -> Adequacy:
+def adequacy(X: ArrayLike, model: Model, estimated: Mask | None = None, spent: int = 0) -> Adequacy:
     """The Kaiser–Meyer–Olkin measure and Bartlett's test of sphericity, from the measured cells.
 
     A correlation matrix that has no inverse raises `SingularError`.
@@ -48,6 +49,8 @@ def adequacy(X: ArrayLike, model: Model, estimated: Mask | None = None) -> Adequ
         The fitted rows. They are not read if the model is complete and none is estimated.
     model : Model
     estimated : (rows, variables) bool array, optional
+    spent : int
+        Degrees of freedom that X has lost, as when the means of batches were removed.
 
     Returns
     -------
@@ -69,10 +72,11 @@ def adequacy(X: ArrayLike, model: Model, estimated: Mask | None = None) -> Adequ
     table, estimated = with_mask(model, X, estimated)
     from_model = model.complete and estimated is None
     check_fitted_rows(model, table, model.variances if from_model else None)
-    count = len(model.mean)
+    check_whole(spent, "spent", 0)
+    count, rows = len(model.mean), model.rows - spent
     if count < 2:
         raise DataError("KMO and Bartlett's test need at least two variables.")
-    if model.rows <= count:
+    if rows <= count:
         raise SingularError("KMO and Bartlett's test need more rows than variables.")
     if not model.variances.all():
         constant = int(np.argmin(model.variances))
@@ -90,7 +94,7 @@ def adequacy(X: ArrayLike, model: Model, estimated: Mask | None = None) -> Adequ
         redundant = _first_redundant(matrix)
         raise SingularError(f"Variable {redundant + 1} follows from those before it.", redundant)
 
-    chi2 = max(0.0, -(model.rows - 1 - (2 * count + 5) / 6) * float(np.log(own).sum()))
+    chi2 = max(0.0, -(rows - 1 - (2 * count + 5) / 6) * float(np.log(own).sum()))
     if estimated is not None:
         chi2 /= _overlap(estimated)
         matrix = likeliest_correlations(neutral, estimated)

@@ -49,11 +49,12 @@ def components_tried(result: Result) -> int:
 def associations(result: Result, count: int) -> list[Association]:
     """With each of the first `count` components."""
     columns, links = _other_columns(result), dict[str, Link | None]()
-    spent = 0 if result.data.batches is None else int(result.data.batches.max())
     columns.pop(adjusted_for(result), None)
     if columns:
         scores = np.array([result.score(index) for index in range(count)]).T
-        links = {name: link(scores, column, spent) for name, column in columns.items()}
+        links = {
+            name: link(scores, column, result.data.spent()) for name, column in columns.items()
+        }
     # A variable always goes with components that it helped to make, so those are made without it.
     sample = spread_out(result.rows, _SAMPLED_ROWS)
     if coded := _coded_variables(result, sample):
@@ -64,7 +65,7 @@ def associations(result: Result, count: int) -> list[Association]:
             scores[:, : found.shape[1]] = found
         for index, codes in coded.items():
             columns[name := result.variables[index]] = codes
-            links[name] = link(scores, codes, spent)
+            links[name] = link(scores, codes, result.data.spent(len(sample)))
     tried = {name: each for name, each in links.items() if each}
     level = _FALSE_ALARMS / max(1, len(tried) * count)
     return [

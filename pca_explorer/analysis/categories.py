@@ -106,5 +106,8 @@ def linked_beyond_chance(result: Result, first: int, second: int) -> bool:
     if data.filled is not None:
         points = points[~data.filled[points, own[0]]]
     codes = data.categories[second - data.numbers].codes[points].astype(np.intp)
-    found, count = link(data.values[points[:, None], own], codes), len(data.columns)
+    found, count = (
+        link(data.values[points[:, None], own], codes, data.spent(len(points))),
+        len(data.columns),
+    )
     return found is not None and bool(found.p.min() * len(own) < 0.05 / (count * (count - 1) / 2))

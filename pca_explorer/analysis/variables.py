@@ -70,7 +70,10 @@ def beyond_chance(result: Result, first: int, second: int) -> bool:
     pair = result.data.values[sample[:, None], [first, second]]
     if result.data.filled is not None:
         pair = pair[~result.data.filled[sample[:, None], [first, second]].any(axis=1)]
-    found, count = link(pair[:, :1], pair[:, 1]), len(result.variables)
+    found, count = (
+        link(pair[:, :1], pair[:, 1], result.data.spent(len(pair))),
+        len(result.variables),
+    )
     return found is not None and bool(found.p[0] < 0.05 / (count * (count - 1) / 2))
 
 
@@ -82,7 +85,7 @@ def suitability(result: Result) -> Adequacy | Notice:
         return Notice("no-kmo", "routine", message)
     usual = norm(result)
     try:
-        return adequacy(usual.values, usual.model, usual.filled)
+        return adequacy(usual.values, usual.model, usual.filled, result.data.spent())
     except SingularError as error:
         name = None if error.variable is None else result.short_names([error.variable])[0]
         return _singular(name, usual.model.rows, len(result.variables))
@@ -98,6 +101,8 @@ def _singular(redundant: str | None, rows: int, variables: int) -> Notice:
             f"{start} they need more rows than variables, and there are "
             f"{count(rows, 'row')} for {count(variables, 'variable')}."
         )
+        if rows > variables:
+            message += " Each batch that is looked past takes up a row."
         return Notice("singular", "warning", message)
     return Notice(
         "singular",

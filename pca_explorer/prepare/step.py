@@ -197,6 +197,12 @@ class Matrix:
             return None
         return Ties(self.owners if self.categories else None, self.batches, closed, uneven)
 
+    def spent(self, rows: int | None = None) -> int:
+        """The degrees of freedom that went with the batches' means; or so many rows' part."""
+        if self.batches is None:
+            return 0
+        return int(self.batches.max()) * (rows or len(self.rows)) // len(self.rows)
+
     def column_gaps(self, gaps: Mask) -> Mask:
         """(rows, variables) as (rows, columns): a missing category is one gap."""
         firsts = [*range(self.numbers), *(each.places.start for each in self.categories)]

@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 from pca_explorer.analysis.explanation import explain, reasons
 from pca_explorer.analysis.outliers import screen
 from pca_explorer.analysis.reconstruction import rebuild
+from pca_explorer.analysis.variables import suitability
 from pca_explorer.cli import main
 from pca_explorer.exports import methods
 from pca_explorer.exports.command import command
@@ -108,3 +109,13 @@ def test_the_option_takes_numbered_batches(tmp_path, capsys):
     main(["analyze", str(path), "--adjust-for", "FOO", "--json"])
     found = json.loads(capsys.readouterr().out)["eigenvalues"]
     assert_allclose(found, reference(demeaned(frame))[0].explained_variance_)
+
+
+def test_pairs_that_mirror_each_other_are_not_twice_the_evidence():
+    """Less its mean, a pair says what its difference says."""
+    values = np.random.default_rng(0).normal(size=(60, 4))
+    frame = pd.DataFrame(values).add_prefix("v").assign(pair=[f"p{n // 2}" for n in range(60)])
+    found = suitability(analysed(frame, adjust_for="pair", roles={"pair": "group"}))
+    differences = values[::2] - values[1::2]
+    unit = differences / np.linalg.norm(differences, axis=0)
+    assert found.chi2 == pytest.approx(-(30 - 13 / 6) * np.log(np.linalg.det(unit.T @ unit)))
