@@ -16,7 +16,7 @@ __all__ = ["Rotation", "rotate", "rotated_scores", "varimax"]
 
 Method = Literal["varimax", "promax", "oblimin"]
 
-MAX_STEPS, PATIENCE = 1000, 50
+MAX_STEPS, PATIENCE, OBLIQUE_STEPS = 1000, 50, 20_000
 TOLERANCE, LEAST_SLOPE = 1e-10, 1e-7
 LEAST_GAIN = 1e-14
 PROMAX_POWER = 4
@@ -253,11 +253,11 @@ def _oblimin(loadings: Floats, progress: Progress | None) -> Floats:
     """Gradient projection, with the step lengths of Barzilai and Borwein."""
     matrix, length = np.eye(loadings.shape[1]), 1.0
     value, slope = _quartimin(loadings, matrix)
-    for step in range(1, MAX_STEPS + 1):
+    for step in range(1, OBLIQUE_STEPS + 1):
         if (steepness := float(np.linalg.norm(slope))) < LEAST_SLOPE:
             break
         if progress is not None:
-            progress(max(step / MAX_STEPS, float(np.log(steepness) / np.log(LEAST_SLOPE))))
+            progress(max(step / OBLIQUE_STEPS, float(np.log(steepness) / np.log(LEAST_SLOPE))))
         length = min(length, 0.5 / steepness)
         while (tried := _quartimin(loadings, new := _unit(matrix - length * slope)))[0] >= value:
             length /= 2

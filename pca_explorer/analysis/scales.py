@@ -14,6 +14,7 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, Mask, spread_out
 
 _MOST_ITEMS = 500
+RELATED = 0.2  # a correlation
 _SAMPLED_ROWS = 200
 _MOST_STEPS, _FEWEST_RATINGS, _MOSTLY = 10, 4, 0.75
 
@@ -103,6 +104,15 @@ def scales(result: Result) -> list[Scale]:
         alpha, without = alphas(correlations[np.ix_(items, items)] * np.outer(units, units))
         made.append(Scale(component, items, falls, standardized, alpha, without))
     return made
+
+
+def unrelated(result: Result) -> Indices:
+    """The few variables of a questionnaire that go with no other, where the rest do."""
+    if not is_questionnaire(result):
+        return np.empty(0, np.intp)
+    sizes = np.abs(_moments(result)[0] - np.eye(len(result.variables))).max(axis=0)
+    few = np.quantile(sizes, 1 - _MOSTLY) >= 1.5 * RELATED
+    return np.flatnonzero(few & (sizes < RELATED))
 
 
 @cached()

@@ -8,21 +8,23 @@ from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.rotation import component_correlations, driver
 from pca_explorer.analysis.scales import (
+    RELATED,
     Scale,
     has_scales,
     is_questionnaire,
     scales,
     sorting,
     suggested_k,
+    unrelated,
 )
 from pca_explorer.analysis.variables import suitability
 from pca_explorer.arrays import Indices
-from pca_explorer.notice import Notice, Remedy, count, listing
+from pca_explorer.notice import Notice, Remedy, count, listing, shorten
 from pca_explorer.topics import captions, findings
 
 ENOUGH = 0.7  # alpha, by convention
 _WORTH_DROPPING = 0.02  # of alpha
-_LOW_KMO = 0.5
+_LOW_KMO = _NO_SCALE = 0.5
 _NAMED, _MOST_TOLD = 12, 12
 _ROTATIONS = {
     "varimax": "varimax, which keeps them uncorrelated",
@@ -40,7 +42,11 @@ NOT_FACTORS = (
 
 
 def _names(result: Result, variables: Indices, most: int = _NAMED) -> str:
-    return listing(result.short_names(variables[: most + 20]), most, len(variables))
+    """Items are often phrases, which need quotation marks within a sentence."""
+    names = map(shorten, result.short_names(variables[:most]))
+    told = [f"“{name}”" if " " in name else name for name in names]
+    *first, last = told + [f"{len(variables) - most:,} more"] * (len(variables) > most)
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def _noun(result: Result) -> str:
@@ -64,7 +70,7 @@ def answer(result: Result) -> str:
     scale = f"a scale with a Cronbach's alpha of {ENOUGH} or more"
     if result.k == 1:
         return f"The {noun}s of {result.component_name(0)} {'' if good else 'do not '}make {scale}."
-    which = "each" if good == result.k else str(good or "none")
+    which = "each" if good == result.k else findings.components(good).split()[0] if good else "none"
     return f"In {which} of the {findings.components(result.k)}, the {noun}s make {scale}."
 
 
@@ -79,8 +85,8 @@ def about_scale(result: Result, scale: Scale) -> str:
         return f"{start}{' alone' * (len(scale.items) == 1)}, and so no alpha."
     gains, better = np.nan_to_num(scale.without - scale.alpha), ""
     if gains.max() >= _WORTH_DROPPING:
-        (item,) = result.short_names([scale.items[gains.argmax()]])
-        better = f", or {scale.without[gains.argmax()]:.2f} without {listing([item])}"
+        item = _names(result, scale.items[[gains.argmax()]])
+        better = f", or {scale.without[gains.argmax()]:.2f} without {item}"
     return f"{start}: {'standardized ' * scale.standardized}α = {scale.alpha:.2f}{better}."
 
 
@@ -91,13 +97,11 @@ def about_scales(result: Result) -> list[str]:
 def about_items(result: Result) -> list[str]:
     """Those that load on two components or on none, or have too little in common with the rest."""
     found, least, told = sorting(result), result.view.least_loading, []
-    for items, where in (
-        (found.crossing, "more than one component"),
-        (found.homeless, "no component"),
-    ):
-        if len(items) and least:
-            verb = "loads" if len(items) == 1 else "load"
-            told.append(f"{_names(result, items)} {verb} {least:g} or more on {where}.")
+    if least and len(found.crossing):
+        names = _names(result, found.crossing)
+        told.append(f"There are loadings of {least:g} or more on several components for {names}.")
+    if len(found.homeless):
+        told.append(f"No loading reaches {least:g} for {_names(result, found.homeless)}.")
     adequacy = suitability(result)
     if not isinstance(adequacy, Notice) and len(
         low := np.flatnonzero(adequacy.kmo_by_variable.round(2) < _LOW_KMO)
@@ -125,13 +129,30 @@ def unturned(result: Result) -> list[Notice]:
 
 
 def other_k(result: Result) -> list[Notice]:
-    if (k := suggested_k(result)) is None or k in (0, result.k):
+    if (k := suggested_k(result)) is None or k == 0:
+        return []
+    message = f"Parallel analysis suggests {findings.components(k)}, not {result.k}."
+    if k == result.k:
+        weak = [each.component for each in scales(result) if not each.alpha >= _NO_SCALE]
+        if not (weak and result.rotation and is_questionnaire(result)):
+            return []
+        names, k = listing([*map(result.component_name, weak)]), max(1, k - len(weak))
+        message = f"The items of {names} hardly make a scale, so k may be too large."
+    message += " Another k gives other scales."
+    return [Notice("other-k", "warning", message, (Remedy(f"Use k = {k}", {"k": k}),))]
+
+
+def strangers(result: Result) -> list[Notice]:
+    if not len(found := unrelated(result)):
         return []
     message = (
-        f"Parallel analysis suggests {findings.components(k)}, not {result.k}. Another k gives "
-        "other scales."
+        f"Unlike the other items, {_names(result, found)} "
+        f"{'has' if len(found) == 1 else 'have'} no correlation of {RELATED} or more with any. "
+        "A background question, such as age or education, does not belong among them."
     )
-    return [Notice("other-k", "warning", message, (Remedy(f"Use k = {k}", {"k": k}),))]
+    roles = {result.variables[index]: "ignored" for index in found}
+    leave = Remedy(f"Leave {'it' if len(found) == 1 else 'them'} out", {"roles": roles})
+    return [Notice("unrelated-items", "routine", message, (leave,))]
 
 
 def offer(result: Result) -> list[Notice]:
@@ -193,7 +214,7 @@ def results(result: Result) -> str:
     if k is not None:
         suggestion = ", as parallel analysis suggested"
         if k != result.k:
-            suggestion = f", although parallel analysis suggested {k or 'none'}"
+            suggestion = f", although parallel analysis suggested {findings.components(k)}"
     told.append(
         f"We kept {findings.components(result.k)}{suggestion}, with {result.kept_share:.1%} of "
         "the variance."

@@ -29,7 +29,10 @@ def section(result: Result) -> Section:
     if scales(result):
         tables.append(Listing("Alpha without each item", lambda: _items(result).round(3)))
     return Section(
-        scale_words.answer(result), details, scale_words.other_k(result), listings=tables
+        scale_words.answer(result),
+        details,
+        [*scale_words.strangers(result), *scale_words.other_k(result)],
+        listings=tables,
     )
 
 

@@ -86,7 +86,6 @@ def table(frame: pd.DataFrame, **more: Any) -> Any:
 
 
 def _printed(one: Listing) -> None:
-    """Plain HTML, which can be selected and pasted into a document as a table."""
     header, *rows = ([*map(escape, row)] for row in printed(one.frame()))
     head = "".join(f'<th scope="col">{cell}</th>' for cell in header)
     body = "".join(

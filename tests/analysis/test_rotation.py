@@ -143,7 +143,7 @@ def test_groups_are_compared_on_the_rotated_components():
     strain = home(result, "too much to do")
     expected = np.corrcoef(FRAME["shift"] == "night", result.score(strain))[0, 1] ** 2
     assert associations(result, 4)[0].measure[strain] == pytest.approx(expected)
-    assert [*separating(result, setup(result))][0] == strain
+    assert next(iter(separating(result, setup(result)))) == strain
 
 
 def test_named_scales_reach_every_export(tmp_path, monkeypatch):
@@ -172,10 +172,16 @@ def test_named_scales_reach_every_export(tmp_path, monkeypatch):
 
 def test_the_texts_say_when_k_is_not_the_suggested_one():
     three = then(named(), k=3)
-    assert "although parallel analysis suggested 4" in scale_words.results(three)
+    assert "although parallel analysis suggested four" in scale_words.results(three)
     assert "not the number kept" in methods.paragraph(three)
     assert "not the number kept" not in (text := methods.paragraph(named()))
     assert "not common factor analysis" in text and "oblimin" in text
+
+
+def test_a_background_question_among_the_ratings_is_pointed_out():
+    (notice,) = scale_words.strangers(named())
+    assert notice.remedies[0].changes == {"roles": {"like the canteen": "ignored"}}
+    assert not scale_words.strangers(then(named(), **notice.remedies[0].changes))
 
 
 def test_a_flip_on_the_command_line_is_of_the_final_components(tmp_path, capsys):
