@@ -76,6 +76,8 @@ def answer(result: Result, chosen: Setup, found: Comparison) -> str:
             f"{start} account for {share}, but there are too few {_units(chosen)} to rule out "
             f"chance ({p_value(test.p)})."
         )
+    if (found.corrected < LEVEL).any() or separating(result, chosen):
+        start = f"Over all variables together, {start[0].lower()}{start[1:]}"
     return f"{start} differ no more than chance would make them ({p_value(test.p)})."
 
 
@@ -89,7 +91,7 @@ def details(result: Result, chosen: Setup, found: Comparison) -> list[str]:
         _spread(chosen, found) if differ_in_spread(found) else "",
         _pairs(chosen, found) if found.pairs and differ_in_position(found) else "",
         _variables(result, chosen, found),
-        _components(result, chosen),
+        _components(result, chosen, found),
     ]
     return [line for line in lines if line]
 
@@ -209,13 +211,15 @@ def about_means(result: Result, chosen: Setup, variables: Sequence[str]) -> str:
     return ", ".join(how + [f"adjusted for {listing(chosen.within)}"] * bool(chosen.within))
 
 
-def _components(result: Result, chosen: Setup) -> str:
+def _components(result: Result, chosen: Setup, found: Comparison) -> str:
     if not (best := separating(result, chosen)):
         return ""
     names = " and ".join(map(result.component_name, best))
     shares = " and ".join(map(percent, best.values()))
     s, whose = ("", "their") if len(best) > 1 else ("s", "its")
     start = f"{names} separate{s} them best"
+    if chosen.testable and not differ_in_position(found):
+        start = f"Looking at single components, {names} do{s and 'es'} tell them apart"
     if max(best.values()) < _SEPARATE:
         start = f"They overlap on the leading components. {names} come{s} nearest to parting them"
     return f"{start}: {shares} of {whose} variance lies between the groups."

@@ -215,3 +215,11 @@ def test_means_within_batches_are_those_of_a_linear_model():
         means = found.listings[0].frame().loc["v0"]
         assert means["Mean in b"] - means["Mean in a"] == pytest.approx(slope)
         assert "spread" not in " ".join(found.details)
+
+
+def test_a_difference_that_larger_variation_drowns_is_still_told():
+    frame = hidden()
+    frame.iloc[:, :7] *= 30
+    found = section(frame, scaling="none")
+    assert found.answer.startswith("Over all variables together") and "chance" in found.answer
+    assert "2 of 9 variables differ" in " ".join(found.details)
