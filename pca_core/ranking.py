@@ -1,6 +1,6 @@
 """Ranks on one component, and how far they would move with another sample of rows."""
 
-from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from pca_core.base import DataError, Floats, Indices, Mask, Progress, divide, st
 from pca_core.bootstrap import SPARE_COMPONENTS, TAIL, resample
 from pca_core.fitting import fit_rows
 from pca_core.model import Model
+from pca_core.rotation import Method, rotate, with_rotation
 
 FEWEST_ROWS = 8
 TIE = 1e-13  # of the range: equal rows may differ by rounding
@@ -45,7 +46,7 @@ def rank_ranges(
     model: Model,
     weights: Floats,
     k: int,
-    turn: Callable[[Model], Floats] | None = None,
+    rotation: Method | None = None,
     estimated: Mask | None = None,
     rank: int = 0,
     progress: Progress | None = None,
@@ -54,7 +55,7 @@ def rank_ranges(
     """(2, rows): the best and worst rank of a 95% range, for the score with these `weights`.
 
     Each draw fits rows drawn with replacement, and ranks all of X on the most similar of its
-    components: the first k and a few more, or those that `turn` makes of the first k. A row with
+    components: the first k and a few more, or the first k after a `rotation`. A row with
     `estimated` cells, which came from `rank` components, also moves by their likely error.
     """
     if len(X) < FEWEST_ROWS:
@@ -65,8 +66,11 @@ def rank_ranges(
     best = np.full((tail, len(X)), len(X), np.int32)
     worst = np.zeros_like(best)  # negated, so that the smallest are kept here too
     for _ in steps(repeats, progress):
-        drawn = fit_rows(resample(X, random), model.scaling, k if turn else k + SPARE_COMPONENTS)
-        candidates = turn(drawn) if turn else drawn.weights
+        drawn = fit_rows(resample(X, random), model.scaling, k + SPARE_COMPONENTS)
+        candidates = drawn.weights
+        if rotation:
+            with suppress(DataError):  # this draw has no k components to tell apart
+                candidates = with_rotation(drawn, rotate(drawn, k, rotation)).weights[:, :k]
         cosines = divide(weights @ candidates, np.linalg.norm(candidates, axis=0))
         closest = int(np.abs(cosines).argmax())
         theirs = np.copysign(1, cosines[closest]) * candidates[:, closest] / drawn.scale

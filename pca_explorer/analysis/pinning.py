@@ -1,4 +1,4 @@
-"""A ranking stays with its component, and keeps its direction, whatever a refit does to them."""
+"""A ranking stays with its component, and keeps its direction, through a refit or a rotation."""
 
 from dataclasses import replace
 
@@ -26,7 +26,8 @@ def with_ranking_following(result: Result, before: Result) -> Result:
     """For a result whose choice of component is still that of `before`, by number."""
     if before.view.rank_by is None or result.view.rank_by != before.view.rank_by:
         return result
-    if result.fitted is before.fitted:
+    turned = (result.rotation, result.rotated) != (before.rotation, before.rotated)
+    if result.fitted is before.fitted and not turned:
         return result
     likeness = _likeness(before, result)
     new = int(np.abs(likeness).argmax())
@@ -46,7 +47,7 @@ def _likeness(before: Result, after: Result) -> Floats:
         return np.zeros(1)
     some = spread_out(len(old), _SAMPLED_ROWS)
     count = min(after.components, max(after.k, before.ranked + 1) + _SEARCHED)
-    scores = after.model.project(after.data.values[new[some]], count)
+    scores = after.solution.project(after.data.values[new[some]], count)
     both = [before.score(before.ranked)[old[some]], *scores.T]
     orders = np.array([ranks(each) - ranks(-each) for each in both], float)  # centred, with ties
     orders = divide(orders, np.linalg.norm(orders, axis=1, keepdims=True))

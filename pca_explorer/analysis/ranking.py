@@ -5,7 +5,6 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from pca_core import Progress
 from pca_core.ranking import FEWEST_ROWS, rank_ranges, ranks, ranks_among
 from pca_explorer.analysis.cache import Job, cached, job
 from pca_explorer.analysis.categories import by_column
@@ -19,6 +18,7 @@ from pca_explorer.tables.writing.csv import Column
 FIFTHS = ("top", "second-highest", "middle", "second-lowest", "bottom")
 _DEPENDS = ("ranked", "flips")
 _DRAWS = 400  # in fits, with the sorting
+_QUICK_TURNS = (10_000, 3500)  # in k² × (variables + 100); the second is for oblimin
 _MOST_APART = 3  # rows
 
 
@@ -43,11 +43,11 @@ class Ranking:
 
 def weights(result: Result) -> Floats:
     """(variables,): what turns a centred and scaled row into its score."""
-    return result.model.weights[:, result.ranked]
+    return result.solution.weights[:, result.ranked]
 
 
 def share(result: Result) -> float:
-    return float(result.model.shares[result.ranked])
+    return float(result.solution.shares[result.ranked])
 
 
 def _as_index(result: Result, scores: Floats) -> Floats:
@@ -108,16 +108,13 @@ def scale_setters(result: Result) -> tuple[Indices, Floats] | None:
 
 
 def ranges_job(result: Result) -> Job[Indices]:
-    data, model = result.data, result.fitted.model
-    ranges = partial(
-        rank_ranges,
-        *(data.values, model, weights(result), result.ranked + 1, None, data.filled, data.rank),
-    )
-
-    def work(progress: Progress | None) -> Indices:
-        return stoppable(ranges, data.values.shape)(progress)
-
+    data, rotation = result.data, result.rotation if result.ranked < result.rotated else None
+    k = result.k if rotation else result.ranked + 1
+    arguments = data.values, result.fitted.model, weights(result), k, rotation
+    work = stoppable(partial(rank_ranges, *arguments, data.filled, data.rank), data.values.shape)
     quick = is_quick(data.values.shape, _DRAWS)
+    if rotation:
+        quick &= k * k * (len(result.variables) + 100) < _QUICK_TURNS[rotation == "oblimin"]
     return job("Find how far the ranks could move", result, work, *_DEPENDS, quick=quick)
 
 

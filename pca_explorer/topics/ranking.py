@@ -157,7 +157,7 @@ def one_row(result: Result, point: int) -> Section:
     )
     name = shorten(result.row_names(np.array([point]))[0])
     caption = (
-        "High and low are against the mean of the values as they are analysed. The bars add up to the "
+        "High and low are against the mean of the analysed values. The bars add up to the "
         f"{abs(lifts.sum()):.1f} points by which it is {'above' if lifts.sum() > 0 else 'below'} "
         "the mean index."
     )

@@ -11,6 +11,7 @@ from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.outliers import screen_new
 from pca_explorer.analysis.ranking import FIFTHS, ranges, ranking
 from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.rotation import driver, turn
 from pca_explorer.analysis.variables import drivers
 from pca_explorer.arrays import Indices, largest
 from pca_explorer.notice import Notice, Remedy, count, listing, percent, shorten
@@ -42,7 +43,7 @@ def _rows(result: Result, points: Indices, most: int = 3) -> str:
 
 def direction(result: Result, sign: int = 1, most: int = _MOST_NAMED) -> str:
     """'more a and b, and less c': what follows "Higher means"."""
-    data, weights = result.data, sign * result.model.weights[:, result.ranked]
+    data, weights = result.data, sign * result.solution.loadings[:, result.ranked]
     found = drivers(np.sqrt(by_column(result, weights**2)), most + 1)
     top = found[:most]
     numbers = top[top < data.numbers]
@@ -150,14 +151,14 @@ def _weak_component(result: Result) -> Notice | None:
         message = f"With fewer than {FEWEST_ROWS} rows, there is no telling how firm this order is."
         return Notice("index-few-rows", "warning", message)
     parallel = parallel_job(result).if_ready()
-    if parallel and result.ranked >= parallel.k:
+    if parallel and _beyond(result, parallel.k):
         message = (
             f"{name} is no larger than shuffled data would give, so this order may be chance. "
-            + ("Rank by an earlier component." if parallel.k else _NOTHING_SHARED)
+            + ("Rank by another component." if parallel.k else _NOTHING_SHARED)
         )
         return Notice("index-noise", "warning", message)
-    if close := rivals(result.model, result.ranked):
-        others = listing([result.component_name(each) for each in close])
+    if result.ranked >= result.rotated and (close := rivals(result.model, result.ranked)):
+        others = listing([result.unrotated.component_name(each) for each in close])
         message = (
             f"{name} is too close in size to {others} to tell them apart. Another sample could mix "
             "them, and give quite another order. Keep only the variables that belong in the index."
@@ -172,14 +173,21 @@ def _weak_component(result: Result) -> Notice | None:
     return None
 
 
+def _beyond(result: Result, real: int) -> bool:
+    """Whether the index is mostly made of components after the first few."""
+    if result.ranked >= result.rotated:
+        return result.ranked >= real
+    return bool((turn(result)[real:, result.ranked] ** 2).sum() > 0.5)
+
+
 def _wild_rows(result: Result) -> Notice | None:
     extremes, setters = result.fitted.extremes, analysis.scale_setters(result)
     lone = np.unique([row for each in extremes.told for row in each.rows.tolist()]).astype(int)
-    if driver := extremes.drivers.get(result.ranked):
-        points, code = np.array(driver[:1]), "index-one-row"
+    if (point := driver(result, result.ranked)) is not None:
+        points, code = np.array([point]), "index-one-row"
         message = (
-            f"{_rows(result, points)} alone makes up {percent(driver[1])} of the index, which so "
-            "says little about the other rows. Check it for a typing error."
+            f"{_rows(result, points)} alone makes up most of the index, which then says little "
+            "about the other rows. Check it for a typing error."
         )
     elif len(lone):
         points, code = lone, "index-lone-value"

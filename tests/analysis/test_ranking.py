@@ -123,6 +123,22 @@ def test_the_ranking_moves_with_its_component_or_says_that_it_cannot():
     assert gone.view.rank_by is None and codes(gone.told) == ["ranking-dropped"]
 
 
+@pytest.mark.parametrize("rotation", ["varimax", "oblimin"])
+def test_a_rotated_component_is_ranked_and_followed(rotation):
+    frame = planted([[1, 1, 1, 0, 0, 0], [0, 0, 0, 1, 1, 1]], rows=150)
+    truth = frame[[*"def"]].sum(axis=1)
+    result = analysed(frame, rotation=rotation, new_rows=source(frame.head(3)))
+    own = int(np.abs(result.solution.loadings[4, :2]).argmax())
+    result = changed(result, rank_by=own, flips=(own,))
+    assert words.doubts(result) == [] and "more" not in words.meaning(result)
+    assert np.median(np.ptp(analysis.ranges(result), axis=0)) < 20
+    assert_allclose(analysis.of_new_rows(result).index, ranking(result).index[:3])
+    for each in (result, changed(result, roles={"a": "ignored"}), changed(result, k=3)):
+        assert np.corrcoef(ranking(each).index, truth)[0, 1] < -0.9
+    plain = changed(result, rotation="none")
+    assert np.corrcoef(ranking(plain).index, truth)[0, 1] < -0.6
+
+
 def typo(frame, columns, factor):
     frame.loc[5, [*columns]] *= factor
     return frame

@@ -1,4 +1,4 @@
-"""The claims of the Ranking page. The true index is the closest component of a far larger table."""
+"""The claims of the Ranking page."""
 
 import numpy as np
 from scipy.stats import rankdata
@@ -9,15 +9,16 @@ from tests.claims.claims import FROM_100, but, claim
 
 
 def true_ranks(trial):
-    """Of the analysed rows, from their values without gaps or typos."""
-    population = trial.table("population", 4000 if trial.shape == "wide" else 40_000, dirty=False)
-    weights = np.linalg.eigh(np.corrcoef(population.to_numpy().T))[1][:, -2:]
-    result = trial.structured
-    rows = trial.table("structured", dirty=False).to_numpy()[result.data.rows]
-    scores = (rows / population.std().to_numpy() @ weights).T
-    likeness = np.corrcoef(ranking(result).index, scores)[0, 1:]
+    """The best and worst of each analysed row's tied places, from its values without gaps. A
+    planted component weighs its own variables alike, and the closer of the two is the true one."""
+    result, frame = trial.structured, trial.table("structured", dirty=False)
+    width = frame.shape[1]
+    units = 1 if trial.kind == "ratings" else trial.random("units").uniform(1, 9, width)
+    rows = frame.to_numpy()[result.data.rows] / units
+    sums = np.array([each.sum(axis=1) for each in np.split(rows[:, :-1], [width * 6 // 10], 1)])
+    likeness = np.corrcoef(ranking(result).index, sums)[0, 1:]
     closest = np.abs(likeness).argmax()
-    return rankdata(-scores[closest] * np.sign(likeness[closest]), "min")
+    return [rankdata(-sums[closest] * np.sign(likeness[closest]), end) for end in ("min", "max")]
 
 
 def refused(result):
@@ -34,8 +35,8 @@ def _(trial):
     if ranking_words.caution(trial.structured):
         return None
     best, worst = ranges_job(trial.structured).run()
-    truth = true_ranks(trial)
-    return np.mean((truth < best) | (truth > worst))
+    first, last = true_ranks(trial)
+    return np.mean((last < best) | (first > worst))
 
 
 @claim("Noise is ranked as if the order meant something", every=2)

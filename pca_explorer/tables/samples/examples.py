@@ -113,7 +113,7 @@ EXAMPLES = {
         "for you to choose.",
         _SIMULATED,
         towns,
-        {"roles": {"planted wellbeing": "ignored"}, "missing": "estimate"},
+        {"roles": {"planted wellbeing": "ignored"}},
     ),
     "survey": Example(
         "Simulated staff survey",

@@ -29,7 +29,6 @@ def towns() -> bytes:
     own = random.normal(size=(len(names), len(link))) * np.sqrt(1 - link**2)
     values = (mean + spread * (np.outer(wellbeing, link) + own)).round(1)
     values[:, 0] = values[:, 0].round(-2)
-    values[random.random_sample(values.shape) < 0.025] = np.nan
     return csv_bytes(
         [
             ("town", text_cells(names)),
