@@ -1,35 +1,62 @@
-"""Which rows are odd, and why?"""
+"""Which rows are odd, and why? And if they are in order of time, when did the trouble begin?"""
 
 from functools import partial
 
 import streamlit as st
 
 from pca_explorer.analysis.outliers import screen, screen_new, screening_jobs
-from pca_explorer.topics import outliers
-from pca_explorer.ui import controls, data_controls, odd_rows, topics, waiting
+from pca_explorer.analysis.timeline import series_times, timeline, timeline_jobs
+from pca_explorer.topics import outliers, time_words
+from pca_explorer.topics.section import Section
+from pca_explorer.ui import (
+    controls,
+    data_controls,
+    odd_rows,
+    over_time,
+    second_files,
+    show,
+    topics,
+    waiting,
+)
 from pca_explorer.ui.workspace import workspace
 
 result = workspace().result
-ready = waiting.all_run(screening_jobs(result))
-new = screen_new(result) if ready else None
+ready = waiting.all_run(timeline_jobs(result) if series_times(result) else screening_jobs(result))
+new, line = (screen_new(result), timeline(result)) if ready else (None, None)
 
-# With new rows, they are the question: the fitted rows are only the reference.
+
+def top(question: str, part: Section) -> None:
+    """The page's answer, and then what else can be asked."""
+    show.heading(part, question)
+    with st.container(horizontal=True, vertical_alignment="bottom" if result.new else "top"):
+        over_time.choose_time(result)
+        data_controls.new_rows()
+    over_time.why_not(result)
+
+
+# Time comes first, unless it has nothing to say. With new rows, the fitted ones come last.
+timed = bool(line and (line.rules or result.project.settings.time))
+with st.container():
+    if line and timed:
+        over_time.follow(result, line, partial(top, "Did anything change over time?"))
 with st.container():
     if new:
-        build = partial(outliers.new_rows, result, new)
-        odd_rows.inspect(result, new, build, "Which of the new rows are odd, and why?")
+        asked = show.heading if timed else partial(top, "Which of the new rows are odd, and why?")
+        odd_rows.inspect(result, new, partial(outliers.new_rows, result, new), asked)
 with st.container():
     if ready:
-        question = "" if new else "Which rows are odd, and why?"
-        odd_rows.inspect(result, screen(result), partial(outliers.fitted_rows, result), question)
+        asked = show.heading if timed or new else partial(top, "Which rows are odd, and why?")
+        odd_rows.inspect(result, screen(result), partial(outliers.fitted_rows, result), asked)
+with st.container():
+    if line and not timed:
+        over_time.follow(result, line, show.heading)
+    elif not ready:
+        data_controls.new_rows()
+    elif not line:
+        show.notices(time_words.notices(result))
 topics.stacked("outliers", result)
+second_files.new_rows()
 
-data_controls.second_file(
-    "new_rows",
-    "New rows to check",
-    "A file with the same column names. Its rows are checked against this analysis without "
-    "changing it.",
-)
 levels = {
     level: f"{100 * level:g}%" for level in sorted({0.9, 0.95, 0.99, 0.999, result.view.confidence})
 }

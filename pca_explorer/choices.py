@@ -26,6 +26,7 @@ Rotation = Literal["none", "varimax", "promax", "oblimin"]
 MatchBy = Literal["labels", "similar", "numbers", "position"]
 
 EVERY_CODE = EVERY_COLUMN = "all"
+BY_ROW, NO_TIME = "rows", "none"
 ROW_GUESSES = ("keep_units", "keep_limits", "keep_notes", "keep_totals")
 ROW_SETS = ("cluster_names", "saved_groups")
 
@@ -456,6 +457,26 @@ class Settings:
             "subjects, so that the components show what is left.",
             listed_as="Adjusted for",
         ),
+    ] = None
+    time: Annotated[
+        str | None,  # None: the column of dates, if its rows are a series
+        Option("--time", "the column of times (that of dates); 'rows' if in order; 'none'", "COL"),
+        Wording("Time", "What puts the rows in order of time."),
+    ] = None
+    day_first: Annotated[
+        bool | None,
+        Option("--day-first", "03/04/2026 is 3 April, where it could be either"),
+        Trait.ANY_TABLE,
+    ] = None
+    reference_from: Annotated[
+        str | None,
+        Option("--reference-from", "fit on the rows from this time, and check the rest", "TIME"),
+        Wording("Reference from"),
+    ] = None
+    reference_to: Annotated[
+        str | None,
+        Option("--reference-to", "and up to this one, such as 2026-03-02T18:00", "TIME"),
+        Wording("Reference to"),
     ] = None
     excluded_rows: Annotated[
         tuple[Whole, ...],

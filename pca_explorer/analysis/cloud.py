@@ -7,7 +7,7 @@ import numpy as np
 
 from pca_core.outlines import Outline, outline
 from pca_explorer.analysis.cache import cached
-from pca_explorer.analysis.grouping import Grouping, grouping, is_continuous, values_of
+from pca_explorer.analysis.grouping import Grouping, dates_of, grouping, is_continuous, values_of
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.thinning import Density, thin
 from pca_explorer.arrays import Floats, Indices, spread_out
@@ -64,6 +64,7 @@ class Cloud:
     value_range: tuple[float, float]
     shapes: Grouping | None
     density: Density | None
+    value_names: Mapping[float, str] = field(default_factory=dict)  # where the values are dates
 
     @property
     def thinned(self) -> bool:
@@ -96,6 +97,7 @@ def cloud(result: Result, space: Space, focus: Focus) -> Cloud:
         value_range=value_range,
         shapes=shapes and replace(shapes, codes=shapes.codes[points]),
         density=density,
+        value_names=dated.ticks(*value_range) if (dated := dates_of(result, colour)) else {},
     )
 
 
@@ -106,7 +108,9 @@ def _colours(result: Result) -> Grouping | None:
 
 def _shades(result: Result) -> Floats | None:
     colour = result.colour
-    return values_of(result, colour) if colour and is_continuous(result, colour) else None
+    if not (colour and is_continuous(result, colour)):
+        return None
+    return values_of(result, colour, dates_of(result, colour))
 
 
 @cached("colour", "derived_from")

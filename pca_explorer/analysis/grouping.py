@@ -7,6 +7,7 @@ import numpy as np
 from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, largest
+from pca_explorer.tables.times import Times, column_dates
 
 MOST_GROUPS = 24
 _LARGEST_OF_MANY = 9
@@ -28,8 +29,8 @@ def codes_of(result: Result, column: str) -> Indices:
     return (codes if len(codes) == result.rows else codes[result.data.rows]).astype(np.intp)
 
 
-def values_of(result: Result, column: str) -> Floats:
-    values = result.labels.table_of(column).column(column)
+def values_of(result: Result, column: str, dated: Times | None = None) -> Floats:
+    values = dated.values if dated else result.labels.table_of(column).column(column)
     return values if len(values) == result.rows else values[result.data.rows]
 
 
@@ -37,8 +38,20 @@ def is_continuous(result: Result, column: str) -> bool:
     """Whether a column is shown on a colour scale rather than as groups."""
     role, table = result.labels.columns[column], result.labels.table_of(column)
     return role == "variable" or (
-        role not in ("group", "categories") and column in table.number_index
+        role not in ("group", "categories")
+        and (column in table.number_index or dates_of(result, column) is not None)
     )
+
+
+@cached()
+def dates_of(result: Result, column: str) -> Times | None:
+    """If it is shown as dates. A few days that repeat are better told apart as groups."""
+    if result.fitted.labels.roles.get(column) not in ("label", "ignored"):
+        return None
+    text = result.table.texts.get(column)
+    if text and len(text.values) <= min(_LARGEST_OF_MANY, len(text.codes) / 2):
+        return None
+    return column_dates(result.table, column, result.project.settings.day_first)
 
 
 def group_sizes(result: Result, column: str) -> dict[str, int]:

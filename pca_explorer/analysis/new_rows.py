@@ -56,10 +56,10 @@ def match_rows(table: Table, fitted: Fitted) -> NewRows:
     return replace(_some(new, kept, found), notices=tuple(told))
 
 
-def dropped_rows(fitted: Fitted) -> NewRows | None:
-    """The table's own rows that were left out for their gaps, but have some values."""
+def dropped_rows(fitted: Fitted, reason: str = FOR_GAPS) -> NewRows | None:
+    """The table's own rows that were left out for this reason, but have some values."""
     data = fitted.data
-    if (rows := dict(data.left_out).get(FOR_GAPS)) is None:
+    if (rows := dict(data.left_out).get(reason)) is None:
         return None
     columns = (*data.sources(), *data.watched())
     values = data.labels.table.matrix(columns)[rows]

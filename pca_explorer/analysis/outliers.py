@@ -17,6 +17,7 @@ from pca_explorer.analysis.norm import norm_jobs, reference
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, Mask, largest, spread_out
 from pca_explorer.prepare.gaps import FOR_GAPS
+from pca_explorer.prepare.period import OUTSIDE
 from pca_explorer.prepare.step import Fault, Matrix
 from pca_explorer.tables.labels import Labels
 
@@ -156,9 +157,15 @@ def screen_dropped(result: Result) -> Screening | None:
     return _screen_unseen(result, dropped_rows(result.fitted))
 
 
+@cached("k", "view.confidence", long=True)
+def screen_outside(result: Result) -> Screening | None:
+    """The rows before and after the reference period."""
+    return _screen_unseen(result, dropped_rows(result.fitted, OUTSIDE))
+
+
 def screening_jobs(result: Result) -> list[Job[Any]]:
     """What takes time before any row, fitted or not, has its limits and its reasons."""
-    unseen = result.new or FOR_GAPS in dict(result.data.left_out)
+    unseen = result.new or {FOR_GAPS, OUTSIDE} & dict(result.data.left_out).keys()
     return [*norm_jobs(result), held_out_job(result)] if unseen else [*norm_jobs(result)]
 
 

@@ -69,3 +69,14 @@ def _lonely_cells(counts: Indices, cells: int) -> Indices:
     for of_group in np.split(occupied, np.flatnonzero(np.diff(group)) + 1):
         chosen.append(of_group[spread_out(len(of_group), _EACH_GROUP)])
     return np.concatenate(chosen)
+
+
+def peaks(values: Floats, most: int) -> Indices:
+    """The ends of a series, and each stretch's lowest and highest, so that no spike is lost."""
+    if len(values) <= most:
+        return np.arange(len(values))
+    width = -(-2 * len(values) // most)
+    stretches = np.pad(values, (0, -len(values) % width), "edge").reshape(-1, width)
+    starts = width * np.arange(len(stretches))
+    found = [starts + stretches.argmin(axis=1), starts + stretches.argmax(axis=1)]
+    return np.unique(np.concatenate([*found, [0, len(values) - 1]]))

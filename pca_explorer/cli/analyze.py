@@ -15,7 +15,16 @@ from pca_explorer.analysis.comparison import compared, comparison_jobs
 from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.run import analyse, run, with_table
-from pca_explorer.choices import CHOICES, ROW_GUESSES, SECOND_OPTIONS, Project, ReadOptions, Source
+from pca_explorer.choices import (
+    BY_ROW,
+    CHOICES,
+    NO_TIME,
+    ROW_GUESSES,
+    SECOND_OPTIONS,
+    Project,
+    ReadOptions,
+    Source,
+)
 from pca_explorer.cli import printing
 from pca_explorer.cli.arguments import typed_choices
 from pca_explorer.cli.hints import with_hints
@@ -95,6 +104,8 @@ def _result(options: Namespace) -> Result:
         project = project.changed({name: (batch := _column(typed[name], table))})
         if project.settings.roles.get(batch, table.roles[batch]) == "variable":
             roles.setdefault(batch, "group")
+    if typed.get("time", NO_TIME) not in (BY_ROW, NO_TIME):
+        project = project.changed({"time": _column(typed["time"], table)})
     project = project.changed({"roles": roles})
     project = project.changed(_exclusions(typed, options.exclude_row or [], project, table))
     needed = max([options.k or 1, options.rank_by or 1, *(options.flips or [])])

@@ -11,6 +11,7 @@ from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.outliers import Screening, screen, screen_new
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.rotation import component_correlations
+from pca_explorer.analysis.timeline import first_alarm, timeline
 from pca_explorer.analysis.variables import strongest, suitability
 from pca_explorer.arrays import Floats
 from pca_explorer.notice import Notice, count, shorten
@@ -21,6 +22,7 @@ from pca_explorer.topics import (
     flags,
     ranking_words,
     scale_words,
+    time_words,
 )
 
 _LISTED = 30
@@ -34,6 +36,8 @@ def notices(result: Result, with_diagnostics: bool) -> list[Notice]:
         found += differences.notices(result)
     if result.view.rank_by is not None:
         found += ranking_words.doubts(result)
+    if _timed(result, with_diagnostics):
+        found += time_words.notices(result)
     if with_diagnostics:
         if isinstance(adequacy := suitability(result), Notice):
             found.append(adequacy)
@@ -43,6 +47,13 @@ def notices(result: Result, with_diagnostics: bool) -> list[Notice]:
     if new := screen_new(result):
         found += [each for each in flags.about_limits(result, new) if each not in found]
     return found
+
+
+def _timed(result: Result, with_diagnostics: bool) -> bool:
+    """A plain analysis does not wait for its dates to be read."""
+    chosen = result.project.settings
+    asked = chosen.time or chosen.reference_from or chosen.reference_to
+    return bool(asked or result.new or with_diagnostics)
 
 
 def document(result: Result, with_diagnostics: bool) -> dict[str, Any]:
@@ -78,6 +89,8 @@ def document(result: Result, with_diagnostics: bool) -> dict[str, Any]:
         }
     if new := screen_new(result):
         found["new_rows"] = _new_rows(result, new)
+    if _timed(result, with_diagnostics) and (line := timeline(result)):
+        found["over_time"] = time_words.document(result, line)
     if result.view.cluster_count:
         found["clusters"] = cluster_words.document(result)
     if result.view.rank_by is not None:
@@ -116,6 +129,7 @@ def _new_rows(result: Result, new: Screening) -> dict[str, Any]:
         "flagged": new.flagged.tolist(),
         "far_out": new.far_out.tolist(),
         "estimated": (new.estimates > 0).tolist(),
+        "first_alarm": first_alarm(result),
     }
 
 
@@ -161,13 +175,15 @@ def summary(result: Result, with_diagnostics: bool) -> str:
         parts.append("\n".join(cluster_words.summary(result)))
     if result.view.rank_by is not None:
         parts.append("\n".join(ranking_words.summary(result)))
+    if _timed(result, with_diagnostics) and (line := timeline(result)):
+        parts.append("\n".join(time_words.verdict(result, line)))
     if new := screen_new(result):
         parts.append(_flags(result, new))
     return "\n\n".join(parts)
 
 
 def _flags(result: Result, screening: Screening) -> str:
-    lines = flags.verdict(result, screening)
+    lines = flags.verdict(result, screening) + (time_words.groups(result) if screening.new else [])
     for point in screening.ranking[:10].tolist():
         if screening.flagged[point]:
             why = explain(result, screening, point, most=1)

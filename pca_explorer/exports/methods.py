@@ -24,6 +24,7 @@ from pca_explorer.topics import (
     findings,
     ranking_words,
     scale_words,
+    time_words,
 )
 
 _SCALINGS = {
@@ -58,6 +59,7 @@ def paragraph(result: Result) -> str:
         f"Each component's sign makes its largest {'loading' if result.rotation else 'weight'} "
         "positive" + (f", except for {flipped}." if flipped else "."),
         _screening(result),
+        time_words.methods(result),
         differences.methods(result),
         cluster_words.methods(result),
         ranking_words.methods(result),

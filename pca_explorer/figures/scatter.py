@@ -70,7 +70,7 @@ def outline_traces(cloud: Cloud, outlines: Mapping[int, Outline], style: Style) 
 
 def new_points(places: Floats, names: Sequence[str], estimates: Indices, style: Style) -> Trace:
     flat = places.shape[1] == 2
-    size = style.point_size * (1.4 if flat else 0.7)
+    size = style.point_size * (1.4 if flat else 0.7) * (0.55 if len(places) > 200 else 1)
     symbols = np.where(estimates > 0, *(("star-open", "star") if flat else ("cross", "x")))
     return marks.trace(
         places,
@@ -159,6 +159,8 @@ def _with_estimates(hover: np.ndarray, estimates: Indices) -> np.ndarray:
 
 def _colour_scale(cloud: Cloud, values: Floats) -> dict[str, Any]:
     bar = {"title": {"text": plain(cloud.colour, 28), "side": "right"}, "thickness": 10}
+    if names := cloud.value_names:
+        bar |= {"tickvals": [*names], "ticktext": [*names.values()]}
     return {
         "color": np.where(np.isnan(values), theme.GREY, values.astype(object)),
         "colorscale": theme.colourscale(theme.SEQUENTIAL),

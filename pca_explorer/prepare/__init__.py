@@ -11,6 +11,7 @@ from pca_explorer.prepare import (
     kinds,
     logarithm,
     most_variable,
+    period,
     variables,
     weights,
 )
@@ -20,6 +21,7 @@ from pca_explorer.tables.labels import Labels
 # Each learns from the matrix so far, and gives it back with its step taken, or else unchanged.
 STEPS = (
     exclusion.learn,
+    period.learn,
     kinds.learn,  # before the constants, which belong to a spectrum or a whole like any column
     constants.learn,  # before the gaps, so that a constant's gaps cost no rows
     logarithm.learn,
@@ -32,7 +34,7 @@ STEPS = (
     batches.learn_indicators,
     weights.learn,
 )
-_WITHOUT_NUMBERS = (exclusion.learn, gaps.drop_rows, batches.learn, categories.learn)
+_WITHOUT_NUMBERS = (exclusion.learn, period.learn, gaps.drop_rows, batches.learn, categories.learn)
 
 
 def prepare(labels: Labels, context: Context) -> Matrix:

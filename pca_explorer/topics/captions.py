@@ -27,11 +27,11 @@ def join(*sentences: str) -> str:
     return " ".join(filter(None, sentences))
 
 
-def new_rows(new: Screening, drawn: Indices) -> str:
+def new_rows(new: Screening, drawn: Indices, marks: str = "stars") -> str:
     text = "The new rows are projected without refitting."
     if len(drawn) < len(new.rows):
         text = (
             f"{len(drawn):,} of the {len(new.rows):,} new rows are drawn: the most unusual, and a "
             "sample."
         )
-    return join(text, "Hollow stars rest on estimates." if new.estimates[drawn].any() else "")
+    return join(text, f"Hollow {marks} rest on estimates." if new.estimates[drawn].any() else "")

@@ -15,6 +15,7 @@ from pca_explorer.topics import (
 )
 from pca_explorer.topics.heatmap import CLUSTERED
 from pca_explorer.topics.kinds import PREPARATION
+from pca_explorer.topics.over_time import OVER_TIME
 from pca_explorer.topics.scales import SCALES
 from pca_explorer.topics.topic import Page, Topic
 
@@ -43,6 +44,7 @@ TOPICS = [
     ranking.ONE_ROW,
     reconstruction.OVERLAY,
     reconstruction.ERRORS,
+    OVER_TIME,
     outliers.FITTED_ROWS,
     outliers.NEW_ROWS,
 ]

@@ -1,11 +1,13 @@
 """Which rows are odd, and why?"""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from pca_explorer.analysis.cache import cached
+from pca_explorer.analysis.changes import new_groups
 from pca_explorer.analysis.cloud import Focus, Space, cloud
 from pca_explorer.analysis.explanation import culprits, explain
 from pca_explorer.analysis.extremes import PLOTTED, driver_notices
@@ -23,8 +25,8 @@ from pca_explorer.arrays import Floats, Indices
 from pca_explorer.figures import charts, marks, theme
 from pca_explorer.figures.scatter import new_points, scatter
 from pca_explorer.figures.theme import Trace
-from pca_explorer.notice import amount, listing
-from pca_explorer.topics import captions, flags
+from pca_explorer.notice import amount, listing, shorten
+from pca_explorer.topics import captions, flags, time_words
 from pca_explorer.topics.section import Chart, Listing, Section
 from pca_explorer.topics.topic import Topic
 
@@ -60,21 +62,53 @@ def fitted_rows(result: Result, focus: Focus) -> Section:
 def new_rows(result: Result, new: Screening, focus: Focus) -> Section:
     drawn = new.drawn(focus.most_points)
     places = np.column_stack(_places(new))[drawn]
-    points = new_points(places, new.names(drawn), new.estimates[drawn], result.project.style)
-    points |= {"customdata": new.rows[drawn], "showlegend": False}
-    points["marker"] |= {"color": np.where(new.flagged[drawn], theme.CONTRAST, theme.ACCENT)}
     x_title, y_title = _titles(new)
     figure = theme.figure(
-        [points, *_limits(new, places.max(axis=0)), _worst(new, new.flagged)],
+        [
+            *_new_marks(result, new, drawn, places),
+            *_limits(new, places.max(axis=0)),
+            _worst(new, new.flagged),
+        ],
         470,
         xaxis=theme.axis(x_title),
         yaxis=theme.axis(y_title),
         dragmode="zoom",
     )
-    caption = captions.join(captions.new_rows(new, drawn), _about_limits(result, new))
+    caption = captions.join(captions.new_rows(new, drawn, "marks"), _about_limits(result, new))
     chart = Chart("new-outliers", "New rows: T² against Q", figure, caption)
     answer, *details = flags.verdict(result, new)
+    details = [*time_words.groups(result), *details]
     return Section(answer, details, flags.about_limits(result, new), [chart])
+
+
+def _new_marks(result: Result, new: Screening, drawn: Indices, places: Floats) -> Iterator[Trace]:
+    """By group if they have one, and else by whether they are past a limit."""
+    style, names = result.project.style, np.array(new.names(drawn), object)
+    codes = new.flagged[drawn].astype(np.intp)
+    looks = {0: ("within the limits", theme.ACCENT), 1: ("past a limit", theme.CONTRAST)}
+    if found := new_groups(result):
+        column, codes, groups = found[0], found[1][drawn], found[2]
+        # A group that the fitted rows have too keeps its colour.
+        own = result.fitted.labels.spelling(column) in result.fitted.labels.groups
+        known = (
+            result.fitted.labels.text(result.fitted.labels.spelling(column)).values if own else []
+        )
+        order = [*dict.fromkeys([*known, *(each.name for each in groups)])]
+        looks = {
+            code: (
+                f"{shorten(column, 14)} {each.name}",
+                theme.colour_of(each.name, order.index(each.name), style),
+            )
+            for code, each in enumerate(groups)
+        } | {-1: ("(no value)", theme.GREY)}
+    for place, code in enumerate(np.unique(codes).tolist()):
+        (name, colour), some = looks[code], codes == code
+        estimates = new.estimates[drawn[some]]
+        points = new_points(places[some], names[some].tolist(), estimates, style)
+        symbol = theme.SYMBOLS[place % len(theme.SYMBOLS)]
+        points["marker"] |= {"color": colour, "size": style.point_size}
+        points["marker"]["symbol"] = np.where(estimates > 0, f"{symbol}-open", symbol)
+        yield points | {"customdata": new.rows[drawn[some]], "name": theme.plain(name)}
 
 
 def _places(screening: Screening) -> list[Floats]:

@@ -12,11 +12,18 @@ function loadPlotly(version) {
 
 const pause = () => new Promise((done) => setTimeout(done, 150));
 
+// Plotly gives the ends of a range of dates as text.
+const asNumbers = (plot, ends) => ends.map((end) => plot._fullLayout.xaxis.r2l(end));
+
 function listen(plot, send) {
   plot.on("plotly_click", ({ points: [point] }) => {
     if (plot.options.click && Number.isInteger(point.customdata)) send({ kind: "click", row: point.customdata });
   });
   plot.on("plotly_selected", (event) => {
+    if (event?.range) {
+      send({ kind: "period", ends: asNumbers(plot, event.range.x) });
+      setTimeout(() => Plotly.update(plot, { selectedpoints: null }, { selections: [] }));
+    }
     if (!event?.lassoPoints) return;
     const hidden = pcaFigures.hidden(plot).filter((trace) => trace.customdata).map((trace) => Number(trace.legendgroup));
     send({ kind: "lasso", x: [...event.lassoPoints.x], y: [...event.lassoPoints.y], hidden });
@@ -28,7 +35,7 @@ function listen(plot, send) {
     const { meta, xaxis, yaxis } = plot.layout;
     if (keys.includes("scene.camera")) keepView(plot, { turned: true });
     if (!/axis\.range\[/.test(keys)) return;
-    keepView(plot, { ranges: [[...xaxis.range], [...yaxis.range]] });
+    keepView(plot, { ranges: [asNumbers(plot, xaxis.range), [...yaxis.range]] });
     if (meta?.thinned) send({ kind: "zoom", space: meta.space, window: plot.view.ranges });
   });
   plot.on("plotly_doubleclick", () => setTimeout(() => reset(plot, send)));
@@ -63,6 +70,7 @@ function render(plot) {
   plot.subject = subject;
   if (plot.view?.turned) layout.scene.camera = pcaFigures.camera(plot);
   if (plot.view?.ranges) [layout.xaxis.range, layout.yaxis.range] = structuredClone(plot.view.ranges);
+  if (plot.view?.ranges && layout.xaxis.type === "date") layout.xaxis.range = layout.xaxis.range.map((end) => new Date(end).toISOString().slice(0, -1));
   if (layout.dragmode === "zoom") layout.dragmode = plot.tool;
   return pcaFigures.draw(plot, figure, plot.paperColour);
 }

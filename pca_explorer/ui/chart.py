@@ -34,12 +34,13 @@ def show_chart(
     rebuild: Callable[[Focus], Chart] | None = None,
     on_click: Callable[[int], None] | None = None,
     on_lasso: Callable[[Floats, list[int]], None] | None = None,
+    on_period: Callable[[tuple[float, float]], None] | None = None,
 ) -> None:
     """Draw a chart with its title, tools and caption.
 
     `rebuild` makes it again with more points, for saving a plot that is thinned on screen.
     `on_click` gets a point's table row, and `on_lasso` the (corners, 2) of the outline and the
-    codes of the groups that are hidden.
+    codes of the groups that are hidden. `on_period` gets the ends of a drag along the x axis.
     """
     space, key = workspace(), f"chart {chart.key}"
     style, layout = space.result.project.style, chart.figure["layout"]
@@ -53,6 +54,8 @@ def show_chart(
                 on_click(row)
             case {"kind": "lasso"} if on_lasso:
                 on_lasso(np.column_stack([event["x"], event["y"]]), event["hidden"])
+            case {"kind": "period", "ends": [low, high]} if on_period:
+                on_period((min(low, high), max(low, high)))
             case {"kind": "zoom", "space": str(name), "window": window}:
                 space.zoom(name, window and (tuple(window[0]), tuple(window[1])))
             case {"kind": "save", "format": str(kind)}:
@@ -64,7 +67,7 @@ def show_chart(
         saving = {"id": uuid.uuid4().hex, "format": kind, "figure": encoded(whole)}
     tools = []
     if layout["dragmode"] == "zoom":
-        tools = ["lasso", "zoom", "pan"] if on_lasso else ["zoom", "pan"]
+        tools = ["lasso"] * bool(on_lasso) + ["select"] * bool(on_period) + ["zoom", "pan"]
     meta = layout.get("meta", {})
     thinned = bool(rebuild) and meta.get("thinned", False)
     hint = " Zoom in for more rows." if thinned and tools else ""

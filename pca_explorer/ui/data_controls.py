@@ -181,7 +181,7 @@ def exclusions(result: Result) -> None:
 
 
 def second_file(field: str, label: str, about: str) -> None:
-    """An upload box for the joined table or the new rows; once given, how it was read."""
+    """An upload box for the joined table; once given, how it was read."""
     space = workspace()
     if source := getattr(space.result.project, field):
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -189,10 +189,20 @@ def second_file(field: str, label: str, about: str) -> None:
             st.button(
                 "Remove", key=f"remove {field}", on_click=partial(space.change, {field: None})
             )
-        if field == "joined":
-            second_files.groups()
-        else:
-            second_files.new_rows()
+        second_files.groups()
     else:
         uploader(label, field, lambda source: space.change({field: source}))
         show.note(about)
+
+
+def new_rows() -> None:
+    """Their upload box or, once they are given, their name."""
+    space, label = workspace(), "New rows to check"
+    if source := space.result.project.new_rows:
+        with st.container(horizontal=True, vertical_alignment="center", width="content"):
+            st.text(f"{label}: {source.name}")
+            remove = partial(space.change, {"new_rows": None})
+            st.button("Remove", key="remove new_rows", on_click=remove)
+    else:
+        about = "A file with the same column names, checked against this analysis as it stands."
+        uploader(label, "new_rows", lambda file: space.change({"new_rows": file}), help=about)

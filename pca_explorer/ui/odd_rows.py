@@ -23,7 +23,7 @@ def inspect(
     result: Result,
     screening: Screening,
     build: Callable[[Focus], Section],
-    question: str,
+    heading: Callable[[Section], None],
 ) -> None:
     """The plot beside the ranking, and below them the reasons for one row."""
     space, new = workspace(), screening.new
@@ -43,7 +43,7 @@ def inspect(
         return build(focus if new else replace(focus, selected=screening.rows[[point]]))
 
     part = ringed(space.page.focus)
-    show.heading(part, question)
+    heading(part)
     plot, table = st.columns(2 if screening.estimates.any() else [3, 2])
     with plot:
         show.body(part, ringed, on_click=pick)

@@ -54,6 +54,7 @@ class PageState:
 
     focus: Focus = field(default_factory=Focus)
     new_row: int | None = None  # the one that was clicked
+    periods: Mapping[object, tuple[float, float]] = field(default_factory=dict)  # by axis of time
 
 
 class Workspace:

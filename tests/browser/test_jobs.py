@@ -70,8 +70,8 @@ def test_reference_and_new_batches_to_the_flagged_ones_and_the_variable_to_blame
     expect(app.page.get_by_role("heading", level=1)).to_be_in_viewport()
     assert "2 of 6 new rows are past a 95% limit" in app.text()
     assert re.search("2 new rows stand far out, led by new-4, .* mainly in pressure", app.text())
-    stars = app.traces("new-outliers")[0]
-    app.page.mouse.click(*app.pixel("new-outliers", stars["x"][1], stars["y"][1]), delay=100)
+    past = app.traces("new-outliers")[1]
+    app.page.mouse.click(*app.pixel("new-outliers", past["x"][0], past["y"][0]), delay=100)
     app.settle()
     assert "new-1 breaks the pattern of the other rows.\n\nacid is" in app.text()
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from pca_explorer.choices import Source
 from pca_explorer.tables.samples import questionnaire, simulated
+from pca_explorer.tables.samples.process import boiler
 from pca_explorer.tables.samples.towns import towns
 from pca_explorer.tables.table import Text
 from pca_explorer.tables.writing.csv import csv_bytes
@@ -121,6 +122,14 @@ EXAMPLES = {
         "one item on two of them and one on none.",
         _SIMULATED,
         questionnaire.survey,
+    ),
+    "boiler": Example(
+        "Simulated boiler log",
+        "The Outliers page tells when the flue began to run hot. Drag over a calm day there, and "
+        "make it the reference.",
+        _SIMULATED,
+        boiler,
+        {"colour": "time"},
     ),
     "four-points": Example(
         "Worked example: four points",

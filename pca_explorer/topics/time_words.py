@@ -1,0 +1,234 @@
+"""The sentences about a process over time. They need no figure, so the command line has them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from pca_core.alarms import FEWEST_ROWS, worth
+from pca_explorer.analysis.changes import Moved, culprits, moved, new_groups
+from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.timeline import Alarm, Stretch, Timeline, offered_times, timeline
+from pca_explorer.choices import BY_ROW, NO_TIME
+from pca_explorer.notice import Notice, Remedy, amount, count, listing, percent, shorten
+from pca_explorer.tables.guesses.dates import dates
+from pca_explorer.tables.times import NO_PERIOD
+
+_OPENING = 20  # rows of an alarm that tell where it began; later, one fault upsets everything
+_MOST_GROUPS = 4
+_ENOUGH = 10  # independent values that a reference must be worth
+_BEYOND_DOUBT = 4  # times the limit
+
+
+def verdict(result: Result, line: Timeline) -> list[str]:
+    """The answer, then its details."""
+    own = line.reference
+    if not line.rules:
+        return [
+            f"These {count(len(own.points), 'row')} run {span([own])}.",
+            f"They are too few, or too alike, to tell a lasting change from chance. That takes a "
+            f"reference of {FEWEST_ROWS} rows, and others to check.",
+        ]
+    # New rows are the question, if there are any.
+    alarms = sorted(line.alarms, key=lambda each: each.stretch.role != "new")
+    if not alarms:
+        return _no_alarm(result, line)
+    first, doubt = alarms[0], []
+    began, when = blamed(result, line, first), first.stretch.said(first.start, at=True)
+    verb = "began" if first.start else "was already there"
+    if any(worth(result.data.values[own.points, each.variable]) < _ENOUGH for each in began[:1]):
+        if first.height > _BEYOND_DOUBT:
+            verb, unsure = verb + " roughly" * bool(first.start), "the date is uncertain"
+        else:
+            verb = "may have begun" if first.start else "may already have been there"
+            unsure = "this could be ordinary wandering"
+        doubt = [f"That is short for how slowly the values move, so {unsure}."]
+    details = [f"At first, {' '.join(map(how, began))}"] * bool(began)
+    details.append(_lasted(result, line, first, began))
+    if others := [each.stretch.said(each.start) for each in alarms[1:4]]:
+        more = listing(others, 3, len(alarms) - 1)
+        details.append(f"{'Another alarm' if len(alarms) == 2 else 'Other alarms'}: from {more}.")
+    answer = (
+        f"{'A change' if line.guessed else 'Trouble'} {verb} {when}, mainly in {_names(began)}."
+    )
+    if line.guessed.startswith("last"):  # then it may be the last rows that have changed
+        answer = f"The rows were unlike the last ones {_span_of(first)}, mainly in {_names(began)}."
+    return [answer, *details, " ".join([_against(line), *doubt])]
+
+
+def _no_alarm(result: Result, line: Timeline) -> list[str]:
+    parts, needed = line.checked or line.stretches, min(rule.rows for rule in line.rules.values())
+    noun = "new row" if all(each.role == "new" for each in parts) else "row"
+    rows = sum(len(each.points) for each in parts)
+    past = sum(int(each.screening.past[each.points].sum()) for each in parts)
+    chance = rows * (1 - result.view.confidence ** parts[0].screening.tests)
+    tally = f"{past:,} of {count(rows, noun)} {'is' if past == 1 else 'are'} past a limit"
+    if max(len(each.points) for each in parts) < needed:
+        return [f"{tally}, but it takes {needed} in a row to show a lasting change."]
+    answer = f"No alarm: the {noun}s never stay far past a limit for long."
+    details = [f"{tally}; chance alone gives about {chance:,.0f}."]
+    if past > 3 * chance + 5:
+        answer, details = f"No alarm, but {tally}. Chance alone gives about {chance:,.0f}.", []
+    for each in parts:
+        if (far := each.screening.far_out[each.points]).any():
+            worst = int((far * np.maximum(*each.screening.excess)[each.points]).argmax())
+            some = f"{far.sum():,} rows stand far out, the furthest"
+            which = "One row stands far out," if far.sum() == 1 else some
+            details.append(f"{which} {each.said(worst, at=True)}.")
+    return [
+        answer,
+        *details,
+        f"An alarm takes {needed} in a row, well past a limit. {_against(line)}",
+    ]
+
+
+def _span_of(alarm: Alarm) -> str:
+    return f"from {alarm.stretch.said(alarm.start)} to {alarm.stretch.said(alarm.stop - 1)}"
+
+
+def blamed(result: Result, line: Timeline, alarm: Alarm) -> list[Moved]:
+    return _blamed(result, line, alarm, alarm.points[: max(_OPENING, alarm.rows_needed)])
+
+
+def _blamed(result: Result, line: Timeline, alarm: Alarm, points: np.ndarray) -> list[Moved]:
+    return culprits(moved(result, line.reference.points, [(alarm.stretch.screening, points)]))
+
+
+def _names(found: Sequence[Moved]) -> str:
+    return listing([each.column for each in found]) or "values that are missing"
+
+
+def _lasted(result: Result, line: Timeline, alarm: Alarm, began: Sequence[Moved]) -> str:
+    stretch, rows = alarm.stretch, count(len(alarm.points), "row")
+    until = f"until {stretch.said(alarm.stop - 1)}"
+    if alarm.stop == len(stretch.points):
+        until = f"and had not ended by {stretch.said(-1)}"
+    whole, later = _blamed(result, line, alarm, alarm.points), ""
+    if not {each.column for each in whole} <= {each.column for each in began}:
+        later = f" Over all that time it shows most in {_names(whole)}."
+    return f"The alarm lasted {rows}, {until}.{later}"
+
+
+def _against(line: Timeline) -> str:
+    own = line.reference
+    if not line.guessed:
+        return f"The reference is {count(len(own.points), 'row')}, {span([own])}."
+    return f"For want of a reference, the {line.guessed} rows stand in for one."
+
+
+def span(parts: Sequence[Stretch]) -> str:
+    return f"from {parts[0].said(0)} to {parts[-1].said(-1)}"
+
+
+def how(each: Moved) -> str:
+    name = shorten(each.column)
+    if each.category:
+        mean, usual = (percent(min(max(share, 0), 1)) for share in (each.mean, each.usual))
+        return f"{name} is {shorten(each.category)} in {mean}, against the usual {usual}."
+    if each.spread > max(2, abs(each.shift)):
+        return f"{name} varies {amount(round(each.spread, 1))} times as much as usual."
+    if abs(each.shift) < 1:
+        return f"{name} is near its usual level, but out of step with the other variables."
+    return (
+        f"{name} is {'higher' if each.shift > 0 else 'lower'}: {amount(each.mean, each.usual)}, "
+        f"against the usual {amount(each.usual, each.mean)}."
+    )
+
+
+def notices(result: Result) -> list[Notice]:
+    """How the times were read."""
+    chosen, line = result.project.settings.time, timeline(result)
+    if line is None:
+        return [] if chosen in (None, NO_TIME, BY_ROW) else [_not_a_time(chosen)]
+    times, found = line.reference.clock, question(result)
+    name, steps = shorten(times.column), np.diff(times.known)
+    said = []
+    if (steps < 0).any():
+        said.append(f"The rows were put in order of {name}.")
+    if repeats := sum(int((np.diff(each.times) == 0).sum()) for each in line.stretches):
+        said.append(f"{count(repeats, 'row')} with the same time as another kept the file's order.")
+    tables = {id(each.clock): each.clock for each in line.stretches}.values()
+    if lost := sum(len(each.values) - len(each.known) for each in tables):
+        said.append(f"{count(lost, 'row')} with no readable {name} cannot be shown over time.")
+    if (new := line.stretches[-1]).role == "new" and new.clock.kind != times.kind:
+        said.append(f"The new rows have no {name}, so they are taken in the order of their file.")
+    return [*found, Notice("times", "routine", " ".join(said))] if said else found
+
+
+def question(result: Result) -> list[Notice]:
+    """Whether the day or the month comes first, if the dates cannot tell."""
+    if not ((times := offered_times(result)) and times.doubt):
+        return []
+    text, first = result.table.texts[times.column], bool(times.day_first)
+    row, other = int(text.find(times.doubt)[0]), dates(text, not first)
+    assert other is not None
+    ours, theirs = (
+        times.said(each).rpartition(" on ")[2] for each in (times.values[row], other.times[row])
+    )
+    remedies = [Remedy(f"It is {theirs}", {"day_first": not first, **NO_PERIOD})]
+    message = f"In {shorten(times.column)}, “{shorten(times.doubt)}” was read as {ours}."
+    if result.project.settings.day_first is not None:
+        return [Notice("day-or-month", "routine", message, tuple(remedies))]
+    remedies.insert(0, Remedy("That is right", {"day_first": first}))
+    asked = f"{message} Does the {'day' if first else 'month'} come first?"
+    return [Notice("day-or-month", "warning", asked, tuple(remedies))]
+
+
+def _not_a_time(column: str) -> Notice:
+    return Notice(
+        "not-a-time",
+        "warning",
+        f"{shorten(column)} holds neither dates nor numbers, so it cannot put the rows in order.",
+        (Remedy("Take the rows in their order", {"time": BY_ROW}),),
+    )
+
+
+def groups(result: Result) -> list[str]:
+    """ "batch E: 20 of 20 past a limit, mainly moisture." The worst come first."""
+    if (found := new_groups(result)) is None:
+        return []
+    column, present = shorten(result.table.short(found[0])), [g for g in found[2] if g.rows]
+    odd = sorted((g for g in present if g.mainly), key=lambda each: -each.past / each.rows)
+    lines = [
+        f"{column} {shorten(each.name)}: {each.past:,} of {each.rows:,} past a limit, mainly "
+        f"{listing(each.mainly, 3)}."
+        for each in odd[:_MOST_GROUPS]
+    ]
+    if rest := [each for each in present if each not in odd[:_MOST_GROUPS]]:
+        past, rows = sum(each.past for each in rest), sum(each.rows for each in rest)
+        names = listing([each.name for each in rest], _MOST_GROUPS)
+        lines.append(f"{column} {names}: {past:,} of {rows:,} past a limit.")
+    return lines
+
+
+def methods(result: Result) -> str:
+    if not ((line := timeline(result)) and line.rules):
+        return ""
+    rules = " or ".join(
+        f"{rule.rows} consecutive observations with {name} above {amount(rule.limit)}"
+        for name, rule in line.rules.items()
+    )
+    against = f"components fitted on the {line.guessed}" if line.guessed else "the reference"
+    outcome = "None was raised."
+    if alarms := line.alarms:
+        outcome = f"The first began {alarms[0].stretch.said(alarms[0].start, at=True)}."
+    return (
+        f"Observations were monitored in order of {line.reference.clock.column} "
+        f"against {against}. An alarm was {rules}: the 99th percentile and the run lengths of the "
+        f"reference, cross-validated in five contiguous blocks and widened for autocorrelation. "
+        f"{outcome}"
+    )
+
+
+def document(result: Result, line: Timeline) -> dict[str, Any]:
+    def entry(alarm: Alarm) -> dict[str, Any]:
+        stretch = alarm.stretch
+        return {
+            "in_new_rows": stretch.role == "new",
+            "from": stretch.clock.typed(stretch.times[alarm.start]),
+            "to": stretch.clock.typed(stretch.times[alarm.stop - 1]),
+            "rows": len(alarm.points),
+            "variables": [each.column for each in blamed(result, line, alarm)],
+        }
+
+    return {"column": line.reference.clock.column, "alarms": [*map(entry, line.alarms[:100])]}

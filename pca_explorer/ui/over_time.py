@@ -1,0 +1,102 @@
+"""The Outliers page's work with time: choose it, drag over a period, make that the reference."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
+
+import streamlit as st
+
+from pca_core.alarms import FEWEST_ROWS
+from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.timeline import Stretch, Timeline, offered_times, series_times
+from pca_explorer.choices import BY_ROW, NO_TIME
+from pca_explorer.notice import shorten
+from pca_explorer.tables.times import ALL_ROWS, NO_PERIOD, date_columns
+from pca_explorer.topics import over_time
+from pca_explorer.topics.over_time import Period
+from pca_explorer.topics.section import Section
+from pca_explorer.ui import controls, show
+from pca_explorer.ui.workspace import workspace
+
+_MOST_LISTED = 200
+
+
+def follow(result: Result, line: Timeline, heading: Callable[[Section], None]) -> None:
+    """The answer and the plot, and below them what changed in a period."""
+    space = workspace()
+    # A period is a stretch of one axis, and means nothing on another.
+    axis = line.reference.clock.column, line.reference.clock.day_first, line.by_time
+    period = space.page.periods.get(axis)
+
+    def pick(chosen: Period | None) -> None:
+        space.page.periods = {axis: chosen} if chosen else {}
+
+    parts = line.between(*period) if period else []
+    build = partial(over_time.section, result, period=period if parts else None)
+    part = build(space.page.focus)
+    heading(part)
+    show.body(part, build, on_period=pick)
+    with st.container():
+        if parts:
+            changed = over_time.what_changed(result, line, parts)
+            show.heading(changed)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            _offers(result, line, parts, partial(pick, None))
+        if parts:
+            show.body(changed)
+
+
+def _offers(
+    result: Result, line: Timeline, parts: list[Stretch], clear: Callable[[], None]
+) -> None:
+    clock, settings = line.reference.clock, result.project.settings
+
+    def refer(first: float, last: float) -> None:
+        ends = {"reference_from": clock.typed(first), "reference_to": clock.typed(last)}
+        workspace().change({"time": clock.column, **ends})
+        clear()
+
+    if not parts:
+        show.note("Drag over a period to see what changed in it, or to make it the reference.")
+        if line.guessed.startswith("first") and line.alarms:
+            first = line.alarms[0]
+            last = (first.stretch.times[: first.start] if first.start else line.reference.times)[-1]
+            action = partial(refer, line.reference.times[0], last)
+            st.button("Make the time before the alarm the reference", on_click=action)
+    else:
+        obstacle = None
+        if any(each.role == "new" for each in parts):
+            obstacle = "New rows cannot be the reference. Drag over the table's own rows."
+        elif sum(len(each.points) for each in parts) < FEWEST_ROWS:
+            obstacle = f"A reference takes at least {FEWEST_ROWS} rows. Drag over more."
+        action = partial(refer, parts[0].times[0], parts[-1].times[-1])
+        label = "Make this period the reference"
+        st.button(label, on_click=action, type="primary", disabled=bool(obstacle), help=obstacle)
+        st.button("Clear the period", on_click=clear)
+    if settings.reference_from or settings.reference_to:
+        st.button(ALL_ROWS.label, on_click=partial(workspace().change, ALL_ROWS.changes))
+
+
+def choose_time(result: Result) -> None:
+    table, settings, used = result.table, result.project.settings, series_times(result)
+    dated = [each.column for each in date_columns(table, settings.day_first)]
+    roles = result.fitted.labels.roles
+    numbers = sorted(table.number_names, key=lambda name: roles[name] == "variable")
+    columns = [*dated, *islice(numbers, _MOST_LISTED), *([used.column] if used else [])]
+    options = {NO_TIME: "None", BY_ROW: "The rows are in order"}
+    options |= {name: name for name in columns if name in roles}
+
+    def choose(name: str) -> None:
+        workspace().change({"time": name, **NO_PERIOD})
+
+    binding = controls.bound("time", used.column if used else NO_TIME, choose, options)
+    words = controls.described("time")
+    st.selectbox(**words, options=[*options], format_func=options.__getitem__, width=240, **binding)
+
+
+def why_not(result: Result) -> None:
+    if not series_times(result) and (times := offered_times(result)):
+        show.note(
+            f"{shorten(times.column)} holds dates, but the rows do not look like a series over "
+            "time. If they are one, choose it as the time."
+        )
