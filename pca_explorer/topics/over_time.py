@@ -52,7 +52,7 @@ def _verdict(result: Result) -> list[str]:
 @cached("new", "k", "view.confidence", "axes", "flips", long=True)
 def _series(result: Result) -> list[list[Floats]]:
     """For each stretch: the plotted scores, then T² and Q."""
-    line, axes = timeline(result), result.axes[:2]
+    line, axes, scores = timeline(result), result.axes[:2], result.solution.scores
     assert line is not None
     return [
         [

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import islice
 
+import numpy as np
 import streamlit as st
 
 from pca_core.alarms import FEWEST_ROWS
@@ -59,10 +60,11 @@ def _offers(
     if not parts:
         show.note("Drag over a period to see what changed in it, or to make it the reference.")
         if line.guessed.startswith("first") and line.alarms:
+            # A drift begins before its alarm does, so the reference stops well short of that.
             first = line.alarms[0]
-            last = (first.stretch.times[: first.start] if first.start else line.reference.times)[-1]
+            last = np.append(line.reference.times[-1], first.stretch.times)[int(0.8 * first.start)]
             action = partial(refer, line.reference.times[0], last)
-            st.button("Make the time before the alarm the reference", on_click=action)
+            st.button("Make the calm start the reference", on_click=action)
     else:
         obstacle = None
         if any(each.role == "new" for each in parts):

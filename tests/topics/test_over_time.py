@@ -146,8 +146,8 @@ def test_the_command_line(tmp_path, capsys):
 def test_the_page_makes_a_reference_and_takes_it_back():
     pages = Pages("outliers", data="boiler")
     assert "on 6 May 2026, mainly in flue temperature" in pages.text
-    pages.click("Make the time before the alarm the reference").restart()
-    assert "Trouble began at 14:" in pages.text and 744 <= pages.result.rows <= 756
+    pages.click("Make the calm start the reference").restart()
+    assert "Trouble began at 14:" in pages.text and 500 < pages.result.rows < 744  # the fault
     assert pages.click("Use all rows again").result.rows == 1152
     joined = pd.Timestamp("2020-01-01") + pd.to_timedelta(np.arange(60) ** 2 % 97, "D")
     pages.upload(csv(animals().assign(joined=joined)))
