@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from pca_core.base import Floats, Indices, Mask
-from pca_core.clusters import Cut, means, nearest, rounding, seeds, settle
+from pca_core.clusters import means, rounding
 
 Separation = Literal["clear", "touching"] | None  # None: some border follows no valley
 
@@ -20,8 +20,7 @@ _SHALLOWEST, _CLEAR = 0.5, 0.15
 # halves of an even line). It is low, since the data choose the cut and the stretches compared. But
 # a few rows could never reach that, however far away.
 _DISTANCES, _CHANCES = (2, 2.6, 6), np.log([0.001, 0.06, 0.2])
-_LIKELY = 0.04  # enough for the other valleys, once one part is sure to stand alone
-_PIECES = 30
+LIKELY = 0.04  # enough for the other valleys, once one part is sure to stand alone
 _EDGES = 16
 # Stretches of a part, in quantiles from its far end. The last is its near side.
 _PEAKS = np.array([[0.25, 0.75], [0.1, 0.9], [0, 1], [0.4, 0.8]])
@@ -36,6 +35,11 @@ class _Valley(NamedTuple):
     def holds(self, enough: float = 0) -> bool:
         needed = np.exp(np.interp(self.distance, _DISTANCES, _CHANCES))
         return self.depth <= _SHALLOWEST and self.p < max(needed, enough)
+
+
+# Seen along a straight line, the arms of one horseshoe pile up and its arch looks thin. So a valley
+# counts for less there, by these factors from simulated gradients.
+_AT_A_BEND = _Valley(depth=2.5, p=10, distance=0.7)
 
 
 def blurred(values: Floats, estimated: Mask | None) -> Floats:
@@ -56,45 +60,19 @@ def blurred(values: Floats, estimated: Mask | None) -> Floats:
     return values + reach * np.random.default_rng([*b"blur"]).normal(size=values.shape)
 
 
-def natural_cut(points: Floats) -> Cut:
-    """Cut the rows into many pieces, and join them until valleys part all that are left."""
-    count = int(np.clip(len(points) // 2, 1, _PIECES))
-    pieces = nearest(points, settle(points, seeds(points, count, np.random.default_rng(0)), 5))
-    best = Cut(means(points, np.zeros_like(pieces)))
-    for enough in (0, _LIKELY):
-        parts = _joined(points, pieces, enough)
-        # Plain k-means would drift until it cuts across two long clusters that lie side by side.
-        for shape in (None, rounding(points, parts)):
-            if len(best) < len(np.unique(parts)):
-                best = max(best, _settled(points, parts, shape, enough) or best, key=len)
-        if len(best) > 1:
-            break
-    return best
-
-
-def _settled(points: Floats, parts: Indices, shape: Floats | None, enough: float) -> Cut | None:
-    """k-means from these parts, and again from fewer while some lose their valley."""
-    mapped = points if shape is None else points @ shape
-    while True:
-        cut = Cut(settle(mapped, means(mapped, parts)), shape)
-        parts = _joined(points, cut.parts(points), enough)
-        if len(np.unique(parts)) == len(cut):
-            return cut if separation(points, parts) else None
-
-
 def separation(points: Floats, parts: Indices) -> Separation:
     """How far apart the closest two parts are."""
     alone, clear = set(np.unique(parts).tolist()), True
     for pair in combinations(sorted(alone), 2):
         valley = _valley(points, parts == pair[0], parts == pair[1])
-        if not valley.holds(_LIKELY):
+        if not valley.holds(LIKELY):
             return None
         alone -= set(() if valley.holds() else pair)
         clear &= valley.depth < _CLEAR and valley.distance > _DISTANCES[1]
     return None if not alone or parts.min() == parts.max() else "clear" if clear else "touching"
 
 
-def _joined(points: Floats, parts: Indices, enough: float) -> Indices:
+def joined(points: Floats, parts: Indices, enough: float) -> Indices:
     """The nearest two parts without a valley between them become one, again and again."""
     parts = parts.copy()
 
@@ -113,20 +91,42 @@ def _joined(points: Floats, parts: Indices, enough: float) -> Indices:
 
 
 def _valley(points: Floats, one: Mask, other: Mask) -> _Valley:
-    """The surest thinning on the line between two parts.
+    """The surest thinning on the way between two parts."""
+    strays = max(min(5, len(points) // 6), 3, len(points) // 200)
+    if min(one.sum(), other.sum()) < strays:
+        return _Valley()
+    shape = rounding(points[one | other], 1 * other[one | other])
+    mapped = points if shape is None else points @ shape
+    left, right = _along(mapped[one], mapped[other]), -_along(mapped[other], mapped[one])
+    valley = _thinning(left, right, _beside(mapped, one, other))
+    if valley.holds(LIKELY) and _meet_at_a_bend(points[one], points[other]):
+        return _Valley(*np.multiply(valley, _AT_A_BEND))
+    return valley
+
+
+def _meet_at_a_bend(first: Floats, second: Floats) -> bool:
+    """Whether the near ends of two parts lean to the same side of the line between their means."""
+    line = second.mean(axis=0) - first.mean(axis=0)
+    line /= np.linalg.norm(line)
+    leans, spread = [], 1.0
+    for rows, toward in ((first - first.mean(axis=0), line), (second - second.mean(axis=0), -line)):
+        places = rows @ toward
+        off = rows - np.outer(places, toward)
+        leans.append(off[places >= np.quantile(places, 0.8)].mean(axis=0))
+        spread *= np.sqrt((off**2).sum(axis=1).mean())
+    by_chance = 2 / np.sqrt(len(first) * len(second))
+    return bool(leans[0] @ leans[1] > spread * (0.2 + by_chance))
+
+
+def _thinning(left: Floats, right: Floats, beside: Floats) -> _Valley:
+    """Of two parts' places on a line, and those of other rows.
 
     With one peak, no stretch of the line is thinner than a stretch on each side of it. So the rows
     of a peak and of the valley would be shared at worst by their widths: a binomial test.
     """
     from scipy.special import bdtr
 
-    strays = max(min(5, len(points) // 6), 3, len(points) // 200)
-    if min(one.sum(), other.sum()) < strays:
-        return _Valley()
-    if (shape := rounding(points[one | other], 1 * other[one | other])) is not None:
-        points = points @ shape
-    left, right = _along(points[one], points[other]), -_along(points[other], points[one])
-    line = np.sort(np.concatenate([left, right, _beside(points, one, other)]))
+    line = np.sort(np.concatenate([left, right, beside]))
     peaks = np.array([np.quantile(left, _PEAKS), np.quantile(right, 1 - _PEAKS[:, ::-1])])
     start, end = peaks[..., :1], peaks[..., 1:]  # (side, peak, 1)
     edges = np.unique([*np.linspace(end[0, 0, 0], start[1, 0, 0], _EDGES), left.max(), right.min()])

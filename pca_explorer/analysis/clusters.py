@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from pca_core import Progress
-from pca_core.clusters import Cut, k_means, means, silhouette, ward
-from pca_core.valleys import Separation, blurred, natural_cut, separation
+from pca_core.clusters import Cut, means, ward
+from pca_core.valleys import Separation, blurred, separation
 from pca_explorer.analysis.cache import cached, state
+from pca_explorer.analysis.k_means import k_means, natural_cut, settled
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, spread_out
 
@@ -39,17 +39,15 @@ class Clusters:
         return "segment" if self.count > 1 and not self.apart else "cluster"
 
 
-def clusters(result: Result, progress: Progress | None = None) -> Clusters:
+def clusters(result: Result) -> Clusters:
     key = "clusters", state(result, DEPENDS)
-    return result.fitted.derived.get(key, lambda: _find(result, progress))
+    return result.fitted.derived.get(key, lambda: _find(result))
 
 
-def _find(result: Result, progress: Progress | None) -> Clusters:
+def _find(result: Result) -> Clusters:
     scores = result.fitted.model.project(result.data.values, result.k)
     natural, smooth = _natural(result, result.k), _smooth(result, result.k)
-    count = (
-        result.view.cluster_count if isinstance(result.view.cluster_count, int) else len(natural)
-    )
+    count = wanted if isinstance(wanted := result.view.cluster_count, int) else len(natural)
     if result.view.cluster_method == "ward" and count > 1:
         points = _usual(result, WARD_ROWS)
         parts = ward(scores[points], count)
@@ -59,8 +57,8 @@ def _find(result: Result, progress: Progress | None) -> Clusters:
     else:
         start = natural
         if count != len(natural):
-            start = Cut(k_means(scores[_usual(result, SEARCHED_ROWS)], count, progress))
-        cut = start.settled(scores[_usual(result, SETTLED_ROWS)])
+            start = k_means(scores[_usual(result, SEARCHED_ROWS)], count)
+        cut = settled(start, scores[_usual(result, SETTLED_ROWS)])
         codes = cut.parts(scores)
     sizes = np.bincount(codes, minlength=len(cut))
     order = np.argsort(-sizes, kind="stable")
@@ -71,9 +69,12 @@ def _find(result: Result, progress: Progress | None) -> Clusters:
 
 @cached(*DEPENDS)
 def mean_silhouette(result: Result) -> float:
+    from sklearn.metrics import silhouette_score  # slow to import
+
     points = spread_out(result.rows, _SILHOUETTE_ROWS)
     scores = result.fitted.model.project(result.data.values[points], result.k)
-    return silhouette(scores, clusters(result).codes[points])
+    codes = clusters(result).codes[points]
+    return float(silhouette_score(scores, codes)) if 1 < len({*codes}) < len(codes) else 0.0
 
 
 def clearer_k(result: Result) -> tuple[int, int] | None:

@@ -116,9 +116,9 @@ def _result(options: Namespace) -> Result:
     if needed > result.components:
         raise _too_many_components(needed, result.components)
     if "compare" in typed and typed["compare"] not in result.labels.columns:
-        return run(result.project.changed({"compare": _column(typed["compare"], table)}), result)
+        result = _then(result, {"compare": _column(typed["compare"], table)})
     if "within" in typed and not result.view.compare:
-        return run(result.project.changed({"compare": compared(result)}), result)
+        result = _then(result, {"compare": compared(result)})
     result = _with_suggested_k(result) if suggest_k else result
     return result if flips is None else _then(result, {"flips": flips})
 

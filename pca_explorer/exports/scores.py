@@ -24,7 +24,7 @@ def new_rows_csv(result: Result, progress: Progress | None = None) -> bytes:
     run_all(screening_jobs(result), progress)
     new = screen_new(result)
     assert new is not None
-    own = [*identity(new.labels, new.rows), *of_new_rows(result)]
+    own = [*identity(new.labels, new.rows), *of_new_rows(result, new)]
     return csv_bytes([*own, *measures(result, new), *marks(new)])
 
 

@@ -1,7 +1,7 @@
 """Every table of results: as one Excel workbook, or as a zip of CSV files of any size."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -29,7 +29,7 @@ from pca_explorer.prepare.gaps import FOR_GAPS
 from pca_explorer.prepare.step import ORIGINAL_UNITS
 from pca_explorer.tables.table import Text
 from pca_explorer.tables.writing import xlsx
-from pca_explorer.tables.writing.csv import Column, cells_of, csv_bytes, spread, text_cells
+from pca_explorer.tables.writing.csv import Cells, Column, cells_of, csv_bytes, spread, text_cells
 from pca_explorer.tables.writing.xlsx import Sheet
 from pca_explorer.topics import scale_words
 from pca_explorer.topics.catalogue import TOPICS
@@ -131,8 +131,22 @@ def _too_large(plan: Plan) -> Notice:
 
 
 def _fitted_rows(result: Result) -> Sheet:
-    derived = scores.derived(result.labels, slice(None))
-    return _rows(result, screen(result), result.data.left_out, screen_dropped(result), derived)
+    derived, dropped = scores.derived(result.labels, slice(None)), screen_dropped(result)
+    if dropped:
+        derived = _with_cells(derived, dropped.rows, of_new_rows(result, dropped))
+    return _rows(result, screen(result), result.data.left_out, dropped, derived)
+
+
+def _with_cells(columns: list[Column], rows: Indices, texts: list[Column]) -> list[Column]:
+    """The columns, with these rows' cells taken from the texts of the same name."""
+
+    def filled(whole: Cells, cells: Cells | None) -> Cells:
+        if isinstance(whole, Text) and isinstance(cells, Text):
+            whole = replace(whole, codes=whole.codes.copy())
+            whole.codes[rows] = cells.codes
+        return whole
+
+    return [(name, filled(whole, dict(texts).get(name))) for name, whole in columns]
 
 
 def _new_rows(result: Result) -> Sheet:
@@ -140,7 +154,7 @@ def _new_rows(result: Result) -> Sheet:
     assert new is not None
     empty = np.setdiff1d(np.arange(new.labels.table.rows), new.rows)
     total = new.labels.table.rows
-    derived = [(name, spread(cells, new.rows, total)) for name, cells in of_new_rows(result)]
+    derived = [(name, spread(cells, new.rows, total)) for name, cells in of_new_rows(result, new)]
     return _rows(result, new, ((FOR_GAPS, empty),), derived=derived)
 
 
@@ -163,9 +177,7 @@ def _rows(
         for name, cells in [*scores.measures(result, found), *scores.marks(found)]
     ]
     if dropped:  # they have no scores, but were screened all the same
-        past, theirs = dict(added)["Past limit"], dict(scores.marks(dropped))["Past limit"]
-        assert isinstance(past, Text) and isinstance(theirs, Text)
-        past.codes[dropped.rows] = theirs.codes
+        added = _with_cells(added, dropped.rows, scores.marks(dropped)[:1])
     columns = [
         *([] if found.labels.label_column else [("Row", np.arange(1, table.rows + 1))]),
         *own,

@@ -15,6 +15,7 @@ from pca_explorer.analysis.clusters import (
 )
 from pca_explorer.analysis.derived.cluster import CLUSTER, names, of_new_rows
 from pca_explorer.analysis.derived.saved import SAVED
+from pca_explorer.analysis.outliers import screen_new
 from pca_explorer.analysis.portraits import Feature, clearest_categories, portraits
 from pca_explorer.analysis.result import Result
 from pca_explorer.notice import Notice, Remedy, count, listing, percent, shorten
@@ -72,18 +73,22 @@ def notices(result: Result) -> list[Notice]:
         message = f"Too few rows differ to make {wanted} segments."
         told.append(Notice("fewer-clusters", "warning", message))
     if found.count > 1 and (rows := dict(result.data.left_out).get(FOR_GAPS)) is not None:
-        message = f"No {found.noun} is given to {count(len(rows), 'row')} left out for gaps."
+        message = (
+            f"These counts lack {count(len(rows), 'row')} left out for gaps. In the workbook, such "
+            f"a row gets the nearest {found.noun} if it has at least half of its values."
+        )
         offered = [remedy for each in result.data.notices for remedy in each.remedies]
         remedies = tuple(each for each in offered if each.changes == {"missing": "estimate"})
-        told.append(Notice("no-cluster", "routine", message, remedies))
+        told.append(Notice("clusters-lack-rows", "routine", message, remedies))
     return told
 
 
 def new_rows(result: Result) -> list[str]:
-    if result.new is None or (found := clusters(result)).count == 1:
+    if (new := screen_new(result)) is None or (found := clusters(result)).count == 1:
         return []
-    sizes = np.bincount(of_new_rows(result).codes, minlength=found.count).tolist()
+    none, *sizes = np.bincount(of_new_rows(result, new).codes + 1, minlength=found.count + 1)
     parts = [f"{n:,} to {shorten(name)}" for name, n in zip(names(result), sizes, strict=True) if n]
+    parts += [f"{none:,} to none, for having mostly gaps"] if none else []
     return [f"New rows go to the nearest centre, however far it is: {', '.join(parts)}."]
 
 
@@ -157,15 +162,12 @@ def summary(result: Result) -> list[str]:
 
 
 def document(result: Result) -> dict[str, Any]:
-    found = clusters(result)
-    new = (
-        {"new_rows": of_new_rows(result).at(np.arange(len(result.new.rows)))} if result.new else {}
-    )
+    found, new = clusters(result), screen_new(result)
     return {
         "count": found.count,
         "sizes": found.sizes,
         "names": names(result),
         "natural": found.apart is not None,
         "suggested": found.natural,
-        **new,
+        **({"new_rows": of_new_rows(result, new).at(np.arange(len(new.rows)))} if new else {}),
     }

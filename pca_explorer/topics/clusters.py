@@ -4,9 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from pca_explorer.analysis.cloud import Focus
-from pca_explorer.analysis.clusters import (
-    clusters,
-)
+from pca_explorer.analysis.clusters import clusters
 from pca_explorer.analysis.derived.cluster import CLUSTER
 from pca_explorer.analysis.derived.saved import SAVED
 from pca_explorer.analysis.result import Result

@@ -41,6 +41,9 @@ def cloud():
     return pd.DataFrame(np.random.default_rng(0).normal(size=(200, 4))).add_prefix("v")
 
 
+SORTED = cloud().assign(kind=["a", "b"] * 100, batch=["x"] * 100 + ["y"] * 100)
+
+
 def changed(result, **changes):
     return run(result.project.changed(changes), result)
 
@@ -126,6 +129,17 @@ def test_new_rows_get_the_name_of_their_cluster_whatever_is_flipped():
     assert read_sheets(workbook_bytes(result))["New rows"]["Cluster"].tolist() == expected
 
 
+def test_rows_with_gaps_get_their_cluster_unless_they_are_mostly_gaps():
+    frame = places()
+    frame.loc[[0, 70, 110], "income"] = frame.loc[111, ["income", "spending", "rain"]] = np.nan
+    result = changed(named(frame), new_rows=source(frame))
+    assert result.rows == 116
+    sheets = read_sheets(workbook_bytes(result))
+    for sheet in ("Rows", "New rows"):
+        assert sheets[sheet]["Cluster"].fillna("").tolist() == [*PLACES[:111], "", *PLACES[112:]]
+    assert "19 to port, 1 to none" in cluster_words.new_rows(result)[0]
+
+
 def test_clusters_beyond_the_kept_components_are_pointed_out():
     frame = cloud().assign(
         v1=lambda f: f["v0"] + 0.1 * f["v1"], v2=lambda f: f["v0"] + 0.1 * f["v2"]
@@ -149,7 +163,7 @@ def test_a_set_of_rows_comes_back_whole_and_a_damaged_one_empty():
     ("frame", "options", "k", "sizes"),
     [
         (places(), ["--clusters=auto", "--k=auto"], 2, [60, 40, 20]),
-        (cloud(), ["--clusters=auto", "--k=auto"], 1, [200]),
+        (SORTED, ["--clusters=auto", "--k=auto", "--within=batch"], 1, [200]),
     ],
 )
 def test_the_command_line(frame, options, k, sizes, tmp_path, capsys):

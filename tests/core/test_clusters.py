@@ -2,25 +2,21 @@
 
 import numpy as np
 import pytest
-from sklearn.cluster import AgglomerativeClustering, KMeans
+from sklearn.cluster import AgglomerativeClustering
 from sklearn.datasets import load_wine
-from sklearn.metrics import adjusted_rand_score, silhouette_score
+from sklearn.metrics import adjusted_rand_score
 
 from pca_core import fit
-from pca_core.clusters import k_means, nearest, silhouette, ward
-from pca_core.valleys import blurred, natural_cut, separation
+from pca_core.clusters import ward
+from pca_core.valleys import blurred, separation
+from pca_explorer.analysis.k_means import k_means, natural_cut
 from tests.data import reference
 
 WINE = reference(load_wine().data)[1][:, :3]
 
 
 @pytest.mark.parametrize("count", [2, 3, 5])
-def test_k_means_is_as_tight_as_scikit_learn_and_ward_is_the_same(count):
-    centres = k_means(WINE, count)
-    squares = ((WINE - centres[nearest(WINE, centres)]) ** 2).sum()
-    assert squares == pytest.approx(
-        KMeans(count, n_init=20, random_state=0).fit(WINE).inertia_, 0.01
-    )
+def test_ward_is_that_of_scikit_learn(count):
     assert (
         adjusted_rand_score(ward(WINE, count), AgglomerativeClustering(count).fit_predict(WINE))
         == 1
@@ -28,10 +24,20 @@ def test_k_means_is_as_tight_as_scikit_learn_and_ward_is_the_same(count):
 
 
 def test_there_are_no_more_centres_than_different_rows():
-    assert len(k_means(np.repeat(np.eye(3), 5, axis=0), 6)) == 3
+    assert len(k_means(np.repeat(np.eye(3), 5, axis=0) + 1e-16 * WINE[:15], 6)) == 3
+
+
+def species(random, places):
+    """Counts of species that each like one stretch of a gradient, as Hellinger's roots."""
+    counts = random.poisson(60 * np.exp(-(((places[:, None] - np.linspace(0, 1, 30)) / 0.3) ** 2)))
+    return np.sqrt(counts / counts.sum(axis=1, keepdims=True))
 
 
 CLOUDS = {
+    "horseshoe": lambda r: fit(X := species(r, r.random(300))).project(X, 2),
+    "three quarters of a ring": lambda r: (
+        np.cos(4.7 * r.random((300, 1)) + [0, np.pi / 2]) + 0.1 * r.normal(size=(300, 2))
+    ),
     "cigar": lambda r: r.normal(size=(500, 2)) @ [[1, 1], [0, 0.05]],
     "square": lambda r: r.random((500, 2)),
     "line": lambda r: r.random((500, 1)) + 0.01 * r.normal(size=(500, 2)),
@@ -57,6 +63,13 @@ def test_planted_clusters_are_found_whatever_their_sizes(sizes):
     assert adjusted_rand_score(truth, natural_cut(points).parts(points)) == 1
 
 
+def test_clusters_along_a_horseshoe_are_found():
+    random, truth = np.random.default_rng(0), np.arange(150) % 3
+    X = species(random, random.normal(0.15 + 0.35 * truth, 0.04))
+    points = fit(X).project(X, 2)
+    assert adjusted_rand_score(truth, natural_cut(points).parts(points)) == 1
+
+
 def test_long_clusters_side_by_side_are_found():
     truth = np.arange(300) % 2
     points = np.random.default_rng(0).normal(size=(300, 2)) * [15, 1] + np.outer(truth, [15, 9])
@@ -67,8 +80,3 @@ def test_long_clusters_side_by_side_are_found():
 def test_two_blocks_of_a_thousand_rows_with_fewer_between(between, apart):
     line = np.r_[np.linspace(0, 1, 1000), np.linspace(1, 2, between), np.linspace(2, 3, 1000)]
     assert separation(line[:, None], 1 * (line > 1.5)) == apart
-
-
-def test_the_silhouette_is_that_of_scikit_learn():
-    parts = np.append(load_wine().target[:-1], 7)
-    assert silhouette(WINE, parts) == pytest.approx(silhouette_score(WINE, parts))

@@ -11,6 +11,7 @@ from pca_explorer.analysis.cache import state
 from pca_explorer.analysis.derived.cluster import CLUSTER
 from pca_explorer.analysis.derived.column import Derived
 from pca_explorer.analysis.derived.saved import SAVED
+from pca_explorer.analysis.outliers import Screening
 from pca_explorer.analysis.result import Result
 from pca_explorer.choices import Project, Role
 from pca_explorer.notice import Notice
@@ -43,10 +44,10 @@ def with_derived(result: Result, progress: Progress | None) -> Result:
     return replace(result, derived=derived, derived_from=(*keys,), about_derived=(*told,))
 
 
-def of_new_rows(result: Result) -> list[Column]:
-    """The columns in use that have a rule for other rows, with a cell for each new row."""
+def of_new_rows(result: Result, new: Screening) -> list[Column]:
+    """The columns in use that have a rule for rows outside the fit, with a cell for each."""
     return [
-        (column.name_in(result), column.of_new_rows(result))
+        (column.name_in(result), column.of_new_rows(result, new))
         for column in DERIVED
         if column.of_new_rows and column.name_in(result) in result.labels.columns
     ]

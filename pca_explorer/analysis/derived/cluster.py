@@ -9,7 +9,7 @@ from pca_core import Progress
 from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.clusters import DEPENDS, clusters
 from pca_explorer.analysis.derived.column import Derived
-from pca_explorer.analysis.outliers import screen_new
+from pca_explorer.analysis.outliers import Screening
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.row_sets import packed, unpacked
 from pca_explorer.notice import Notice, Remedy, listing
@@ -53,16 +53,16 @@ def naming(result: Result, code: int, name: str) -> dict[str, str | None]:
     return {**old, unused(name, taken): packed(result.data.rows[clusters(result).codes == code])}
 
 
-def _column(result: Result, progress: Progress | None) -> Text | None:
+def _column(result: Result, _: Progress | None) -> Text | None:
     if result.view.cluster_count is None:
         return None
-    return Text(clusters(result, progress).codes.astype(np.int32), names(result))
+    return Text(clusters(result).codes.astype(np.int32), names(result))
 
 
-def of_new_rows(result: Result) -> Text:
-    new = screen_new(result)
-    assert new is not None
+def of_new_rows(result: Result, new: Screening) -> Text:
+    """A row that is mostly estimates would land in the middle, whatever it is like."""
     codes = clusters(result).cut.parts(result.fitted.model.project(new.values, result.k))
+    codes[2 * new.estimates > len(result.data.columns)] = -1
     return Text(codes.astype(np.int32), names(result))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from pca_core import Progress
+from pca_explorer.analysis.outliers import Screening
 from pca_explorer.analysis.result import Result
 from pca_explorer.notice import Notice
 from pca_explorer.tables.guesses.names import unused
@@ -20,7 +21,7 @@ class Derived:
     name: str
     compute: Callable[[Result, Progress | None], Cells | None]
     depends: tuple[str, ...] = ()
-    of_new_rows: Callable[[Result], Cells] | None = None
+    of_new_rows: Callable[[Result, Screening], Cells] | None = None
     notices: Callable[[Result], Sequence[Notice]] = lambda _: ()
 
     def name_in(self, result: Result) -> str:
