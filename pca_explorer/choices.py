@@ -348,6 +348,7 @@ class Settings:
         bool,
         Option("--pool-rare", "count a variable's rare categories as one"),
         Wording("Rare categories pooled"),
+        Formerly(False),
     ] = False
     missing: Annotated[
         Missing,
@@ -457,26 +458,31 @@ class Settings:
             "subjects, so that the components show what is left.",
             listed_as="Adjusted for",
         ),
+        Formerly(None),
     ] = None
     time: Annotated[
         str | None,  # None: the column of dates, if its rows are a series
         Option("--time", "the column of times (that of dates); 'rows' if in order; 'none'", "COL"),
         Wording("Time", "What puts the rows in order of time."),
+        Formerly(None),
     ] = None
     day_first: Annotated[
         bool | None,
         Option("--day-first", "03/04/2026 is 3 April, where it could be either"),
         Trait.ANY_TABLE,
+        Formerly(None),
     ] = None
     reference_from: Annotated[
         str | None,
         Option("--reference-from", "fit on the rows from this time, and check the rest", "TIME"),
         Wording("Reference from"),
+        Formerly(None),
     ] = None
     reference_to: Annotated[
         str | None,
         Option("--reference-to", "and up to this one, such as 2026-03-02T18:00", "TIME"),
         Wording("Reference to"),
+        Formerly(None),
     ] = None
     excluded_rows: Annotated[
         tuple[Whole, ...],
@@ -526,6 +532,7 @@ class View:
             {"none": "None", "varimax": "Varimax", "promax": "Promax", "oblimin": "Oblimin"},
         ),
         Trait.ANY_TABLE,
+        Formerly("none"),
     ] = "none"
     colour: Annotated[str | None, Trait.LOOKS] = None  # None: the first group. "": no colour
     shape: Annotated[str, Trait.LOOKS] = ""
@@ -576,6 +583,7 @@ class View:
             listed_as="Least loading",
         ),
         Trait.ANY_TABLE,
+        Formerly(0.3),
     ] = 0.3
     confidence: Annotated[
         float,
@@ -587,6 +595,7 @@ class View:
         str | None,  # None: the group that colours the plots, or else the first
         Option("--compare", "test whether this column's groups differ", "COL"),
         Wording("Compare the groups of"),
+        Formerly(None),
     ] = None
     within: Annotated[
         str | None,
@@ -598,6 +607,7 @@ class View:
             "rows are all in one group counts once.",
             listed_as="Compared within",
         ),
+        Formerly(None),
     ] = None
     cluster_count: Annotated[
         Annotated[int, Meta(ge=1, le=24)] | Literal["auto"] | None,
@@ -622,6 +632,7 @@ class View:
         Whole | None,
         Option("--rank-by", "rank the rows by component N, as an index", "N", from_one=True),
         Wording("Rank by", listed_as="Ranked by"),
+        Formerly(None),
     ] = None
     rank_ends: Annotated[int, Meta(ge=3, le=15), Wording("Rows at each end"), Trait.LOOKS] = 8
     # Each name with its rows, as `analysis/row_sets.py` packs them.

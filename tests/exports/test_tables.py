@@ -114,7 +114,7 @@ def test_a_sheet_is_never_larger_than_planned():
 )
 def test_past_excels_limits_a_sheet_says_so_and_csv_has_it_all(monkeypatch, limit, most, emptied):
     monkeypatch.setattr(xlsx, limit, most)
-    result = analysed(animals())
+    result = analysed(animals(), roles={"kind": "ignored", "home": "ignored"})
     sheets = read_sheets(workbook_bytes(result))
     told = [notice.message for notice in size_notices(result)]
     assert [sheets[name].iloc[0, 0] for name in emptied] == told
