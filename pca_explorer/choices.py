@@ -638,6 +638,10 @@ class View:
     # Each name with its rows, as `analysis/row_sets.py` packs them.
     cluster_names: RowSets = field(default_factory=dict)
     saved_groups: RowSets = field(default_factory=dict)
+    # Where each named cluster stood in their order, which gives it its colour.
+    cluster_places: Annotated[Mapping[str, Whole], Trait.NO_OPTION, Formerly({})] = field(
+        default_factory=dict
+    )
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The rows cut into clusters on the kept components, and whether they are more than segments."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,10 +10,13 @@ from pca_core.valleys import Separation, blurred, separation
 from pca_explorer.analysis.cache import cached, state
 from pca_explorer.analysis.k_means import k_means, natural_cut, settled
 from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.row_sets import unpacked
 from pca_explorer.arrays import Floats, Indices, spread_out
 
 SEARCHED_ROWS, SETTLED_ROWS, WARD_ROWS = 5000, 30_000, 3000
-DEPENDS = ("k", "view.cluster_count", "view.cluster_method")
+_CUT = ("k", "view.cluster_count", "view.cluster_method")
+DEPENDS = (*_CUT, "view.cluster_names", "view.cluster_places")
+_ALIKE = 0.75  # of the named rows that are in the cluster, and of its rows that were named
 _BLURRED_VARIABLES = 500  # a sum of more leaves no trace of their rounding
 _SILHOUETTE_ROWS = 1500
 _DEEPEST = 10  # components
@@ -21,10 +24,11 @@ _DEEPEST = 10  # components
 
 @dataclass(frozen=True, eq=False)
 class Clusters:
-    codes: Indices  # (analysed rows,), from the largest cluster
+    codes: Indices  # (analysed rows,), from the largest cluster, unless a name holds the place
     cut: Cut  # of scores before any flip
     natural: int  # how many the data have by themselves
     apart: Separation
+    given: dict[int, str] = field(default_factory=dict)  # the user's names
 
     @cached_property
     def sizes(self) -> list[int]:
@@ -38,10 +42,41 @@ class Clusters:
     def noun(self) -> str:
         return "segment" if self.count > 1 and not self.apart else "cluster"
 
+    def ordered(self, order: Indices) -> "Clusters":
+        """With the clusters in this order, which has all that have rows."""
+        codes = np.zeros(self.count, np.intp)
+        codes[order] = np.arange(len(order))
+        cut = replace(self.cut, centres=self.cut.centres[order])
+        return replace(self, codes=codes[self.codes], cut=cut)
+
 
 def clusters(result: Result) -> Clusters:
-    key = "clusters", state(result, DEPENDS)
-    return result.fitted.derived.get(key, lambda: _find(result))
+    memo = result.fitted.derived
+    found = memo.get(("clusters", state(result, _CUT)), lambda: _find(result))
+    if not result.view.cluster_names:
+        return found
+    return memo.get(("named", state(result, DEPENDS)), lambda: _named(result, found))
+
+
+def _named(result: Result, found: Clusters) -> Clusters:
+    """A name belongs to the rows that were named, so it cannot slip to another cluster.
+
+    It keeps its place in the order too, and with that its colour.
+    """
+    given, places = {}, {}
+    for name, rows in result.view.cluster_names.items():
+        named = found.codes[unpacked(rows, result.table.rows)[result.data.rows]]
+        shared = np.bincount(named, minlength=found.count)
+        code = int(shared.argmax())
+        if shared[code] >= _ALIKE * max(len(named), found.sizes[code]):
+            given[code] = name
+    for code, name in given.items():
+        if (place := result.view.cluster_places.get(name, code)) < found.count:
+            places[place] = code
+    rest = (code for code in range(found.count) if code not in places.values())
+    order = [places[place] if place in places else next(rest) for place in range(found.count)]
+    given = {order.index(code): name for code, name in given.items()}
+    return replace(found.ordered(np.array(order)), given=given)
 
 
 def _find(result: Result) -> Clusters:
@@ -60,14 +95,13 @@ def _find(result: Result) -> Clusters:
             start = k_means(scores[_usual(result, SEARCHED_ROWS)], count)
         cut = settled(start, scores[_usual(result, SETTLED_ROWS)])
         codes = cut.parts(scores)
-    sizes = np.bincount(codes, minlength=len(cut))
-    order = np.argsort(-sizes, kind="stable")
-    cut = replace(cut, centres=cut.centres[order[: np.count_nonzero(sizes)]])
-    apart = separation(smooth, start.parts(smooth)) if len(cut) <= len(natural) else None
-    return Clusters(order.argsort()[codes], cut, len(natural), apart)
+    sizes = np.bincount(codes)
+    order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    apart = separation(smooth, start.parts(smooth)) if len(order) <= len(natural) else None
+    return Clusters(codes, cut, len(natural), apart).ordered(order)
 
 
-@cached(*DEPENDS)
+@cached(*_CUT)
 def mean_silhouette(result: Result) -> float:
     from sklearn.metrics import silhouette_score  # slow to import
 

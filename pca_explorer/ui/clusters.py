@@ -10,7 +10,7 @@ import streamlit as st
 
 from pca_explorer.analysis.clusters import clusters
 from pca_explorer.analysis.derived import with_derived
-from pca_explorer.analysis.derived.cluster import CLUSTER, given_names, names, naming
+from pca_explorer.analysis.derived.cluster import CLUSTER, names, naming
 from pca_explorer.analysis.portraits import portraits
 from pca_explorer.analysis.result import Result
 from pca_explorer.choices import CHOICES
@@ -94,11 +94,11 @@ def _choices(result: Result, in_use: bool) -> None:
 
 
 def _names(result: Result) -> None:
-    column, given = CLUSTER.name_in(result), given_names(result)
+    column, given = CLUSTER.name_in(result), clusters(result).given
     typical = portraits(result, column).typical
 
     def rename(code: int, name: str) -> None:
-        _use({"cluster_names": naming(result, code, name)})
+        _use(naming(result, code, name))
 
     show.answer(f"Name the {clusters(result).noun}s")
     label = f" ({shorten(name)})" if (name := result.labels.label_column) else ""

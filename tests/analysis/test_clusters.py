@@ -51,7 +51,7 @@ def changed(result, **changes):
 def named(frame=None):
     result = analysed(places() if frame is None else frame, cluster_count="auto")
     for code, name in enumerate(SIZES):
-        result = changed(result, cluster_names=naming(result, code, name))
+        result = changed(result, **naming(result, code, name))
     return result
 
 
@@ -89,6 +89,7 @@ def test_names_stay_with_their_rows_when_the_order_of_the_clusters_changes():
     result = named()
     for changes in ({"excluded_rows": tuple(range(45))}, {"k": 4}, {"cluster_method": "ward"}):
         assert names_are_right(result := changed(result, **changes))
+        assert [*result.labels.text("Cluster").values] == [*SIZES]  # and so keep their colours
 
 
 def test_a_name_waits_while_its_cluster_is_gone():
@@ -103,7 +104,7 @@ def test_a_name_waits_while_its_cluster_is_gone():
 
 def test_two_clusters_never_share_a_name():
     result = named()
-    result = changed(result, cluster_names=naming(result, 2, "farm"))
+    result = changed(result, **naming(result, 2, "farm"))
     assert cluster_words.document(result)["names"] == ["farm", "town", "farm (2)"]
 
 
@@ -111,7 +112,7 @@ def test_names_and_groups_follow_their_rows_through_a_project_and_another_readin
     head, body = csv(places()).split(b"\n", 1)
     text = b"\n".join([head, b"k,k,mm,mph,,", body])
     result = run(Project(Source("t.csv", text)).changed({"cluster_count": "auto"}))
-    result = changed(result, cluster_names=naming(result, 2, "port"))
+    result = changed(result, **naming(result, 2, "port"))
     result = changed(result, saved_groups=saving(result, np.arange(60, 100), "town"))
     reopened = run(project_from(Source("a.pca", project_bytes(result.project))))
     shifted = changed(reopened, keep_units=True)
