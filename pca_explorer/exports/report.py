@@ -36,6 +36,7 @@ class _Table:
     header: list[str]
     rows: list[list[str]]
     shape: tuple[int, int]  # of the whole, of which the start is shown
+    printed: bool = False
 
 
 def report_bytes(result: Result, progress: Progress | None = None) -> bytes:
@@ -88,7 +89,7 @@ def _table(one: Listing) -> _Table:
     whole: pd.DataFrame = one.frame()
     if one.printed:
         header, *cells = printed(whole)
-        return _Table(one.title, header, cells, whole.shape)
+        return _Table(one.title, header, cells, whole.shape, printed=True)
     shown = whole.iloc[: _MOST_NAMED if whole.index.name == "Row" else _MOST_ROWS, :_MOST_COLUMNS]
     rows = [
         [str(name), *map(_cell, shown.columns, cells)]

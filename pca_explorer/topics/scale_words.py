@@ -131,7 +131,7 @@ def unturned(result: Result) -> list[Notice]:
 def other_k(result: Result) -> list[Notice]:
     if (k := suggested_k(result)) is None or k == 0:
         return []
-    message = f"Parallel analysis suggests {findings.components(k)}, not {result.k}."
+    message = f"Parallel analysis suggests {findings.components(k)}, and k is {result.k}."
     if k == result.k:
         weak = [each.component for each in scales(result) if not each.alpha >= _NO_SCALE]
         if not (weak and result.rotation and is_questionnaire(result)):

@@ -27,7 +27,7 @@ def section(result: Result) -> Section:
     ]
     tables = [Listing(_title(result, shown), lambda: table(result, shown, _MOST_COLUMNS), True)]
     if scales(result):
-        tables.append(Listing("Alpha without each item", lambda: _items(result).round(3)))
+        tables.append(Listing("Alpha without each item", lambda: _items(result)))
     return Section(
         scale_words.answer(result),
         details,
@@ -74,7 +74,10 @@ def table(result: Result, shown: Indices, most: int) -> pd.DataFrame:
             rows |= {} if np.isnan(row).all() else {name: row}
     if result.oblique:
         below = np.where(np.tri(k, k=-1), component_correlations(result), np.nan)
-        rows |= {f"Correlation with {names[at]}": below[at] for at in range(1, min(k, most))}
+        rows |= {
+            f"Correlation with {result.component_code(at)}": below[at]
+            for at in range(1, min(k, most))
+        }
     foot = pd.DataFrame([*rows.values()], [*rows], names).iloc[:, :most]
     return pd.concat([top, foot]).rename_axis("Variable")
 
