@@ -10,6 +10,7 @@ PARTS = (
     "groups",
     "ranking",
     "rotation",
+    "over_time",
     "read",
     "exports",
     "app",

@@ -15,8 +15,9 @@ from pca_explorer.arrays import Floats, Indices, largest, spread_out
 
 _MOST_CELLS = 1_000_000
 _MOST_CULPRITS = 3
+_FAULT = 50  # the least blame for a value that cannot be used
 _MOST_COLUMNS = 20
-_FALSE_ALARMS = 0.002
+_FALSE_ALARMS = 0.01
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Moved:
     shift: float  # in the reference's standard deviations
     spread: float  # as a multiple of the reference's
     blame: float
+    fault: str = ""  # what is wrong with most of its values, which then have no numbers
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,14 @@ def moved(
     mean, centre = data.undo(np.where(blame < 0, found.usual, found.mean)), data.undo(found.usual)
     names = {at: name for c in data.categories for at, name in enumerate(c.names, c.places.start)}
     listed: dict[str, Moved] = {}
+    for each, at in parts:
+        for fault in each.faults:
+            if 2 * np.count_nonzero(fault.points[at]) > len(values):
+                name, worst = result.table.short(fault.column), max(blame.max(), _FAULT)
+                listed[name] = Moved(-1, name, "", np.nan, np.nan, 0, 0, worst, fault.cause)
     for i in largest(blame, 4 * most).tolist():
         column = result.table.short(data.columns[data.owners[i]])
-        numbers = map(float, (mean[i], centre[i], found.shift[i], found.spread[i], blame[i]))
+        numbers = mean[i], centre[i], found.shift[i], found.spread[i], blame[i]
         if blame[i] >= 0:
             listed.setdefault(column, Moved(i, column, names.get(i, ""), *numbers))
     return [*listed.values()][:most]
@@ -98,10 +105,9 @@ def new_groups(result: Result) -> tuple[str, Indices, list[NewGroup]] | None:
         past, mainly = members[new.flagged[members]], []
         # Twice the chance, since the limits are themselves estimates.
         luck = len(past) and 1 - binomial_below(len(past) - 1, len(members), min(0.9, 2 * chance))
-        if len(past) and luck < 5 * _FALSE_ALARMS / len(names):
-            faults = [each.column for each in new.faults if each.points[past].mean() > 0.5]
+        if len(past) and luck < _FALSE_ALARMS / len(names):
             found = culprits(moved(result, np.arange(result.rows), [(new, past)]))
-            mainly = faults or [each.column for each in found]
+            mainly = [each.column for each in found]
         groups.append(NewGroup(name, len(members), len(past), mainly))
     return column, codes[column], groups
 

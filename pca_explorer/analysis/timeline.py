@@ -84,9 +84,12 @@ class Timeline:
     @cached_property
     def alarms(self) -> list[Alarm]:
         found = []
+        shortest = min((rule.rows for rule in self.rules.values()), default=0)
         for each in self.checked if self.rules else ():
             rules = [(self.rules[n], v) for n, v in each.distances.items() if n in self.rules]
-            raised = [(rule, rule.alarmed(values)) for rule, values in rules]
+            # Nor may values stay unusable, or a constant stay changed, whatever the distances say.
+            faulty = Rule(0, 0, shortest), each.screening.faulty[each.points].astype(float)
+            raised = [(rule, rule.alarmed(values)) for rule, values in [*rules, faulty]]
             for start, stop in runs(np.logical_or.reduce([mask for _, mask in raised])).tolist():
                 needed = min(rule.rows for rule, mask in raised if mask[start:stop].any())
                 height = max(
@@ -102,7 +105,9 @@ class Timeline:
             return True
         ours, theirs = self.reference.times, new.times
         alike = new.clock.kind == self.reference.clock.kind != "row"
-        return bool(alike and (theirs[0] >= ours[-1] or theirs[-1] <= ours[0]))
+        # A few of the reference's times may be typos.
+        first, last = np.quantile(ours, [0.02, 0.98])
+        return bool(alike and (theirs[0] >= last or theirs[-1] <= first))
 
     @cached_property
     def places(self) -> list[Floats]:

@@ -48,10 +48,23 @@ def panels(
     traces: Sequence[Trace], y_axes: Sequence[dict[str, Any]], x_axis: dict[str, Any], **layout: Any
 ) -> Figure:
     last = len(y_axes)
+    # The panels touch, because a drag cannot begin in a gap.
     for index, each in enumerate(y_axes):
-        domain = [(last - index - 1) / last, (last - index - 0.12) / last]
+        domain = [(last - index - 1) / last, (last - index) / last]
         name = f"yaxis{index + 1 if index else ''}"
         layout[name] = each | {"domain": domain, "fixedrange": True, "nticks": 4}
+        layout[name]["ticklabeloverflow"] = "hide past domain"
+        floor = {
+            "xref": "paper",
+            "yref": "paper",
+            "x0": 0,
+            "x1": 1,
+            "y0": domain[0],
+            "y1": domain[0],
+        }
+        layout["shapes"].append(
+            {"type": "line", **floor, "line": {"color": theme.GREY, "width": 1}}
+        )
     layout["xaxis"] = x_axis | {"anchor": f"y{last if last > 1 else ''}", "zeroline": False}
     figure = theme.figure(traces, 90 + 100 * last, dragmode="zoom", selectdirection="h", **layout)
     figure["layout"]["legend"]["itemsizing"] = "trace"  # or a dashed line is one thick dash

@@ -76,7 +76,9 @@ class Times:
         """For a sentence: "09:48 on 3 March 2026"."""
         if not self.on_calendar:
             return (
-                f"row {time:,.0f}" if self.kind == "row" else f"{shorten(self.column)} {time:.10g}"
+                f"row {time:,.0f}"
+                if self.kind == "row"
+                else f"{shorten(self.column)} = {time:.10g}"
             )
         when = _EPOCH + timedelta(milliseconds=time)
         day = f"{when.day} {when:%B %Y}" * (self.kind == "date")

@@ -13,11 +13,12 @@ from pca_explorer.analysis.cloud import Focus
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.thinning import peaks
 from pca_explorer.analysis.timeline import Stretch, Timeline, series_times, timeline, timeline_jobs
-from pca_explorer.arrays import Floats
+from pca_explorer.arrays import Floats, largest
 from pca_explorer.figures import charts, theme
 from pca_explorer.figures import timeline as figures
 from pca_explorer.figures.theme import Trace
 from pca_explorer.notice import count, listing
+from pca_explorer.tables.guesses.dates import DAY
 from pca_explorer.topics import captions, time_words
 from pca_explorer.topics.section import Chart, Listing, Section
 from pca_explorer.topics.topic import Topic, Worksheet
@@ -30,6 +31,7 @@ _LOOKS = {
     "new": ("new rows", theme.ACCENT),
 }
 _MOST_ALARMS = 100
+_MOST_BREAKS = 3
 _LOG_FROM = 10  # times the limit
 
 
@@ -55,10 +57,7 @@ def _series(result: Result) -> list[list[Floats]]:
     line, axes, scores = timeline(result), result.axes[:2], result.solution.scores
     assert line is not None
     return [
-        [
-            *result.solution.scores(each.screening.values, axes)[each.points].T,
-            *each.distances.values(),
-        ]
+        [*scores(each.screening.values, axes)[each.points].T, *each.distances.values()]
         for each in line.stretches
     ]
 
@@ -139,11 +138,17 @@ def _x_axis(line: Timeline, dated: bool) -> dict[str, Any]:
     axis = theme.axis(type="date", hoverformat="%-d %b %Y %H:%M:%S")
     if clock.kind == "clock":
         axis |= {"tickformat": "%H:%M", "hoverformat": "%H:%M:%S"}
-    # A long wait between the reference and the new rows would squeeze both.
-    ends = np.sort([each[[0, -1]] for each in line.places], axis=None)
-    waits = ends[1:-1].reshape(-1, 2)
-    busy = np.ptp(ends) - np.diff(waits).sum()
+    # A long wait, as between the reference and the new rows, would squeeze all the rest.
+    some = np.sort(np.concatenate([[*p[:: len(p) // 1000 + 1], p[-1]] for p in line.places]))
+    waits = np.column_stack([some[:-1], some[1:]])[largest(np.diff(some), _MOST_BREAKS)]
+    busy = np.ptp(some) - np.diff(waits).sum()
     long = [each + np.array([busy, -busy]) / 20 for each in waits if np.ptp(each) > busy > 0]
+    if not long:
+        return axis
+    # Plotly would space its ticks by the whole span, waits included.
+    ticks = figures.along(some[np.linspace(0, len(some) - 1, 7).astype(int)], True)
+    spelling = "%-d %b %Y<br>%H:%M" if busy < 30 * DAY else "%-d %b %Y"
+    axis = {"tickvals": ticks, "tickformat": spelling} | axis
     return axis | {"rangebreaks": [{"bounds": figures.along(each, True).tolist()} for each in long]}
 
 
@@ -175,16 +180,21 @@ def what_changed(result: Result, line: Timeline, parts: Sequence[Stretch]) -> Se
     found = moved(result, usual, [(each.screening, each.points) for each in parts])
     # In a few rows, one of many variables is bound to lie a little way out.
     bar = 1 + 3 / rows**0.5
+    faults, found = [each for each in found if each.fault], [e for e in found if not e.fault]
     found.sort(key=lambda each: -max(abs(each.shift), each.spread / 2))
     clear = [each for each in found if max(abs(each.shift), each.spread / 2) > bar][:3]
-    clear = clear or [each for each in found if each.blame > 4 * bar**2][:3]
+    clear = faults + (clear or [each for each in found if each.blame > 4 * bar**2][:3])
     answer = "No variable is far from the reference in this period."
     if clear:
         answer = f"This period differs most in {listing([each.column for each in clear])}."
     title = "Standard deviations from the reference"
+    found.sort(key=lambda each: -abs(each.shift))
     shifts = np.array([each.shift for each in found])
+    reach = max(2, 1.05 * np.abs(shifts).max(initial=0))  # or trifles would fill the plot
     names = [f"{each.column}: {each.category}" if each.category else each.column for each in found]
-    bars = charts.ranked_bars(names, [charts.bar(title, shifts, charts.signed(shifts))], title)
+    bars = charts.ranked_bars(
+        names, [charts.bar(title, shifts, charts.signed(shifts))], title, range=[-reach, reach]
+    )
     caption = "How far each variable's average in this period is from that of the reference."
 
     def frame() -> pd.DataFrame:
@@ -197,7 +207,7 @@ def what_changed(result: Result, line: Timeline, parts: Sequence[Stretch]) -> Se
     return Section(
         answer,
         [f"It has {about}.", *map(time_words.how, clear)],
-        charts=[Chart("period", "What changed", bars, caption)],
+        charts=[Chart("period", "This period against the reference", bars, caption)],
         listings=[Listing("Averages and spreads", frame)],
     )
 

@@ -36,7 +36,8 @@ def verdict(result: Result, line: Timeline) -> list[str]:
     first, doubt = alarms[0], []
     began, when = blamed(result, line, first), first.stretch.said(first.start, at=True)
     verb = "began" if first.start else "was already there"
-    if any(worth(result.data.values[own.points, each.variable]) < _ENOUGH for each in began[:1]):
+    leaders = [result.data.values[own.points, e.variable] for e in began[:1] if not e.fault]
+    if any(worth(each) < _ENOUGH for each in leaders):
         if first.height > _BEYOND_DOUBT:
             verb, unsure = verb + " roughly" * bool(first.start), "the date is uncertain"
         else:
@@ -62,7 +63,7 @@ def _no_alarm(result: Result, line: Timeline) -> list[str]:
     rows = sum(len(each.points) for each in parts)
     past = sum(int(each.screening.past[each.points].sum()) for each in parts)
     chance = rows * (1 - result.view.confidence ** parts[0].screening.tests)
-    tally = f"{past:,} of {count(rows, noun)} {'is' if past == 1 else 'are'} past a limit"
+    tally = f"{past:,} of {count(rows, noun)} {'is' if 1 in (past, rows) else 'are'} past a limit"
     if max(len(each.points) for each in parts) < needed:
         return [f"{tally}, but it takes {needed} in a row to show a lasting change."]
     answer = f"No alarm: the {noun}s never stay far past a limit for long."
@@ -70,6 +71,10 @@ def _no_alarm(result: Result, line: Timeline) -> list[str]:
     if past > 3 * chance + 5:
         answer, details = f"No alarm, but {tally}. Chance alone gives about {chance:,.0f}.", []
     for each in parts:
+        if (gaps := each.screening.filled) is not None:
+            often = result.data.column_gaps(gaps[each.points]).mean(axis=0, keepdims=True) > 0.25
+            if names := result.data.columns_with(often):
+                details.append(f"Many values of {listing(names, 3)} are missing, and so unchecked.")
         if (far := each.screening.far_out[each.points]).any():
             worst = int((far * np.maximum(*each.screening.excess)[each.points]).argmax())
             some = f"{far.sum():,} rows stand far out, the furthest"
@@ -122,6 +127,8 @@ def span(parts: Sequence[Stretch]) -> str:
 
 def how(each: Moved) -> str:
     name = shorten(each.column)
+    if each.fault:
+        return f"{name} {each.fault}."
     if each.category:
         mean, usual = (percent(min(max(share, 0), 1)) for share in (each.mean, each.usual))
         return f"{name} is {shorten(each.category)} in {mean}, against the usual {usual}."

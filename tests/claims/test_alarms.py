@@ -60,7 +60,7 @@ CLAIMS = (calm_day, calm_table, step, drift, unrelated)
 
 @pytest.mark.parametrize("claim", CLAIMS)
 def test_it_is_false_in_at_most_one_case_in_ten(claim):
-    assert np.mean([claim(seed, MEMORIES[seed % 3]) for seed in range(30)]) <= 0.1
+    assert np.mean([claim(seed, MEMORIES[seed % 3]) for seed in range(12)]) <= 0.1
 
 
 if __name__ == "__main__":

@@ -90,6 +90,14 @@ def test_a_reference_period_is_all_that_is_fitted():
         assert analysed(frame, **wrong | error.value.notice.remedies[0].changes).rows == 700
 
 
+def test_a_constant_that_changes_is_an_alarm_and_a_dead_sensor_is_told():
+    frame = log(300).assign(valve=np.repeat([2.5, 3.5], [250, 50]))
+    part = section(checked(frame, 200))
+    assert part.answer == "Trouble began at 12:30 on 1 March 2026, mainly in valve."
+    frame.loc[220:, "sensor 2"] = np.nan
+    assert "sensor 2 are missing" in section(checked(frame.drop(columns="valve"), 200)).details[1]
+
+
 def test_what_changed_in_a_period():
     frame = log(700)
     frame.loc[200:249, "sensor 5"] -= 4
