@@ -560,6 +560,9 @@ class View:
     heatmap_variables: Annotated[
         int, Meta(ge=2, le=500), Wording("Most variables shown"), Trait.LOOKS
     ] = 40
+    heatmap_by_groups: Annotated[
+        bool, Wording("Those that differ most between the groups"), Trait.LOOKS
+    ] = False
     names: Annotated[Mapping[Whole, str], Trait.LOOKS] = field(default_factory=dict)
     flips: Annotated[
         tuple[Whole, ...],

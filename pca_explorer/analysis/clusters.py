@@ -50,6 +50,15 @@ class Clusters:
         return replace(self, codes=codes[self.codes], cut=cut)
 
 
+def depth(result: Result) -> int:
+    """The components that are clustered. Of two variables one is kept, but the plot shows both."""
+    return result.components if len(result.variables) == 2 else result.k
+
+
+def clustered_scores(result: Result, values: Floats) -> Floats:
+    return result.fitted.model.project(values, depth(result))
+
+
 def clusters(result: Result) -> Clusters:
     memo = result.fitted.derived
     found = memo.get(("clusters", state(result, _CUT)), lambda: _find(result))
@@ -80,8 +89,8 @@ def _named(result: Result, found: Clusters) -> Clusters:
 
 
 def _find(result: Result) -> Clusters:
-    scores = result.fitted.model.project(result.data.values, result.k)
-    natural, smooth = _natural(result, result.k), _smooth(result, result.k)
+    scores = clustered_scores(result, result.data.values)
+    natural, smooth = _natural(result, depth(result)), _smooth(result, depth(result))
     count = wanted if isinstance(wanted := result.view.cluster_count, int) else len(natural)
     if result.view.cluster_method == "ward" and count > 1:
         points = _usual(result, WARD_ROWS)
@@ -106,19 +115,17 @@ def mean_silhouette(result: Result) -> float:
     from sklearn.metrics import silhouette_score  # slow to import
 
     points = spread_out(result.rows, _SILHOUETTE_ROWS)
-    scores = result.fitted.model.project(result.data.values[points], result.k)
+    scores = clustered_scores(result, result.data.values[points])
     codes = clusters(result).codes[points]
     return float(silhouette_score(scores, codes)) if 1 < len({*codes}) < len(codes) else 0.0
 
 
 def clearer_k(result: Result) -> tuple[int, int] | None:
     """The fewest components that show more clusters than the kept ones do, and how many."""
-    deepest = min(result.components, _DEEPEST)
-    if result.k >= deepest:
+    kept, deepest = depth(result), min(result.components, _DEEPEST)
+    if kept >= deepest or (most := len(_natural(result, deepest))) <= len(_natural(result, kept)):
         return None
-    if (most := len(_natural(result, deepest))) <= len(_natural(result, result.k)):
-        return None
-    counts = ((k, len(_natural(result, k))) for k in range(result.k + 1, deepest + 1))
+    counts = ((k, len(_natural(result, k))) for k in range(kept + 1, deepest + 1))
     return next((k, count) for k, count in counts if count >= most)
 
 

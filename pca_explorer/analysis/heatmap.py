@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -10,8 +10,9 @@ from pca_core import DataError, Progress, fit
 from pca_core.base import Reals, divide, steps
 from pca_core.trees import Tree, ward_tree
 from pca_explorer.analysis.cache import Job
+from pca_explorer.analysis.comparison import comparison_job, comparison_jobs, setup
 from pca_explorer.analysis.grouping import Grouping
-from pca_explorer.analysis.norm import norm
+from pca_explorer.analysis.norm import norm, norm_jobs
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import strongest
 from pca_explorer.arrays import Floats, Indices, largest, spread_out
@@ -47,11 +48,19 @@ class Heatmap:
         places = groups.codes * shape[1] + self.bands
         return np.bincount(places, minlength=shape[0] * shape[1]).reshape(shape)
 
+    def means(self, values: Floats) -> Floats:
+        """(bands,), of a value for each row. NaN where a band has none."""
+        known = ~np.isnan(values)
+        sums, rows = _sums(np.c_[np.nan_to_num(values), known], self.bands, len(self.sizes)).T
+        return np.where(rows > 0, divide(sums, rows), np.nan)
 
-def chosen_by(result: Result) -> Literal["all", "position", "loadings", "variance"]:
+
+def chosen_by(result: Result) -> Literal["all", "groups", "position", "loadings", "variance"]:
     """Neighbouring wavelengths say the same, and once standardized all variables vary alike."""
     if len(result.variables) <= result.view.heatmap_variables:
         return "all"
+    if result.view.heatmap_by_groups and comparison_jobs(result):
+        return "groups"
     if result.data.kind == "spectra":
         return "position"
     return "loadings" if result.scaling == "standard" else "variance"
@@ -59,13 +68,22 @@ def chosen_by(result: Result) -> Literal["all", "position", "loadings", "varianc
 
 def heatmap_job(result: Result) -> Job[Heatmap]:
     label, most = "Order the heatmap", min(result.view.heatmap_variables, len(result.variables))
-    key = label, most, chosen_by(result) == "loadings" and result.k
+    by = chosen_by(result)
+    key = label, most, by == "loadings" and result.k, by == "groups" and setup(result).cache_key
     return Job(label, result.fitted.long_results, key, partial(_heatmap, result), quick=True)
+
+
+def heatmap_jobs(result: Result) -> list[Job[Any]]:
+    first = comparison_jobs(result) if chosen_by(result) == "groups" else []
+    return [*norm_jobs(result), *first, heatmap_job(result)]
 
 
 def _chosen(result: Result) -> Indices:
     model, most = norm(result).model, result.view.heatmap_variables
     match chosen_by(result):
+        case "groups":
+            shares = comparison_job(result).run().variables.share
+            return np.sort(largest(np.nan_to_num(shares), most))
         case "position":
             return np.linspace(0, len(result.variables) - 1, most).round().astype(np.intp)
         case "loadings":

@@ -8,7 +8,7 @@ import numpy as np
 from pca_core.base import divide
 from pca_core.clusters import means
 from pca_explorer.analysis.cache import cached
-from pca_explorer.analysis.clusters import set_aside
+from pca_explorer.analysis.clusters import clustered_scores, set_aside
 from pca_explorer.analysis.grouping import Grouping, codes_of, grouping, values_of
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, largest, spread_out
@@ -47,7 +47,7 @@ def portraits(result: Result, column: str) -> Portraits:
     given = codes_of(result, column)
     present = np.flatnonzero(np.bincount(given))
     codes, wild = np.searchsorted(present, given), set_aside(result)
-    sizes, scores = np.bincount(codes), result.model.project(result.data.values, result.k)
+    sizes, scores = np.bincount(codes), clustered_scores(result, result.data.values)
     wild = wild[sizes[codes[wild]] > 2 * len(wild)]
     members = [np.flatnonzero(codes == code) for code in range(len(sizes))]
     usual = [each[~np.isin(each, wild)] for each in members]

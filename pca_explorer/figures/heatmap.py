@@ -1,6 +1,6 @@
 """The clustered heatmap: rows across, under their tree and strips of groups, and variables down."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -32,6 +32,7 @@ def clustered(
     bands: Sequence[str],
     variables: Sequence[str],
     strips: Sequence[Grouping],
+    shades: Mapping[str, Floats],
     unit: str,
     style: Style,
 ) -> Figure:
@@ -41,23 +42,24 @@ def clustered(
         _branches(found.row_tree, across) | {"yaxis": "y2"},
         _branches(found.variable_tree, down, sideways=True) | {"xaxis": "x2"},
         *_strips(found, strips, across, style),
+        *(_shade(means, across, len(strips)) for means in shades.values()),
     ]
+    columns = [*(each.column for each in strips), *shades]
     body = min(max(14 * len(variables), 240), 600)
-    tops = np.cumsum([body, _GAP, _STRIP * len(strips), _GAP, _TREE])
+    tops = np.cumsum([body, _GAP, _STRIP * len(columns), _GAP, _TREE])
     tops = tops / tops[-1]
     x_axis = _BARE | {"domain": [0, 0.91], "range": across[[0, -1]]}
     tree = {"visible": False, "fixedrange": True}
-    columns = [each.column for each in strips]
     figure = theme.figure(
         traces,
-        body + _STRIP * len(strips) + _TREE + 100 + 6 * len(traces),
+        body + _STRIP * len(columns) + _TREE + 100 + 6 * len(traces),
         xaxis=x_axis | ({"showticklabels": False} if found.averaged else _names(bands, -90)),
         yaxis=_BARE | _names(variables) | {"domain": [0, tops[0]], "range": down[[-1, 0]]},
         xaxis2=tree | {"domain": [0.915, 1], "range": [0, 1.02]},
         yaxis2=tree | {"domain": [tops[3], 1], "range": [0, 1.02]},
         yaxis3=_BARE
         | _names(columns)
-        | {"domain": tops[1:3], "range": [len(strips) - 0.5, -0.5], "fixedrange": True},
+        | {"domain": tops[1:3], "range": [len(columns) - 0.5, -0.5], "fixedrange": True},
         barmode="overlay",
         showlegend=True,
         dragmode="zoom",
@@ -165,3 +167,18 @@ def _strips(found: Heatmap, strips: Sequence[Grouping], edges: Floats, style: St
             )
         taken += 1 + max((slot for slot in groups.slots if slot is not None), default=-1)
     return traces
+
+
+def _shade(means: Floats, edges: Floats, level: int) -> Trace:
+    low, high = np.nanquantile(means, [0.02, 0.98], method="nearest")
+    return {
+        "type": "heatmap",
+        "yaxis": "y3",
+        "x": edges,
+        "y": [level - 0.45, level + 0.45],
+        "z": means[None],
+        **({"zmin": low, "zmax": high} if low < high else {}),
+        "colorscale": theme.colourscale(theme.SEQUENTIAL),
+        "showscale": False,
+        "hoverinfo": "skip",
+    }

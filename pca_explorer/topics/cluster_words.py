@@ -10,6 +10,7 @@ from pca_explorer.analysis.clusters import (
     WARD_ROWS,
     clearer_k,
     clusters,
+    depth,
     mean_silhouette,
     set_aside,
 )
@@ -31,10 +32,22 @@ _FEW_ROWS = 60
 
 def verdict(result: Result) -> list[str]:
     """The answer, and then what it rests on."""
+    answer, *details = _verdict(result)
+    if result.view.cluster_count == "auto" and (clearer := clearer_k(result)):
+        now = clusters(result).count
+        answer = (
+            f"{f'{now} clusters' if now > 1 else 'No natural clusters'} show in the "
+            f"{findings.components(result.k)} kept, but {clearer[1]} in {clearer[0]} components."
+        )
+    return [answer, *details]
+
+
+def _verdict(result: Result) -> list[str]:
     found = clusters(result)
     kept = (
         f"the {findings.components(result.k)} kept ({percent(result.kept_share)} of the variation)"
     )
+    kept = kept if depth(result) == result.k else "both components"
     natural = f"{found.natural} natural clusters"
     if found.apart:
         how, between = _APART[found.apart]
@@ -147,8 +160,9 @@ def methods(result: Result) -> str:
         + (f"; centres were found {rest}, and the others given to the nearest." if rest else ".")
     )
     return captions.join(
-        "A seeded search of the kept scores for groups parted by a density valley (under half the "
-        "lower peak, on the line between their means; binomial test) found "
+        f"A seeded search of the scores on {findings.components(depth(result))} for groups parted "
+        "by a density valley (under half the lower peak, on the line between their means, or a "
+        "fifth where they meet at a bend; binomial test) found "
         + (f"{found.natural} clusters." if found.natural > 1 else "no natural clusters."),
         cut if found.count > 1 else "",
         picked,

@@ -7,14 +7,15 @@ import numpy as np
 import pandas as pd
 
 from pca_explorer.analysis.cloud import Focus
-from pca_explorer.analysis.grouping import Grouping, grouping, is_continuous
-from pca_explorer.analysis.heatmap import TREE_ROWS, Heatmap, chosen_by, heatmap_job
-from pca_explorer.analysis.norm import norm, norm_jobs
+from pca_explorer.analysis.comparison import adjusted_for, blocked_by, compared
+from pca_explorer.analysis.grouping import Grouping, dates_of, grouping, is_continuous, values_of
+from pca_explorer.analysis.heatmap import TREE_ROWS, Heatmap, chosen_by, heatmap_job, heatmap_jobs
+from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import drivers
-from pca_explorer.arrays import Indices
+from pca_explorer.arrays import Floats, Indices
 from pca_explorer.figures.heatmap import clustered
-from pca_explorer.notice import amount, count, listing, shorten
+from pca_explorer.notice import Notice, Remedy, amount, count, listing, shorten
 from pca_explorer.topics import captions, findings
 from pca_explorer.topics.section import Chart, Section
 from pca_explorer.topics.topic import Topic
@@ -33,13 +34,31 @@ def section(result: Result, _: Focus) -> Section:
     found, strips = heatmap_job(result).run(), _strips(result)
     variables = result.short_names(found.variables)
     unit = "Scaled difference" if result.data.categories else _UNITS[result.scaling]
-    figure = clustered(found, _bands(result, found), variables, strips, unit, result.project.style)
-    chart = Chart("clustered-heatmap", "Clustered heatmap", figure, _caption(result, found, strips))
+    shades, style = _shades(result, found), result.project.style
+    figure = clustered(found, _bands(result, found), variables, strips, shades, unit, style)
+    caption = _caption(result, found, [*(each.column for each in strips), *shades])
+    chart = Chart("clustered-heatmap", "Clustered heatmap", figure, caption)
+    # Groups would follow the variables that were chosen for them, whether they differ or not.
+    known = {*result.labels.with_role("group")} - {_chosen_for(result)}
     details = [
-        *_matches(found, [s for s in strips if result.labels.roles.get(s.column) == "group"]),
+        *_matches(found, [s for s in strips if s.column in known]),
         "A tree splits any table, even one of pure noise, so this alone does not show clusters.",
     ]
-    return Section(_first_split(result, found), details, charts=[chart])
+    return Section(_first_split(result, found), details, _blocks(result), [chart])
+
+
+def _chosen_for(result: Result) -> str:
+    return compared(result) if chosen_by(result) == "groups" else ""
+
+
+def _blocks(result: Result) -> list[Notice]:
+    """The comparison sees past its blocks, but the picture does not."""
+    block = (column := _chosen_for(result)) and blocked_by(result, column)
+    if not block or adjusted_for(result):
+        return []
+    message = f"The differences by {shorten(block)} are still in this picture."
+    remedy = Remedy(f"Look past {shorten(block)}", {"adjust_for": block})
+    return [Notice("blocks-in-heatmap", "routine", message, (remedy,))]
 
 
 def values(result: Result) -> pd.DataFrame:
@@ -55,13 +74,21 @@ def _bands(result: Result, found: Heatmap) -> list[str]:
 
 
 def _strips(result: Result) -> list[Grouping]:
-    """The column that colours the points, and then others of few groups."""
-    if not result.colour:
-        return []
-    first = [] if is_continuous(result, result.colour) else [grouping(result, result.colour)]
-    others = (grouping(result, n) for n in result.labels.groups[:_MOST_TRIED] if n != result.colour)
+    """The columns that were asked for, and then others of few groups."""
+    asked = [*dict.fromkeys(filter(None, [result.colour, _chosen_for(result)]))]
+    first = [grouping(result, name) for name in asked if not is_continuous(result, name)]
+    tried = result.labels.groups[: _MOST_TRIED if result.colour else 0]
+    others = (grouping(result, name) for name in tried if name not in asked)
     few = (each for each in others if 1 < len(each.names) <= min(_FEW_GROUPS, result.rows - 1))
-    return [*first, *islice(few, _MOST_STRIPS - len(first))]
+    return [*first, *islice(few, _MOST_STRIPS - len(asked))]
+
+
+def _shades(result: Result, found: Heatmap) -> dict[str, Floats]:
+    """The strip of a number or date that colours the points."""
+    if not ((column := result.colour) and is_continuous(result, column)):
+        return {}
+    means = found.means(values_of(result, column, dates_of(result, column)))
+    return {} if np.isnan(means).all() else {column: means}
 
 
 def _first_split(result: Result, found: Heatmap) -> str:
@@ -117,7 +144,7 @@ def _are_branches(counts: Indices, found: Heatmap) -> bool:
     return all(tuple(np.flatnonzero(each).tolist()) in branches for each in counts)
 
 
-def _caption(result: Result, found: Heatmap, strips: Sequence[Grouping]) -> str:
+def _caption(result: Result, found: Heatmap, strips: Sequence[str]) -> str:
     shown, wild = len(found.variables), norm(result).without
     rows = f"The {result.rows:,} analysed rows stand side by side"
     if found.averaged:
@@ -131,6 +158,8 @@ def _caption(result: Result, found: Heatmap, strips: Sequence[Grouping]) -> str:
     these = f"Of {len(result.variables):,} variables, these are"
     chosen = {
         "all": "",
+        "groups": f"{these} the {shown} that differ most by {shorten(_chosen_for(result))}. Chosen "
+        "that way, even groups that are alike look different.",
         "position": f"{these} {shown}, evenly spaced along the spectrum.",
         "variance": f"{these} the {shown} that vary most.",
         "loadings": f"{these} the {shown} that go most with the {findings.components(result.k)} "
@@ -151,9 +180,12 @@ def _caption(result: Result, found: Heatmap, strips: Sequence[Grouping]) -> str:
         "nearest band."
         if result.rows > TREE_ROWS
         else "",
-        f"The strips show {listing([each.column for each in strips])}"
+        f"The strips show {listing(strips)}"
         + (", by each group's part of a band." if found.averaged else ".")
         if strips
+        else "",
+        f"{shorten(result.colour)} rises from purple to yellow."
+        if result.colour in strips and is_continuous(result, result.colour)
         else "",
         _about_gaps(result, found),
         f"The means and scales leave out {wild}, for being extreme, and the trees take such "
@@ -178,5 +210,5 @@ CLUSTERED = Topic(
     section,
     page="groups",
     tab="Heatmap",
-    jobs=lambda result: [*norm_jobs(result), heatmap_job(result)],
+    jobs=heatmap_jobs,
 )

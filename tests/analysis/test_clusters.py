@@ -146,8 +146,18 @@ def test_clusters_beyond_the_kept_components_are_pointed_out():
         v1=lambda f: f["v0"] + 0.1 * f["v1"], v2=lambda f: f["v0"] + 0.1 * f["v2"]
     )
     frame["v3"] += 12 * (np.arange(200) % 2)
-    (notice,) = cluster_words.notices(analysed(frame, cluster_count="auto", k=1))
+    (notice,) = cluster_words.notices(result := analysed(frame, cluster_count="auto", k=1))
+    assert cluster_words.verdict(result)[0].endswith("component kept, but 2 in 2 components.")
     assert notice.remedies[0].changes == {"k": 2}
+
+
+def test_of_two_variables_both_components_are_clustered():
+    truth = np.arange(200) % 4
+    frame = cloud()[["v0", "v1"]] + np.array([[-20, -20], [20, 20], [-8, 8], [8, -8]])[truth]
+    result = analysed(frame, cluster_count="auto", new_rows=source(frame))
+    found = cluster_words.document(result)
+    assert result.k == 1 and found["sizes"] == [50] * 4
+    assert found["new_rows"] == found["new_rows"][:4] * 50
 
 
 def test_a_selection_is_described_by_its_categories_too():

@@ -136,6 +136,23 @@ def test_of_many_variables_those_that_matter_are_shown(scaling, why):
     assert f"Of 100 variables, these are the 5 that {why}" in section.charts[0].caption
 
 
+def test_the_variables_can_be_those_that_differ_between_groups():
+    frame = two_kinds(60, 100).assign(dose=["low", "high"] * 30, day=[*"abc"] * 20)
+    frame[["v70", "v80"]] += 3 * frame[["dose"]].eq("high").to_numpy()
+    choices = {"heatmap_variables": 2, "heatmap_by_groups": True, "compare": "dose"}
+    section = drawn(frame, scaling="none", within="day", **choices)
+    assert {*cells(section)} == {"v70", "v80"} and "dose" not in " ".join(section.details)
+    assert "the 2 that differ most by dose. Chosen that way" in section.charts[0].caption
+    assert section.notices[0].remedies[0].changes == {"adjust_for": "day"}
+
+
+def test_a_number_that_colours_the_points_gets_a_strip():
+    frame = animals()
+    section = drawn(frame, colour="mass")
+    expected = frame.set_index("name").mass[cells(section).index]
+    assert_allclose(section.charts[0].figure["data"][-1]["z"][0], expected)
+
+
 def test_a_spectrum_is_shown_from_end_to_end():
     result = run(sample_project("spectra").changed({"heatmap_variables": 6}))
     assert sorted(map(int, values(result))) == [1100, 1380, 1660, 1932, 2212, 2492]

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from pca_core import Progress
-from pca_explorer.analysis.clusters import DEPENDS, clusters
+from pca_explorer.analysis.clusters import DEPENDS, clustered_scores, clusters
 from pca_explorer.analysis.derived.column import Derived
 from pca_explorer.analysis.outliers import Screening
 from pca_explorer.analysis.result import Result
@@ -47,7 +47,7 @@ def _column(result: Result, _: Progress | None) -> Text | None:
 
 def of_new_rows(result: Result, new: Screening) -> Text:
     """A row that is mostly estimates would land in the middle, whatever it is like."""
-    codes = clusters(result).cut.parts(result.fitted.model.project(new.values, result.k))
+    codes = clusters(result).cut.parts(clustered_scores(result, new.values))
     codes[2 * new.estimates > len(result.data.columns)] = -1
     return Text(codes.astype(np.int32), names(result))
 
