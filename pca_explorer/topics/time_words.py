@@ -69,7 +69,11 @@ def _no_alarm(result: Result, line: Timeline) -> list[str]:
     answer = f"No alarm: the {noun}s never stay far past a limit for long."
     details = [f"{tally}; chance alone gives about {chance:,.0f}."]
     if past > 3 * chance + 5:
-        answer, details = f"No alarm, but {tally}. Chance alone gives about {chance:,.0f}.", []
+        answer = f"No alarm, but {tally}."
+        details = [
+            f"Chance alone gives about {chance:,.0f}. There may be a small shift, or the reference "
+            "may be too short to show all that is usual."
+        ]
     for each in parts:
         if (gaps := each.screening.filled) is not None:
             often = result.data.column_gaps(gaps[each.points]).mean(axis=0, keepdims=True) > 0.25
