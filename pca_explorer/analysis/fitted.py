@@ -19,6 +19,7 @@ from pca_explorer.prepare import prepare
 from pca_explorer.prepare.categories import GAPS_READ
 from pca_explorer.prepare.step import Context, Matrix
 from pca_explorer.stoppable import stoppable
+from pca_explorer.tables.guesses.answers import WAITING
 from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.table import Table
 
@@ -73,6 +74,7 @@ def _fit(labels: Labels, settings: Settings, progress: Progress | None) -> Fitte
     except DataError as error:
         raise _cannot_fit(str(error)) from error
     standing = [each for each in table.notices if not _overruled(each, labels, settings)]
+    standing = [each for each in standing if each.code not in WAITING]  # a step tells them anew
     if any(each.code == GAPS_READ for each in data.notices):  # which says the opposite
         standing = [each for each in standing if each.code != "gap-lookalikes"]
     found = [*(_beside_excluded(each, settings) for each in standing), *data.notices]
@@ -97,7 +99,9 @@ def _overruled(notice: Notice, labels: Labels, settings: Settings) -> bool:
             return all({*groups[n]} <= {*settings.excluded_groups.get(n, ())} for n in groups)
         if "excluded_rows" in offer:
             return {*offer["excluded_rows"]} <= {*settings.excluded_rows}
-        return "roles" in offer and offer["roles"].items() <= labels.roles.items()
+        return "roles" in offer and all(
+            labels.roles.get(name) in (role, "categories") for name, role in offer["roles"].items()
+        )
 
     return any(is_taken(each.changes) for each in notice.remedies)
 

@@ -8,7 +8,7 @@ import numpy as np
 from pca_explorer.notice import Notice, Remedy, count, listing, shorten
 from pca_explorer.prepare.step import Step
 from pca_explorer.tables.censored import how_counted
-from pca_explorer.tables.guesses.answers import in_words
+from pca_explorer.tables.guesses.answers import in_words, waiting_notices
 from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.notices import as_variables, quoted
 from pca_explorer.tables.table import Text
@@ -24,6 +24,7 @@ def stand_ins(labels: Labels) -> Step | None:
         if text.scale:
             scales[in_words(text.scale)].append(name)
     notices = [_answers_as_numbers(names, steps) for steps, names in scales.items()]
+    notices += waiting_notices(table.scales, roles)
     methods = [
         f"Answers in {listing(names, 3)} were scored as {steps}." for steps, names in scales.items()
     ][:_MOST_SCALES]

@@ -9,6 +9,7 @@ from pca_explorer.notice import InputError, Notice, Remedy, count, listing, shor
 from pca_explorer.prepare.categories import too_many
 from pca_explorer.prepare.stand_ins import stand_ins
 from pca_explorer.prepare.step import Matrix, Step
+from pca_explorer.tables.guesses.roles import names_a_time
 from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.table import Table
 from pca_explorer.tables.texts import counts
@@ -31,8 +32,9 @@ def matrix(labels: Labels) -> Matrix:
 
 
 def usable_groups(labels: Labels) -> list[str]:
-    """Those that would not be refused as categories."""
-    sizes = {name: counts(labels.text(name)) for name in labels.with_role("group")}
+    """Those that would not be refused as categories. A year only says when a row was taken."""
+    names = [n for n in labels.with_role("group") if n in labels.table.texts or not names_a_time(n)]
+    sizes = {name: counts(labels.text(name)) for name in names}
     return [n for n, each in sizes.items() if len(each) > 1 and not too_many(len(each), each.sum())]
 
 

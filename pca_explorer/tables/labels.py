@@ -27,8 +27,8 @@ class Labels:
     @classmethod
     def of_table(cls, table: Table, chosen: Mapping[str, Role]) -> Self:
         roles = {name: chosen.get(name, guess) for name, guess in table.roles.items()}
-        for name in table.texts:  # a variable with no numbers in it has categories
-            if roles[name] == "variable" and not table.can_be_variable(name):
+        for name in table.texts:
+            if roles[name] == "variable" and _has_categories(table, name):
                 roles[name] = "categories"
         return cls(table, roles)
 
@@ -114,6 +114,16 @@ class Labels:
         if self.label_column in self.table.number_index:
             return np.flatnonzero(self.table.column(self.label_column) == number)
         return np.array([number - 1] if 1 <= number <= self.table.rows else [], np.intp)
+
+
+def _has_categories(table: Table, name: str) -> bool:
+    """Text with no numbers in it, or just one among its names, as in "none", "1", "several"."""
+    if not table.can_be_variable(name):
+        return True
+    numbers = table.texts[name].numbers
+    assert numbers is not None
+    lone = np.count_nonzero(~np.isnan(numbers)) == 1 < len(numbers)
+    return bool(lone and not (table.texts[name].scale or table.options.first_guesses))
 
 
 def _unknown_row(label: str, examples: Sequence[str]) -> InputError:

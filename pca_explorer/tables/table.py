@@ -14,6 +14,8 @@ from pca_explorer.choices import ReadOptions, Role
 from pca_explorer.notice import Notice
 from pca_explorer.short_names import numbered_features, short_names
 
+Source = Literal["wording", "codes", "data", "user"]
+
 
 class Strings(Sequence[str]):
     """Text that stays packed, so that a million labels are not a million Python objects."""
@@ -54,8 +56,13 @@ class Scale:
     columns: tuple[str, ...]
     steps: Mapping[str, float]  # from the lowest
     gaps: tuple[str, ...]  # answers that count as missing, such as "don't know"
-    source: Literal["wording", "data", "user"]  # of the order
+    source: Source  # of the order
     analysed: bool  # unless the user gives the columns another role
+
+    @property
+    def known(self) -> bool:
+        """Until its order is, a scale is only a proposal, and its answers are categories."""
+        return self.source in ("wording", "user")
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,7 +139,10 @@ class Table:
         return self._short_names.get(name, name)
 
     def can_be_variable(self, name: str) -> bool:
-        return name in self.number_index or self.texts[name].numbers is not None
+        if name in self.number_index:
+            return True
+        text = self.texts[name]
+        return text.scale.known if text.scale else text.numbers is not None
 
     def column(self, name: str) -> Floats:
         """One column that can be a variable, as numbers."""

@@ -18,6 +18,7 @@ from pca_explorer.ui.workspace import workspace
 _BLOCK = "open block of answers"  # outlasts a change, which reads the table anew
 _SOURCES = {
     "wording": "The order comes from the words.",
+    "codes": "The order is that of the codes, which may only be names.",
     "data": "The order is a guess from which answers go together, and may run backwards.",
     "user": "The order is yours.",
 }
@@ -74,7 +75,7 @@ def _whole_scale(result: Result, scale: Scale) -> None:
     columns = [name for name in scale.columns if roles[name] != "ignored"] or scale.columns
 
     def analyse(wanted: bool) -> None:
-        settled = _ordered(scale, order) if wanted and scale.source == "data" else {}
+        settled = _ordered(scale, order) if wanted and not scale.known else {}
         change(settled | {"roles": dict.fromkeys(columns, "variable" if wanted else "group")})
 
     analysed = any(roles[name] == "variable" for name in columns)

@@ -228,5 +228,33 @@ def test_a_table_without_numbers_is_offered_its_categories_and_every_page_works(
 
 def test_categories_are_offered_only_beside_few_numbers():
     assert "categories-offered" not in codes(analysed(with_size()).notices)
-    few = analysed(with_size().drop(columns=["speed", "heat"]))
+    few = analysed(with_size().drop(columns=["speed", "heat"]).assign(year=[2020, 2021] * 30))
     assert len(remedied(few, "categories-offered", "Analyse the categories").data.columns) == 5
+
+
+CODED = {"cat": "1. White", "dog": "2. Black", "fox": "3. Asian"}
+
+
+@pytest.mark.parametrize("names", [CODED, {"cat": "red", "dog": "2", "fox": "blue"}])
+def test_a_code_is_no_order(names):
+    frame = animals().replace(names)
+    assert "answer-scales" not in codes(analysed(frame).notices)
+    assert_allclose(analysed(frame, roles=BOTH).model.eigenvalues[:5], EIGENVALUES, rtol=1e-8)
+
+
+def test_codes_are_numbers_for_older_projects_and_once_the_user_orders_them():
+    frame = animals().replace(CODED)
+    for choice in ({"first_guesses": True}, {"answer_orders": {"kind": (*CODED.values(),)}}):
+        result = analysed(frame, roles={"kind": "variable"}, **choice)
+        assert result.data.values[:, result.variables.index("kind")].tolist() == [1, 2, 3] * 20
+
+
+def test_a_guessed_order_is_not_used_unasked_and_the_offer_follows_the_roles():
+    answers = np.random.default_rng(0).choice(["Yes", "No", "No service"], (60, 3))
+    frame = animals().assign(tv=answers[:, 0], web=answers[:, 1], fax=answers[:, 2])
+    result = analysed(frame, roles={"tv": "variable"})
+    assert [each.column for each in result.data.categories] == ["tv"]
+    (told,) = (each.message for each in result.notices if each.code == "answer-order")
+    assert "(web and fax)" in told
+    taken = remedied(result, "answer-order", "Analyse as categories")
+    assert len(taken.data.categories) == 3 and "answer-order" not in codes(taken.notices)

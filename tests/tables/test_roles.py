@@ -136,7 +136,8 @@ def test_labels_that_differ_by_case_stay_different(read):
         {"Disagree": 2, "Somewhat agree": 5, "Strongly Agree": 7},
         {"Yes": 1, "No": 0},
         {"TRUE": 1, "FALSE": 0},
-        {"Never": 1, "Often": 4},
+        {"Never": 0, "Often": 1},
+        {"1. Never": 1, "2. Sometimes": 2, "4. Always": 4},
         {"1 - Hate it": 1, "2": 2, "5 - Love it": 5},
     ],
 )

@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 import numpy as np
 
@@ -15,12 +14,13 @@ from pca_explorer.tables import notices as reading
 from pca_explorer.tables.guesses import answer_order
 from pca_explorer.tables.guesses.scales import MOST_ANSWERS, answer_scales, known_scale
 from pca_explorer.tables.guesses.wordings import grades, is_no_answer, is_unsure, real_answers
-from pca_explorer.tables.table import Scale, Text
+from pca_explorer.tables.table import Scale, Source, Text
 from pca_explorer.tables.texts import counts, fold
 
 _FEWEST_COLUMNS = 3  # fewer are more often two groups, such as home and away
 _MOST_STEPS = 11
 _MOST_PROPOSALS = 20
+WAITING = ("answer-scales", "answer-order")
 _PLENTY = 50  # answers, among which a scale's middle would have been chosen if it had one
 
 
@@ -56,7 +56,8 @@ def find_scales(
         elif steps := _by_wording(block):
             # Yes and no beside measurements are more often groups than questions.
             clear = many and len(block.answers) > 2 and not _designed(block, texts)
-            scales.append(_scale(block, texts, steps, "wording", clear))
+            source: Source = "codes" if not many and _coded_names(block) else "wording"
+            scales.append(_scale(block, texts, steps, source, clear))
         elif len(block.answers) == 2 and max(blocks_with[each] for each in block.answers) > 3:
             continue  # boxes to tick, each with words of its own beside "not selected"
         elif many and _shared(block, texts) and (proposals := proposals + 1) <= _MOST_PROPOSALS:
@@ -174,6 +175,8 @@ def _given(block: _Block, texts: Mapping[str, Text]) -> Indices:
 
 def _by_wording(block: _Block) -> Mapping[str, float] | None:
     known = known_scale(block.answers)
+    if known and len(known) == len({*known.values()}) == 2 and not re.search(r"\d", "".join(known)):
+        return {answer: at for at, answer in enumerate(sorted(known, key=known.__getitem__))}
     if known and (len(block.columns) < _FEWEST_COLUMNS or block.uses.total() < _PLENTY):
         return known
     graded = grades(block.answers)
@@ -188,6 +191,14 @@ def _by_wording(block: _Block) -> Mapping[str, float] | None:
     if known and np.ptp([known[answer] for answer in block.answers]) < len(block.answers):
         return known  # which also counts the outer steps that nobody chose
     return _evenly(graded)
+
+
+def _coded_names(block: _Block) -> bool:
+    """A code before a name, as in "1. White", is no order unless the names are steps too."""
+    names = {re.sub(r"^\(?\d+\W*|\W*\(\d+\)$", "", answer) for answer in block.answers}
+    if "" in names or not names.isdisjoint(block.answers):
+        return False
+    return not known_scale(names) and len({*grades(names).values()}) < max(2, len(names) / 2)
 
 
 def _evenly(graded: Mapping[str, float]) -> dict[str, float]:
@@ -224,7 +235,7 @@ def _scale(
     block: _Block,
     texts: Mapping[str, Text],
     steps: Mapping[str, float],
-    source: Literal["wording", "data", "user"],
+    source: Source,
     analysed: bool,
     typed: Sequence[str] = (),
 ) -> Scale:
@@ -244,12 +255,7 @@ def in_words(scale: Scale) -> str:
     return f"{steps}; {reading.quoted(scale.gaps)} {verb}" if scale.gaps else steps
 
 
-def scale_notices(
-    scales: Sequence[Scale],
-    texts: Mapping[str, Text],
-    roles: Mapping[str, Role],
-    options: ReadOptions,
-) -> list[Notice]:
+def waiting_notices(scales: Sequence[Scale], roles: Mapping[str, Role]) -> list[Notice]:
     """About the scales that wait for the user. Those in use are told of when they are analysed."""
     notices = []
     for source in ("wording", "data"):
@@ -259,6 +265,16 @@ def scale_notices(
         waiting.sort(key=lambda each: -len(each.columns))
         if names:
             notices.append(_unclear(waiting, names) if source == "data" else _offer(waiting, names))
+    return notices
+
+
+def scale_notices(
+    scales: Sequence[Scale],
+    texts: Mapping[str, Text],
+    roles: Mapping[str, Role],
+    options: ReadOptions,
+) -> list[Notice]:
+    notices = waiting_notices(scales, roles)
     for scale in scales:
         if scale.source == "user" and any(not is_no_answer(answer) for answer in scale.gaps):
             present = {fold(value) for name in scale.columns for value in texts[name].values}
@@ -295,7 +311,10 @@ def _unclear(scales: Sequence[Scale], names: Sequence[str]) -> Notice:
         f"Not analysed: {count(len(names), 'column')} with shared answers whose order is not "
         f"known ({listing(names, 3)}). If they form a scale, the likeliest order is this or its "
         f"reverse: {_some(scales)} It can then be rearranged on the Data page.",
-        (Remedy("Analyse them in this order", {"answer_orders": orders}),),
+        (
+            Remedy("Analyse them in this order", {"answer_orders": orders}),
+            Remedy("Analyse as categories", {"roles": dict.fromkeys(names, "categories")}),
+        ),
     )
 
 

@@ -312,6 +312,10 @@ def named_like_identifier(name: str) -> bool:
     return bool(_IDENTIFIER.fullmatch(as_words([name])[0]))
 
 
+def names_a_time(name: str) -> bool:
+    return any(each.fullmatch(as_words([name])[0]) for each in (_YEAR, _CALENDAR, _DATE))
+
+
 def are_serials(numbers: Floats, words: pl.Series) -> bool:
     """Whole numbers that hardly repeat, beside some with a letter before them, such as "F3"."""
     coded = words.filter(words.str.contains(r"^\s*\pL{1,3}[- ]?[0-9]+\s*$"))
