@@ -4,6 +4,8 @@ import numpy as np
 
 from pca_core.base import Floats, Indices, divide
 
+INSEPARABLE = 0.9  # an overlap that leaves a few rows, perhaps mislabelled, to tell the two apart
+
 
 def sums_by(values: Floats, codes: Indices, count: int) -> tuple[Floats, Floats]:
     """Each (count, variables): the sum of a code's measured cells, and how many those are."""
@@ -28,7 +30,11 @@ def overlap(groups: Indices, batches: Indices) -> float:
     """How much of the grouping goes when the batches' means do, less what chance would take.
 
     This is Goodman and Kruskal's tau, adjusted as R² is. It is 1 when no batch holds two groups.
+    Rows with a code of −1 do not count.
     """
+    if not (known := (groups >= 0) & (batches >= 0)).any():
+        return 0.0
+    groups, batches = groups[known], batches[known]
     cells, counts = np.unique(batches * (groups.max() + 1) + groups, return_counts=True)
     sizes, rows = np.bincount(batches), len(groups)
     within = rows - (counts**2 / sizes[cells // (groups.max() + 1)]).sum()
@@ -36,3 +42,10 @@ def overlap(groups: Indices, batches: Indices) -> float:
     if len(cells) == np.count_nonzero(sizes):
         return float(total > 0)
     return float(max(0, 1 - within / (rows - np.count_nonzero(sizes)) / (total / (rows - 1))))
+
+
+def lie_within(batches: Indices, groups: Indices) -> bool:
+    """Whether all the rows of each batch are in one group."""
+    one = np.empty(batches.max() + 1, groups.dtype)
+    one[batches] = groups
+    return bool((one[batches] == groups).all())

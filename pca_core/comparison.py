@@ -14,7 +14,8 @@ __all__ = ["Permanova", "permanova"]
 
 PERMUTATIONS = 999
 SPREAD_ROWS = 5  # a smaller group's spread is not judged
-_TIE, _FAR = 1 - 1e-9, 5
+_TIE = 1 - 1e-9
+_POOLED_DRAWS, _WORTH_SHUFFLING = 199, 0.05
 
 
 @dataclass(frozen=True)
@@ -121,16 +122,20 @@ def permanova(
     between = min(float(design.between(sums).sum()), total)
     chance = design.shuffled(values, permutations, seed, progress).sum(axis=1)
     exact, least = design.is_exact(permutations), design.least_p(permutations)
-    left, excess = total - between, _excess(design, squares, sums)
+    own = np.bincount(design.groups, squares) - (sums**2).sum(axis=1) / design.sizes
+    left, excess = (
+        total - between,
+        _excess(own[:, None], design.sizes[:, None].astype(float))[0].item(),
+    )
     return Permanova(
         f=between / design.df / (left / design.spare) if left > 1e-14 * total else np.inf,
         r2=between / whole,
-        p=float(_p(chance, between, exact)),
+        p=_p(chance, between, exact),
         df=design.df,
         residual_df=design.spare,
         chance_r2=total / whole * design.df / (design.df + design.spare),
         least_p=least,
-        position_p=float(_p(chance, total * between / (between + excess * left), exact)),
+        position_p=_p(chance, total * between / (between + excess * left), exact),
         draws=len(chance),
         method="exact" if exact else "limit" if design.is_large else "shuffled",
     )
@@ -146,20 +151,25 @@ def _compact(values: Floats) -> Floats:
     return values
 
 
-def _p(chance: Floats, found: Floats | float, exact: bool) -> Floats:
+def _p(chance: Floats, found: float, exact: bool) -> float:
     """All arrangements include the true one. To random ones it is added."""
-    reached = np.count_nonzero(chance >= found * _TIE, axis=0) + (not exact)
-    return np.asarray(np.maximum(reached, 1) / (len(chance) + (not exact)))
+    reached = int(np.count_nonzero(chance >= found * _TIE)) + (not exact)
+    return max(reached, 1) / (len(chance) + (not exact))
 
 
-def _excess(design: Design, squares: Floats, sums: Floats) -> float:
-    """How many times too large F is under unequal spreads: Anderson et al. (2017), F over F₂."""
-    sizes = design.sizes
-    own = np.maximum(np.bincount(design.groups, squares) - (sums**2).sum(axis=1) / sizes, 0)
-    if not (pooled := own.sum() / (sizes - 1).sum()):
-        return 1.0
-    variances = np.where(sizes > 1, divide(own, sizes - 1), pooled)
-    return max(1.0, float((1 - sizes / sizes.sum()) @ variances / (len(sizes) - 1) / pooled))
+def _excess(squares: Floats, sizes: Floats) -> tuple[Floats, Floats]:
+    """How many times too large F is when the smaller groups spread wider, and 1 / df of that.
+
+    Both are (groups, variables), and the squares are about each group's mean. This is F over the
+    F* of Brown and Forsythe (1974), which Anderson et al. (2017) call F₂.
+    """
+    squares, free = np.maximum(squares, 0), np.maximum(sizes - 1, 0)
+    pooled = divide(squares.sum(axis=0), free.sum(axis=0))
+    weights = (sizes > 0) * (1 - divide(sizes, sizes.sum(axis=0)))
+    parts = weights * np.where(free > 0, divide(squares, free), pooled)
+    whole = parts.sum(axis=0)
+    excess = divide(whole, weights.sum(axis=0) * pooled)
+    return np.maximum(excess, 1), divide(divide(parts, whole) ** 2, free).sum(axis=0)
 
 
 def spread(values: Floats, design: Design) -> Spread:
@@ -195,36 +205,52 @@ def variable_tests(
 ) -> VariableTests:
     """An F test of each variable, with its extreme values drawn in. NaN marks a gap.
 
-    A variable that has mostly one value is far from normal, so it is shuffled as well.
+    It allows for small groups that spread wider, and shuffling has to bear out a low p.
     """
     from scipy.special import betaincc
 
-    def parts(centred: Floats) -> tuple[Floats, Floats, Floats]:
+    def parts(centred: Floats) -> tuple[Floats, Floats, Floats, Floats]:
         sums, counts = design.sums(centred)
+        squares, means = design.sums(centred**2)[0], divide(sums**2, counts)
         # Within blocks, gaps count as 0 in the whole design, which errs towards no difference.
-        between = design.between(sums) if design.blocked else divide(sums**2, counts).sum(axis=0)
-        return between, np.nansum(centred**2, axis=0), counts
+        between = design.between(sums) if design.blocked else means.sum(axis=0)
+        return between, squares.sum(axis=0), squares - means, counts
 
     whole = Design(design.groups).centred(values)
     centred = design.centred(whole) if design.blocked else whole
-    between, total, counts = parts(centred)
-    share = divide(between, np.nansum(whole**2, axis=0) if design.blocked else total)
+    between, total, _, counts = parts(centred)
+    overall = np.nansum(whole**2, axis=0) if design.blocked else total
+    share = divide(between, overall)
     reach, middle = _reach(centred)
-    lumpy = _reach(whole)[0] == 0 if design.blocked else reach == 0
-    reach[lumpy | (reach == 0)] = np.inf
-    between, total, _ = parts(design.centred(np.clip(centred, middle - reach, middle + reach)))
+    reach[(reach == 0) | (design.blocked and _reach(whole)[0] == 0)] = np.inf  # mostly one value
+    centred = design.centred(np.clip(centred, middle - reach, middle + reach))
+    between, total, own, _ = parts(centred)
     df = np.minimum(np.count_nonzero(counts, axis=0) - 1, design.df)
     spare = counts.sum(axis=0) - len(design.block_sizes) - df
-    usable = (df > 0) & (spare > 0) & (total > 0)
-    p = np.where(usable, betaincc(df / 2, spare / 2, np.minimum(divide(between, total), 1)), np.nan)
-    if (doubted := (lumpy | (between >= total * _TIE)) & (p < 0.1)).any():
-        rare = np.nan_to_num(centred[:, doubted])
-        chance = design.shuffled(rare, PERMUTATIONS, 0, progress)
-        found = design.between(design.sums(rare)[0])
-        shuffled = _p(chance, found, design.is_exact(PERMUTATIONS))
-        # Shuffling gives no p low enough for a long list, so far beyond its reach F stands.
-        p[doubted] = np.maximum(p[doubted], shuffled * (found < _FAR * chance.max(axis=0)))
+    usable = (df > 0) & (spare > 0) & (total > 1e-24 * overall)
+    # Satterthwaite's degrees of freedom, easing to the usual ones as the excess vanishes.
+    excess, doubt = _excess(own, counts)
+    sure = spare / (1 + (1 - excess**-4) * np.maximum(spare * doubt - 1, 0))
+    left = divide(np.maximum(total - between, 0) * excess * sure, spare)
+    p = np.where(usable, betaincc(df / 2, sure / 2, divide(between, between + left)), np.nan)
+    if (low := p < _WORTH_SHUFFLING).any():
+        unit = divide(np.nan_to_num(centred[:, usable], copy=False), np.sqrt(total[usable]))
+        p[low] = np.maximum(p[low], _by_shuffling(unit, design, progress)[low[usable]])
     return VariableTests(np.minimum(share, 1), p)
+
+
+def _by_shuffling(unit: Floats, design: Design, progress: Progress | None) -> Floats:
+    """How often any of these variables of length 1 differs as much in other arrangements, or 0.
+
+    The far tail of F is wrong for ratings, counts and rare values, and that tail is all that
+    counts in a long list. One variable's shuffles cannot reach so far, but those of all can.
+    """
+    found = design.between(design.sums(unit)[0])
+    chance = design.shuffled(unit, _POOLED_DRAWS, 0, progress)
+    same = int(design.least_p(_POOLED_DRAWS) * len(chance) + 1e-9)  # the groups, under any names
+    others = np.sort(chance[np.argsort(np.abs(chance - found).sum(axis=1))[same:]], axis=None)
+    reached = len(others) - np.searchsorted(others, found * _TIE)
+    return np.asarray((reached + (reached > 0)) / (len(others) + 1))
 
 
 def _reach(values: Floats) -> tuple[Floats, Floats]:

@@ -6,9 +6,9 @@ import numpy as np
 
 from pca_core import constant_columns, fit
 from pca_core.base import Reals
+from pca_core.batches import INSEPARABLE, overlap
 from pca_core.groups import Link, column_correlations, link
 from pca_explorer.analysis.cache import cached
-from pca_explorer.analysis.comparison import adjusted_for
 from pca_explorer.analysis.grouping import codes_of, values_of
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, spread_out
@@ -49,7 +49,12 @@ def components_tried(result: Result) -> int:
 def associations(result: Result, count: int) -> list[Association]:
     """With each of the first `count` components."""
     columns, links = _other_columns(result), dict[str, Link | None]()
-    columns.pop(adjusted_for(result), None)
+    if (batches := result.data.batches) is not None:  # what went with them cannot be tried
+        columns = {
+            name: column
+            for name, column in columns.items()
+            if column.dtype.kind == "f" or overlap(np.asarray(column), batches) < INSEPARABLE
+        }
     if columns:
         scores = np.array([result.score(index) for index in range(count)]).T
         links = {
@@ -119,7 +124,8 @@ def _batches(values: Floats, most: int) -> Indices | None:
 
 def _coded_variables(result: Result, sample: Indices) -> dict[int, Indices]:
     """The variables with a few values that repeat, where most others are measurements."""
-    if not result.table.roles.keys() >= {*result.variables}:  # a step made them of other columns
+    # Low counts repeat too, and a step may have made the variables of other columns.
+    if result.data.kind == "counts" or not result.table.roles.keys() >= {*result.variables}:
         return {}
     top = result.table.matrix(result.variables)[
         result.data.rows[sample[spread_out(len(sample), 200)]]

@@ -11,7 +11,7 @@ import numpy as np
 
 from pca_core import DataError, Model, Progress
 from pca_core.base import stage, steps
-from pca_core.batches import overlap, sums_by
+from pca_core.batches import INSEPARABLE, lie_within, overlap, sums_by
 from pca_core.comparison import (
     Permanova,
     Spread,
@@ -24,14 +24,15 @@ from pca_core.comparison import (
 )
 from pca_core.design import MOST_SHUFFLED_ROWS, Design, renumbered
 from pca_explorer.analysis.cache import Job, cached
+from pca_explorer.analysis.grouping import codes_of
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, Mask, largest
 from pca_explorer.notice import listing, shorten
-from pca_explorer.prepare.categories import category_text
 from pca_explorer.stoppable import stoppable
 from pca_explorer.tables.texts import MOST_GROUPS
 
 LEVEL = 0.05
+_SPREAD_LEVEL, _WIDER = 0.01, 1.25  # stricter, since it is a second chance to find a difference
 MOST_PAIRED = 10  # groups. With more pairs, no p from 999 shuffles would survive its correction
 _MOST_OFFERED = 30
 _PATIENCE = 2  # seconds
@@ -76,6 +77,23 @@ class Comparison:
     variables: VariableTests
     corrected: Floats  # (variables,)
 
+    @property
+    def differ_in_spread(self) -> bool:
+        return _is_uneven(self.spread)
+
+    @property
+    def differ_in_position(self) -> bool:
+        return _position_p(self.test, self.spread) < LEVEL
+
+
+def _is_uneven(found: Spread) -> bool:
+    each = found.distances
+    return found.p <= _SPREAD_LEVEL and bool(np.nanmax(each) > _WIDER * np.nanmin(each))
+
+
+def _position_p(test: Permanova, spreads: Spread) -> float:
+    return test.position_p if _is_uneven(spreads) else test.p
+
 
 def comparable(result: Result) -> list[str]:
     return [*result.labels.groups, *result.labels.with_role("categories")]
@@ -113,11 +131,6 @@ def batch_columns(result: Result) -> list[str]:
     return [*labels.with_role("group"), *filter(repeats, others)]
 
 
-def known_codes(result: Result, column: str) -> Indices:
-    """As `codes_of`, but "NA" and the like are gaps too."""
-    return category_text(result.labels, column).codes[result.data.rows].astype(np.intp)
-
-
 def blocked_by(result: Result, column: str) -> str:
     chosen = result.view.within or ""
     usable = chosen not in (column, adjusted_for(result)) and is_outside(result, chosen)
@@ -150,10 +163,10 @@ def _version(result: Result, column: str) -> Hashable:
 
 @cached(long=True)
 def _setup(result: Result, column: str, within: tuple[str, ...], version: Hashable) -> Setup:
-    groups, short = known_codes(result, column), shorten(result.table.short(column))
+    groups, short = codes_of(result, column), shorten(result.table.short(column))
     if column == adjusted_for(result):
         raise DataError(f"You are looking past {short}, so its groups have no difference left.")
-    codes = [known_codes(result, name) for name in within]
+    codes = [codes_of(result, name) for name in within]
     points = np.flatnonzero(np.min([groups, *codes], axis=0) >= 0)
     present = np.flatnonzero(np.bincount(groups[points]))
     values = result.labels.text(column).values
@@ -171,23 +184,26 @@ def _setup(result: Result, column: str, within: tuple[str, ...], version: Hashab
     names, key = [values[code] for code in present.tolist()], (column, within, version)
     design = _design(groups, codes)
     chosen = Setup(column, within, names, points, design, key, is_outside(result, column))
-    if within and within[-1] != adjusted_for(result) and overlap(groups, codes[-1]) == 1:
+    if within and within[-1] != adjusted_for(result) and lie_within(codes[-1], groups):
         # Repeated measurements: whole subjects change groups, within any batch that holds them.
         first = np.unique(codes[-1], return_index=True)[1]
-        outer = [each[first] for each in codes[:-1] if overlap(each, codes[-1]) == 1]
+        outer = [each[first] for each in codes[:-1] if lie_within(codes[-1], each)]
         design = _design(groups[first], outer)
         chosen = replace(chosen, within=within[: len(outer)], design=design)
         chosen = replace(chosen, subjects=within[-1], subject_of=codes[-1])
-    if not chosen.design.df or not chosen.design.spare:
+    if cause := _obstacle(design):
         raise DataError(
-            f"A difference by {short} cannot be told from one by {listing(within)}: "
-            + (
-                "too few rows are left to judge chance by."
-                if chosen.design.df and not chosen.subjects
-                else "the two go together."
-            )
+            f"A difference by {short} cannot be told from one by {listing(within)}: {cause}."
         )
     return chosen
+
+
+def _obstacle(design: Design) -> str:
+    if not design.df or not (design.spare or design.blocked):
+        return "the two go together"
+    if design.blocked and overlap(design.groups, design.blocks) >= INSEPARABLE:
+        return "the two go together in all but a few rows. Check whether those are mislabelled"
+    return "" if design.spare else "too few rows are left to judge chance by"
 
 
 def _design(groups: Indices, codes: list[Indices]) -> Design:
@@ -217,8 +233,9 @@ def comparison_jobs(result: Result) -> list[Job[Comparison]]:
 def _seconds(chosen: Setup, variables: int) -> float:
     rows, side = len(chosen.points), min(len(chosen.points), variables)
     tests = min(len(chosen.names), MOST_PAIRED) if len(chosen.names) > 2 else 1
-    shuffling = 1e-6 * min(rows, MOST_SHUFFLED_ROWS) * (20 + side)
-    return tests * (shuffling + rows * variables * (2e-8 + 5e-11 * side)) + 1e-7 * rows * variables
+    shuffled = min(rows, MOST_SHUFFLED_ROWS)
+    test = 1e-6 * shuffled * (20 + side) + rows * variables * (2e-8 + 5e-11 * side)
+    return tests * test + variables * (1e-7 * rows + 2e-7 * shuffled)
 
 
 def _compare(
@@ -230,7 +247,7 @@ def _compare(
     scaled /= model.scale
     whole = chosen.by_subject(scaled)
     test = permanova(whole, design.groups, design.blocks, progress=stage(progress, 0, 0.2))
-    pairs = _pairs(whole, design, stage(progress, 0.2, 0.6)) if chosen.testable else []
+    pairs = _pairs(whole, design, stage(progress, 0.2, 0.6)) if chosen.testable else {}
     effects = design.effects(whole) + whole.mean(axis=0) if design.blocked else None
     if filled is not None:  # estimates are no evidence against chance
         scaled[filled[rows]] = np.nan
@@ -240,18 +257,40 @@ def _compare(
         effects = _means(*design.sums(measured))
     else:  # the differences between blocks are no part of a group's spread
         measured = design.centred(measured - effects[design.groups])
-    means, corrected = model.mean + model.scale * effects, benjamini_hochberg(each.p)
-    return Comparison(test, pairs, spread(measured, design), means, each, corrected)
+    means, spreads = model.mean + model.scale * effects, spread(measured, design)
+    corrected = holm(np.array([_position_p(pair, spreads) for pair in pairs.values()])).tolist()
+    paired = [*map(Pair, pairs, pairs.values(), corrected)]
+    return Comparison(test, paired, spreads, means, each, benjamini_hochberg(each.p))
 
 
-def _pairs(scaled: Floats, design: Design, progress: Progress | None) -> list[Pair]:
+def _pairs(
+    scaled: Floats, design: Design, progress: Progress | None
+) -> dict[tuple[int, int], Permanova]:
     if len(design.sizes) < 3:
-        return []
+        return {}
     paired = [group for group in largest(design.sizes, MOST_PAIRED) if design.sizes[group] > 1]
     wanted, tests = [*combinations(sorted(map(int, paired)), 2)], {}
     for step in steps(len(wanted), progress) if wanted else ():
         rows = np.isin(design.groups, wanted[step])
         with suppress(DataError):  # two groups that share no block, or whose rows are all alike
             tests[wanted[step]] = permanova(scaled[rows], design.groups[rows], design.blocks[rows])
-    corrected = holm(np.array([each.p for each in tests.values()])).tolist()
-    return [Pair(pair, tests[pair], p) for pair, p in zip(tests, corrected, strict=True)]
+    return tests
+
+
+def group_means(result: Result, found: Comparison) -> Floats:
+    """(groups, variables) in the file's units, where rounding must not make a 0 negative."""
+    means = result.data.undo(found.means)
+    return np.where(np.abs(means) < 1e-12 * np.fmax.reduce(np.abs(means)), 0.0, means)
+
+
+@cached()
+def repeated_units(result: Result, chosen: Setup) -> dict[str, int]:
+    """The columns whose values repeat, each within one group, with how many values they have."""
+    found = {}
+    for name in batch_columns(result):
+        codes = codes_of(result, name)[chosen.points]
+        if name != chosen.column and 2 * np.count_nonzero(known := codes >= 0) > len(codes):
+            units = np.count_nonzero(np.bincount(codes[known]))
+            if units < known.sum() and lie_within(codes[known], chosen.design.groups[known]):
+                found[name] = int(units)
+    return found

@@ -16,7 +16,7 @@ from pca_explorer.choices import Settings
 from pca_explorer.memo import Memo
 from pca_explorer.notice import InputError, Notice, Remedy, shorten
 from pca_explorer.prepare import prepare
-from pca_explorer.prepare.categories import GAPS_READ
+from pca_explorer.prepare.categories import read_as_gaps
 from pca_explorer.prepare.step import Context, Matrix
 from pca_explorer.stoppable import stoppable
 from pca_explorer.tables.guesses.answers import WAITING
@@ -75,8 +75,7 @@ def _fit(labels: Labels, settings: Settings, progress: Progress | None) -> Fitte
         raise _cannot_fit(str(error)) from error
     standing = [each for each in table.notices if not _overruled(each, labels, settings)]
     standing = [each for each in standing if each.code not in WAITING]  # a step tells them anew
-    if any(each.code == GAPS_READ for each in data.notices):  # which says the opposite
-        standing = [each for each in standing if each.code != "gap-lookalikes"]
+    standing += read_as_gaps(labels)
     found = [*(_beside_excluded(each, settings) for each in standing), *data.notices]
     if not model.complete:
         found.append(_leading_only(len(model.eigenvalues), min(rows - 1, variables)))

@@ -7,6 +7,7 @@ import numpy as np
 from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, largest
+from pca_explorer.prepare.categories import category_text
 from pca_explorer.tables.times import Times, column_dates
 
 MOST_GROUPS = 24
@@ -25,7 +26,7 @@ class Grouping:
 
 def codes_of(result: Result, column: str) -> Indices:
     """Each analysed row's position among the column's values; -1 is a gap."""
-    codes = result.labels.text(column).codes
+    codes = category_text(result.labels, column).codes
     return (codes if len(codes) == result.rows else codes[result.data.rows]).astype(np.intp)
 
 

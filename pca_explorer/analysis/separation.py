@@ -10,8 +10,8 @@ from pca_core.comparison import VariableTests, holm, variable_tests
 from pca_core.design import Design
 from pca_core.groups import eta_squared
 from pca_explorer.analysis.cache import cached
-from pca_explorer.analysis.comparison import LEVEL, Setup, known_codes, setup
-from pca_explorer.analysis.grouping import Grouping, grouping
+from pca_explorer.analysis.comparison import LEVEL, Setup, setup
+from pca_explorer.analysis.grouping import Grouping, codes_of, grouping
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, largest, spread_out
 
@@ -29,10 +29,14 @@ class Boxes:
     scores: Floats
 
 
-def separating(result: Result, chosen: Setup) -> dict[int, float]:
-    """The best two components, of those that do better than chance, with the groups' shares."""
+def separating(result: Result, chosen: Setup, differ: bool = False) -> dict[int, float]:
+    """The best two components, of those that do better than chance, with the groups' shares.
+
+    Groups that are known to `differ` do so somewhere, even if no one component proves it.
+    """
     tests = _tests(result, chosen)
-    shares = np.where(holm(tests.p) < LEVEL, tests.share, 0) if chosen.testable else tests.share
+    clear = holm(tests.p) < LEVEL
+    shares = tests.share * (clear if chosen.testable and (clear.any() or not differ) else 1)
     best = [index for index in largest(shares, 2).tolist() if shares[index] > shares.max() / 20]
     return {index: shares[index] for index in best}
 
@@ -74,7 +78,7 @@ def _scores(result: Result, points: Indices) -> Floats:
 @cached("flips")
 def _shares(result: Result, column: str) -> Floats | None:
     points = spread_out(result.rows, _SAMPLED_ROWS)
-    return eta_squared(_scores(result, points), known_codes(result, column)[points])
+    return eta_squared(_scores(result, points), codes_of(result, column)[points])
 
 
 @cached("flips")
@@ -86,20 +90,22 @@ def _tests(result: Result, chosen: Setup) -> VariableTests:
     return variable_tests(_scores(result, chosen.points[places]), Design(design.groups[places]))
 
 
-@cached("flips", "derived_from")
-def _placed(result: Result, column: str, component: int) -> tuple[dict[int, Floats], Indices]:
-    groups, scores, edges, drawn = grouping(result, column), result.score(component), {}, []
+@cached("flips", "derived_from", long=True)
+def boxes(result: Result, column: str, component: int, within: str = "") -> Boxes:
+    """Within a column, each score is less its block's mean, as the test sees it."""
+    groups, scores = grouping(result, column), result.score(component)
+    codes, edges, drawn = groups.codes, {}, []
+    if within:
+        blocks = codes_of(result, within)
+        scores = Design(codes, blocks + 1).centred(scores[:, None])[:, 0]
+        codes = np.where(blocks < 0, -1, codes)
     most = _DRAWN // len(groups.names) if result.rows > _DRAWN else _DRAWN
-    for code in range(len(groups.names)):
-        own = scores[points := np.flatnonzero(groups.codes == code)]
+    for code in np.flatnonzero(np.bincount(codes + 1)[1:]).tolist():
+        own = scores[points := np.flatnonzero(codes == code)]
         drawn.append(points[np.union1d(spread_out(len(own), most), [own.argmin(), own.argmax()])])
         if len(own) >= _FEWEST_IN_A_BOX:
             low, middle, high = np.quantile(own, [0.25, 0.5, 0.75])
             near = own[(own >= low - 1.5 * (high - low)) & (own <= high + 1.5 * (high - low))]
             edges[code] = np.array([near.min(), low, middle, high, near.max()])
-    return edges, np.concatenate(drawn)
-
-
-def boxes(result: Result, column: str, component: int) -> Boxes:
-    edges, points = _placed(result, column, component)
-    return Boxes(grouping(result, column), edges, points, result.score(component)[points])
+    points = np.concatenate(drawn)
+    return Boxes(groups, edges, points, scores[points])

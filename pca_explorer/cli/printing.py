@@ -14,10 +14,11 @@ from pca_explorer.analysis.rotation import component_correlations
 from pca_explorer.analysis.timeline import first_alarm, timeline
 from pca_explorer.analysis.variables import strongest, suitability
 from pca_explorer.arrays import Floats
+from pca_explorer.exports import compared
 from pca_explorer.notice import Notice, count, shorten
 from pca_explorer.topics import (
     cluster_words,
-    differences,
+    comparison_notices,
     findings,
     flags,
     ranking_words,
@@ -33,7 +34,7 @@ def notices(result: Result, with_diagnostics: bool) -> list[Notice]:
     if result.view.cluster_count:
         found += cluster_words.notices(result)
     if result.view.compare:
-        found += differences.notices(result)
+        found += comparison_notices.notices(result)
     if result.view.rank_by is not None:
         found += ranking_words.doubts(result)
     if _timed(result, with_diagnostics):
@@ -77,7 +78,7 @@ def document(result: Result, with_diagnostics: bool) -> dict[str, Any]:
             for each in result.data.categories
         }
     if result.view.compare:
-        found["comparison"] = differences.document(result)
+        found["comparison"] = compared.document(result)
     if with_diagnostics:
         found |= _diagnostics(result)
     if result.view.rotation != "none":
@@ -162,7 +163,7 @@ def summary(result: Result, with_diagnostics: bool) -> str:
     else:
         parts.append(_variables("Weights", result, model.weights[:, :k], result.component_names(k)))
     if result.view.compare:
-        parts += differences.summary(result)
+        parts += compared.summary(result)
     if with_diagnostics:
         parts.append(findings.recommendation(result, parallel_job(result).run()))
         if not isinstance(adequacy := suitability(result), Notice):

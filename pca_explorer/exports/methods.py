@@ -12,6 +12,7 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.scales import has_scales
 from pca_explorer.choices import CHOICES
 from pca_explorer.declaration import Trait
+from pca_explorer.exports import compared
 from pca_explorer.notice import count, listing
 from pca_explorer.prepare.gaps import FOR_GAPS
 from pca_explorer.prepare.kinds.recipe import OWN_CHOICES
@@ -20,7 +21,6 @@ from pca_explorer.tables.table import Table
 from pca_explorer.topics import (
     captions,
     cluster_words,
-    differences,
     findings,
     ranking_words,
     scale_words,
@@ -60,7 +60,7 @@ def paragraph(result: Result) -> str:
         "positive" + (f", except for {flipped}." if flipped else "."),
         _screening(result),
         time_words.methods(result),
-        differences.methods(result),
+        compared.methods(result),
         cluster_words.methods(result),
         ranking_words.methods(result),
     )

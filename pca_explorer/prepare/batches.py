@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from pca_core.base import EPSILON
-from pca_core.batches import offsets, overlap
+from pca_core.batches import INSEPARABLE, offsets, overlap
 from pca_explorer.arrays import Floats, Indices
 from pca_explorer.notice import InputError, Notice, Remedy, amount, count, listing, percent, shorten
 from pca_explorer.prepare.categories import category_text
@@ -15,8 +15,8 @@ from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.texts import fold
 
 _UNDO = Remedy("Stop looking past it", {"adjust_for": None})
-_ADJUSTED = Divided("", "adjusted {}", amount, 1.0)
-_NOTABLE_OVERLAP = 0.25
+_ADJUSTED = Divided("", "{} (adjusted)", amount, 1.0)
+_NOTABLE = 0.25
 _MOST_GROUP_COLUMNS = 30
 
 
@@ -119,19 +119,23 @@ def goes_too(
     labels: Labels, rows: Indices, column: str, remedies: tuple[Remedy, ...] = ()
 ) -> list[Notice]:
     """A warning, if other groups are so tied to this column that their differences go with it."""
-    batches, tied = labels.text(column).codes[rows].astype(np.intp), {}
-    for name in [*labels.with_role("categories"), *labels.with_role("group")][:_MOST_GROUP_COLUMNS]:
-        groups = labels.text(name).codes[rows].astype(np.intp)
-        if name != column and (known := (groups >= 0) & (batches >= 0)).any():
-            tied[name] = overlap(groups[known], batches[known])
-    short, whole = shorten(column), [name for name, part in tied.items() if part == 1]
+    names = [*labels.with_role("categories"), *labels.with_role("group")][:_MOST_GROUP_COLUMNS]
+
+    def codes(name: str) -> Indices:
+        return category_text(labels, name).codes[rows].astype(np.intp)
+
+    batches = codes(column)
+    tied = {name: overlap(codes(name), batches) for name in names if name != column}
+    short, whole = shorten(column), [name for name, part in tied.items() if part >= INSEPARABLE]
     told = []
     if whole:
+        nearly = "nearly " * any(tied[name] < 1 for name in whole)
         told.append(
-            f"Looking past {short} removes every difference by {listing(whole)} too: each group "
-            f"of {short} has just one value of {'it' if len(whole) == 1 else 'each'}."
+            f"Looking past {short} removes {nearly}every difference by {listing(whole)} too: "
+            f"{nearly}all rows in a group of {short} have the same value of "
+            f"{'it' if len(whole) == 1 else 'each'}."
         )
-    if partly := {name: part for name, part in tied.items() if _NOTABLE_OVERLAP <= part < 1}:
+    if partly := {name: part for name, part in tied.items() if _NOTABLE <= part < INSEPARABLE}:
         parts = [f"{shorten(name, 24)} ({percent(part)})" for name, part in partly.items()]
         told.append(
             f"{short} is unevenly mixed with other groups, so looking past it removes part of "

@@ -1,6 +1,5 @@
 """Add the columns of categories to the numbers, as an indicator for each category."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -16,14 +15,13 @@ from pca_explorer.prepare.step import Categories, Context, Fault, Matrix, Step
 from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.notices import quoted
 from pca_explorer.tables.table import Text
-from pca_explorer.tables.texts import MOST_GROUPS, fold
+from pca_explorer.tables.texts import GAP_WORD, fold, gap_words
 from pca_explorer.tables.writing.csv import distinct
 
 MOST_CATEGORIES = 60
 _MOST_NAMED = 10
 POOLED = "(rare ones)"
-GAPS_READ, RARE = "category-gaps", "rare-categories"
-_GAP = re.compile(r"n/?a|<na>|#n/a|nan|null|\?", re.IGNORECASE)  # but "None" is an answer
+RARE = "rare-categories"
 _POOL = Remedy("Pool the rare ones", {"pool_rare": True})
 
 
@@ -42,7 +40,7 @@ class Indicators(Step):
         codes, faults = [], []
         for column, known in self.known.items():
             text = data.labels.text(data.labels.spelling(column))
-            text = _without(text, [v for v in text.values if _GAP.fullmatch(v) and v not in known])
+            text = _without(text, [*filter(GAP_WORD.fullmatch, {*text.values} - known.keys())])
             own = text.codes[data.rows]
             codes.append(_recoded(text, known)[own])
             faults += _unseen(column, text, np.where(codes[-1] < 0, own, -1))
@@ -74,16 +72,13 @@ def _unseen(column: str, text: Text, codes: Indices) -> list[Fault]:
 
 
 def category_text(labels: Labels, column: str) -> Text:
+    """A column as groups or categories, in which "NA" and the like are gaps."""
     return _without(labels.text(column), _gap_spellings(labels, column))
 
 
 def _gap_spellings(labels: Labels, column: str) -> list[str]:
-    values, kept = labels.text(column).values, labels.table.options.kept_codes
-    if len(values) > MOST_GROUPS:
-        return []
-    # Among codes such as EU and SA, NA is North America or Namibia.
-    coded = all(len(value) == 2 and value.isupper() for value in values)
-    return [value for value in values if _GAP.fullmatch(value) and not kept.get(value, coded)]
+    text = labels.table.texts.get(column)
+    return gap_words(text, labels.table.options.kept_codes) if text else []
 
 
 def _without(text: Text, values: Sequence[str]) -> Text:
@@ -117,8 +112,6 @@ def learn(data: Matrix, context: Context) -> Matrix:
     names = [f"{short(each.column)}: {name}" for each in found for name in each.names]
     pooled = [each.column for each in found if len(known[each.column]) > len(each.names)]
     notices += [_as_categories([*known], bool(data.variables)), *_pooled(pooled)]
-    if blank := {name: words for name in known if (words := _gap_spellings(data.labels, name))}:
-        notices.append(_read_as_gaps(blank))
     if rare := [each for each in found if each.rare and each.column not in pooled]:
         notices.append(_rare(rare, context.settings))
     step = Indicators(
@@ -191,14 +184,15 @@ def _as_categories(columns: Sequence[str], with_numbers: bool) -> Notice:
     )
 
 
-def _read_as_gaps(blank: Mapping[str, Sequence[str]]) -> Notice:
-    words = sorted({word for each in blank.values() for word in each})
-    return Notice(
-        GAPS_READ,
-        "routine",
-        f"In {listing([*blank])}, {quoted(words)} was taken for a gap, not a category.",
-        (Remedy("Make it a category", {"kept_codes": dict.fromkeys(words, True)}),),
-    )
+def read_as_gaps(labels: Labels, columns: Sequence[str] = ()) -> list[Notice]:
+    """About these columns, or else all groups and categories."""
+    names = columns or [*labels.with_role("group"), *labels.with_role("categories")]
+    blank = {name: words for name in names if (words := _gap_spellings(labels, name))}
+    if not (words := sorted({word for each in blank.values() for word in each})):
+        return []
+    message = f"In {listing([*blank])}, {quoted(words)} was taken for a gap, not a category."
+    remedy = Remedy("Make it a category", {"kept_codes": dict.fromkeys(words, True)})
+    return [Notice("category-gaps", "routine", message, (remedy,))]
 
 
 def _pooled(columns: Sequence[str]) -> list[Notice]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import polars as pl
@@ -14,6 +14,7 @@ from pca_explorer.tables.cells import Kind, read_cells
 from pca_explorer.tables.table import Strings, Text
 
 MOST_GROUPS = 1000
+GAP_WORD = re.compile(r"n/?a|<na>|#n/a|nan|null|\?", re.IGNORECASE)  # but "None" is an answer
 
 _WITH_UNIT = r"^([-−+]?[\d.,]*\d)\s?([\pL°][\pL°/²³.]{0,9}[23]?)$"
 _PAIRS = re.compile(r"(?:([a-z][a-z0-9]{0,3})[/| ]?\1[ ;,]*)+")
@@ -62,6 +63,15 @@ def counts(text: Text) -> Indices:
 def fold(value: str) -> str:
     """The same for spellings that differ only by case, spaces, a full stop or Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", value).casefold().split()).removesuffix(".")
+
+
+def gap_words(text: Text, kept: Mapping[str, bool]) -> list[str]:
+    """The values that name no group or category."""
+    if len(text.values) > MOST_GROUPS:
+        return []
+    # Among codes such as EU and SA, NA is North America or Namibia.
+    coded = all(len(value) == 2 and value.isupper() for value in text.values)
+    return [each for each in text.values if GAP_WORD.fullmatch(each) and not kept.get(each, coded)]
 
 
 def case_matters(text: Text) -> bool:

@@ -11,15 +11,17 @@ from pca_explorer.analysis.comparison import (
     MOST_PAIRED,
     Comparison,
     Setup,
+    blocked_by,
     comparison_job,
     comparison_jobs,
+    group_means,
     setup,
 )
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.separation import axes_for, better_components, boxes, separating
 from pca_explorer.figures.boxes import box_plot
 from pca_explorer.notice import Notice, Remedy, shorten
-from pca_explorer.topics import captions, differences
+from pca_explorer.topics import captions, comparison_notices, differences
 from pca_explorer.topics.section import Chart, Listing, Section
 from pca_explorer.topics.topic import Topic, Worksheet
 
@@ -28,35 +30,38 @@ _MOST_MEANS = 24  # columns of the table of variables
 
 def comparison(result: Result) -> Section:
     chosen, found = setup(result), comparison_job(result).run()
-    best = separating(result, chosen)
+    best = separating(result, chosen, found.differ_in_position)
     shown = [*dict.fromkeys([*best, *range(min(2, result.components))])][:2]
     how = differences.about_means(result, chosen, result.variables) or "in original units"
     tables = {
         f"The variables that differ most, with means {how}": _variables,
-        "The test, of all groups and of each pair": _tests,
-        "Each group's size and spread": _groups,
+        f"The test{', of all groups and of each pair' * bool(found.pairs)}": _tests,
+        f"Each group's size{' and spread' * _has_spreads(found)}": _groups,
     }
     if not chosen.testable:
         tables = {title: build for title, build in tables.items() if build is not _tests}
     return Section(
         differences.answer(result, chosen, found),
         differences.details(result, chosen, found),
-        differences.notices(result),
+        comparison_notices.notices(result),
         [_boxes(result, chosen, *each) for each in enumerate(shown)],
         [Listing(title, partial(build, result, chosen, found)) for title, build in tables.items()],
     )
 
 
 def _boxes(result: Result, chosen: Setup, place: int, component: int) -> Chart:
-    found = boxes(result, chosen.column, component)
+    within = "" if chosen.subjects else blocked_by(result, chosen.column)
+    found = boxes(result, chosen.column, component, within)
+    less = f" less the mean of its {shorten(within)}" * bool(within)
     (title,), style = score_titles(result, [component]), result.project.style
     caption = captions.join(
-        f"Each point is a row's score, by {shorten(chosen.column)}.",
+        f"Each point is a row's score{less}, by {shorten(chosen.column)}.",
         "A box holds the middle half of its group, with a line at the median." * bool(found.edges),
         f"{len(found.points):,} of {result.rows:,} rows are drawn; the boxes are of all."
         if len(found.points) < result.rows
         else "",
     )
+    title += f", within {shorten(within, 24)}" * bool(within)
     figure = box_plot(found, result.row_names(found.points), title, style)
     return Chart(
         f"groups-{place + 1}", f"{result.component_name(component)} by group", figure, caption
@@ -68,10 +73,16 @@ def _variables(result: Result, chosen: Setup, found: Comparison) -> pd.DataFrame
     if chosen.testable:
         table["Corrected p"] = found.corrected
     shown = np.sort(np.argsort(-chosen.design.sizes, kind="stable")[:_MOST_MEANS])
-    means = result.data.undo(found.means[shown])
+    means = group_means(result, found)[shown]
     table |= {
         f"Mean in {chosen.names[group]}": row for group, row in zip(shown, means, strict=True)
     }
+    if len(means) == 2:
+        first, second = chosen.names
+        if result.data.kind in ("counts", "intensities", "composition"):
+            table[f"{second} ÷ {first}"] = means[1] / np.where(means[0] > 0, means[0], np.nan)
+        else:
+            table[f"{second} − {first}"] = means[1] - means[0]
     frame = pd.DataFrame(table, pd.Index(result.variables, name="Variable"))
     return frame.iloc[differences.ranked(chosen, found)]
 
@@ -82,22 +93,26 @@ def _tests(_: Result, chosen: Setup, found: Comparison) -> pd.DataFrame:
         rows.append(
             (" against ".join(chosen.names[g] for g in pair.groups), pair.test, pair.corrected)
         )
-    return pd.DataFrame(
+    frame = pd.DataFrame(
         [
-            (test.r2, test.f if test.f < np.inf else np.nan, test.p, corrected, test.least_p)
-            for _, test, corrected in rows
+            (each.r2, each.f, each.df, each.residual_df, each.p, corrected, each.least_p)
+            for _, each, corrected in rows
         ],
         pd.Index([name for name, *_ in rows], name="Compared"),
-        ["Share", "F", "p", "Corrected p", "Lowest possible p"],
+        ["R²", "F", "df", "Residual df", "p", "Corrected p", "Lowest possible p"],
     )
+    return frame.replace(np.inf, np.nan).drop(columns=[] if found.pairs else "Corrected p")
+
+
+def _has_spreads(found: Comparison) -> bool:
+    return not np.isnan(found.spread.distances).all()
 
 
 def _groups(_: Result, chosen: Setup, found: Comparison) -> pd.DataFrame:
-    table = {
-        "Size": chosen.design.sizes,
-        "Typical distance from its centre": found.spread.distances,
-    }
-    return pd.DataFrame(table, pd.Index(chosen.names, name="Group"))
+    frame = pd.DataFrame({"Size": chosen.design.sizes}, pd.Index(chosen.names, name="Group"))
+    if _has_spreads(found):
+        frame["Typical distance from its centre"] = found.spread.distances
+    return frame
 
 
 def _sheets(result: Result) -> list[Worksheet]:
@@ -107,7 +122,9 @@ def _sheets(result: Result) -> list[Worksheet]:
 
     def sheet(name: str, rows: int, build: Callable[..., pd.DataFrame]) -> Worksheet:
         frame = lambda: build(result, chosen, jobs[0].run())  # noqa: E731
-        return Worksheet(name, rows, _MOST_MEANS + 3, frame, ["Share"])
+        return Worksheet(
+            name, rows, _MOST_MEANS + 3, frame, ["Share"] if build is _variables else []
+        )
 
     return [
         *([sheet("Group tests", MOST_PAIRED**2, _tests)] if chosen.testable else []),

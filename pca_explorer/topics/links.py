@@ -7,7 +7,7 @@ import pandas as pd
 
 from pca_core import DataError
 from pca_explorer.analysis.associations import Association, associations, components_tried
-from pca_explorer.analysis.comparison import batch_columns
+from pca_explorer.analysis.comparison import adjusted_for, batch_columns
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import largest
 from pca_explorer.figures import charts
@@ -26,6 +26,8 @@ _NOTHING = "There is no group, date or left-out column to compare the components
 def links(result: Result) -> Section:
     count = components_tried(result)
     found = associations(result, count)
+    if not found and (batch := adjusted_for(result)):
+        return Section(f"Past {shorten(batch)}, no column is left to compare the components with.")
     if not found:
         return Section(_NOTHING, ["Give a column the role group or ignored on the Data page."])
     names, columns = result.component_names(count), [each.column for each in found]
@@ -118,10 +120,9 @@ def _sentence(result: Result, column: Association, component: int) -> str:
     if column.is_variable:
         name = f"PC{component + 1} of the other variables"
     short = shorten(result.table.short(column.column))
-    return (
-        f"{short} accounts for {percent(column.explained[component])} of {name}, "
-        f"beyond chance ({_measure(column)} {column.measure[component]:.2f})."
-    )
+    signed = "" if column.is_group else f" (correlation {column.measure[component]:.2f})"
+    share = percent(column.explained[component])
+    return f"{short} accounts for {share} of {name}, beyond chance{signed}."
 
 
 def _coded_variable(name: str) -> Notice:

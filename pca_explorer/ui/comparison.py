@@ -32,7 +32,8 @@ def compare(result: Result) -> None:
             return
         section = COMPARISON.build(result, Focus())
         show.heading(section, "Do my groups differ?")
-    if jobs and (best := separating(result, comparison.setup(result))):
+    differ = any(job.run().differ_in_position for job in jobs)
+    if jobs and (best := separating(result, comparison.setup(result), differ)):
         axes = axes_for(result, best) or result.axes
         names = show.literal(" and ".join(map(result.component_name, best)))
         if row.button(f"Show {names} on Explore"):

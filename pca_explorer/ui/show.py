@@ -60,7 +60,7 @@ def data_notices(most_open: int = _OPEN_WARNINGS) -> None:
     """What was done to the data. The latest warnings show; the rest fold into one line."""
     everything = workspace().result.notices
     warnings = [each for each in reversed(everything) if each.severity != "routine"]
-    first = ("rows-excluded", "kind-guessed", "kind-offered")
+    first = ("rows-excluded", "batch-removed", "batch-confounded", "kind-guessed", "kind-offered")
     warnings.sort(key=lambda each: (each.code not in first, each.code == "log-suggested"))
     folded = warnings[most_open:] + [each for each in everything if each.severity == "routine"]
     with st.container(gap="xsmall"):

@@ -78,9 +78,9 @@ def test_a_design_with_nothing_to_compare_is_refused(codes, blocks):
 
 def test_variables_get_an_analysis_of_variance_of_their_measured_cells():
     values = np.random.default_rng(0).uniform(size=(24, 3))
-    values[:5, 0] = values[GROUP == 2, 1] = np.nan
-    for column, p in zip(values.T, variable_tests(values, Design(GROUP)).p, strict=True):
-        parts = [column[(each == GROUP) & ~np.isnan(column)] for each in range(3)]
+    values[:6, 0] = values[ROW % 3 == 2, 1] = np.nan
+    for column, p in zip(values.T, variable_tests(values, Design(ROW % 3)).p, strict=True):
+        parts = [column[(each == ROW % 3) & ~np.isnan(column)] for each in range(3)]
         assert p == pytest.approx(stats.f_oneway(*filter(len, parts)).pvalue)
 
 
@@ -90,10 +90,32 @@ def test_pairs_get_the_paired_t_test():
     assert_allclose(found.p, stats.ttest_rel(values[::2], values[1::2]).pvalue)
 
 
+def test_a_small_wide_group_gets_welchs_test():
+    values = np.sin(np.arange(110.0)) + np.r_[[0.7] * 10, [0] * 100]
+    values[:10] += np.cos(np.arange(10) * 2.5) * 1.5
+    assert stats.ttest_ind(values[:10], values[10:]).pvalue < 0.005
+    welch = stats.ttest_ind(values[:10], values[10:], equal_var=False).pvalue
+    found = variable_tests(values[:, None], Design((np.arange(110) < 10) * 1))
+    assert found.p[0] == pytest.approx(welch, rel=0.02)
+
+
 def test_one_rare_value_in_a_small_group_is_no_finding():
-    """An F test gives p < 1e-6. Four of 200 rows have it, so one of two has it 4% of the time."""
-    values = (np.arange(200) % 50 == 0)[:, None] * 1.0
-    assert 0.02 < variable_tests(values, Design((np.arange(200) < 2) * 1)).p[0] < 0.06
+    """An F test gives p < 1e-6, but one row in 25 has that value."""
+    values = (np.arange(200) % 25 == 0)[:, None] * 1.0
+    assert 0.03 < variable_tests(values, Design((np.arange(200) < 1) * 1)).p[0] < 0.06
+
+
+def test_among_many_ratings_of_few_rows_only_planted_ones_differ():
+    """F tests alone find some in a fifth of these tables."""
+    tables = np.random.default_rng(0).integers(1, 6, (100, 8, 500)) * 1.0
+    design = Design(np.arange(8) // 4)
+
+    def differ(table):
+        return benjamini_hochberg(variable_tests(table, design).p) < 0.05
+
+    assert sum(differ(table).any() for table in tables) <= 7
+    tables[0, 4:, :10] += 15
+    assert differ(tables[0])[:10].all()
 
 
 def test_a_yes_or_no_that_follows_the_groups_survives_a_long_list():

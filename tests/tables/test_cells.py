@@ -148,7 +148,7 @@ def test_text_that_looks_missing_stays_text(read, notice):
     table = read(content)
     assert table.texts["x"].values == ["FR", "NA", "None"]
     changes = notice(table, "gap-lookalikes").remedies[0].changes
-    assert read(content, **changes).texts["x"].codes.tolist() == [-1, 0] * 3
+    assert read(content, **changes).texts["x"].codes.tolist() == [1, 0, 1, 0, -1, 0]
 
 
 def test_a_missing_code_is_matched_by_value(read):

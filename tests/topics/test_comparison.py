@@ -10,6 +10,7 @@ from scipy import stats
 
 from pca_explorer.analysis.cloud import Focus
 from pca_explorer.analysis.comparison import comparison_job
+from pca_explorer.analysis.grouping import grouping
 from pca_explorer.analysis.run import run
 from pca_explorer.cli import main
 from pca_explorer.exports import methods
@@ -77,7 +78,8 @@ def test_pairs_name_the_groups_that_are_alike():
 
 def test_three_against_three_cannot_give_a_low_p():
     text = told(shifted(noise(6, g=[*"aaabbb"]), np.repeat([0, 50], 3)), roles={"g": "group"})
-    assert "too few rows to rule out chance (p = 0.100)" in text and "only 20 ways" in text
+    assert "too few rows to rule out chance (p = 0.100)" in text
+    assert "only 10 distinct ways" in text and "With four rows in each group" in text
 
 
 def test_a_small_wide_group_differs_in_spread_and_not_in_position():
@@ -86,6 +88,7 @@ def test_a_small_wide_group_differs_in_spread_and_not_in_position():
     frame["g"] = ["wide"] * 10 + ["narrow"] * 100
     assert comparison_job(analysed(frame)).run().test.p < 0.05
     assert "differ in spread, but not clearly in position. " in told(frame)
+    assert "No single variable differs" in told(frame)
     assert "They also differ in spread: rows of wide" in told(
         shifted(frame, 9 * (frame.index < 10))
     )
@@ -99,6 +102,8 @@ def test_pairs_show_a_difference_that_the_subjects_hide():
     assert told(frame, compare="g", within="who").startswith(
         "Within who, the two groups of g differ ("
     )
+    before, after = section(frame, compare="g", within="who").charts[0].figure["data"][:2]
+    assert_allclose(before["x"], -after["x"], atol=1e-6)  # each pair about its own mean
 
 
 def test_repeats_of_one_subject_count_once():
@@ -109,6 +114,8 @@ def test_repeats_of_one_subject_count_once():
     assert " differ (" in naive.answer and codes(naive.notices) == ["groups-nested"]
     fair = section(frame, compare="g", **naive.notices[0].remedies[0].changes).answer
     assert fair.startswith("Counting each who once") and "no more than chance" in fair
+    frame["week"] = [f"week {row % 10}" for row in range(80)]
+    assert "80 rows are repeats of only 8" in told(frame, compare="g", within="week")
 
 
 def test_looking_past_a_batch_costs_its_degrees_of_freedom():
@@ -125,6 +132,39 @@ def test_groups_that_went_with_the_batch_get_no_test():
     assert "the two go together" in told(frame, adjust_for="kind", compare="diet")
     offers = {each.remedies[0].label: each.message for each in links(analysed(frame)).notices}
     assert "every difference by diet" in offers["Look past kind"]
+    frame.loc[0, "diet"] = "meat"
+    assert "in all but a few rows" in told(frame, adjust_for="kind", compare="diet")
+    assert "Tried: home," in links(analysed(frame, adjust_for="kind")).details[0]
+
+
+def test_the_same_groups_under_another_name_are_no_repeats():
+    found = section(animals().assign(twin=lambda each: each["kind"] + "s"), compare="kind")
+    assert codes(found.notices) == ["groups-coincide"]
+
+
+def test_a_group_that_has_none_averages_zero():
+    frame = noise(30, g=[*"abc"] * 10)
+    frame["v0"] = np.where(frame["g"] == "a", 0, 15.3 + frame["v0"])
+    assert " and 0 in a." in told(frame)
+    assert section(frame).listings[0].frame().loc["v0", "Mean in a"] == 0
+
+
+def test_na_is_a_gap_in_the_test_and_the_plots_alike_until_it_is_kept():
+    frame = noise(30, g=["high", "low", "NA"] * 10)
+    result = analysed(frame)
+    assert grouping(result, "g").names == ("high", "low", "(no value)")
+    assert "gap-lookalikes" not in codes(result.notices)
+    found = COMPARISON.build(result, Focus())
+    assert "two groups" in found.answer
+    kept = found.notices[0].remedies[0].changes
+    assert "three groups" in section(frame, **kept).answer
+    assert "NA" in grouping(analysed(frame, **kept), "g").names
+
+
+def test_a_pair_that_only_spreads_differently_does_not_differ():
+    frame = noise(210, seed=1, g=["wide"] * 10 + ["narrow"] * 100 + ["far"] * 100)
+    frame.iloc[:10, :6] *= 5
+    assert "cannot tell narrow from wide" in told(shifted(frame, 9 * (frame["g"] == "far")))
 
 
 @pytest.mark.parametrize(
@@ -148,7 +188,8 @@ def test_groups_that_the_fit_has_seen_get_no_p_value(choices):
         (["a"] * 1000, "only one group, a,"),
         ([f"g{row}" for row in range(1000)], "No two rows"),
         ([f"g{row // 2}" for row in range(1000)], "Random groups would account for about 50%"),
-        (["a", None, "n/a"] + ["b"] * 997, "2 rows with no g. a has one row only"),
+        (["a", None, "n/a"] + ["b"] * 997, "2 rows with no g. In g, “n/a” was taken for a"),
+        (["a"] + ["b"] * 999, "a has one row only"),
     ],
 )
 def test_odd_groups_get_a_plain_answer(groups, expected):
@@ -187,7 +228,7 @@ def test_the_comparison_on_screen_is_the_one_that_is_exported():
     assert "999 permutations within kind" in methods.paragraph(result)
     assert "Within kind, the two groups of home" in Report(report_bytes(result)).text
     tests = read_sheets(workbook_bytes(result))["Group tests"]
-    assert tests["Share"].iloc[0] == pytest.approx(share(animals(), "home"))
+    assert tests["R²"].iloc[0] == pytest.approx(share(animals(), "home"))
 
 
 def test_the_command_line(tmp_path, capsys):

@@ -49,6 +49,7 @@ TABLES = {
 TABS = {
     "data": ("data_tab", ["Table as read", "Gaps", "Prepare", "Add groups"]),
     "components": ("components_tab", ["Stability", "All pairs", "Cross-validation"]),
+    "groups": ("groups_tab", ["Groups and batches", "Find clusters", "Heatmap"]),
     "variables": (
         "variables_tab",
         ["Heatmap", "Correlation circle", "Contributions", "Correlations"],

@@ -8,10 +8,9 @@ import numpy as np
 
 from pca_explorer.choices import ReadOptions, Role
 from pca_explorer.notice import Notice, Remedy, listing
-from pca_explorer.tables import notices as reading
 from pca_explorer.tables.cells import GAP_PATTERN, mostly_numbers
 from pca_explorer.tables.guesses.roles import named_like_codes
-from pca_explorer.tables.guesses.text_columns import type_texts
+from pca_explorer.tables.guesses.text_columns import gap_lookalikes, type_texts
 from pca_explorer.tables.table import Text
 from pca_explorer.tables.texts import MOST_GROUPS, as_groups, counts, numbers_in
 
@@ -50,7 +49,7 @@ def typed(
         texts |= {name: _only_numbers(texts[name]) for name in measured}
         if strays := [name for name in measured if _words(columns[name], texts[name])]:
             notices.append(_strays(strays))
-    notices += _gap_lookalikes({name: texts[name] for name in groups}, options.missing_codes)
+    notices += gap_lookalikes({name: texts[name] for name in groups}, options)
     return texts, {name: "group" if name in groups else "ignored" for name in texts}, notices
 
 
@@ -119,17 +118,3 @@ def _strays(names: Sequence[str]) -> Notice:
     return Notice(
         "strays", "warning", f"Text among the numbers was read as gaps in {listing(names)}."
     )
-
-
-def _gap_lookalikes(groups: Mapping[str, Text], codes: Sequence[str]) -> list[Notice]:
-    """A dose of "NA" or "none" usually marks the controls, so they stay until the user says."""
-    found = {
-        name: text.packed.filter(text.packed.str.contains(GAP_PATTERN)).to_list()
-        for name, text in groups.items()
-    }
-    if not (values := sorted({value for each in found.values() for value in each})):
-        return []
-    names = listing([name for name in found if found[name]])
-    message = f"In {names}, {reading.quoted(values)} was kept as a group, though it may mean a gap."
-    remedy = Remedy("Treat it as missing", {"missing_codes": (*codes, *values)})
-    return [Notice("gap-lookalikes", "routine", message, (remedy,))]

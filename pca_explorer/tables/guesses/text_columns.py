@@ -26,7 +26,15 @@ from pca_explorer.tables.guesses.roles import (
     text_role,
 )
 from pca_explorer.tables.table import Text
-from pca_explorer.tables.texts import MOST_GROUPS, as_groups, case_matters, counts, fold, numbers_in
+from pca_explorer.tables.texts import (
+    MOST_GROUPS,
+    as_groups,
+    case_matters,
+    counts,
+    fold,
+    gap_words,
+    numbers_in,
+)
 
 _MOST_DOSES = 10
 # "1.5M", "200 g", "$3k" or the race time "4:12.3", but not a name such as "12a".
@@ -116,7 +124,7 @@ def type_texts(
             notices.append(_alike_spellings(spellings, merged, options))
     notices += scale_notices(scales, texts, roles, options)
     groups = {name: texts[name] for name in roles if roles[name] == "group"}
-    return texts, roles, notices + _gap_lookalikes(groups, options)
+    return texts, roles, notices + gap_lookalikes(groups, options)
 
 
 def _merges(text: Text, options: ReadOptions) -> bool:
@@ -202,24 +210,24 @@ def _measured(name: str, text: Text, role: Role) -> tuple[Role, _Remark]:
     return "variable", converted.get(text.unit, "units")
 
 
-def _gap_lookalikes(groups: Mapping[str, Text], options: ReadOptions) -> list[Notice]:
-    """In text, "NA" may be Namibia and "None" an answer, so they stay until the user says."""
+def gap_lookalikes(groups: Mapping[str, Text], options: ReadOptions) -> list[Notice]:
+    """In text, "None" may be an answer and "-" the controls, so they stay until the user says."""
     every = pl.Series([value for text in groups.values() for value in text.values], dtype=pl.String)
-    values = set(every.filter(every.str.contains(GAP_PATTERN)))
-    found = [name for name, text in groups.items() if not values.isdisjoint(text.values)]
-    return [_gap_lookalikes_notice(sorted(values), found, options.missing_codes)] if found else []
-
-
-def _gap_lookalikes_notice(
-    values: Sequence[str], names: Sequence[str], codes: Sequence[str]
-) -> Notice:
-    return Notice(
-        "gap-lookalikes",
-        "routine",
-        f"In {listing(names)}, {reading.quoted(values)} was kept as a group, though it may "
-        "mean a gap.",
-        (Remedy("Treat it as missing", {"missing_codes": (*codes, *values)}),),
+    doubted = set(every.filter(every.str.contains(GAP_PATTERN)))
+    found = {
+        name: kept
+        for name, text in groups.items()
+        if (own := doubted.intersection(text.values))
+        and (kept := own.difference(gap_words(text, options.kept_codes)))
+    }
+    if not (values := sorted({value for each in found.values() for value in each})):
+        return []
+    message = (
+        f"In {listing([*found])}, {reading.quoted(values)} was kept as a group, though it may "
+        "mean a gap."
     )
+    remedy = Remedy("Treat it as missing", {"missing_codes": (*options.missing_codes, *values)})
+    return [Notice("gap-lookalikes", "routine", message, (remedy,))]
 
 
 def _alike_spellings(
