@@ -1,12 +1,13 @@
 """How much shares and loadings would move with another sample of rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core._solver.blocks import Subset
-from pca_core.base import DataError, Floats, Mask, Progress, steps
+from pca_core.base import DataError, Floats, Mask, Progress, Reals, steps
 from pca_core.checks import check_progress, check_seed, check_whole
 from pca_core.columns import find_constants
 from pca_core.fitting import fit_rows
@@ -40,6 +41,7 @@ def bootstrap(
     progress: Progress | None = None,
     estimated: Mask | None = None,
     rank: int = 0,
+    rescale: Callable[[Reals], Floats] | None = None,
 ) -> Bootstrap:
     """Refit on rows drawn with replacement, matching each fit's loadings to the model's.
 
@@ -55,6 +57,8 @@ def bootstrap(
     estimated : (rows, variables) bool array, optional
     rank : int
         How many components estimated those cells.
+    rescale : callable, optional
+        If X was scaled before the fit, what gives drawn rows their own scales.
 
     Returns
     -------
@@ -85,7 +89,9 @@ def bootstrap(
     shares, loadings = np.zeros((repeats, k)), []
     for repeat in steps(repeats, progress):
         rows = refill(resample(table, random), estimated, rank, model.scaling)
-        refitted = fit_rows(rows, model.scaling, k + SPARE_COMPONENTS)
+        refitted = fit_rows(
+            rescale(rows[:]) if rescale else rows, model.scaling, k + SPARE_COMPONENTS
+        )
         shares[repeat, : len(refitted.shares)] = refitted.shares[:k]
         loadings.append(refitted.loadings @ _match(refitted, kept))
         if len(loadings) > 6 * tail:

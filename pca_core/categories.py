@@ -5,7 +5,8 @@
 
 import numpy as np
 
-from pca_core.base import Floats, Indices, Reals
+from pca_core.base import Floats, Indices, Reals, Scaling
+from pca_core.columns import scale_for
 
 
 def write_indicators(codes: Reals, out: Floats) -> None:
@@ -17,6 +18,22 @@ def write_indicators(codes: Reals, out: Floats) -> None:
 def indicator_scales(shares: Floats, rows: int) -> Floats:
     """Divided by these, c categories hold the variance of c − 1 standardized numbers."""
     return np.sqrt(shares * rows / (rows - 1))
+
+
+def reweighted(drawn: Reals, variances: Floats, shares: Floats, scaling: Scaling) -> Floats:
+    """Rows drawn from a weighted table, with the scales that they would get by themselves.
+
+    `variances` are the whole table's, and `shares` those of the indicators, which come last.
+    """
+    rows, numbers = len(drawn), len(variances) - len(shares)
+    own = drawn[:, :numbers].var(axis=0, ddof=1)
+    own = np.where(own > 1e-12 * variances[:numbers], own, variances[:numbers])
+    new_shares = shares + drawn[:, numbers:].mean(axis=0) * indicator_scales(shares, rows)
+    factors = (
+        scale_for(variances[:numbers] / own, scaling),
+        np.sqrt(shares / np.maximum(new_shares, 1 / rows)),
+    )
+    return np.asarray(drawn * np.concatenate(factors))
 
 
 def by_column(values: Reals, owners: Indices) -> Floats:

@@ -1,11 +1,13 @@
 """Results by column and by category, rather than by indicator."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from pca_core import Model, categories
-from pca_core.base import divide
+from pca_core.base import Reals, divide
 from pca_core.groups import link
 from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.grouping import codes_of
@@ -69,6 +71,17 @@ def in_dimensions(result: Result) -> Model:
         return result.model
     count = categories.dimensions(result.data.owners).sum()
     return replace(result.model, variances=np.full(count, result.model.total_variance / count))
+
+
+def rescaling(result: Result) -> Callable[[Reals], Floats] | None:
+    """For the bootstrap. With the whole table's scales, shares would move too much."""
+    if not result.data.categories:
+        return None
+    shares = np.concatenate([each.shares for each in result.data.categories])
+    variances = result.model.variances
+    return partial(
+        categories.reweighted, variances=variances, shares=shares, scaling=result.scaling
+    )
 
 
 def likeliest(result: Result, rebuilt: Floats) -> list[Indices]:

@@ -10,6 +10,7 @@ from pca_core.outliers import Distances
 from pca_core.selection import CrossValidation, ParallelAnalysis
 from pca_explorer.analysis import resampling
 from pca_explorer.analysis.cache import Job, job
+from pca_explorer.analysis.categories import rescaling
 from pca_explorer.analysis.norm import Norm, all_rows, norm_job, with_room
 from pca_explorer.analysis.result import Result
 from pca_explorer.process import Found, Work
@@ -31,7 +32,7 @@ def validation_job(result: Result) -> Job[CrossValidation]:
 def bootstrap_job(result: Result) -> Job[resampling.Stability]:
     result = result.unrotated
     shown = replace(all_rows(result), model=result.model)
-    work = _after(norm_job(result), resampling.stability, shown, result.depth)
+    work = _after(norm_job(result), resampling.stability, shown, result.depth, rescaling(result))
     fits = 10_000 if result.data.rank else 400  # each draw estimates the gaps again
     return job("Resample the rows", result, work, "depth", "flips", quick=_is_quick(result, fits))
 

@@ -25,7 +25,6 @@ _NO_NEW_ROWS = Remedy(NEW_ROWS.leave, {"new_rows": None})
 class NewRows:
     labels: Labels
     rows: Indices  # in their own table
-    columns: tuple[str, ...]  # their own spelling of each variable
     values: Floats  # in the fitted variables, with the gaps still open
     faults: tuple[Fault, ...] = ()
     unchecked: Mapping[str, Mask] = field(default_factory=dict)  # gaps in other columns
@@ -53,7 +52,7 @@ def match_rows(table: Table, fitted: Fitted) -> NewRows:
     if len(gappy := new.rows[kept & gaps.any(axis=1)]):
         columns = data.columns_with(data.column_gaps(gaps[kept]))
         told.append(_new_rows_estimated(labels.of(gappy[:5]), len(gappy), columns))
-    return replace(_some(new, kept, found), notices=tuple(told))
+    return replace(_some(new, kept), notices=tuple(told))
 
 
 def dropped_rows(fitted: Fitted, reason: str = FOR_GAPS) -> NewRows | None:
@@ -65,7 +64,7 @@ def dropped_rows(fitted: Fitted, reason: str = FOR_GAPS) -> NewRows | None:
     values = data.labels.table.matrix(columns)[rows]
     dropped = data.replay(Matrix(data.labels, values, rows, columns))
     kept = np.asarray(~np.isnan(dropped.values).all(axis=1))
-    return _some(dropped, kept, {}) if kept.any() else None
+    return _some(dropped, kept) if kept.any() else None
 
 
 def _as_read(labels: Labels, names: Mapping[str, str], fitted_table: Table) -> Matrix:
@@ -105,11 +104,10 @@ def _settle_limits(values: Floats, limits: Limits, fitted_table: Table, name: st
     return unusual
 
 
-def _some(data: Matrix, kept: Mask, spellings: Mapping[str, str]) -> NewRows:
+def _some(data: Matrix, kept: Mask) -> NewRows:
     return NewRows(
         data.labels,
         data.rows[kept],
-        tuple(spellings.get(name, name) for name in data.variables),
         data.values[kept],
         tuple(replace(each, points=each.points[kept]) for each in data.faults),
         {name: gaps[kept] for name, gaps in data.unchecked.items()},

@@ -23,6 +23,7 @@ from pca_explorer.tables.labels import Labels
 
 OUTCOMES = ("no", "T2", "Q", "T2 and Q", "odd value")  # the limit that a row is past
 _RANKED = 1000
+_SMALL = 0.1  # of the rows: all of such a category can lie past a limit
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,10 +75,23 @@ class Screening:
         row of a small one lies far from the others."""
         far = self._far(self.distances)
         if self.data.categories and far.any():
-            numbers = self.values[far]
-            numbers[:, self.data.numbers :] = self.model.mean[self.data.numbers :]
-            far[far] = self._far(distances(self.model, numbers, len(self.model.eigenvalues)))
+            indicators = np.arange(len(self.data.variables)) >= self.data.numbers
+            far[far] = self._far(self._without(indicators, self.values[far]))
         return far | self.faulty
+
+    @cached_property
+    def past_for_small_categories(self) -> int:
+        """How many rows are past a limit only for being in one."""
+        if not (self.data.categories and self.past.any()):
+            return 0
+        values = self.values[self.past]
+        small = np.zeros(values.shape, bool)
+        for each in self.data.categories:
+            # Unweighted again, the highest indicator is the row's own.
+            own = (values[:, each.places] * np.sqrt(each.shares) + each.shares).argmax(axis=1)
+            small[each.shares[own] < _SMALL, each.places] = True
+        rest = _multiples(self._without(small, values), self.limits.t2, self.limits.q)
+        return int(np.count_nonzero(small.any(axis=1) & (np.maximum(*rest) <= 1)))
 
     @cached_property
     def ranking(self) -> Indices:
@@ -107,6 +121,11 @@ class Screening:
 
     def names(self, points: Indices) -> list[str]:
         return self.labels.of(self.rows[points])
+
+    def _without(self, cells: Mask, values: Floats) -> Distances:
+        """As if these cells were average."""
+        k = len(self.model.eigenvalues)
+        return distances(self.model, np.where(cells, self.model.mean, values), k)
 
     def _far(self, found: Distances) -> Mask:
         return np.asarray(np.maximum(*_multiples(found, self.limits.t2_far, self.limits.q_far)) > 1)

@@ -1,6 +1,6 @@
 """Every table of results: as one Excel workbook, or as a zip of CSV files of any size."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -184,18 +184,29 @@ def _rows(
         *added,
         ("Left out", Text(reasons, [reason for reason, _ in left_out])),
     ]
-    estimates = {}
-    if found.filled is not None and result.data.units == ORIGINAL_UNITS:  # as the cells beside
-        first = len(columns) - len(own) - len(added) - 1
-        places = {name: first + place for place, name in enumerate(table.roles)}
-        values = result.data.undo_rows(found.values, found.rows, labels=found.labels)
-        values = np.where(found.filled, values, np.nan)
-        names = result.new.columns if result.new and table is not result.table else result.variables
-        for index in np.flatnonzero(found.filled.any(axis=0)).tolist():
-            if names[index] in places:  # or else a step made it, and it has no cells here
-                cells = estimates[places[names[index]]] = np.full(table.rows, np.nan)
-                cells[found.rows] = values[:, index]
+    first = len(columns) - len(own) - len(added) - 1
+    places = {name: first + place for place, name in enumerate(table.roles)}
+    estimates = {
+        places[column]: spread(cells, found.rows, table.rows)
+        for name, cells in _estimates(result, found)
+        if (column := found.labels.spelling(name)) in places  # or else a step made it
+    }
     return Sheet(columns, estimates)
+
+
+def _estimates(result: Result, found: Screening) -> Iterator[Column]:
+    """With gaps where a cell was measured. A category that is only unknown stays as written."""
+    data, filled = result.data, found.filled
+    if filled is None or not filled.any():
+        return
+    values = data.undo_rows(found.values, found.rows, labels=found.labels)
+    if data.units == ORIGINAL_UNITS:  # as the cells beside
+        for index in np.flatnonzero(filled[:, : data.numbers].any(axis=0)).tolist():
+            yield data.variables[index], np.where(filled[:, index], values[:, index], np.nan)
+    for each, codes in zip(data.categories, likeliest(result, values), strict=True):
+        unknown = [fault.points for fault in found.faults if fault.column == each.column]
+        measured = np.logical_or.reduce([~filled[:, each.places.start], *unknown])
+        yield each.column, Text(np.where(measured, -1, codes).astype(np.int32), each.names)
 
 
 def _of_topic(sheet: Worksheet) -> Sheet:

@@ -54,9 +54,9 @@ def centres(places: Floats, names: Sequence[str], hover: Sequence[str], symbol: 
     if flat:  # an unseen marker keeps each label clear of its mark
         text |= {"mode": "markers+text", "marker": {"size": 14, "opacity": 0}}
     return [
+        text,  # first, so that no name's halo hides a mark
         trace(places, mode="markers", marker=marker if flat else marker | {"size": 7})
         | {"text": plains(hover, 90), "hoverinfo": "text"},
-        text,
     ]
 
 

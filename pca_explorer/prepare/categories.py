@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from pca_explorer.notice import InputError, Notice, Remedy, count, listing, shor
 from pca_explorer.prepare.constants import constant_notice, too_little_variation
 from pca_explorer.prepare.step import Categories, Context, Fault, Matrix, Step
 from pca_explorer.tables.labels import Labels
-from pca_explorer.tables.notices import quoted
+from pca_explorer.tables.notices import quote, quoted, severity
 from pca_explorer.tables.table import Text
 from pca_explorer.tables.texts import GAP_WORD, fold, gap_words
 from pca_explorer.tables.writing.csv import distinct
@@ -202,16 +203,31 @@ def _pooled(columns: Sequence[str]) -> list[Notice]:
 
 
 def _rare(columns: Sequence[Categories], settings: Settings) -> Notice:
-    which = "; ".join(f"{listing(each.rare, 3)} in {shorten(each.column)}" for each in columns[:3])
+    which = "; ".join(
+        f"{quoted(each.rare[:3], len(each.rare))} in {shorten(each.column)}" for each in columns[:3]
+    )
     gone = {
         each.column: (*settings.excluded_groups.get(each.column, ()), *each.rare)
         for each in columns
     }
     poolable = any(len(each.rare) > 1 for each in columns) and not settings.pool_rare
+    slips = [slip for each in columns for slip in _slips(each)]
     return Notice(
         RARE,
-        "routine",
+        severity(bool(slips)),
         f"Few rows have {which}{', and others' if len(columns) > 3 else ''}. The rarer a category, "
-        "the further out its rows lie.",
+        f"the further out its rows lie.{''.join(slips[:3])}",
         (*([_POOL] if poolable else []), Remedy("Leave those rows out", {"excluded_groups": gone})),
     )
+
+
+def _slips(column: Categories) -> list[str]:
+    """Names that a row or two have, a letter or so from a common one. Numbers are meant."""
+    usual = [name for name in column.names if name not in column.rare]
+    return [
+        f" {quote(name)} may be a misspelling of {quote(near)}."
+        for name, size in zip(column.names, column.sizes.tolist(), strict=True)
+        if size <= 2 and name in column.rare and not re.search(r"\d|\b\w{1,3}$", name)
+        for near in get_close_matches(name, usual, 1, 0.8)
+        if abs(len(near) - len(name)) <= 1
+    ]

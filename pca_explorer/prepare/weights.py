@@ -16,6 +16,12 @@ from pca_explorer.notice import Notice, Remedy, amount, listing, percent
 from pca_explorer.prepare.step import Context, Divided, Matrix, Scale, Step
 
 _NUMBERS = {"standard": "standardized", "pareto": "Pareto-scaled", "none": "centred"}
+_NO_NUMBERS = Notice(
+    "no-numbers",
+    "routine",
+    "The choice of scaling or kind of data has no effect: it is for numbers, and all the "
+    "variables are categories.",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,15 +47,20 @@ class Weights(Step):
         return Divided("", how + " {}", lambda miss: amount(miss * divisor), divisor)
 
 
-def learn(data: Matrix, _: Context) -> Matrix:
+def learn(data: Matrix, context: Context) -> Matrix:
     if not data.categories:
         return data
-    if not data.numbers:  # the user's choice is about numbers
-        data = replace(data, scaling="standard")
+    notices = []
+    if not data.numbers:
+        data, chosen = replace(data, scaling="standard"), context.settings
+        if chosen.scaling not in (None, "standard") or chosen.kind not in ("auto", "plain"):
+            notices.append(_NO_NUMBERS)
     numbers = data.values[:, : data.numbers]
     spreads = variances(numbers) if data.numbers else np.empty(0)
     divisors = [scale_for(spreads, data.scaling)]
     divisors += [indicator_scales(each.shares, len(data.rows)) for each in data.categories]
+    if data.scaling != "standard":
+        notices.append(_unbalanced(data, spreads / divisors[0] ** 2))
     method = "factor analysis of mixed data" if data.numbers else "multiple correspondence analysis"
     step = Weights(
         {name: at for at, name in enumerate(data.variables)},
@@ -57,9 +68,7 @@ def learn(data: Matrix, _: Context) -> Matrix:
         np.concatenate(divisors),
         data.numbers,
         _NUMBERS[data.scaling],
-        notices=()
-        if data.scaling == "standard"
-        else (_unbalanced(data, spreads / divisors[0] ** 2),),
+        notices=tuple(notices),
         methods=f"Each category of {listing([each.column for each in data.categories], 20)} was "
         f"coded as an indicator, centred and divided by the square root of its proportion, as in "
         f"{method}.",

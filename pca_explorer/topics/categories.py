@@ -25,6 +25,7 @@ from pca_explorer.topics.section import Chart, Listing, Section
 from pca_explorer.topics.topic import Topic, Worksheet
 
 _MOST_MARKED = 24
+_ROOM = 12  # for categories' names, which crowd the middle of the map
 _MOST_COLUMNS = 40
 _BARE = {"yes", "no", "true", "false", "other", "none", "low", "medium", "high", "unknown"}
 
@@ -33,7 +34,8 @@ def on_map(result: Result) -> tuple[list[Trace], str]:
     """The centres of the analysed categories, and of the group that the user asked for."""
     traces, told = list[Trace](), []
     if result.data.categories and result.view.arrows:
-        traces, which = _marked(result, centres(result, result.axes), "diamond")
+        most = max(_ROOM, result.view.arrows)
+        traces, which = _marked(result, centres(result, result.axes), "diamond", most)
         told.append(f"Named diamonds are {which} categories, each at the centre of its rows.")
     if not result.data.numbers:
         told.append("Rows with the same categories lie on the same spot.")
@@ -44,8 +46,10 @@ def on_map(result: Result) -> tuple[list[Trace], str]:
     return traces, captions.join(*told)
 
 
-def _marked(result: Result, found: Centres, symbol: str) -> tuple[list[Trace], str]:
-    if not len(shown := _weightiest(found)):
+def _marked(
+    result: Result, found: Centres, symbol: str, most: int = _MOST_MARKED
+) -> tuple[list[Trace], str]:
+    if not len(shown := _weightiest(found, most)):
         return [], "the"
     places = np.zeros((len(shown), max(2, len(result.axes))))
     places[:, : len(result.axes)] = found.places[shown]
@@ -65,8 +69,8 @@ def _speaks(name: str) -> bool:
     return len(name) > 2 and name[0].isalpha() and name.lower() not in _BARE
 
 
-def _weightiest(found: Centres) -> Indices:
-    return largest(found.sizes * (found.places**2).sum(axis=1), _MOST_MARKED)
+def _weightiest(found: Centres, most: int = _MOST_MARKED) -> Indices:
+    return largest(found.sizes * (found.places**2).sum(axis=1), most)
 
 
 def _full_names(result: Result, found: Centres, shown: Indices) -> list[str]:

@@ -183,8 +183,6 @@ def stability(result: Result, stable: Stability) -> Section:
     elif len(result.data.rows) < _FEW_ROWS:
         detail = "With so few rows the intervals are rough, and often too narrow."
     about = "Whiskers are 95% bootstrap intervals, from resampling the rows."
-    if result.data.categories:
-        about += " Every variable keeps the scale that it has here, which tends to widen them."
     both = np.column_stack([loadings, low, high])
     return Section(
         f"In another sample, {name} would likely hold {percent(found.share_low[index])} "

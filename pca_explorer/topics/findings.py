@@ -12,6 +12,7 @@ from pca_explorer.analysis.rotation import driver
 from pca_explorer.analysis.variables import drivers
 from pca_explorer.arrays import Floats
 from pca_explorer.notice import Notice, Remedy, listing, percent, shorten
+from pca_explorer.tables.notices import quote
 
 _MOST_DRIVERS = 4
 _MOST_WAYS = 2  # columns of categories, which take many words each
@@ -69,7 +70,7 @@ def made_of(result: Result, loadings: Floats) -> str:
     falling = listing(result.short_names(index for index in top if loadings[index] < 0))
     ways = " and ".join(_way(result, index, loadings) for index in of_categories)
     parts = [rising and f"rises with {rising}", falling and f"falls with {falling}"]
-    *first, last = filter(None, [*parts, ways and f"goes {ways}"])
+    *first, last = filter(None, [*parts, ways and f"goes with {ways}"])
     return (f"{', '.join(first)}, and " if first else "") + last + others
 
 
@@ -84,13 +85,13 @@ def _in_regions(result: Result, loadings: Floats) -> str:
 
 
 def _way(result: Result, column: int, loadings: Floats) -> str:
-    """'from a or b to c in x': the categories that weigh most at either end."""
+    """'x (from “a” or “b” to “c”)': the categories that weigh most at either end."""
     each = result.data.categories[column - result.data.numbers]
     low, high = (
-        " or ".join(shorten(each.names[at]) for at in drivers(np.maximum(side, 0), 2))
+        " or ".join(quote(each.names[at]) for at in drivers(np.maximum(side, 0), 2))
         for side in (-loadings[each.places], loadings[each.places])
     )
-    return f"from {low} to {high} in {shorten(result.table.short(each.column))}"
+    return f"{shorten(result.table.short(each.column))} (from {low} to {high})"
 
 
 def meaning(result: Result, component: int) -> str:

@@ -16,9 +16,9 @@ from pca_explorer.analysis.norm import reference
 from pca_explorer.analysis.outliers import Screening, screen_dropped
 from pca_explorer.analysis.result import Result
 from pca_explorer.notice import Notice, amount, count, listing, shorten
+from pca_explorer.tables.notices import quote
 
 _NAMED = 3
-_SMALL = 0.1
 
 
 def verdict(result: Result, screening: Screening) -> list[str]:
@@ -26,7 +26,8 @@ def verdict(result: Result, screening: Screening) -> list[str]:
     new = screening.new
     dropped = None if new else screen_dropped(result)
     noun = "new row" if new else "row"
-    tally, past = _tally(result, screening, noun), np.count_nonzero(screening.past)
+    tally = _tally(result, screening, noun)
+    past = np.count_nonzero(screening.past) - screening.past_for_small_categories
     lines = [tally, *_leader(result, screening)]
     if far := np.count_nonzero(screening.far_out):
         lines = [_far_out(result, screening, noun), tally]
@@ -34,8 +35,6 @@ def verdict(result: Result, screening: Screening) -> list[str]:
             lines.reverse()  # when all have shifted, the few furthest are not the news
     if within := int(np.count_nonzero(screening.faulty & ~screening.past)):
         lines.append(f"An odd value alone marks {count(within, noun)}, within the limits.")
-    if past and any(each.shares.min() < _SMALL for each in result.data.categories):
-        lines.append("Being in a small category can be enough to put a row past a limit.")
     if dropped and dropped.far_out.any():
         place = 1 if far and _furthest(screening) > _furthest(dropped) else 0
         lines.insert(place, f"Left out for gaps: {_far_out(result, dropped, 'row')}")
@@ -49,12 +48,13 @@ def _tally(result: Result, screening: Screening, noun: str) -> str:
         return "There are too few rows to say which are unusual."
     past, confidence = int(np.count_nonzero(screening.past)), result.view.confidence
     chance = screening.flags_by_chance(confidence)
+    small = screening.past_for_small_categories
+    some = f", {f'{small:,} of them ' * (small < past)}only for being in a small category"
     expected = f"about {chance:,.0f}" if chance >= 0.95 else "less than one"
     return (
         f"{f'{past:,}' if past else 'None'} of {count(len(screening.rows), noun)} "
         f"{'is' if past <= 1 else 'are'} past {'an' if 0.8 <= confidence < 0.9 else 'a'} "
-        f"{100 * confidence:g}% limit; "
-        f"chance alone gives {expected}."
+        f"{100 * confidence:g}% limit{some if small else ''}; chance alone gives {expected}."
     )
 
 
@@ -153,9 +153,9 @@ def because(result: Result, screening: Screening, point: int, why: Explanation) 
 
 def _compared(reason: Reason | CategoryReason, source: str) -> str:
     if isinstance(reason, CategoryReason):
-        start = f"{shorten(reason.variable)} is {shorten(reason.category)}"
+        start = f"{shorten(reason.variable)} is {quote(reason.category)}"
         if reason.predicted:
-            return f"{start}, where {source} {shorten(reason.predicted)}."
+            return f"{start}, where {source} {quote(reason.predicted)}."
         return f"{start}, as in {'only ' * reason.small}{count(reason.size, 'analysed row')}."
     usual = amount(reason.usual, reason.value)
     if reason.beyond:  # such a number may not even be possible

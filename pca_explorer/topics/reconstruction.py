@@ -23,6 +23,7 @@ from pca_explorer.figures import charts, images, marks, theme
 from pca_explorer.figures.scatter import scatter
 from pca_explorer.figures.theme import Figure
 from pca_explorer.notice import amount, listing, percent, shorten
+from pca_explorer.tables.notices import quote
 from pca_explorer.topics import captions, findings
 from pca_explorer.topics.section import SHARES, Chart, Listing, Section
 from pca_explorer.topics.topic import Topic, Worksheet
@@ -202,9 +203,9 @@ def _categories_of_row(result: Result, row: Rebuilt) -> tuple[list[str], list[Li
         own, back = each.codes[result.point], each.names[guess]
         cells[each.column] = each.names[own] if own >= 0 else "", back
         if own != guess:
-            was = f"instead of {shorten(each.names[own])}" if own >= 0 else "in place of a gap"
+            was = f"instead of {quote(each.names[own])}" if own >= 0 else "in place of a gap"
             name = shorten(result.table.short(each.column))
-            changed.append(f"{name} comes back as {shorten(back)}, {was}.")
+            changed.append(f"{name} comes back as {quote(back)}, {was}.")
     if len(changed) > _MOST_NAMED:
         changed[_MOST_NAMED:] = [f"{len(changed)} of its {len(cells)} categories change in all."]
     frame = pd.DataFrame(

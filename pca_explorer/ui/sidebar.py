@@ -98,22 +98,25 @@ def choices(result: Result, with_scaling: bool, with_view: bool) -> None:
     _data(source)
     with st.container():
         if with_scaling:
-            _scaling(result.scaling)
+            _scaling(result.scaling, bool(result.data.numbers))
         if with_view:
             _view(result)
     if isinstance(source, Sample) and source.key in GENERATORS:
         _recipe(source, GENERATORS[source.key])
 
 
-def _scaling(scaling: str) -> None:
+def _scaling(scaling: str, has_numbers: bool) -> None:
     st.toggle(
         "Standardize",
         help="Give every variable the same weight, whatever its unit. Switch it off only when all "
         "variables share one unit and their differences in spread matter.",
+        disabled=not has_numbers,
         **choice("scaling", scaling == "standard", lambda on: "standard" if on else "none"),
     )
     if scaling == "pareto":
         show.note("Pareto scaling is chosen on the Data page.")
+    if not has_numbers:
+        show.note("Only numbers are standardized, and these variables are all categories.")
 
 
 def _view(result: Result) -> None:

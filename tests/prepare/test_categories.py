@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 
 from pca_core import fit
 from pca_core.prediction import leave_one_out_errors
-from pca_explorer.analysis.categories import associations, centres
+from pca_explorer.analysis.categories import associations, centres, rescaling
 from pca_explorer.analysis.cloud import Focus
 from pca_explorer.analysis.jobs import parallel_job, validation_job
 from pca_explorer.analysis.outliers import screen, screen_new
@@ -18,7 +18,15 @@ from pca_explorer.analysis.run import run
 from pca_explorer.exports.catalogue import exports
 from pca_explorer.exports.methods import paragraph
 from pca_explorer.notice import InputError
-from pca_explorer.topics import components, explore, findings, outliers, reconstruction, variables
+from pca_explorer.topics import (
+    components,
+    explore,
+    findings,
+    flags,
+    outliers,
+    reconstruction,
+    variables,
+)
 from tests.data import VARIABLES, analysed, animals, codes, csv, reference, source
 from tests.exports.everything import read_sheets
 from tests.ui.pages import ANALYSE, LEARN, Pages
@@ -76,9 +84,9 @@ def test_numbers_can_be_the_names_of_categories():
 
 def test_sentences_speak_of_the_column_and_follow_a_flip():
     result = analysed(animals(), roles=BOTH)
-    assert findings.meaning(result, 0).endswith("goes from cat to fox in kind.")
+    assert findings.meaning(result, 0).endswith("goes with kind (from “cat” to “fox”).")
     flipped = run(result.project.changed({"flips": (0,)}), result)
-    assert findings.meaning(flipped, 0).endswith("goes from fox to cat in kind.")
+    assert findings.meaning(flipped, 0).endswith("goes with kind (from “fox” to “cat”).")
 
 
 def test_any_groups_centres_go_on_an_ordinary_map():
@@ -136,7 +144,7 @@ def test_a_wrong_category_is_blamed():
     frame.loc[row, "kind"] = "cat"
     result = analysed(frame, roles={"kind": "variable"})
     told = outliers.why(result, screen(result), row).details[0]
-    assert told == "kind is cat, where its other values predict fox."
+    assert told == "kind is “cat”, where its other values predict “fox”."
 
 
 def test_new_rows_with_another_spelling_a_gap_or_an_unseen_category():
@@ -258,3 +266,61 @@ def test_a_guessed_order_is_not_used_unasked_and_the_offer_follows_the_roles():
     assert "(web and fax)" in told
     taken = remedied(result, "answer-order", "Analyse as categories")
     assert len(taken.data.categories) == 3 and "answer-order" not in codes(taken.notices)
+
+
+@pytest.mark.parametrize("scaling", ["standard", "pareto", "none"])
+def test_the_bootstrap_weights_each_draw_as_a_table_of_its_own(scaling):
+    frame, rows = animals().drop(columns="name"), np.random.default_rng(0).integers(60, size=60)
+    whole, drawn = (analysed(f, roles=BOTH, scaling=scaling) for f in (frame, frame.loc[rows]))
+    found = fit(rescaling(whole)(whole.data.values[rows]), "none")
+    assert_allclose(found.eigenvalues[:5], drawn.model.eigenvalues[:5])
+
+
+def test_rows_that_only_a_small_category_puts_past_a_limit_are_counted_apart():
+    frame = animals(200)
+    frame.loc[:3, "kind"] = "owl"
+    frame.loc[0, "mass"] *= 10
+    result = analysed(frame, roles=BOTH)
+    assert screen(result).past[:4].all()
+    assert ", 3 of them only for being in a small" in flags.verdict(result, screen(result))[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "doubted"), [("feild", True), ("field B", False), ("moon", False)]
+)
+def test_a_misspelled_category_is_pointed_out(name, doubted):
+    frame = animals().assign(home=["field", "field A"] * 30)
+    frame.loc[0, "home"] = name
+    (told,) = (
+        n.message for n in analysed(frame, roles=BOTH).notices if n.code == "rare-categories"
+    )
+    assert ("may be a misspelling of “field" in told) == doubted
+
+
+def test_the_workbook_has_estimated_categories_but_keeps_an_unknown_one():
+    frame, new = animals(), animals(1, 1).loc[[0, 0]].assign(KIND=[None, "owl"], name=[*"ab"])
+    frame.loc[0, "kind"] = None
+    new_rows = source(new.drop(columns="kind"))
+    result = analysed(frame, roles=BOTH, missing="estimate", new_rows=new_rows)
+    sheets = read_sheets(exports(result)["results.xlsx"].build(None))
+    assert sheets["Rows"]["kind"].tolist() == animals()["kind"].tolist()
+    assert sheets["New rows"]["KIND"].tolist() == ["cat", "owl"]
+
+
+def test_scaling_is_said_to_have_no_effect_without_numbers():
+    result = analysed(animals()[["kind", "home"]], roles=BOTH, scaling="none")
+    assert "no-numbers" in codes(result.notices)
+
+
+@pytest.mark.parametrize("kind", ["counts", "intensities", "composition"])
+def test_a_recipe_prepares_the_numbers_beside_categories(kind):
+    frame = animals()
+    parts = np.random.default_rng(0).poisson(np.outer(frame["length"], range(1, 9))) + 1
+    frame = frame[["kind", "home"]].join(pd.DataFrame(parts, columns=[*"abcdefgh"]))
+    numbers = analysed(frame, kind=kind).data.values
+    dummies = pd.get_dummies(frame[["kind", "home"]], dtype=float)
+    by_hand = np.hstack([numbers / numbers.std(axis=0), dummies / np.sqrt(dummies.mean())])
+    expected = np.linalg.eigvalsh(np.cov(by_hand.T, ddof=0))[::-1]
+    result = analysed(frame, roles=BOTH, kind=kind, new_rows=source(frame[:5]))
+    assert_allclose(result.model.eigenvalues[:5], expected[:5])
+    assert_allclose(result.new.values, result.data.values[:5], atol=1e-9)

@@ -44,10 +44,10 @@ _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """`estimates` holds, by column position, numbers to show marked. NaN leaves a cell as it is."""
+    """`estimates` holds, by column position, cells to show marked. A gap leaves a cell as it is."""
 
     columns: Sequence[Column]
-    estimates: Mapping[int, Floats] = field(default_factory=dict)
+    estimates: Mapping[int, Cells] = field(default_factory=dict)
     percent: Collection[str] = ()
     prose: bool = False  # the last column holds sentences, which wrap
 
@@ -144,16 +144,20 @@ def _row_starts(sheet: Sheet, block: slice) -> pl.Expr:
 def _cells(sheet: Sheet, place: int, block: slice, styles: Mapping[str, int]) -> pl.Series:
     name, cells = sheet.columns[place]
     if isinstance(cells, Text):
-        texts = cells.packed.gather(pl.Series(cells.codes[block]).replace(-1, None))
-        xml = _texts(texts, styles["prose"] if sheet.prose else 0)
+        xml = _written(cells, block, styles["prose"] if sheet.prose else 0)
     else:
-        xml = _numbers(
-            cells[block], styles.get("percent" if name in sheet.percent else _look(cells), 0)
-        )
+        look = "percent" if name in sheet.percent else _look(cells)
+        xml = _written(cells, block, styles.get(look, 0))
     if place in sheet.estimates:
-        marked = _numbers(sheet.estimates[place][block], styles["estimate"])
+        marked = _written(sheet.estimates[place], block, styles["estimate"])
         return marked.zip_with(marked.is_not_null(), xml)
     return xml
+
+
+def _written(cells: Cells, block: slice, style: int) -> pl.Series:
+    if isinstance(cells, Text):
+        return _texts(cells.packed.gather(pl.Series(cells.codes[block]).replace(-1, None)), style)
+    return _numbers(cells[block], style)
 
 
 def _look(numbers: Floats | Indices) -> str:
