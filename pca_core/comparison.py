@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core.base import DataError, Floats, Indices, Progress, divide
+from pca_core.base import DataError, Floats, Indices, Mask, Progress, divide
 from pca_core.checks import as_table, check_finite, check_progress, check_seed, check_whole
 from pca_core.design import MOST_SHUFFLED_ROWS, Design
 from pca_core.groups import TESTED_REACH, as_codes
@@ -60,10 +60,11 @@ class Spread:
 
 @dataclass(frozen=True, eq=False)
 class VariableTests:
-    """Each (variables,). share: of the variable's variation. p: NaN if it cannot be tested."""
+    """Each (variables,)."""
 
-    share: Floats
-    p: Floats
+    share: Floats  # of the variable's variation
+    p: Floats  # NaN if it cannot be tested
+    swayed: Mask  # most of that is a few extreme values, which count in the share but not in p
 
 
 def permanova(
@@ -218,9 +219,9 @@ def variable_tests(
 
     whole = Design(design.groups).centred(values)
     centred = design.centred(whole) if design.blocked else whole
-    between, total, _, counts = parts(centred)
-    overall = np.nansum(whole**2, axis=0) if design.blocked else total
-    share = divide(between, overall)
+    between, raw, _, counts = parts(centred)
+    overall = np.nansum(whole**2, axis=0) if design.blocked else raw
+    share, scatter = divide(between, overall), raw - between
     reach, middle = _reach(centred)
     reach[(reach == 0) | (design.blocked and _reach(whole)[0] == 0)] = np.inf  # mostly one value
     centred = design.centred(np.clip(centred, middle - reach, middle + reach))
@@ -236,7 +237,8 @@ def variable_tests(
     if (low := p < _WORTH_SHUFFLING).any():
         unit = divide(np.nan_to_num(centred[:, usable], copy=False), np.sqrt(total[usable]))
         p[low] = np.maximum(p[low], _by_shuffling(unit, design, progress)[low[usable]])
-    return VariableTests(np.minimum(share, 1), p)
+    swayed = usable & (scatter - (total - between) > raw * 2 / 3)
+    return VariableTests(np.minimum(share, 1), p, swayed)
 
 
 def _by_shuffling(unit: Floats, design: Design, progress: Progress | None) -> Floats:

@@ -69,7 +69,7 @@ class Design:
         return np.asarray(found - self.sizes @ found / len(values))
 
     @cached_property
-    def _movable(self) -> Indices:
+    def movable(self) -> Indices:
         """The rows of the blocks that hold several groups, block by block."""
         one = np.empty_like(self.block_sizes)
         one[self.blocks] = self.groups
@@ -78,17 +78,23 @@ class Design:
         )
         return rows[np.argsort(self.blocks[rows], kind="stable")]
 
+    def strays(self) -> Indices:
+        """Of those, the rows that have the fewest of their own group in their block."""
+        cells = (self.blocks * len(self.sizes) + self.groups)[self.movable]
+        _, places, sizes = np.unique(cells, return_inverse=True, return_counts=True)
+        return self.movable[sizes[places] == sizes.min()]
+
     def _by_block(self) -> list[Indices]:
-        rows = self._movable
+        rows = self.movable
         return np.split(self.groups[rows], np.flatnonzero(np.diff(self.blocks[rows])) + 1)
 
     @property
     def is_large(self) -> bool:
-        return len(self._movable) > MOST_SHUFFLED_ROWS
+        return len(self.movable) > MOST_SHUFFLED_ROWS
 
     def is_exact(self, permutations: int) -> bool:
         """Whether there are so few ways to arrange the groups that all are tried."""
-        if len(self._movable) > permutations + 1:
+        if len(self.movable) > permutations + 1:
             return False
         ways = math.prod(
             math.factorial(len(codes)) // math.prod(map(math.factorial, Counter(codes).values()))
@@ -108,8 +114,8 @@ class Design:
         random, count = np.random.default_rng(seed), len(self.sizes)
         if self.is_large:
             return self._in_the_limit(centred, permutations, random, progress)
-        values, found = centred[self._movable], []
-        groups, blocks = self.groups[self._movable], self.blocks[self._movable]
+        values, found = centred[self.movable], []
+        groups, blocks = self.groups[self.movable], self.blocks[self.movable]
         every = None
         if self.is_exact(permutations):
             every = np.array([*map(np.concatenate, product(*map(_orders, self._by_block())))])
@@ -134,7 +140,7 @@ class Design:
         self, centred: Floats, draws: int, random: np.random.Generator, progress: Progress | None
     ) -> Floats:
         """Large groups add a χ². Small ones are still given real rows, with their long tails."""
-        rows = self._movable
+        rows = self.movable
         groups, blocks = self.groups[rows], self.blocks[rows]
         size = self.block_sizes[blocks]
         weights = np.zeros(len(centred))
@@ -156,7 +162,7 @@ class Design:
         if not self.is_exact(permutations):
             return 1 / (permutations + 1)
         # No difference is clearer than that in the groups' own indicators.
-        names = self.groups[:, None] == np.unique(self.groups[self._movable])
+        names = self.groups[:, None] == np.unique(self.groups[self.movable])
         clearest = self.shuffled(self.centred(names * 1.0), permutations, 0, None).sum(axis=1)
         return float(np.mean(clearest >= clearest.max() * (1 - 1e-9)))
 

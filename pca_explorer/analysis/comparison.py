@@ -191,19 +191,21 @@ def _setup(result: Result, column: str, within: tuple[str, ...], version: Hashab
         design = _design(groups[first], outer)
         chosen = replace(chosen, within=within[: len(outer)], design=design)
         chosen = replace(chosen, subjects=within[-1], subject_of=codes[-1])
-    if cause := _obstacle(design):
-        raise DataError(
-            f"A difference by {short} cannot be told from one by {listing(within)}: {cause}."
-        )
-    return chosen
-
-
-def _obstacle(design: Design) -> str:
-    if not design.df or not (design.spare or design.blocked):
-        return "the two go together"
-    if design.blocked and overlap(design.groups, design.blocks) >= INSEPARABLE:
-        return "the two go together in all but a few rows. Check whether those are mislabelled"
-    return "" if design.spare else "too few rows are left to judge chance by"
+    if not design.df or (chosen.subjects and not design.spare):
+        cause = "the two go together"
+    elif design.blocked and overlap(design.groups, design.blocks) >= INSEPARABLE:
+        cause = "the two nearly always go together"
+        if not chosen.subjects:
+            strays = points[design.strays()]
+            odd = listing(result.row_names(strays[:5]), 3, len(strays))
+            cause += f". Check for a wrong entry in {odd}"
+    elif not design.spare:
+        cause = "too few rows are left to judge chance by"
+    else:
+        return chosen
+    raise DataError(
+        f"A difference by {short} cannot be told from one by {listing(within)}: {cause}."
+    )
 
 
 def _design(groups: Indices, codes: list[Indices]) -> Design:
@@ -277,9 +279,13 @@ def _pairs(
     return tests
 
 
-def group_means(result: Result, found: Comparison) -> Floats:
-    """(groups, variables) in the file's units, where rounding must not make a 0 negative."""
-    means = result.data.undo(found.means)
+@cached()
+def group_means(result: Result, chosen: Setup) -> Floats:
+    """(groups, variables) in the file's units. No rounding or adjusting turns one negative."""
+    means = result.data.undo(comparison_job(result).run().means).copy()
+    if len(below := np.flatnonzero((means < 0).any(axis=0))):
+        least = result.data.original(below.tolist()).min(axis=0)
+        means[:, below] = np.maximum(means[:, below], np.minimum(least, 0))
     return np.where(np.abs(means) < 1e-12 * np.fmax.reduce(np.abs(means)), 0.0, means)
 
 

@@ -73,7 +73,7 @@ def _variables(result: Result, chosen: Setup, found: Comparison) -> pd.DataFrame
     if chosen.testable:
         table["Corrected p"] = found.corrected
     shown = np.sort(np.argsort(-chosen.design.sizes, kind="stable")[:_MOST_MEANS])
-    means = group_means(result, found)[shown]
+    means = group_means(result, chosen)[shown]
     table |= {
         f"Mean in {chosen.names[group]}": row for group, row in zip(shown, means, strict=True)
     }
@@ -84,6 +84,9 @@ def _variables(result: Result, chosen: Setup, found: Comparison) -> pd.DataFrame
         else:
             table[f"{second} − {first}"] = means[1] - means[0]
     frame = pd.DataFrame(table, pd.Index(result.variables, name="Variable"))
+    if found.variables.swayed.any():
+        note = f"Extreme values sway the share and means{', but not p' * chosen.testable}"
+        frame["Note"] = np.where(found.variables.swayed, note, "")
     return frame.iloc[differences.ranked(chosen, found)]
 
 
@@ -123,7 +126,7 @@ def _sheets(result: Result) -> list[Worksheet]:
     def sheet(name: str, rows: int, build: Callable[..., pd.DataFrame]) -> Worksheet:
         frame = lambda: build(result, chosen, jobs[0].run())  # noqa: E731
         return Worksheet(
-            name, rows, _MOST_MEANS + 3, frame, ["Share"] if build is _variables else []
+            name, rows, _MOST_MEANS + 4, frame, ["Share"] if build is _variables else []
         )
 
     return [

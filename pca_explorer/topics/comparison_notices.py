@@ -28,7 +28,7 @@ def notices(result: Result) -> list[Notice]:
         return [Notice("not-compared", "warning", str(error))]
     told = _about_rows(result, chosen)
     if chosen.testable and not chosen.subjects:
-        told = [*_nested(result, chosen), *_rival(result, chosen), *told]
+        told = [*_nested(result, chosen), *_rival(result, chosen), *_idle(result, chosen), *told]
     if not chosen.testable and chosen.column in result.table.roles:
         message = f"For a test, {shorten(chosen.column)} has to stay out of the analysis."
         remedy = Remedy("Use it as a group", {"roles": {chosen.column: "group"}})
@@ -58,6 +58,27 @@ def _about_rows(result: Result, chosen: Setup) -> list[Notice]:
             f"{listing(single, 3)} {verb} one {unit} only, which says little about a group."
         )
     return [Notice("compared-rows", "routine", " ".join(told), (*remedies,))] if told else []
+
+
+def _idle(result: Result, chosen: Setup) -> list[Notice]:
+    """Rows with no other group in their block, as after a slip in a subject's name or group."""
+    design, blocks = chosen.design, listing(chosen.within)
+    idle = np.delete(chosen.points, design.movable)
+    if not len(idle):
+        return []
+    if most := len(idle) > len(design.movable):
+        strays = chosen.points[design.strays()]
+        message = (
+            f"The test rests on {count(len(design.movable), 'row')}: the others have no second "
+            f"group within their {blocks}. If none should, check for a wrong entry in "
+            f"{listing(result.row_names(strays[:5]), 3, len(strays))}."
+        )
+    else:
+        message = (
+            f"With no second group within their {blocks}, these rows show no difference: "
+            f"{listing(result.row_names(idle[:5]), 3, len(idle))}."
+        )
+    return [Notice("compared-idle", "warning" if most else "routine", message)]
 
 
 def _nested(result: Result, chosen: Setup) -> list[Notice]:

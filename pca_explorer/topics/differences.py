@@ -114,10 +114,10 @@ def _spread(chosen: Setup, found: Comparison) -> str:
         f"rows of {group_name(chosen, wide)} lie {times or 'further'} from their centre "
         f"{'as' if times else 'than'} those of {group_name(chosen, narrow)}"
     )
-    if not chosen.testable or found.differ_in_position:
+    if chosen.testable and found.differ_in_position:
         return f"They also differ in spread: {lie}."
-    alone = f" That alone can explain the test's {p_value(found.test.p)}." * (found.test.p < LEVEL)
-    return f"Typically, {lie}.{alone}"
+    alone = f" That alone can explain the test's {p_value(found.test.p)}."
+    return f"Typically, {lie}.{alone * (chosen.testable and found.test.p < LEVEL)}"
 
 
 def _pairs(chosen: Setup, found: Comparison) -> str:
@@ -151,15 +151,15 @@ def ranked(chosen: Setup, found: Comparison) -> Indices:
 
 
 def _variables(result: Result, chosen: Setup, found: Comparison) -> str:
-    order, tried = ranked(chosen, found), int(np.count_nonzero(~np.isnan(found.corrected)))
+    order, owners = ranked(chosen, found), result.data.owners
+    order = order[np.sort(np.unique(owners[order], return_index=True)[1])]  # one category a column
     if not chosen.testable:
-        own = np.array(result.data.columns)[result.data.owners] == chosen.column
-        order = order[~own[order]]
+        order = order[np.array(result.data.columns)[owners[order]] != chosen.column]
         return f"They differ most in {_most(result, chosen, found, order)}"
-    if not (clear := int(np.count_nonzero(found.corrected < LEVEL))):
-        return f"No single variable differs by more than chance, out of {tried:,} tried." * bool(
-            tried
-        )
+    if not (tried := len(np.unique(owners[~np.isnan(found.corrected)]))):
+        return ""
+    if not (clear := int(np.count_nonzero(found.corrected[order] < LEVEL))):
+        return f"No single variable differs by more than chance, out of {tried:,} tried."
     start = f"{clear:,} of {count(tried, 'variable')} {'differ' if clear > 1 else 'differs'}"
     if clear == tried > 1:
         start = f"All {tried:,} variables differ" if tried > 2 else "Both variables differ"
@@ -178,7 +178,7 @@ def _most(result: Result, chosen: Setup, found: Comparison, order: Indices) -> s
             top.append(int(order[0]))
             order = order[np.abs(order - order[0]) > apart]
     names, sizes = around + listing(result.short_names(top)), chosen.design.sizes
-    means = group_means(result, found)[:, top[0]]
+    means = group_means(result, chosen)[:, top[0]].copy()
     means[sizes < min(5, np.sort(sizes)[-2])] = np.nan  # one or two rows among many
     if not np.fmax.reduce(means) > np.fmin.reduce(means):
         return f"{names}."
@@ -190,7 +190,10 @@ def _most(result: Result, chosen: Setup, found: Comparison, order: Indices) -> s
         return f"{names}. {first} holds for {most} of {high} and {least} of {low}."
     most, least = amount(*means[[*ends]]), amount(*means[[*ends[::-1]]])
     how = about_means(result, chosen, [result.variables[top[0]]])
-    return f"{names}. {first} averages {most} in {high} and {least} in {low}{how and f' ({how})'}."
+    end = f" ({how})" * bool(how)
+    if found.variables.swayed[top[0]]:
+        end += ", though a few extreme values sway that"
+    return f"{names}. {first} averages {most} in {high} and {least} in {low}{end}."
 
 
 def about_means(result: Result, chosen: Setup, variables: Sequence[str]) -> str:

@@ -133,8 +133,39 @@ def test_groups_that_went_with_the_batch_get_no_test():
     offers = {each.remedies[0].label: each.message for each in links(analysed(frame)).notices}
     assert "every difference by diet" in offers["Look past kind"]
     frame.loc[0, "diet"] = "meat"
-    assert "in all but a few rows" in told(frame, adjust_for="kind", compare="diet")
+    assert f"Check for a wrong entry in {frame['name'][0]}." in told(
+        frame, adjust_for="kind", compare="diet"
+    )
     assert "Tried: home," in links(analysed(frame, adjust_for="kind")).details[0]
+
+
+def test_a_slip_in_a_subjects_group_or_name_is_pointed_out():
+    frame = noise(16, g=[*"a" * 9, *"b" * 7], who=[f"p{row // 4}" for row in range(16)])
+    text = told(frame, compare="g", within="who")
+    assert "The test rests on 4 rows" in text and "a wrong entry in Row 9." in text
+    frame = noise(16, g=[*"ab"] * 8, who=["p0", "po", *(f"p{row // 2}" for row in range(2, 16))])
+    assert "no difference: p0 and po." in told(frame, compare="g", within="who")
+
+
+def test_means_that_a_typo_sways_are_marked():
+    frame = animals()
+    frame.loc[0, "mass"] *= 100
+    notes = section(frame).listings[0].frame()["Note"]
+    assert [*notes.index[notes != ""]] == ["mass"]
+
+
+def test_adjusting_for_a_batch_makes_no_count_negative():
+    """A linear model puts a at −2.5: 10 below b, about an overall mean of 5."""
+    frame = noise(40, g=[*"a" * 10, *"b" * 30], day=["late"] * 30 + ["early"] * 10)
+    frame["v0"] = np.repeat([0, 10, 0], [10, 20, 10])
+    for choice in "within", "adjust_for":
+        means = section(frame, compare="g", **{choice: "day"}).listings[0].frame().loc["v0"]
+        assert (means["Mean in a"], means["Mean in b"]) == (0, pytest.approx(7.5))
+
+
+def test_a_column_of_categories_counts_as_one_variable():
+    frame = noise(40, g=[*"ab"] * 20, answer=["yes please", "no thanks"] * 20)
+    assert "1 of 7 variables differs" in told(frame, compare="g", roles={"answer": "variable"})
 
 
 def test_the_same_groups_under_another_name_are_no_repeats():
