@@ -28,6 +28,7 @@ class Ranking:
 
     index: Floats
     ranks: Indices
+    equals: Indices  # analysed rows with that index, itself included if it is one
     among: int  # analysed rows
 
     @cached_property
@@ -37,7 +38,9 @@ class Ranking:
 
     @property
     def fifths(self) -> Text:
-        codes = np.minimum(5 * (self.ranks - 1) // self.among, 4)
+        """By the middle of tied places, or a crowd at the bottom would be in the top fifth."""
+        twice_above = 2 * (self.ranks - 1) + np.maximum(self.equals - 1, 0)
+        codes = np.minimum(5 * twice_above // (2 * self.among), 4)
         return Text(np.where(self.among < 5, -1, codes).astype(np.int32), FIFTHS)
 
 
@@ -58,7 +61,8 @@ def _as_index(result: Result, scores: Floats) -> Floats:
 @cached(*_DEPENDS, long=True)
 def ranking(result: Result) -> Ranking:
     index = _as_index(result, result.score(result.ranked))
-    return Ranking(index, ranks(index), result.rows)
+    places = ranks(index)
+    return Ranking(index, places, np.bincount(places)[places], result.rows)
 
 
 @cached(*_DEPENDS, "new", "k", long=True)
@@ -66,7 +70,8 @@ def of_new_rows(result: Result) -> Ranking:
     new = screen_new(result)
     assert new is not None
     index = _as_index(result, result.model.prepare(new.values) @ weights(result))
-    return Ranking(index, ranks_among(index, ranking(result).index), result.rows)
+    from_top, from_bottom = (ranks_among(n * index, n * ranking(result).index) for n in (1, -1))
+    return Ranking(index, from_top, result.rows + 2 - from_top - from_bottom, result.rows)
 
 
 def columns(result: Result, rows: Screening) -> list[Column]:
@@ -108,14 +113,17 @@ def scale_setters(result: Result) -> tuple[Indices, Floats] | None:
 
 
 def ranges_job(result: Result) -> Job[Indices]:
+    """As if nothing were flipped, so that to choose the other end does not lose a long job."""
     data, rotation = result.data, result.rotation if result.ranked < result.rotated else None
     k = result.k if rotation else result.ranked + 1
-    arguments = data.values, result.fitted.model, weights(result), k, rotation
+    unflipped = -weights(result) if result.ranked in result.flips else weights(result)
+    arguments = data.values, result.fitted.model, unflipped, k, rotation
     work = stoppable(partial(rank_ranges, *arguments, data.filled, data.rank), data.values.shape)
     quick = is_quick(data.values.shape, _DRAWS)
     if rotation:
         quick &= k * k * (len(result.variables) + 100) < _QUICK_TURNS[rotation == "oblimin"]
-    return job("Find how far the ranks could move", result, work, *_DEPENDS, quick=quick)
+    depends = ("ranked", "rotation", "k") if rotation else ("ranked",)
+    return job("Find how far the ranks could move", result, work, *depends, quick=quick)
 
 
 def ranges_jobs(result: Result) -> list[Job[Indices]]:
@@ -124,4 +132,7 @@ def ranges_jobs(result: Result) -> list[Job[Indices]]:
 
 def ranges(result: Result) -> Indices | None:
     """(2, rows): the best and worst ranks, unless they wait for a request or have too few rows."""
-    return next((each.if_ready() for each in ranges_jobs(result)), None)
+    found = next((each.if_ready() for each in ranges_jobs(result)), None)
+    if found is None or result.ranked not in result.flips:
+        return found
+    return np.maximum(result.rows + 2 - ranking(result).equals - found[::-1], 1)

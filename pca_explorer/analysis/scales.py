@@ -1,6 +1,7 @@
 """Which variables belong to which component, and how well they would add up to a scale."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,10 +13,13 @@ from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, Mask, spread_out
+from pca_explorer.choices import View
+from pca_explorer.notice import InputError
 
 _MOST_ITEMS = 500
 RELATED = 0.2  # a correlation
-_SAMPLED_ROWS = 200
+WEAK = 0.5  # an alpha
+_SAMPLED_ROWS, _MOST_FEWER = 200, 3
 _MOST_STEPS, _FEWEST_RATINGS, _MOSTLY = 10, 4, 0.75
 
 
@@ -78,6 +82,21 @@ def has_scales(result: Result) -> bool:
 def suggested_k(result: Result) -> int | None:
     """By the table's size, not by what has been run, so that an analysis has one text."""
     return job.run().k if (job := parallel_job(result)).quick else None
+
+
+@cached("view.rotation")
+def k_for_scales(result: Result, suggested: int) -> int:
+    """Or a little less, if that rids a questionnaire of its weak scales.
+
+    It does not depend on the present k, so that advice cannot go round in a circle.
+    """
+    rotation = "oblimin" if result.view.rotation == "none" else result.view.rotation
+    for k in range(suggested, 1, -1)[: _MOST_FEWER + 1] if is_questionnaire(result) else ():
+        tried = replace(result.project, view=View(k=k, rotation=rotation))
+        with suppress(InputError):
+            if all(each.alpha >= WEAK for each in scales(Result(tried, result.fitted))):
+                return k
+    return suggested
 
 
 @cached("k", "flips", "view.least_loading")

@@ -59,7 +59,7 @@ def kept(result: Result) -> str:
 def made_of(result: Result, loadings: Floats) -> str:
     """'rises with a and b, and falls with c'."""
     if result.data.kind == "spectra" and not result.data.categories:
-        return _in_regions(result, loadings)
+        return in_regions(result, loadings, ("rises with", "falls with"))
     numbers = result.data.numbers
     sizes = np.sqrt(by_column(result, loadings**2))
     found = drivers(sizes, _MOST_DRIVERS + 1 + len(result.data.categories)).tolist()
@@ -74,13 +74,13 @@ def made_of(result: Result, loadings: Floats) -> str:
     return (f"{', '.join(first)}, and " if first else "") + last + others
 
 
-def _in_regions(result: Result, loadings: Floats) -> str:
+def in_regions(result: Result, loadings: Floats, verbs: tuple[str, str]) -> str:
     """'rises with the region 400–450, and falls with the regions 500–520 and 610'."""
     found, parts = spectrum_regions(result, loadings), []
-    for verb, sign in (("rises", 1), ("falls", -1)):
+    for verb, sign in zip(verbs, (1, -1), strict=True):
         spans = sorted(each for each in found[:_MOST_DRIVERS] if sign * loadings[each[0]] > 0)
         if names := ["–".join(result.short_names(dict.fromkeys(each))) for each in spans]:
-            parts.append(f"{verb} with the region{'s' * (len(names) > 1)} {listing(names)}")
+            parts.append(f"{verb} the region{'s' * (len(names) > 1)} {listing(names)}")
     return ", and ".join(parts) + (", among others" if len(found) > _MOST_DRIVERS else "")
 
 

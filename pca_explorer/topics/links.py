@@ -43,7 +43,7 @@ def links(result: Result) -> Section:
         "Empty cells are within chance. A high value for a batch, a date or an instrument is a "
         "batch effect.",
         f"For {listing([each.column for each in coded])}, the components are those of the other "
-        "variables."
+        f"variables{', not rotated' * bool(result.rotation)}."
         if coded
         else "",
         f"For {listing(derived)}, which the analysis itself made, a high value is no evidence."

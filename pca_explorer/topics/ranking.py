@@ -19,6 +19,7 @@ from pca_explorer.arrays import Indices, largest
 from pca_explorer.figures import charts, theme
 from pca_explorer.figures.ranking import ends
 from pca_explorer.notice import percent, shorten
+from pca_explorer.prepare.step import Divided
 from pca_explorer.topics import captions
 from pca_explorer.topics import ranking_words as words
 from pca_explorer.topics.section import Chart, Listing, Section
@@ -133,13 +134,20 @@ def new_rows(result: Result) -> pd.DataFrame:
 
 def recipe(result: Result) -> pd.DataFrame:
     """Enough to work the index out by hand."""
-    model, points = result.model, analysis.points_per_unit(result)
+    model, points, scales = result.model, analysis.points_per_unit(result), result.data.scales
+    names = [result.variable_title(at) for at in range(len(points))]
+    per_unit, means = points / model.scale, model.mean.copy()
+    if result.data.categories:  # a step has scaled them, so go back to the file's units
+        own_means = result.data.undo(model.mean)
+        for at, name in enumerate(result.variables):
+            if isinstance(scale := scales[name], Divided):
+                names[at], means[at] = result.table.short(name), own_means[at]
+                per_unit[at] /= scale.divisor
     columns = {
         "Points per standard deviation": points * np.sqrt(model.variances),
-        "Points per unit": points / model.scale,
-        "Mean": model.mean,
+        "Points per unit": per_unit,
+        "Mean": means,
     }
-    names = [result.variable_title(at) for at in range(len(points))]
     frame = pd.DataFrame(columns, pd.Index(names, name="Variable"))
     return frame.iloc[largest(np.abs(frame.iloc[:, 0].to_numpy()), len(frame))]
 

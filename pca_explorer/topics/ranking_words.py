@@ -16,10 +16,10 @@ from pca_explorer.analysis.variables import drivers
 from pca_explorer.arrays import Indices, largest
 from pca_explorer.notice import Notice, Remedy, count, listing, percent, shorten
 from pca_explorer.prepare.gaps import FOR_GAPS
-from pca_explorer.topics import captions
+from pca_explorer.topics import captions, findings
 
 _MOST_NAMED = 5
-_ONE_VARIABLE = 0.8  # of the squared weights
+_ONE_VARIABLE = 0.8  # of the variances of the index's terms
 _LOOSE = 0.5  # of the rows, within the typical range
 _NOTABLE = 0.15  # of a row's largest lift or drop
 _NOTHING_SHARED = "The variables have little in common, or there are too few rows to tell."
@@ -44,6 +44,8 @@ def _rows(result: Result, points: Indices, most: int = 3) -> str:
 def direction(result: Result, sign: int = 1, most: int = _MOST_NAMED) -> str:
     """'more a and b, and less c': what follows "Higher means"."""
     data, weights = result.data, sign * result.solution.loadings[:, result.ranked]
+    if data.kind == "spectra" and not data.categories:
+        return findings.in_regions(result, weights, ("more in", "less in"))
     found = drivers(np.sqrt(by_column(result, weights**2)), most + 1)
     top = found[:most]
     numbers = top[top < data.numbers]
@@ -64,9 +66,18 @@ def direction(result: Result, sign: int = 1, most: int = _MOST_NAMED) -> str:
     return (f"{', '.join(first)}, and " if first else "") + last + others
 
 
+def refusal(result: Result) -> str:
+    """Only the first principal component speaks for all: where another fails, it may not."""
+    if not any(each.code in _GRAVE for each in doubts(result)):
+        return ""
+    if result.ranked or result.rotation:
+        return f"{result.component_name(result.ranked)} gives no order that can be trusted."
+    return "One number cannot stand for these data."
+
+
 def answer(result: Result) -> str:
-    if any(each.code in _GRAVE for each in doubts(result)):
-        return "One number cannot stand for these data."
+    if told := refusal(result):
+        return told
     found = ranking(result)
     top, bottom = (np.flatnonzero(found.ranks == each) for each in (1, found.ranks.max()))
     verb = "is" if len(top) == 1 else "are joint"
@@ -122,7 +133,6 @@ def _are(number: int | np.intp) -> str:
 
 _GRAVE = ("index-noise", "index-tied", "index-one-row", "index-loose")
 _CAUTIONS = {
-    **dict.fromkeys(_GRAVE, "Unreliable: one number cannot stand for these data."),
     "index-lone-value": "A far-out value may distort the ranks.",
     "index-few-rows": "Too few rows to tell how firm the order is.",
 }
@@ -137,7 +147,8 @@ def doubts(result: Result) -> list[Notice]:
 
 
 def _weak_component(result: Result) -> Notice | None:
-    name, squares = result.component_name(result.ranked), analysis.weights(result) ** 2
+    name = result.component_name(result.ranked)
+    squares = analysis.weights(result) ** 2 * result.model.variances
     parts = by_column(result, squares) / squares.sum()
     if result.scaling != "standard" and parts.max() > _ONE_VARIABLE:
         (column,) = column_names(result, largest(parts, 1))
@@ -200,7 +211,7 @@ def _wild_rows(result: Result) -> Notice | None:
         (points, (low, high)), code = setters, "index-scale-set"
         message = (
             f"{_rows(result, points)} {'sets' if len(points) == 1 else 'set'} the scale: every "
-            f"other row has an index from {low:.0f} to {high:.0f}. Go by the ranks."
+            f"other row has an index from {low:.0f} to {high:.0f}, so they look alike."
         )
     else:
         return None
@@ -213,8 +224,8 @@ def _wild_rows(result: Result) -> Notice | None:
 
 def caution(result: Result) -> str:
     """Short enough to travel with a figure or a table."""
-    codes = {each.code for each in doubts(result)}
-    return next((words for code, words in _CAUTIONS.items() if code in codes), "")
+    mild = (_CAUTIONS.get(each.code, "") for each in doubts(result))
+    return refusal(result) or captions.join(*mild)
 
 
 # One row
@@ -222,7 +233,7 @@ def caution(result: Result) -> str:
 
 def place(result: Result, point: int) -> str:
     found = ranking(result)
-    joint = "joint " if np.count_nonzero(found.ranks == found.ranks[point]) > 1 else ""
+    joint = "joint " if found.equals[point] > 1 else ""
     name = _rows(result, np.array([point]))
     return f"{name} is {joint}{ordinal(found.ranks[point])} of {result.rows:,}."
 

@@ -4,14 +4,17 @@ from typing import Any
 
 import numpy as np
 
+from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.rotation import component_correlations, driver
 from pca_explorer.analysis.scales import (
     RELATED,
+    WEAK,
     Scale,
     has_scales,
     is_questionnaire,
+    k_for_scales,
     scales,
     sorting,
     suggested_k,
@@ -24,7 +27,7 @@ from pca_explorer.topics import captions, findings
 
 ENOUGH = 0.7  # alpha, by convention
 _WORTH_DROPPING = 0.02  # of alpha
-_LOW_KMO = _NO_SCALE = 0.5
+_LOW_KMO = 0.5
 _NAMED, _MOST_TOLD = 12, 12
 _ROTATIONS = {
     "varimax": "varimax, which keeps them uncorrelated",
@@ -78,9 +81,9 @@ def about_scale(result: Result, scale: Scale) -> str:
     name, noun = result.component_name(scale.component), _noun(result)
     if not len(scale.items):
         return f"{name} has no {noun} of its own."
-    start = f"{name} has {_names(result, scale.items)}"
-    if scale.reversed.any():
-        start += f" ({_names(result, scale.items[scale.reversed])} reversed)"
+    sides = {"": scale.items[~scale.reversed], "the reverse of ": scale.items[scale.reversed]}
+    told = [way + _names(result, items) for way, items in sides.items() if len(items)]
+    start = f"{name} has {', and '.join(told)}"
     if np.isnan(scale.alpha):
         return f"{start}{' alone' * (len(scale.items) == 1)}, and so no alpha."
     gains, better = np.nan_to_num(scale.without - scale.alpha), ""
@@ -103,10 +106,9 @@ def about_items(result: Result) -> list[str]:
     if len(found.homeless):
         told.append(f"No loading reaches {least:g} for {_names(result, found.homeless)}.")
     adequacy = suitability(result)
-    if not isinstance(adequacy, Notice) and len(
-        low := np.flatnonzero(adequacy.kmo_by_variable.round(2) < _LOW_KMO)
-    ):
-        told.append(f"KMO is under {_LOW_KMO} for {_names(result, low)}.")
+    if not isinstance(adequacy, Notice):
+        low = np.flatnonzero(adequacy.kmo_by_variable.round(2) < _LOW_KMO)
+        told += [f"KMO is under {_LOW_KMO} for {_names(result, low)}."] if len(low) else []
     return told
 
 
@@ -129,17 +131,23 @@ def unturned(result: Result) -> list[Notice]:
 
 
 def other_k(result: Result) -> list[Notice]:
-    if (k := suggested_k(result)) is None or k == 0:
+    if (parallel := parallel_job(result).if_ready()) is None:
+        message = f"Whether k = {result.k} suits these data can be checked on the Components page."
+        return [Notice("unchecked-k", "routine", message)]
+    if parallel.k == 0 or (best := k_for_scales(result, parallel.k)) == parallel.k == result.k:
         return []
-    message = f"Parallel analysis suggests {findings.components(k)}, and k is {result.k}."
-    if k == result.k:
-        weak = [each.component for each in scales(result) if not each.alpha >= _NO_SCALE]
-        if not (weak and result.rotation and is_questionnaire(result)):
-            return []
-        names, k = listing([*map(result.component_name, weak)]), max(1, k - len(weak))
-        message = f"The items of {names} hardly make a scale, so k may be too large."
-    message += " Another k gives other scales."
-    return [Notice("other-k", "warning", message, (Remedy(f"Use k = {k}", {"k": k}),))]
+    message = f"Parallel analysis suggests {findings.components(parallel.k)}"
+    if best == parallel.k:
+        message += f", and k is {result.k}. Another k gives other scales."
+    else:
+        message += (
+            f", but with that many a rotation leaves a scale with an alpha under {WEAK}, or too "
+            f"few items for one. With {findings.components(best)} it does not."
+        )
+    if best == result.k:
+        return [Notice("other-k", "routine", message)]
+    remedy = Remedy(f"Use k = {best}", {"k": best} if best > 1 else {"k": 1, "rotation": "none"})
+    return [Notice("other-k", "warning", message, (remedy,))]
 
 
 def strangers(result: Result) -> list[Notice]:
@@ -158,9 +166,9 @@ def strangers(result: Result) -> list[Notice]:
 def offer(result: Result) -> list[Notice]:
     if result.view.rotation != "none" or not is_questionnaire(result):
         return unturned(result)
-    if (k := suggested_k(result)) is not None and k < 2:
+    if (parallel := parallel_job(result).if_ready()) and parallel.k < 2:
         return []
-    k = max(2, result.k if result.view.k else k or 2)
+    k = k_for_scales(result, parallel.k) if parallel and not result.view.k else max(2, result.k)
     message = (
         "These look like ratings. To sort the items into scales, rotate the components: as they "
         "stand, each tends to mix several."

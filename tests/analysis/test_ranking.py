@@ -61,6 +61,39 @@ def test_equal_rows_are_joint_in_words_fifths_and_ranges():
     assert_array_equal(*analysis.ranges(result).T[[top, 80]])
 
 
+def test_a_crowd_tied_at_the_bottom_is_not_in_the_top_fifth():
+    frame = planted([1, 1, 1], rows=50)
+    frame.loc[5:, [*"abc"]] = 15
+    result = analysed(frame, new_rows=source(frame.tail(1)))
+    assert ranking(result).fifths.codes.tolist() == [0] * 5 + [2] * 45  # places 6 to 50
+    assert analysis.of_new_rows(result).fifths.codes.tolist() == [2]
+
+
+def test_the_other_direction_has_the_same_ranges_without_a_new_job():
+    frame = planted([1, 0.8, -0.5, 0.2])
+    result = analysed(pd.concat([frame, frame.iloc[[7, 7]]]))
+    analysis.ranges(result)
+    flipped = changed(result, flips=(0,))
+    assert analysis.ranges_job(flipped).done
+    expected = rank_ranges(result.data.values, result.model, -result.model.weights[:, 0], 1)
+    assert_array_equal(analysis.ranges(flipped), expected)
+
+
+def test_a_weak_later_component_does_not_condemn_the_data():
+    result = analysed(planted([1, 1, 1, 1]), rank_by=1)
+    assert (
+        words.answer(result) == words.caution(result) == "PC2 gives no order that can be trusted."
+    )
+
+
+def test_an_index_with_categories_can_be_worked_out_from_the_file():
+    result = analysed(frame := animals(), roles={"kind": "categories"})
+    cells = pd.get_dummies(frame, columns=["kind"], prefix_sep=": ", dtype=float)
+    recipe, index = topic.recipe(result), ranking(result).index
+    by_hand = (cells[recipe.index] - recipe.Mean) @ recipe["Points per unit"]
+    assert_allclose(by_hand, index - index.mean(), atol=1e-9)
+
+
 def test_ordinals():
     found = map(words.ordinal, [1, 2, 3, 11, 12, 13, 21, 112, 1003])
     assert " ".join(found) == "1st 2nd 3rd 11th 12th 13th 21st 112th 1,003rd"
@@ -139,6 +172,9 @@ def test_a_rotated_component_is_ranked_and_followed(rotation):
     assert np.corrcoef(ranking(plain).index, truth)[0, 1] < -0.6
 
 
+TWO_TOPICS = [[30, 1, 1, 0, 0, 0], [0, 0, 0, 1, 1, 1]]
+
+
 def typo(frame, columns, factor):
     frame.loc[5, [*columns]] *= factor
     return frame
@@ -155,6 +191,7 @@ def typo(frame, columns, factor):
         (typo(planted([1, 1, 1, 1]), "a", 10), {}, ["index-lone-value"]),
         (typo(planted([1, 1, 1, 1], 300), "abcd", 1.5), {}, ["index-scale-set"]),
         (planted([30, 1, 1, 1]), {"scaling": "none"}, ["index-one-variable"]),
+        (planted(TWO_TOPICS), {"scaling": "none", "rotation": "oblimin"}, ["index-one-variable"]),
     ],
 )
 def test_doubts(frame, choices, doubts):

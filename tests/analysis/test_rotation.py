@@ -178,6 +178,26 @@ def test_the_texts_say_when_k_is_not_the_suggested_one():
     assert "not common factor analysis" in text and "oblimin" in text
 
 
+@pytest.mark.parametrize("k", [3, 4, 5, 6])
+def test_the_advice_on_k_leads_to_one_place(k):
+    """Two more items go together enough for parallel analysis, and too little for a scale."""
+    random = np.random.default_rng(0)
+    hidden = np.repeat(random.normal(size=(3000, 5)), [4, 4, 4, 4, 2], axis=1)
+    values = hidden * np.repeat([1, 0.6], [16, 2]) + random.normal(size=hidden.shape)
+    plain = analysed(pd.DataFrame(np.clip(np.rint(3 + values), 1, 5)).add_prefix("q"))
+    assert scale_words.offer(plain)[0].remedies[0].changes["k"] == 4
+    (notice,) = scale_words.other_k(then(plain, k=k, rotation="oblimin"))
+    assert "suggests five" in notice.message
+    assert [each.changes for each in notice.remedies] == [{"k": 4}] * (k != 4)
+
+
+def test_one_suggested_component_is_not_answered_with_keep_two():
+    result = analysed(FRAME[[*ITEMS][:4]], rotation="varimax")
+    (notice,) = scale_words.other_k(result)
+    result = then(result, **notice.remedies[0].changes)
+    assert result.k == 1 and scale_words.offer(result) == scale_words.other_k(result) == []
+
+
 def test_a_background_question_among_the_ratings_is_pointed_out():
     (notice,) = scale_words.strangers(named())
     assert notice.remedies[0].changes == {"roles": {"like the canteen": "ignored"}}

@@ -4,14 +4,15 @@ import numpy as np
 from scipy.stats import rankdata
 
 from pca_explorer.analysis.ranking import ranges_job, ranking
+from pca_explorer.analysis.run import run
 from pca_explorer.topics import ranking_words
 from tests.claims.claims import FROM_100, but, claim
 
 
-def true_ranks(trial):
+def true_ranks(trial, result):
     """The best and worst of each analysed row's tied places, from its values without gaps. A
     planted component weighs its own variables alike, and the closer of the two is the true one."""
-    result, frame = trial.structured, trial.table("structured", dirty=False)
+    frame = trial.table("structured", dirty=False)
     width = frame.shape[1]
     units = 1 if trial.kind == "ratings" else trial.random("units").uniform(1, 9, width)
     rows = frame.to_numpy()[result.data.rows] / units
@@ -22,7 +23,14 @@ def true_ranks(trial):
 
 
 def refused(result):
-    return ranking_words.answer(result).startswith("One number cannot")
+    return bool(ranking_words.refusal(result))
+
+
+def missed(trial, result):
+    if ranking_words.caution(result):
+        return None
+    (best, worst), (first, last) = ranges_job(result).run(), true_ranks(trial, result)
+    return np.mean((last < best) | (first > worst))
 
 
 @claim(
@@ -32,11 +40,19 @@ def refused(result):
     every=2,
 )
 def _(trial):
-    if ranking_words.caution(trial.structured):
-        return None
-    best, worst = ranges_job(trial.structured).run()
-    first, last = true_ranks(trial)
-    return np.mean((last < best) | (first > worst))
+    return missed(trial, trial.structured)
+
+
+@claim(
+    "A rotated component's range misses the true rank",
+    promised=FROM_100,
+    kinds=("clean", "gappy"),
+    every=2,
+)
+def _(trial):
+    rotation = ("varimax", "promax", "oblimin")[trial.seed % 3]
+    chosen = {"rotation": rotation, "rank_by": trial.seed % 2}
+    return missed(trial, run(trial.structured.project.changed(chosen), trial.structured))
 
 
 @claim("Noise is ranked as if the order meant something", every=2)
