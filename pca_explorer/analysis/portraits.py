@@ -15,8 +15,9 @@ from pca_explorer.arrays import Floats, Indices, largest, spread_out
 
 _SAMPLE = 5000  # rows of each group, for choosing the variables
 _MOST_VARIABLES, _MOST_COLUMNS = 60, 40
-_CLEAR_NUMBER = 0.5  # standard deviations
+CLEAR_NUMBER = 0.5  # standard deviations
 _CLEAR_SHARE, _BEYOND_CHANCE = 0.3, 3  # Cohen's h, and that in its standard errors
+_COMMON = 0.2  # a category that fewer of the rows have does not describe them
 _TYPICAL = 3
 
 
@@ -83,7 +84,7 @@ def _numbers(result: Result, groups: list[Indices]) -> list[Feature]:
         parts = [column[each] for each in groups]
         counts = [np.count_nonzero(~np.isnan(each)) for each in parts]
         own, rest = _sides(np.array([*map(np.nansum, parts)]), np.array(counts))
-        clear = (np.abs(apart[:, i]) >= _CLEAR_NUMBER) & (apart[:, i] * (own - rest) > 0)
+        clear = (np.abs(apart[:, i]) >= CLEAR_NUMBER) & (apart[:, i] * (own - rest) > 0)
         found.append(Feature(name, None, own, rest, lean[:, i], apart[:, i] * clear))
     return found
 
@@ -100,7 +101,8 @@ def categories(result: Result, codes: Indices) -> list[Feature]:
             if slot is not None and (share := count.sum() / sizes.sum()) < 1:
                 own, rest = _sides(count, sizes)
                 h = 2 * (np.arcsin(np.sqrt(own)) - np.arcsin(np.sqrt(rest)))
-                clear = (h >= _CLEAR_SHARE) & (h >= _BEYOND_CHANCE * error)
+                clear = (h >= _CLEAR_SHARE) & (h >= _BEYOND_CHANCE * error) & (own >= _COMMON)
+                clear &= own - rest >= _COMMON / 2
                 lean = (own - share) / np.sqrt(share * (1 - share))
                 found.append(Feature(column, name, own, rest, lean, np.where(clear, h, 0)))
     return sorted(found, key=lambda each: -each.strength.max())

@@ -13,10 +13,9 @@ from pca_explorer.arrays import Floats
 from pca_explorer.choices import Style
 from pca_explorer.figures import marks, theme
 from pca_explorer.figures.theme import Figure, Trace, plain, plains
-from pca_explorer.notice import shorten
 
 _CELLS = "cells"  # the names on this trace's axes are fitted to the room, in the browser
-_TREE, _STRIP, _GAP = 60, 20, 5  # pixels
+_TREE, _STRIP, _GAP = 60, 20, 8  # pixels
 _PATTERNS = ("", "/", ".", "x")  # for groups that have to share a colour
 _BARE = {
     "showgrid": False,
@@ -50,9 +49,11 @@ def clustered(
     tops = tops / tops[-1]
     x_axis = _BARE | {"domain": [0, 0.91], "range": across[[0, -1]]}
     tree = {"visible": False, "fixedrange": True}
+    entries = max((len(each.names) for each in strips), default=0)
+    legend = entries * (20 if len(strips) > 1 else 6)  # several stand in a column each
     figure = theme.figure(
         traces,
-        body + _STRIP * len(columns) + _TREE + 100 + 6 * len(traces),
+        body + _STRIP * len(columns) + _TREE + 110 + legend,
         xaxis=x_axis | ({"showticklabels": False} if found.averaged else _names(bands, -90)),
         yaxis=_BARE | _names(variables) | {"domain": [0, tops[0]], "range": down[[-1, 0]]},
         xaxis2=tree | {"domain": [0.915, 1], "range": [0, 1.02]},
@@ -64,9 +65,10 @@ def clustered(
         showlegend=True,
         dragmode="zoom",
     )
+    small = {"size": style.font_size - 2}
     # With the grey switched off, a gap would look like the mean.
     figure["layout"]["legend"] |= {"itemclick": False, "itemdoubleclick": False}
-    figure["layout"]["legend"] |= {"font": {"size": style.font_size - 2}}
+    figure["layout"]["legend"] |= {"font": small, "grouptitlefont": small}
     return figure
 
 
@@ -138,12 +140,13 @@ def _strips(found: Heatmap, strips: Sequence[Grouping], edges: Floats, style: St
     traces, taken, colours = [], 0, len(theme.PALETTES[style.palette].split())
     for level, groups in enumerate(strips):
         shares = found.counts(groups) / found.sizes
+        title = {"legendgroup": str(level), "legendgrouptitle": {"text": plain(groups.column, 16)}}
         starts = shares.cumsum(axis=0) - shares
         for name, own, share, start in zip(groups.names, groups.slots, shares, starts, strict=True):
             # The first strip has the colours of the plots, and the others carry on from there.
             slot, held = None if own is None else taken + own, share > 0
-            label = plain(f"{shorten(groups.column, 16)}: {name}" if len(strips) > 1 else name)
-            pattern = _PATTERNS[(slot or 0) // colours % len(_PATTERNS)]
+            label = plain(name, 24)
+            pattern = _PATTERNS[(own or 0) // colours % len(_PATTERNS)]
             marker = {
                 "color": theme.colour_of(name, slot, style),
                 "pattern": {"shape": pattern, "size": 5, "fillmode": "overlay"},
@@ -154,6 +157,7 @@ def _strips(found: Heatmap, strips: Sequence[Grouping], edges: Floats, style: St
                     "type": "bar",
                     "name": label,
                     "yaxis": "y3",
+                    **(title if len(strips) > 1 else {}),
                     "x": (edges[1:] - found.sizes / 2)[held],
                     "width": found.sizes[held],
                     "base": level - 0.45 + 0.9 * start[held],

@@ -17,7 +17,7 @@ from pca_explorer.analysis.clusters import (
 from pca_explorer.analysis.derived.cluster import CLUSTER, names, of_new_rows
 from pca_explorer.analysis.derived.saved import SAVED
 from pca_explorer.analysis.outliers import screen_new
-from pca_explorer.analysis.portraits import Feature, clearest_categories, portraits
+from pca_explorer.analysis.portraits import CLEAR_NUMBER, Feature, clearest_categories, portraits
 from pca_explorer.analysis.result import Result
 from pca_explorer.notice import Notice, Remedy, count, listing, percent, shorten
 from pca_explorer.prepare.gaps import FOR_GAPS
@@ -70,6 +70,11 @@ def _verdict(result: Result) -> list[str]:
         return [f"The rows are left in one piece, though they have {natural}."]
     if found.natural == 1:
         return [f"The rows are cut into {found.count} segments, {made}.", *cloud]
+    if found.count == found.natural:
+        return [
+            f"The rows have {natural}, but Ward's {found.count} segments do not follow them.",
+            "Under Method, k-means does.",
+        ]
     return [
         f"The rows are cut into {found.count} segments, though they have {natural}.",
         f"In {kept}, not every segment stands clearly apart.",
@@ -110,7 +115,7 @@ def sentences(result: Result, column: str) -> list[str]:
     found = portraits(result, column)
     return [
         f"{count(size, 'row')} ({percent(size / result.rows)}): "
-        f"{'; '.join(_traits(result, found.features, code)) or 'much like the other rows'}."
+        f"{'; '.join(_traits(result, found.features, code))}."
         for code, size in enumerate(found.sizes)
     ]
 
@@ -131,13 +136,17 @@ def _traits(result: Result, features: Sequence[Feature], code: int) -> list[str]
     for each in ranked:
         if each.category is None and each.strength[code]:
             sides.setdefault("high" if each.strength[code] > 0 else "low", []).append(name(each))
-    most = zip(sides, (3, 2), strict=False)
-    traits = [f"{side} {listing(sides[side][:number])}" for side, number in most]
+    most = zip(sides, (4, 2), strict=False)
+    traits = [f"{side} {listing(sides[side], number)}" for side, number in most]
+    leans = [abs(each.lean[code]) for each in features if each.category is None]
+    if not traits and leans and np.max(leans) < CLEAR_NUMBER:
+        traits = ["near the average in every number"]
     for each in clearest_categories(features, code)[:2]:
         share, category = each.inside[code], shorten(each.category or "")
-        often = f"{'mostly' if share > 0.5 else 'more often'} {category} ({percent(share)})"
+        both = f"{percent(share)}, against {percent(each.outside[code])}"
+        often = f"{'mostly' if share > 0.5 else 'more often'} {category} ({both})"
         traits.append(f"{name(each)} {f'always {category}' if share == 1 else often}")
-    return traits
+    return traits or ["nothing clearly stands out"]
 
 
 def methods(result: Result) -> str:

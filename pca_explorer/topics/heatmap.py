@@ -22,6 +22,7 @@ from pca_explorer.topics.topic import Topic
 
 _MOST_STRIPS, _MOST_TRIED = 3, 10
 _FEW_GROUPS = 6  # of a column that gets a strip without being asked for
+_ALONE = 10  # more groups than this take up the whole legend
 _MATCH = 0.8  # of a group lies in a branch, and of the branch in the group
 _UNITS = {
     "standard": "Standard deviations",
@@ -77,7 +78,8 @@ def _strips(result: Result) -> list[Grouping]:
     """The columns that were asked for, and then others of few groups."""
     asked = [*dict.fromkeys(filter(None, [result.colour, _chosen_for(result)]))]
     first = [grouping(result, name) for name in asked if not is_continuous(result, name)]
-    tried = result.labels.groups[: _MOST_TRIED if result.colour else 0]
+    room = result.colour and all(len(each.names) <= _ALONE for each in first)
+    tried = result.labels.groups[: _MOST_TRIED if room else 0]
     others = (grouping(result, name) for name in tried if name not in asked)
     few = (each for each in others if 1 < len(each.names) <= min(_FEW_GROUPS, result.rows - 1))
     return [*first, *islice(few, _MOST_STRIPS - len(asked))]

@@ -160,6 +160,15 @@ def test_of_two_variables_both_components_are_clustered():
     assert found["new_rows"] == found["new_rows"][:4] * 50
 
 
+def test_the_middle_is_average_and_a_rare_category_describes_nobody():
+    step = np.repeat([-1, 0, 1], [400, 500, 400])
+    frame = pd.DataFrame(np.random.default_rng(0).normal(10 * step[:, None], size=(1300, 3)))
+    frame = frame.add_prefix("v").assign(mark=np.where(np.arange(1300) < 30, "odd", "usual"))
+    sentences = cluster_words.sentences(analysed(frame, cluster_count="auto"), "Cluster")
+    assert sentences[0].startswith("500 rows (38%): near the average in every number")
+    assert "odd" not in " ".join(sentences)
+
+
 def test_a_selection_is_described_by_its_categories_too():
     details = selection(analysed(places()), np.arange(100, 120)).details
     assert details[3:] == ["place is port in 100%, against 0% of the other rows."]

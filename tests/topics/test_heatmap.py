@@ -61,7 +61,7 @@ def test_cells_names_strips_and_tree_belong_together():
     shown = cells(section)
     assert_allclose(shown, expected.loc[shown.index, shown.columns], atol=1e-3)
     traces = section.charts[0].figure["data"]
-    (cats,) = (trace for trace in traces if trace.get("name") == "kind: cat")
+    (cats,) = (trace for trace in traces if trace.get("name") == "cat")
     assert {*shown.index[cats["x"].astype(int)]} == {*frame.name[frame.kind == "cat"]}
     branches = fcluster(linkage(expected.loc[shown.index], "ward"), 7, "maxclust")
     assert np.count_nonzero(np.diff(branches)) == 6  # each lies in one piece
