@@ -135,6 +135,13 @@ def set_aside(result: Result) -> Indices:
     return wild if result.rows - len(wild) > 2 else wild[:0]
 
 
+def strays(result: Result) -> Indices:
+    """The points of clusters that have under five rows, and a tenth of an even share at most."""
+    found = clusters(result)
+    tiny = np.array(found.sizes) <= min(4, result.rows / found.count / 10)
+    return np.flatnonzero(tiny[found.codes])
+
+
 def _usual(result: Result, most: int) -> Indices:
     return np.setdiff1d(spread_out(result.rows, most), set_aside(result), assume_unique=True)
 

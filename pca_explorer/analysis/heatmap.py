@@ -87,7 +87,11 @@ def _chosen(result: Result) -> Indices:
         case "position":
             return np.linspace(0, len(result.variables) - 1, most).round().astype(np.intp)
         case "loadings":
-            return np.sort(strongest(model.loadings[:, : result.k], most))
+            # Standardizing blows up a species that was seen twice, and its row would be blank.
+            sample = result.data.values[spread_out(result.rows, TREE_ROWS)]
+            common = (sample > sample.min(axis=0)).sum(axis=0) > min(len(sample) // 20, 10)
+            weights = np.where(common, 1, 1e-6)[:, None]
+            return np.sort(strongest(weights * model.loadings[:, : result.k], most))
     return np.sort(largest(model.variances, most))
 
 

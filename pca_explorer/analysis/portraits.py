@@ -31,6 +31,7 @@ class Feature:
     outside: Floats  # the same for all other rows
     lean: Floats  # from the mean of all rows, in standard deviations
     strength: Floats  # of the difference from the other rows; 0 where it is not worth a mention
+    is_share: bool = True  # of a category, or of a variable that is 0 or 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +86,8 @@ def _numbers(result: Result, groups: list[Indices]) -> list[Feature]:
         counts = [np.count_nonzero(~np.isnan(each)) for each in parts]
         own, rest = _sides(np.array([*map(np.nansum, parts)]), np.array(counts))
         clear = (np.abs(apart[:, i]) >= CLEAR_NUMBER) & (apart[:, i] * (own - rest) > 0)
-        found.append(Feature(name, None, own, rest, lean[:, i], apart[:, i] * clear))
+        is_share = not ((column != 0) & (column != 1) & ~np.isnan(column)).any()
+        found.append(Feature(name, None, own, rest, lean[:, i], apart[:, i] * clear, is_share))
     return found
 
 

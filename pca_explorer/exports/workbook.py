@@ -33,6 +33,7 @@ from pca_explorer.tables.writing.csv import Cells, Column, cells_of, csv_bytes, 
 from pca_explorer.tables.writing.xlsx import Sheet
 from pca_explorer.topics import scale_words
 from pca_explorer.topics.catalogue import TOPICS
+from pca_explorer.topics.clusters import CLUSTERS, SAVED_GROUPS
 from pca_explorer.topics.topic import Topic, Worksheet
 
 _ADDED_COLUMNS = 6  # beside the scores: the row's number, T², Q and three of marks
@@ -73,7 +74,8 @@ def plans(result: Result) -> list[Plan]:
     if new := result.new:
         width += len(new.labels.roles) - len(labels.roles)
         found.append(Plan("New rows", new.labels.table.rows, width, partial(_new_rows, result)))
-    for topic in _topics(result):
+    # Whoever made groups came for them.
+    for topic in sorted(_topics(result), key=lambda each: each not in (CLUSTERS, SAVED_GROUPS)):
         for sheet in topic.sheets(result):
             found.append(Plan(sheet.name, sheet.rows, sheet.columns, partial(_of_topic, sheet)))
     return [
@@ -171,7 +173,8 @@ def _rows(
     for code, (_, rows) in enumerate(left_out):
         reasons[rows] = code
     own = [(name, cells_of(table, name, slice(None))) for name in table.roles]
-    own += derived
+    beside = [*table.roles].index(label) + 1 if (label := found.labels.label_column) else 0
+    own[beside:beside] = derived
     added = [
         (name, spread(cells, found.rows, table.rows))
         for name, cells in [*scores.measures(result, found), *scores.marks(found)]
@@ -185,7 +188,7 @@ def _rows(
         ("Left out", Text(reasons, [reason for reason, _ in left_out])),
     ]
     first = len(columns) - len(own) - len(added) - 1
-    places = {name: first + place for place, name in enumerate(table.roles)}
+    places = {name: first + place for place, (name, _) in enumerate(own)}
     estimates = {
         places[column]: spread(cells, found.rows, table.rows)
         for name, cells in _estimates(result, found)

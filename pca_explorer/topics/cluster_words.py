@@ -13,6 +13,7 @@ from pca_explorer.analysis.clusters import (
     depth,
     mean_silhouette,
     set_aside,
+    strays,
 )
 from pca_explorer.analysis.derived.cluster import CLUSTER, names, of_new_rows
 from pca_explorer.analysis.derived.saved import SAVED
@@ -90,6 +91,15 @@ def notices(result: Result) -> list[Notice]:
     if isinstance(wanted, int) and found.count < wanted:
         message = f"Too few rows differ to make {wanted} segments."
         told.append(Notice("fewer-clusters", "warning", message))
+    if not found.apart and len(points := strays(result)):
+        message = (
+            "A segment is spent on hardly any rows: "
+            f"{listing(result.row_names(points[:3]), total=len(points))}. Look for a typing error, "
+            "or a long tail that calls for logarithms."
+        )
+        out = sorted({*result.project.settings.excluded_rows, *result.data.rows[points].tolist()})
+        leave = Remedy(f"Leave out {count(len(points), 'row')}", {"excluded_rows": tuple(out)})
+        told.append(Notice("tiny-segment", "warning", message, (leave,)))
     if found.count > 1 and (rows := dict(result.data.left_out).get(FOR_GAPS)) is not None:
         message = (
             f"These counts lack {count(len(rows), 'row')} left out for gaps. In the workbook, such "
@@ -137,7 +147,10 @@ def _traits(result: Result, features: Sequence[Feature], code: int) -> list[str]
         if each.category is None and each.strength[code]:
             sides.setdefault("high" if each.strength[code] > 0 else "low", []).append(name(each))
     most = zip(sides, (4, 2), strict=False)
-    traits = [f"{side} {listing(sides[side], number)}" for side, number in most]
+    traits = [
+        f"{side} {listing([*sides[side][:number], *['others'] * (len(sides[side]) > number)])}"
+        for side, number in most
+    ]
     leans = [abs(each.lean[code]) for each in features if each.category is None]
     if not traits and leans and np.max(leans) < CLEAR_NUMBER:
         traits = ["near the average in every number"]

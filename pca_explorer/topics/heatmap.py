@@ -111,6 +111,9 @@ def _first_split(result: Result, found: Heatmap) -> str:
     ]
     rows = "one row" if size == 1 else f"{size:,} rows"
     start = f"The tree first splits off the {rows} on the {side}"
+    if size <= 3:
+        points = np.flatnonzero(np.isin(found.bands, np.arange(len(found.sizes))[found.apart]))
+        start += f" ({listing(result.row_names(points))})"
     return (
         f"{start}: {'on average ' * bool(size > 1 and number.any())}{', and '.join(ways)}."
         if ways
@@ -165,7 +168,8 @@ def _caption(result: Result, found: Heatmap, strips: Sequence[str]) -> str:
         "position": f"{these} {shown}, evenly spaced along the spectrum.",
         "variance": f"{these} the {shown} that vary most.",
         "loadings": f"{these} the {shown} that go most with the {findings.components(result.k)} "
-        "kept. Chosen that way, even noise shows a pattern.",
+        "kept; any that vary in only a few rows come last. Chosen that way, even noise shows a "
+        "pattern.",
     }
     return captions.join(
         f"{rows}.",

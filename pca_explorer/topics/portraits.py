@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from pca_explorer.analysis import frames
 from pca_explorer.analysis.grouping import codes_of
 from pca_explorer.analysis.portraits import Feature, Portraits, crossed, portraits
 from pca_explorer.analysis.result import Result
@@ -60,10 +59,11 @@ def _title(column: str, feature: Feature) -> str:
 def _cell(feature: Feature, value: float) -> str:
     if np.isnan(value):
         return ""
-    if feature.category is not None:
+    if feature.is_share:
         return f"{value:.0%}"
-    reach = np.fmax.reduce(feature.inside) - np.fmin.reduce(feature.inside)
-    digits = max(0, 1 - int(np.floor(np.log10(reach or abs(value) or 1))))
+    low, high = np.fmin.reduce(feature.inside), np.fmax.reduce(feature.inside)
+    reach = high - low if feature.strength.any() else max(-low, high)
+    digits = max(0, 1 - int(np.floor(np.log10(reach or 1))))
     return f"{value:,.{digits}f}" if digits < 6 and abs(value) < 1e9 else amount(value)
 
 
@@ -102,9 +102,9 @@ def _means(found: Portraits) -> pd.DataFrame:
 
 def _typical(result: Result, column: str) -> pd.DataFrame:
     rows = result.data.rows[np.concatenate(portraits(result, column).typical)]
-    frame = frames.as_read(result.table, rows, [*result.table.roles][:_LISTED_COLUMNS])
-    frame.insert(0, distinct([column, *frame])[0], result.labels.cells(column, rows))
-    return frame
+    shown = [name for name in result.table.roles if name != result.labels.label_column]
+    cells = {name: result.labels.cells(name, rows) for name in [column, *shown[:_LISTED_COLUMNS]]}
+    return pd.DataFrame(cells, pd.Index(result.labels.of(rows), name=result.labels.label_column))
 
 
 def crossing(result: Result, column: str, other: str) -> pd.DataFrame:

@@ -71,7 +71,8 @@ def test_each_is_described_by_what_was_planted():
     means = sheets["Clusters, means"].set_index("Mean, or share of")
     assert_allclose(means.loc["wind"], frame.groupby("place")["wind"].mean()[[*SIZES]])
     assert sheets["Clusters"]["Rows"].tolist() == [60, 40, 20]
-    assert sheets["Rows"]["Cluster"].tolist() == PLACES.tolist()
+    assert [*sheets][:2] == ["Rows", "Clusters"]
+    assert sheets["Rows"].iloc[:, 1].tolist() == PLACES.tolist()
     assert port in Report(report_bytes(result)).text
     assert "k-means (Euclidean distances) into 3 clusters of 60, 40 and 20" in paragraph(result)
 
@@ -167,6 +168,13 @@ def test_the_middle_is_average_and_a_rare_category_describes_nobody():
     sentences = cluster_words.sentences(analysed(frame, cluster_count="auto"), "Cluster")
     assert sentences[0].startswith("500 rows (38%): near the average in every number")
     assert "odd" not in " ".join(sentences)
+
+
+def test_a_segment_of_two_rows_offers_to_leave_them_out():
+    frame = cloud()
+    frame.loc[[3, 8], ["v0", "v1"]] = 6
+    (notice,) = cluster_words.notices(analysed(frame, cluster_count=6, k=4, scaling="none"))
+    assert notice.remedies[0].changes == {"excluded_rows": (3, 8)}
 
 
 def test_a_selection_is_described_by_its_categories_too():

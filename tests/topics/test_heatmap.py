@@ -189,3 +189,9 @@ def test_it_is_on_its_page_and_in_the_report():
     pages = Pages("groups", groups_tab="Heatmap")
     assert pages.charts[0]["title"] == "Clustered heatmap" and "setosa" in pages.text
     assert "Ward's method" in Report(report_bytes(pages.result)).text
+
+
+def test_variables_that_one_row_has_are_passed_over_and_that_row_is_named():
+    frame = two_kinds(80).assign(**{f"rare{i}": 2.5 * (np.arange(80) == 6) for i in range(9)})
+    assert {*cells(drawn(frame, heatmap_variables=2))} == {"v0", "v1"}
+    assert "(Row 7)" in drawn(frame.drop(columns=["v0", "v1"])).answer
