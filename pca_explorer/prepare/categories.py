@@ -1,5 +1,6 @@
 """Add the columns of categories to the numbers, as an indicator for each category."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
