@@ -140,7 +140,7 @@ def settings(result: Result) -> dict[str, str]:
         "k": result.k,
         "adjust_for": comparison.adjusted_for(result),
         **comparison.as_chosen(result),
-        "cluster_method": project.view.cluster_count and project.view.cluster_method,
+        "cluster_method": project.view.cluster_count and cluster_words.method(result),
         "rank_by": project.view.rank_by is not None and result.component_name(result.ranked),
         "rotation": result.rotation,
         "least_loading": has_scales(result) and f"{result.view.least_loading:g}",

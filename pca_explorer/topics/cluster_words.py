@@ -162,6 +162,10 @@ def _traits(result: Result, features: Sequence[Feature], code: int) -> list[str]
     return traits or ["nothing clearly stands out"]
 
 
+def method(result: Result) -> str:
+    return "Ward's linkage" if result.view.cluster_method == "ward" else "k-means"
+
+
 def methods(result: Result) -> str:
     picked = "Groups in the column {} were picked by eye in a score plot."
     picked = picked.format(SAVED.name_in(result)) if result.view.saved_groups else ""
@@ -169,9 +173,7 @@ def methods(result: Result) -> str:
         return picked
     found, wild = clusters(result), set_aside(result)
     distances = "Euclidean" if found.cut.rounding is None else "pooled Mahalanobis"
-    how, most = "k-means", SETTLED_ROWS
-    if result.view.cluster_method == "ward":
-        how, most = "Ward's linkage", WARD_ROWS
+    how, most = method(result), WARD_ROWS if result.view.cluster_method == "ward" else SETTLED_ROWS
     sample = f"a seeded sample of {most:,} observations" if result.rows > most else ""
     without = f"without {listing(result.row_names(wild[:3]), total=len(wild))}" if len(wild) else ""
     rest = " ".join(filter(None, [sample and f"on {sample}", without]))

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from pca_explorer.analysis.cloud import Focus, outlines, score_space
 from pca_explorer.analysis.clusters import clusters
@@ -19,6 +20,7 @@ from pca_explorer.analysis.variables import suitability
 from pca_explorer.notice import Notice
 from pca_explorer.topics import components, findings, flags, reconstruction, variables
 from pca_explorer.topics.comparison import COMPARISON, better_axes
+from pca_explorer.topics.heatmap import CLUSTERED
 from pca_explorer.topics.links import links
 from tests.claims.planted import FACTORS, KINDS, SHAPES
 from tests.data import codes
@@ -294,6 +296,20 @@ def _clusters(result):
 @claim("One cloud has natural clusters", kinds=but("clustered"))
 def _(trial):
     return np.mean([_clusters(each).count > 1 for each in (trial.noise, trial.structured)])
+
+
+@claim("A gradient that bends into an arch has clusters", promised=("tall",), kinds=("clean",))
+def _(trial):
+    """Counts of 30 species that each like one stretch of it."""
+    random = trial.random("gradient")
+    away = random.random((trial.rows, 1)) - random.uniform(-0.1, 1.1, 30)
+    counts = random.poisson(60 * random.lognormal(0, 0.5, 30) * np.exp(-((away / 0.2) ** 2) / 2))
+    return _clusters(trial.analysis(pd.DataFrame(counts).add_prefix("v"), kind="plain")).count > 1
+
+
+@claim("Random groups are branches of the heatmap", kinds=("clean", "ratings"), every=2)
+def _(trial):
+    return len(CLUSTERED.build(trial.noise, Focus()).details) > 1
 
 
 @claim("Three planted clusters are not found", promised=FROM_100, kinds=but("clustered"))
