@@ -12,7 +12,7 @@ from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.grouping import codes_of, values_of
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, spread_out
-from pca_explorer.tables.guesses.dates import days
+from pca_explorer.tables.guesses.dates import DAY, dates
 
 _MOST_COLUMNS = 30
 _MOST_CODES, _MOST_FRACTIONS = 30, 8  # different values: whole, and such as 1.1 and 1.2
@@ -100,9 +100,9 @@ def _other_columns(result: Result) -> dict[str, Reals]:
 def _comparable(result: Result, name: str) -> Reals | None:
     """Values that repeat are batches, whatever they are called. Names say nothing."""
     if text := result.table.texts.get(name):
-        if (times := days(text)) is None:
+        if (found := dates(text, result.project.settings.day_first)) is None:
             return codes_of(result, name) if 2 * len(text.values) <= len(text.codes) else None
-        times = times[result.data.rows]
+        times = found.times[result.data.rows] / DAY
         return times if (batches := _batches(np.floor(times), result.rows)) is None else batches
     values = values_of(result, name)
     if (

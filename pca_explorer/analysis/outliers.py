@@ -176,9 +176,13 @@ def screen_dropped(result: Result) -> Screening | None:
     return _screen_unseen(result, dropped_rows(result.fitted))
 
 
-@cached("k", "view.confidence", long=True)
 def screen_outside(result: Result) -> Screening | None:
     """The rows before and after the reference period."""
+    return _screen_outside(result) if OUTSIDE in dict(result.data.left_out) else None
+
+
+@cached("k", "view.confidence", long=True)
+def _screen_outside(result: Result) -> Screening | None:
     return _screen_unseen(result, dropped_rows(result.fitted, OUTSIDE))
 
 

@@ -69,7 +69,11 @@ def ranking(result: Result) -> Ranking:
 def of_new_rows(result: Result) -> Ranking:
     new = screen_new(result)
     assert new is not None
-    index = _as_index(result, result.model.prepare(new.values) @ weights(result))
+    return _placed(result, new)
+
+
+def _placed(result: Result, unseen: Screening) -> Ranking:
+    index = _as_index(result, result.model.prepare(unseen.values) @ weights(result))
     from_top, from_bottom = (ranks_among(n * index, n * ranking(result).index) for n in (1, -1))
     return Ranking(index, from_top, result.rows + 2 - from_top - from_bottom, result.rows)
 
@@ -78,7 +82,7 @@ def columns(result: Result, rows: Screening) -> list[Column]:
     """What stands beside the scores in exports, once a ranking has been asked for."""
     if result.view.rank_by is None:
         return []
-    found = of_new_rows(result) if rows.new else ranking(result)
+    found = ranking(result) if rows.rows is result.data.rows else _placed(result, rows)
     return [("Index", found.index), ("Rank", found.ranks), ("Fifth", found.fifths)]
 
 

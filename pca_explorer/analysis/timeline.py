@@ -22,9 +22,8 @@ from pca_explorer.analysis.outliers import (
 )
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices
-from pca_explorer.prepare.period import OUTSIDE
 from pca_explorer.stoppable import is_quick
-from pca_explorer.tables.times import Times, by_row, column_times, times_of
+from pca_explorer.tables.times import Times, by_row, times_like, times_of
 
 _PARTS = 5  # with no reference, a fifth of the rows stands in for one
 _GUESSED_ROOM = 2.0  # nobody said that it was calm, or long enough, so an alarm takes more
@@ -181,13 +180,14 @@ def _timeline(result: Result, progress: Progress | None) -> Timeline:
     assert times is not None
     own = Stretch("reference", screen(result), _in_order(times, data.rows), times)
     stretches, model = [own], reference(result).model
-    if OUTSIDE in dict(data.left_out) and (rest := screen_outside(result)):
+    if rest := screen_outside(result):
         order = _in_order(times, rest.rows)
         early = times.values[rest.rows[order]] < own.times[0]
         before, after = (Stretch("checked", rest, order[m], times) for m in (early, ~early))
         stretches = [each for each in (before, own, after) if len(each.points)]
     if new := screen_new(result):
-        stretches.append(_new_stretch(new, times))
+        theirs = times_like(times, new.labels, result.project.settings.day_first)
+        stretches.append(_new_stretch(new, theirs))
     if len(stretches) == 1:
         return _by_itself(result, own, progress)
     if len(own.points) < FEWEST_ROWS:
@@ -237,14 +237,18 @@ def _rules(calm: Distances, checked: int, room: float = 1.0) -> dict[str, Rule]:
     return {n: Rule.of(each, checked, room) for n, each in _by_name(calm, slice(None)).items()}
 
 
-def _new_stretch(new: Screening, ours: Times) -> Stretch:
+def _new_stretch(new: Screening, times: Times | None) -> Stretch:
     """By their own times if most have one, and else in the order of their file."""
-    table, times = new.labels.table, None
-    if ours.kind != "row" and (column := new.labels.spelling(ours.column)):
-        times = column_times(table, column, ours.day_first)
-    if times is None or times.kind != ours.kind or np.isnan(times.values[new.rows]).mean() > 0.5:
-        times = by_row(table)
+    if times is None or np.isnan(times.values[new.rows]).mean() > 0.5:
+        times = by_row(new.labels.table)
     return Stretch("new", new, _in_order(times, new.rows), times)
+
+
+def dates_of_unseen(result: Result, dated: Times, unseen: Screening) -> Floats:
+    """Each point's time in that column, or NaN."""
+    day_first = result.project.settings.day_first
+    times = times_like(dated, unseen.labels, day_first) if unseen.new else dated
+    return times.values[unseen.rows] if times else np.full(len(unseen.rows), np.nan)
 
 
 def first_alarm(result: Result) -> int | None:

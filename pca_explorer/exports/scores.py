@@ -1,17 +1,26 @@
 """Rows and their scores, as columns and as CSV."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from pca_core import Progress
 from pca_explorer.analysis import ranking
 from pca_explorer.analysis.cache import run_all
 from pca_explorer.analysis.derived import of_new_rows
-from pca_explorer.analysis.outliers import OUTCOMES, Screening, screen, screen_new, screening_jobs
+from pca_explorer.analysis.outliers import (
+    OUTCOMES,
+    Screening,
+    screen,
+    screen_new,
+    screen_outside,
+    screening_jobs,
+)
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Indices
 from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.table import Text
-from pca_explorer.tables.writing.csv import Column, cells_of, csv_bytes
+from pca_explorer.tables.writing.csv import Cells, Column, cells_of, csv_bytes, spread
 
 _ESTIMATES = "Estimated cells"
 
@@ -37,9 +46,37 @@ def rows_csv(result: Result, rows: Indices) -> bytes:
 
 
 def score_columns(result: Result) -> list[Column]:
-    found = screen(result)
-    estimates = [(_ESTIMATES, found.estimates)] if found.estimates.any() else []
-    return [*identity(result.labels, result.data.rows), *measures(result, found), *estimates]
+    """The analysed rows and, in the file's order among them, those outside a reference period."""
+    found, outside = screen(result), screen_outside(result)
+    gappy = any(each.estimates.any() for each in (found, outside) if each)
+
+    def added(rows: Screening) -> list[Column]:
+        return [*measures(result, rows), *[(_ESTIMATES, rows.estimates)] * gappy]
+
+    if outside is None:
+        return [*identity(result.labels, found.rows), *added(found)]
+    rows = np.union1d(found.rows, outside.rows)
+    ours, theirs = (np.searchsorted(rows, each.rows) for each in (found, outside))
+    columns = identity(result.labels, rows)
+    columns += [(name, spread(cells, ours, len(rows))) for name, cells in added(found)]
+    part = Text(np.isin(rows, outside.rows).astype(np.int32), ("inside", "outside"))
+    others = [*of_new_rows(result, outside), *added(outside)]
+    return [*with_cells(columns, theirs, others), ("Reference period", part)]
+
+
+def with_cells(columns: list[Column], rows: Indices, others: list[Column]) -> list[Column]:
+    """The columns, with these rows' cells taken from the others of the same name."""
+
+    def filled(whole: Cells, cells: Cells | None) -> Cells:
+        if isinstance(whole, Text) and isinstance(cells, Text):
+            whole = replace(whole, codes=whole.codes.copy())
+            whole.codes[rows] = cells.codes
+        elif isinstance(whole, np.ndarray) and isinstance(cells, np.ndarray):
+            whole = whole.copy()
+            whole[rows] = cells
+        return whole
+
+    return [(name, filled(whole, dict(others).get(name))) for name, whole in columns]
 
 
 def identity(labels: Labels, rows: Indices) -> list[Column]:

@@ -1,7 +1,7 @@
 """Every table of results: as one Excel workbook, or as a zip of CSV files of any size."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -17,6 +17,7 @@ from pca_explorer.analysis.outliers import (
     screen,
     screen_dropped,
     screen_new,
+    screen_outside,
     screening_jobs,
 )
 from pca_explorer.analysis.reconstruction import rebuild
@@ -29,7 +30,7 @@ from pca_explorer.prepare.gaps import FOR_GAPS
 from pca_explorer.prepare.step import ORIGINAL_UNITS
 from pca_explorer.tables.table import Text
 from pca_explorer.tables.writing import xlsx
-from pca_explorer.tables.writing.csv import Cells, Column, cells_of, csv_bytes, spread, text_cells
+from pca_explorer.tables.writing.csv import Column, cells_of, csv_bytes, spread, text_cells
 from pca_explorer.tables.writing.xlsx import Sheet
 from pca_explorer.topics import scale_words
 from pca_explorer.topics.catalogue import TOPICS
@@ -133,22 +134,14 @@ def _too_large(plan: Plan) -> Notice:
 
 
 def _fitted_rows(result: Result) -> Sheet:
-    derived, dropped = scores.derived(result.labels, slice(None)), screen_dropped(result)
-    if dropped:
-        derived = _with_cells(derived, dropped.rows, of_new_rows(result, dropped))
-    return _rows(result, screen(result), result.data.left_out, dropped, derived)
-
-
-def _with_cells(columns: list[Column], rows: Indices, texts: list[Column]) -> list[Column]:
-    """The columns, with these rows' cells taken from the texts of the same name."""
-
-    def filled(whole: Cells, cells: Cells | None) -> Cells:
-        if isinstance(whole, Text) and isinstance(cells, Text):
-            whole = replace(whole, codes=whole.codes.copy())
-            whole.codes[rows] = cells.codes
-        return whole
-
-    return [(name, filled(whole, dict(texts).get(name))) for name, whole in columns]
+    derived, others = scores.derived(result.labels, slice(None)), []
+    if dropped := screen_dropped(result):  # they have no scores, but were screened all the same
+        others.append((dropped, scores.marks(dropped)[:1]))
+    if outside := screen_outside(result):
+        others.append((outside, [*scores.measures(result, outside), *scores.marks(outside)]))
+    for each, _ in others:
+        derived = scores.with_cells(derived, each.rows, of_new_rows(result, each))
+    return _rows(result, screen(result), result.data.left_out, others, derived)
 
 
 def _new_rows(result: Result) -> Sheet:
@@ -164,7 +157,7 @@ def _rows(
     result: Result,
     found: Screening,
     left_out: tuple[tuple[str, Indices], ...],
-    dropped: Screening | None = None,
+    others: Sequence[tuple[Screening, list[Column]]] = (),
     derived: Sequence[Column] = (),
 ) -> Sheet:
     """A whole table as it was read, with what was found beside the rows that were analysed."""
@@ -179,8 +172,8 @@ def _rows(
         (name, spread(cells, found.rows, table.rows))
         for name, cells in [*scores.measures(result, found), *scores.marks(found)]
     ]
-    if dropped:  # they have no scores, but were screened all the same
-        added = _with_cells(added, dropped.rows, scores.marks(dropped)[:1])
+    for each, cells_found in others:
+        added = scores.with_cells(added, each.rows, cells_found)
     columns = [
         *([] if found.labels.label_column else [("Row", np.arange(1, table.rows + 1))]),
         *own,

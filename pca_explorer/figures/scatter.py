@@ -68,17 +68,21 @@ def outline_traces(cloud: Cloud, outlines: Mapping[int, Outline], style: Style) 
     ]
 
 
-def new_points(places: Floats, names: Sequence[str], estimates: Indices, style: Style) -> Trace:
-    flat = places.shape[1] == 2
+def new_points(
+    places: Floats, names: Sequence[str], estimates: Indices, style: Style, new: bool = True
+) -> Trace:
+    """Rows that took no part in the fit: new ones, or else those outside the reference period."""
+    flat, what = places.shape[1] == 2, "new" if new else "outside the period"
     size = style.point_size * (1.4 if flat else 0.7) * (0.55 if len(places) > 200 else 1)
-    symbols = np.where(estimates > 0, *(("star-open", "star") if flat else ("cross", "x")))
+    shape = "star" if new else "cross"
+    symbols = np.where(estimates > 0, *((f"{shape}-open", shape) if flat else ("cross", "x")))
     return marks.trace(
         places,
         mode="markers",
-        marker={"symbol": symbols, "color": theme.INK, "size": size},
-        name="new rows",
+        marker={"symbol": symbols, "color": theme.INK if new else theme.GREY, "size": size},
+        name="new rows" if new else what,
         showlegend=True,
-        text=_with_estimates(np.array(theme.plains(names, 60), object) + " (new)", estimates),
+        text=_with_estimates(np.array(theme.plains(names, 60), object) + f" ({what})", estimates),
         hovertemplate="%{text}<extra></extra>",
     )
 
@@ -126,7 +130,7 @@ def _points(cloud: Cloud, style: Style) -> Iterator[Trace]:
         if hollow and len(cloud.titles) == 3:
             marker["size"] *= 0.5  # and these twice as large
         if cloud.values is not None:
-            marker |= _colour_scale(cloud, cloud.values[members]) | {"showscale": not listed}
+            marker |= colour_scale(cloud, cloud.values[members]) | {"showscale": not listed}
         name = plain(groups.names[code], 28) if groups else "rows"
         yield marks.trace(
             cloud.coordinates[members],
@@ -157,7 +161,7 @@ def _with_estimates(hover: np.ndarray, estimates: Indices) -> np.ndarray:
     return hover
 
 
-def _colour_scale(cloud: Cloud, values: Floats) -> dict[str, Any]:
+def colour_scale(cloud: Cloud, values: Floats) -> dict[str, Any]:
     bar = {"title": {"text": plain(cloud.colour, 28), "side": "right"}, "thickness": 10}
     if names := cloud.value_names:
         bar |= {"tickvals": [*names], "ticktext": [*names.values()]}

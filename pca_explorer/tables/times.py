@@ -1,5 +1,6 @@
 """When each row of a table was taken, and how such a time is written."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,7 +14,7 @@ import numpy as np
 from pca_explorer.arrays import Floats
 from pca_explorer.choices import BY_ROW, Settings
 from pca_explorer.notice import InputError, Remedy, shorten
-from pca_explorer.tables.guesses.dates import DAY, dates
+from pca_explorer.tables.guesses.dates import DAY, Dates, Doubt, dates, has_month_names
 from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.table import Table, Text
 
@@ -31,6 +32,9 @@ _STEPS = [  # of a legend: the unit, how many of them, and that in milliseconds
     *(("Y", n, 365 * DAY * n) for n in (1, 2, 5, 10, 20)),
 ]
 _MOST_COLUMNS = 200
+_NAMED = re.compile(r"(?i)(.*[ _])?(date|datum|fecha|time ?stamp|datetime)([ _].*)?|time")
+# Dates as counts: the range that shows it, the milliseconds in each, and the count in 1970.
+_COUNTS = ((5e8, 4e9, 1000, 0), (5e11, 4e12, 1, 0), (3e4, 6e4, DAY, 25_569))
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +43,7 @@ class Times:
     values: Floats  # (rows,): milliseconds since 1970, unless numbers or rows. NaN is a gap
     kind: Literal["date", "clock", "number", "row"]
     day_first: bool | None = None
-    doubt: str = ""  # a cell that could be another day
+    doubt: Doubt | None = None
 
     @property
     def on_calendar(self) -> bool:
@@ -160,8 +164,11 @@ def column_times(table: Table, name: str, day_first: bool | None) -> Times | Non
 
 
 def column_dates(table: Table, name: str, day_first: bool | None) -> Times | None:
-    text = table.texts.get(name) or _packed_dates(table, name)
-    if not (text and len(text.values) and (found := dates(text, day_first))):
+    if (text := table.texts.get(name)) is None:
+        found = _as_numbers(table, name)
+    else:
+        found = dates(text, day_first) if len(text.values) else None
+    if found is None:
         return None
     times = Times(
         name, found.times, "date" if found.dated else "clock", found.day_first, found.doubt
@@ -183,10 +190,41 @@ def column_dates(table: Table, name: str, day_first: bool | None) -> Times | Non
     return times
 
 
-def _packed_dates(table: Table, name: str) -> Text | None:
-    """Numbers such as 20260303."""
-    top = table.column(name)[:30]
-    if table.roles[name] == "variable" or not ((top > 19000100) & (top < 21001232)).all():
+def _as_numbers(table: Table, name: str) -> Dates | None:
+    """20260303; or, under a name that says so, Unix time or a spreadsheet's count of days."""
+    if table.roles[name] == "variable":
         return None
-    text = table.text(name)
-    return Text(text.codes, [f"{each[:4]}-{each[4:6]}-{each[6:]}" for each in text.values])
+    top = table.column(name)[:30]
+    if not len(top := top[~np.isnan(top)]):
+        return None
+    if top.min() > 19000100 and top.max() < 21001232:
+        text = table.text(name)
+        return dates(Text(text.codes, [f"{e[:4]}-{e[4:6]}-{e[6:]}" for e in text.values]))
+    for low, high, unit, start in _COUNTS if _NAMED.fullmatch(name) else ():
+        # A bare "time" may well be 30,000 seconds.
+        if low < top.min() and top.max() < high and (unit < DAY or name.lower() != "time"):
+            counts = table.column(name)
+            counts = np.where((counts > low / 2) & (counts < 2 * high), counts, np.nan)
+            return Dates(np.round((counts - start) * unit, -3 if unit == DAY else 0))
+    return None
+
+
+def times_like(ours: Times, labels: Labels, day_first: bool | None) -> Times | None:
+    """A second table's times, from its column of the same name."""
+    if ours.kind == "row" or not (column := labels.spelling(ours.column)):
+        return None
+    order = day_first if ours.day_first is None else ours.day_first
+    times = column_times(labels.table, column, order)
+    if times is None or times.kind != ours.kind:
+        return None
+    return times if ours.day_first is None else replace(times, doubt=None)  # the table settles it
+
+
+def unread_dates(table: Table) -> str | None:
+    """A column that has all the looks of dates, but not in a spelling that is known."""
+    for name, text in islice(table.texts.items(), _MOST_COLUMNS):
+        if table.roles.get(name) in ("label", "ignored") and len(text.values) > 2:
+            named = _NAMED.fullmatch(name) and re.search(r"\d", text.values[0])
+            if (named or has_month_names(text)) and not dates(text):
+                return name
+    return None

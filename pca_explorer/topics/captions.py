@@ -28,10 +28,11 @@ def join(*sentences: str) -> str:
 
 
 def new_rows(new: Screening, drawn: Indices, marks: str = "stars") -> str:
-    text = "The new rows are projected without refitting."
+    rows = "new rows" if new.new else "rows outside the reference period"
+    text = f"The {rows} are projected without refitting."
     if len(drawn) < len(new.rows):
         text = (
-            f"{len(drawn):,} of the {len(new.rows):,} new rows are drawn: the most unusual, and a "
+            f"{len(drawn):,} of the {len(new.rows):,} {rows} are drawn: the most unusual, and a "
             "sample."
         )
     return join(text, f"Hollow {marks} rest on estimates." if new.estimates[drawn].any() else "")

@@ -1,6 +1,7 @@
 """What do the data look like? The scores, the variance, and the components among the variables."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,14 +20,17 @@ from pca_explorer.analysis.cloud import (
     score_space,
     variable_space,
 )
+from pca_explorer.analysis.grouping import dates_of
 from pca_explorer.analysis.norm import norm_jobs
-from pca_explorer.analysis.outliers import screen_new, screening_jobs
+from pca_explorer.analysis.outliers import screen_new, screen_outside, screening_jobs
 from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.timeline import dates_of_unseen
 from pca_explorer.analysis.variables import worth_naming
 from pca_explorer.figures import charts, marks, theme
-from pca_explorer.figures.scatter import new_points, outline_traces, scatter
+from pca_explorer.figures.scatter import colour_scale, new_points, outline_traces, scatter
 from pca_explorer.figures.theme import Trace
 from pca_explorer.notice import listing, percent
+from pca_explorer.prepare.period import OUTSIDE
 from pca_explorer.topics import captions, categories, findings
 from pca_explorer.topics.section import Chart, Listing, Section
 from pca_explorer.topics.topic import Topic
@@ -48,7 +52,7 @@ def scores(result: Result, focus: Focus) -> Chart:
     space, style = score_space(result, result.axes), result.project.style
     rows, shapes = cloud(result, space, focus), outlines(result, space)
     loadings, about_loadings = _loading_arrows(result, rows)
-    new, about_new = _new_rows(result, focus)
+    rows, new, about_new = _with_unseen(result, rows, focus)
     centres, about_centres = categories.on_map(result)
     figure = scatter(
         rows,
@@ -90,16 +94,26 @@ def _loading_arrows(result: Result, rows: Cloud) -> tuple[list[Trace], str]:
     )
 
 
-def _new_rows(result: Result, focus: Focus) -> tuple[list[Trace], str]:
-    new = screen_new(result)
-    if new is None:
-        return [], ""
-    drawn = new.drawn(focus.most_points)
-    places = np.zeros((len(drawn), max(2, len(result.axes))))
-    places[:, : len(result.axes)] = result.solution.scores(new.values[drawn], result.axes)
-    return [
-        new_points(places, new.names(drawn), new.estimates[drawn], result.project.style)
-    ], captions.new_rows(new, drawn)
+def _with_unseen(result: Result, rows: Cloud, focus: Focus) -> tuple[Cloud, list[Trace], str]:
+    """New rows, and those outside a reference period. A scale of time grows to hold them too."""
+    unseen = [*filter(None, [screen_outside(result), screen_new(result)])]
+    dated, times = dates_of(result, result.colour), []
+    if dated and unseen:
+        times = [dates_of_unseen(result, dated, each) for each in unseen]
+        known = np.concatenate([rows.value_range, *times])
+        ends = np.nanmin(known), np.nanmax(known)
+        rows = replace(rows, value_range=ends, value_names=dated.ticks(*ends))
+    traces, about = [], []
+    for index, each in enumerate(unseen):
+        drawn = each.drawn(focus.most_points)
+        places = np.zeros((len(drawn), max(2, len(result.axes))))
+        places[:, : len(result.axes)] = result.solution.scores(each.values[drawn], result.axes)
+        names, style = each.names(drawn), result.project.style
+        traces.append(new_points(places, names, each.estimates[drawn], style, each.new))
+        if times:
+            traces[-1]["marker"] |= colour_scale(rows, times[index][drawn]) | {"showscale": False}
+        about.append(captions.new_rows(each, drawn, "stars" if each.new else "crosses"))
+    return rows, traces, captions.join(*about)
 
 
 def _about_outlines(result: Result, shapes: Mapping[int, Outline]) -> str:
@@ -182,10 +196,11 @@ def _about_angles(result: Result, equal_scales: bool) -> str:
 
 
 def _new_row_jobs(result: Result) -> Sequence[Job[Any]]:
-    if result.new is None:
+    outside = dict(result.data.left_out).get(OUTSIDE, ())
+    if not (most := max(len(outside), len(result.new.rows) if result.new else 0)):
         return []
     # Of many new rows the most unusual are drawn, and those are found by their limits.
-    return screening_jobs(result) if len(result.new.rows) > SCREEN_POINTS else norm_jobs(result)
+    return screening_jobs(result) if most > SCREEN_POINTS else norm_jobs(result)
 
 
 OVERVIEW = Topic("Scores and variance", overview, jobs=_new_row_jobs)

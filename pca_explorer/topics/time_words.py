@@ -11,8 +11,8 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.timeline import Alarm, Stretch, Timeline, offered_times, timeline
 from pca_explorer.choices import BY_ROW, NO_TIME
 from pca_explorer.notice import Notice, Remedy, amount, count, listing, percent, shorten
-from pca_explorer.tables.guesses.dates import dates
-from pca_explorer.tables.times import NO_PERIOD
+from pca_explorer.tables.guesses.dates import LANGUAGES
+from pca_explorer.tables.times import NO_PERIOD, Times, unread_dates
 
 _OPENING = 20  # rows of an alarm that tell where it began; later, one fault upsets everything
 _MOST_GROUPS = 4
@@ -150,34 +150,31 @@ def notices(result: Result) -> list[Notice]:
     """How the times were read."""
     chosen, line = result.project.settings.time, timeline(result)
     if line is None:
-        return [] if chosen in (None, NO_TIME, BY_ROW) else [_not_a_time(chosen)]
-    times, found = line.reference.clock, question(result)
+        return [] if chosen in (NO_TIME, BY_ROW) else _no_time(result, chosen)
+    times, tables = line.reference.clock, [*dict.fromkeys(each.clock for each in line.stretches)]
+    found = [asked for each in tables for asked in _question(result, each)][:1]
     name, steps = shorten(times.column), np.diff(times.known)
     said = []
     if (steps < 0).any():
         said.append(f"The rows were put in order of {name}.")
+    kept = "the file's order" + ", read from the end" * times.backwards
     if repeats := sum(int((np.diff(each.times) == 0).sum()) for each in line.stretches):
-        said.append(f"{count(repeats, 'row')} with the same time as another kept the file's order.")
-    tables = {id(each.clock): each.clock for each in line.stretches}.values()
+        said.append(f"{count(repeats, 'row')} with the same time as another kept {kept}.")
     if lost := sum(len(each.values) - len(each.known) for each in tables):
         said.append(f"{count(lost, 'row')} with no readable {name} cannot be shown over time.")
     if (new := line.stretches[-1]).role == "new" and new.clock.kind != times.kind:
-        said.append(f"The new rows have no {name}, so they are taken in the order of their file.")
+        said.append(f"The new rows have no readable {name}, so they keep their file's order.")
     return [*found, Notice("times", "routine", " ".join(said))] if said else found
 
 
-def question(result: Result) -> list[Notice]:
+def _question(result: Result, times: Times) -> list[Notice]:
     """Whether the day or the month comes first, if the dates cannot tell."""
-    if not ((times := offered_times(result)) and times.doubt):
+    if (doubt := times.doubt) is None:
         return []
-    text, first = result.table.texts[times.column], bool(times.day_first)
-    row, other = int(text.find(times.doubt)[0]), dates(text, not first)
-    assert other is not None
-    ours, theirs = (
-        times.said(each).rpartition(" on ")[2] for each in (times.values[row], other.times[row])
-    )
+    first = bool(times.day_first)
+    ours, theirs = (times.said(each).rpartition(" on ")[2] for each in (doubt.taken, doubt.other))
     remedies = [Remedy(f"It is {theirs}", {"day_first": not first, **NO_PERIOD})]
-    message = f"In {shorten(times.column)}, “{shorten(times.doubt)}” was read as {ours}."
+    message = f"In {shorten(times.column)}, “{shorten(doubt.cell)}” was read as {ours}."
     if result.project.settings.day_first is not None:
         return [Notice("day-or-month", "routine", message, tuple(remedies))]
     remedies.insert(0, Remedy("That is right", {"day_first": first}))
@@ -185,13 +182,20 @@ def question(result: Result) -> list[Notice]:
     return [Notice("day-or-month", "warning", asked, tuple(remedies))]
 
 
-def _not_a_time(column: str) -> Notice:
-    return Notice(
-        "not-a-time",
-        "warning",
-        f"{shorten(column)} holds neither dates nor numbers, so it cannot put the rows in order.",
-        (Remedy("Take the rows in their order", {"time": BY_ROW}),),
-    )
+def _no_time(result: Result, chosen: str | None) -> list[Notice]:
+    unread = None if offered_times(result) else unread_dates(result.table)
+    if unread and chosen in (None, unread):
+        message = (
+            f"“{shorten(result.table.texts[unread].values[0])}” in {shorten(unread)} could not be "
+            "read as a date, so the rows are not shown over time. Write dates like 2026-03-04, or "
+            f"with month names in one of: {', '.join(LANGUAGES)}."
+        )
+    elif chosen:
+        message = f"{shorten(chosen)} has too few dates or numbers to put the rows in order."
+    else:
+        return []
+    remedy = Remedy("Take the rows in their order", {"time": BY_ROW})
+    return [Notice("not-a-time", "warning" if chosen else "routine", message, (remedy,))]
 
 
 def groups(result: Result) -> list[str]:

@@ -9,7 +9,7 @@ from pca_explorer.analysis.run import run
 from pca_explorer.analysis.timeline import offered_times
 from pca_explorer.choices import Project, Source
 from pca_explorer.topics import time_words
-from tests.data import analysed, animals
+from tests.data import analysed, animals, source
 
 TIMES = pd.date_range("2026-02-20 00:00:00", periods=40, freq="731min")
 
@@ -73,3 +73,42 @@ def test_day_or_month_is_asked_only_when_both_fit():
     assert [each.severity for each in time_words.notices(other)] == ["routine"]
     frame.loc[9, "when"] = "03/13/2026"
     assert time_words.notices(analysed(frame)) == []
+
+
+@pytest.mark.parametrize(
+    ("spelling", "months"),
+    [
+        ("{0.day}. {1} {0.year} {0:%H:%M}", ("Februar", "März")),
+        ("Fr., {0.day}. {1} {0.year} {0:%H:%M}", ("Feb.", "Mrz.")),
+        ("{0.day} {1} {0.year} {0:%H:%M}", ("févr.", "mars")),
+        ("{0.day} de {1} de {0.year} {0:%H:%M}", ("febrero", "marzo")),
+        ("{0.day}-{1}-{0:%y %H:%M}", ("feb", "mrt")),
+    ],
+)
+def test_month_names_in_other_languages(spelling, months):
+    assert (read([spelling.format(each, months[each.month - 2]) for each in TIMES]) == TIMES).all()
+
+
+def test_quarters_and_counts_of_seconds_or_days():
+    quarters = pd.period_range("2015Q3", periods=40, freq="Q")
+    for spelling in ("%YQ%q", "Q%q %Y"):
+        assert (read(quarters.strftime(spelling)) == quarters.start_time).all()
+    seconds = (TIMES - pd.Timestamp(0)).total_seconds()
+    for counts in (seconds, 1000 * seconds, 46_073 + np.arange(40) * 731 / 1440):
+        assert (read([None] * 40, timestamp=counts) == TIMES).all()
+    assert read([None] * 40, id=seconds) is None
+
+
+def test_a_word_that_begins_like_a_month_is_none_and_an_unknown_month_is_told():
+    assert read([f"Marker {n}" for n in range(10, 50)]) is None
+    result = analysed(animals(20).assign(when=[f"{day} marca 2026" for day in range(1, 21)]))
+    (told,) = time_words.notices(result)
+    assert "marca 2026” in when could not be read" in told.message and "German" in told.message
+    assert time_words.notices(analysed(animals())) == []
+
+
+def test_new_rows_in_another_spelling_are_asked_about():
+    new = source(animals(5).assign(when=[f"04/0{day}/2026" for day in range(1, 6)]))
+    (asked,) = time_words.notices(result := analysed(animals(40).assign(when=TIMES), new_rows=new))
+    other = run(result.project.changed(asked.remedies[1].changes), result)
+    assert "read as 4 January 2026" in time_words.notices(other)[0].message

@@ -12,6 +12,7 @@ from pca_explorer.analysis.thinning import peaks
 from pca_explorer.analysis.timeline import first_alarm, timeline
 from pca_explorer.cli import main
 from pca_explorer.exports import methods
+from pca_explorer.exports.scores import scores_csv
 from pca_explorer.exports.workbook import workbook_bytes
 from pca_explorer.notice import InputError
 from pca_explorer.topics import explore, outliers, over_time, time_words
@@ -90,6 +91,26 @@ def test_a_reference_period_is_all_that_is_fitted():
         assert analysed(frame, **wrong | error.value.notice.remedies[0].changes).rows == 700
 
 
+def test_rows_outside_the_period_have_scores_wherever_new_rows_do():
+    frame = faulty()
+    result = analysed(
+        frame, reference_from="2026-03-01 05:00", reference_to="2026-03-01", rank_by=0
+    )
+    inside = frame.iloc[100:480, 1:]
+    expected = reference(inside)[0].transform(
+        ((frame.iloc[:, 1:] - inside.mean()) / inside.std()).to_numpy()
+    )
+    scores = pd.read_csv(BytesIO(scores_csv(result)))
+    book = pd.read_excel(BytesIO(workbook_bytes(result)), "Rows", engine="calamine")
+    for each in (scores, book):
+        assert each["PC2"].abs().to_numpy() == pytest.approx(np.abs(expected[:, 1]))
+        assert abs(each["Index"].corr(each["PC1"])) == pytest.approx(1)
+    assert np.flatnonzero(scores["Reference period"] == "inside").tolist() == [*range(100, 480)]
+    drawn = {e.get("name"): e for e in explore.scores(result, Focus()).figure["data"]}
+    outside = np.abs(np.delete(expected[:, 1], np.s_[100:480]))
+    assert np.abs(drawn["outside the period"]["y"]) == pytest.approx(outside, abs=1e-4)
+
+
 def test_a_constant_that_changes_is_an_alarm_and_a_dead_sensor_is_told():
     frame = log(300).assign(valve=np.repeat([2.5, 3.5], [250, 50]))
     part = section(checked(frame, 200))
@@ -124,10 +145,11 @@ def test_spikes_survive_thinning():
 
 
 def test_colouring_by_time_is_a_gradient_of_dates():
-    part = explore.OVERVIEW.build(analysed(log(700), colour="when"), Focus())
-    marker = part.charts[0].figure["data"][0]["marker"]
-    assert (np.diff(marker["color"]) == 180_000).all()
-    assert marker["colorbar"]["ticktext"][:2] == ["01 Mar 00:00", "01 Mar 06:00"]
+    figure = explore.scores(checked(log(700), 400, colour="when"), Focus()).figure
+    marker, new = (each["marker"] for each in go.Figure(figure).data[:2])
+    assert (np.diff([*marker["color"], *new["color"]]) == 180_000).all()
+    assert marker["cmax"] == new["cmax"] == new["color"][-1] and not new["showscale"]
+    assert marker["colorbar"]["ticktext"][:2] == ("01 Mar 00:00", "01 Mar 06:00")
 
 
 def test_new_rows_show_their_groups():
