@@ -49,8 +49,10 @@ def log_ratios(X: Floats, whole: float | None = None) -> LogRatios:
     usual = np.nanmean(X / row_sums(X)[:, None], axis=0)
     found = LogRatios(usual / usual.sum(), np.zeros(parts), np.zeros(parts), whole)
     shares = found.shares(X)
+    # A row whose total is far too large has tiny shares, but its amounts are as ever.
+    amounts = X / np.nanmedian(row_sums(X))
     # With this ceiling, a row's replaced zeros always leave room for its other parts.
-    smallest = np.min(shares, axis=0, where=shares > 0, initial=1 / parts)
+    smallest = np.min(np.fmax(shares, amounts), axis=0, where=shares > 0, initial=1 / parts)
     found = replace(found, floors=OF_SMALLEST * smallest)
     centre = np.nanmean(np.log(np.where(shares == 0, found.floors, shares)), axis=0)
     return replace(found, centre=centre - centre.mean())

@@ -17,6 +17,8 @@ from pca_core.checks import check_type
 from pca_core.model import Model
 
 ROWS_PER_REUSE = 10
+# Choosing the most variable of uneven rows favours their noise a little, as no shuffle does.
+UNEVEN_MARGIN = 1.06
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +32,8 @@ class Ties:
     batches : (rows,) int array, optional
         The groups whose means were taken out.
     closed : (variables,) bool array, optional
-        The variables from which each row's own level was taken out, as in log-ratios.
+        The variables from which each row's own level was taken out, as in log-ratios. What
+        that missed of the level is no structure.
     uneven : bool
         Some rows are noisier than others, as the shallow ones among counts are.
     """
@@ -130,14 +133,16 @@ def permuted_within(
     columns, table = np.where(measured, model.prepare(X[by_batch]).T, np.nan), np.zeros(X.T.shape)
     closed = np.flatnonzero(() if ties.closed is None else ties.closed)
     units = model.scale[closed, None]
-    columns[closed] *= units * _before_closing(model.deviations[closed] ** 2)[:, None]
+    columns[closed] *= _before_closing(model.deviations[closed] ** 2)[:, None]
     if ties.uneven:  # each row gets its own noise back after the shuffle
-        noise = np.sqrt(divide(np.nansum(columns**2, axis=0), measured.sum(axis=0)))
-        spreads = np.sqrt(np.nansum(columns**2, axis=1))
+        levels = measured * _lowered_by_noise(columns, measured)
+        columns -= levels
+        squares = np.nan_to_num(columns) ** 2
+        noise, spreads = np.sqrt(squares.sum(axis=0)), np.sqrt(squares.sum(axis=1))
         columns /= np.where(noise > 0, noise, 1)
-        noise *= _before_closing(noise**2)  # centring has evened the rows out a little
     # A variable's values in each batch stand twice in the ring, so that any turn is one stretch.
-    counts = np.add.reduceat(measured, np.flatnonzero(np.diff(batch, prepend=-1)), 1, np.intp)
+    starts = np.flatnonzero(np.diff(batch, prepend=-1))
+    counts = np.add.reduceat(measured, starts, 1, np.intp)
     sizes, ring = counts.ravel(), np.empty(2 * counts.sum())
     places = np.arange(sizes.sum()) + np.repeat(np.cumsum(sizes) - sizes, sizes)
     eigenvalues = np.empty((permutations, len(model.eigenvalues)))
@@ -148,16 +153,30 @@ def permuted_within(
             ring[places] = ring[places + np.repeat(sizes, sizes)] = shuffled[~np.isnan(shuffled)]
         turns = random.random((block.max() + 1, counts.shape[1]))[block] * counts
         table[measured] = ring[places + np.repeat(turns.astype(np.intp).ravel(), sizes)]
-        if ties.uneven:
-            table *= noise
-            table -= measured * (table.sum(axis=1) / measured.sum(axis=1))[:, None]
-            table *= divide(spreads, np.linalg.norm(table, axis=1))[:, None]
         if len(closed):
-            parts, known = table[closed], measured[closed]
-            table[closed] = known * (parts - divide(parts.sum(axis=0), known.sum(axis=0))) / units
+            parts, known = table[closed] * units, measured[closed]
+            table[closed] = known * (parts - _row_means(parts, known)) / units
+        if ties.uneven:
+            for _ in range(4):  # each of the three upsets the others a little
+                table *= divide(noise, np.linalg.norm(table, axis=0))
+                table -= measured * divide(np.add.reduceat(table, starts, 1), counts)[:, batch]
+                table *= divide(spreads, np.linalg.norm(table, axis=1))[:, None]
+            table += levels
         matrix = table.T @ table if rows <= variables else table @ table.T
         eigenvalues[draw] = eigenvalues_of(matrix)[: eigenvalues.shape[1]]
-    return np.maximum(eigenvalues / (rows - 1), 0)
+    return np.maximum(eigenvalues / (rows - 1), 0) * (UNEVEN_MARGIN if ties.uneven else 1)
+
+
+def _row_means(columns: Floats, measured: Mask) -> Floats:
+    return divide(np.nansum(columns, axis=0), measured.sum(axis=0))
+
+
+def _lowered_by_noise(columns: Floats, measured: Mask) -> Floats:
+    """The part of each row's level that goes with its noise, which lowers a logarithm's mean."""
+    levels = _row_means(columns, measured)
+    noise = _row_means((columns - levels) ** 2, measured)
+    noise -= noise.mean()
+    return noise * divide(np.minimum(noise @ levels, 0), noise @ noise)
 
 
 def _numbered(codes: Indices | None, otherwise: Indices) -> Indices:

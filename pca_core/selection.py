@@ -4,22 +4,30 @@
 components, so they are no evidence for them, and are left out.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core._solver.blocks import Subset, block_sum
-from pca_core.base import DataError, Floats, Indices, Mask, Progress
+from pca_core.base import DataError, Floats, Indices, Mask, Progress, Reals
 from pca_core.categories import dimensions
 from pca_core.checks import check_progress, check_seed, check_whole
+from pca_core.columns import constant_columns
 from pca_core.extremes import tamed
 from pca_core.fitting import fit
-from pca_core.folds import held_out
+from pca_core.folds import held_out, refitted
 from pca_core.missing import fill_with_means, without_estimates
 from pca_core.model import Model, check_fitted_rows, check_model, with_mask
-from pca_core.permutation import Ties, blocks_of, permuted_eigenvalues, permuted_within
+from pca_core.permutation import (
+    Ties,
+    blocks_of,
+    offset_each_other,
+    permuted_eigenvalues,
+    permuted_within,
+)
 from pca_core.prediction import leave_one_out_errors
 
 __all__ = [
@@ -38,12 +46,14 @@ MOST_VALIDATED = 30
 NEGLIGIBLE = 0.05
 # An eigenvalue must clear its bar by more than rounding.
 MARGIN = 1 + 1e-9
+_HELD = 0.7  # of a component's variance, for others to stand for it
 
 
 @dataclass(frozen=True)
 class ParallelAnalysis:
     """Each (components,): the 95th percentile of the eigenvalues of permuted data, and the data's
-    own, less what they owe to estimates."""
+    own, less what they owe to estimates or to the rows' levels. The last of the k passes its
+    threshold. One before it may not, if the preparation accounts for it."""
 
     thresholds: Floats
     k: int
@@ -102,6 +112,21 @@ def parallel_analysis(
     check_seed(seed)
     check_progress(progress)
     blocks_of(ties, table)  # which checks them
+    compare = partial(_against_shuffles, estimated, ties, permutations, seed, progress)
+    if ties is None or ties.closed is None or offset_each_other(table[:, ties.closed]):
+        return compare(table, model)
+    return _past_levels(compare, table, model, ties.closed)
+
+
+def _against_shuffles(
+    estimated: Mask | None,
+    ties: Ties | None,
+    permutations: int,
+    seed: int,
+    progress: Progress | None,
+    table: Reals,
+    model: Model,
+) -> ParallelAnalysis:
     eigenvalues = model.eigenvalues
     if estimated is not None:
         table, model = without_estimates(table, model, estimated)
@@ -113,9 +138,35 @@ def parallel_analysis(
         gaps = np.zeros(table.shape, bool) if estimated is None else estimated
         draws = permuted_within(table, gaps, ties or Ties(), model, permutations, seed, progress)
     thresholds = np.quantile(draws, 0.95, axis=0, method="weibull")  # one more draw passes 5%
-    return ParallelAnalysis(
-        thresholds, _leading_run(eigenvalues > thresholds * MARGIN), eigenvalues
+    passes = eigenvalues > thresholds * MARGIN
+    if ties and ties.uneven and passes[1:2].any():  # the noisiest row came before what is real
+        passes[0] = True
+    return ParallelAnalysis(thresholds, _leading_run(passes), eigenvalues)
+
+
+def _past_levels(
+    compare: Callable[[Reals, Model], ParallelAnalysis], table: Reals, model: Model, closed: Mask
+) -> ParallelAnalysis:
+    """Test without what is left of the rows' levels. It may still take a component's place."""
+    rest = table - np.outer((table - model.mean) @ closed / closed.sum(), closed)
+    if constant_columns(rest).all():
+        return replace(compare(table, model), k=0)
+    own = refitted(rest, model, len(model.eigenvalues))
+    found = compare(rest, own)
+    if not 0 < (k := found.k) < len(model.eigenvalues):
+        return found
+    real, leading = (
+        each.leading(k).project(rows) / np.sqrt(each.eigenvalues[:k] * (len(table) - 1))
+        for each, rows in ((own, rest), (model, table))
     )
+    if np.square(leading.T @ real).sum(axis=0).min() > _HELD:
+        return found
+    place = np.abs(closed / model.scale @ model.weights[:, :k]).argmax()
+    thresholds, eigenvalues = (
+        np.insert(each, place, found.thresholds[place])[: len(model.eigenvalues)]
+        for each in (found.thresholds, found.eigenvalues)
+    )
+    return ParallelAnalysis(thresholds, k + 1, eigenvalues)
 
 
 def cross_validation(

@@ -61,8 +61,8 @@ def regions(weights: Floats, places: Indices) -> list[tuple[int, int]]:
     return [(int(run[0]), int(run[-1])) for run in runs]
 
 
-def peaks(heights: Floats) -> Mask:
+def peaks(heights: Floats, near: float = _NEAR) -> Mask:
     """The variables that are the highest of their neighbourhood."""
-    reach = max(1, int(_NEAR * len(heights)))
+    reach = max(1, int(near * len(heights)))
     around = np.lib.stride_tricks.sliding_window_view(np.pad(heights, reach), 2 * reach + 1)
     return np.asarray(around.argmax(axis=1) == reach)

@@ -1,5 +1,6 @@
 """Names that share a long beginning, as a form's questions do, shown by the part that differs."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -11,6 +12,7 @@ _STEM = 12  # letters of the beginning that are kept, where the rest would not d
 _BLOCK = 4  # names, from which on their beginning is the table's topic and can go
 # Between a question and its item: "How often? [Tea]", "How often - Tea", "How often: Tea".
 _BREAK = re.compile(r".*(?: \[|\s[-–—|]\s|[:?]\s|\.\s(?=.{3}))", re.DOTALL)
+_DECIMAL = re.compile(r"-?\d{1,9}\.\d+", re.ASCII)
 _WORDS = re.compile(r".*[\s_./]", re.DOTALL)
 
 
@@ -48,6 +50,16 @@ def numbered_features(names: Iterable[str]) -> dict[str, str]:
     in_no_order = min(rises, len(steps) - rises) > len(steps) / 10
     from_one = len(steps) > 30 and numbered[0] == "1"
     return {name: f"No. {name}" for name in numbered} if in_no_order or from_one else {}
+
+
+def rounded_positions(names: Iterable[str]) -> dict[str, str]:
+    """Wavelengths such as "458.8800979986658", to the digits that tell neighbours apart."""
+    places = {name: float(name) for name in names if "." in name and _DECIMAL.fullmatch(name)}
+    if len(places) < 20 or max(len(name.partition(".")[2]) for name in places) < 7:
+        return {}
+    step = min(later - earlier for earlier, later in pairwise(sorted(places.values())))
+    digits = max(0, math.ceil(-math.log10(step / 1.5))) if step else 0
+    return {name: f"{place:.{digits}f}" for name, place in places.items()} if step else {}
 
 
 def _shared(names: list[str]) -> str:

@@ -11,6 +11,7 @@ from pca_core.missing import complete_rows
 from pca_core.outliers import Contributions, row_contributions
 from pca_core.prediction import leave_one_out_errors, surprises
 from pca_core.quantiles import normal_quantile
+from pca_explorer.analysis.kinds import spectrum_regions
 from pca_explorer.analysis.norm import Norm, reference
 from pca_explorer.analysis.outliers import Screening
 from pca_explorer.analysis.result import Result
@@ -51,6 +52,7 @@ class Reason:
     value: float
     usual: float
     beyond: int  # 1 if that is above every usual value, -1 if below, else 0
+    region: str = ""  # of a spectrum, in which this variable is the furthest off
 
 
 @dataclass(frozen=True)
@@ -114,8 +116,11 @@ def culprits(result: Result, why: Explanation) -> list[str]:
 
 
 def reasons(result: Result, why: Explanation) -> list[Reason | CategoryReason]:
-    usual = reference(result)
-    if why.breaks_pattern:
+    usual, spans = reference(result), dict[int, str]()
+    if result.data.kind == "spectra" and not result.data.categories:
+        spans, expected = _odd_regions(result, usual, why)
+        blamed = [*spans]
+    elif why.breaks_pattern:
         blamed, expected = _mispredicted(result, usual, why)
     else:
         expected = usual.model.mean
@@ -124,11 +129,24 @@ def reasons(result: Result, why: Explanation) -> list[Reason | CategoryReason]:
     beyond = np.sign(expected - np.clip(expected, *usual.bounds)).astype(int)
     values, expected = map(why.undo, (why.values, expected))
     return [
-        Reason(result.short_names([i])[0], values[i], expected[i], beyond[i])
+        Reason(result.short_names([i])[0], values[i], expected[i], beyond[i], spans.get(i, ""))
         if i < result.data.numbers
         else _category_reason(result, i, expected if why.breaks_pattern else values)
         for i in blamed
     ]
+
+
+def _odd_regions(result: Result, usual: Norm, why: Explanation) -> tuple[dict[int, str], Floats]:
+    """The worst wavelength of each, for its neighbours would only say the same."""
+    model, expected, spans = usual.model, usual.model.mean, {}
+    if why.breaks_pattern:
+        prepared, depth = model.prepare(why.values[None]), _predictors(result, usual)
+        expected = why.values - leave_one_out_errors(model, prepared, depth)[0] * model.scale
+    sizes = np.sign(why.values - expected) * np.maximum(why.blame, 0) * why.measured
+    for first, last in spectrum_regions(result, sizes)[:_MOST_REASONS] if sizes.any() else []:
+        worst = first + int(np.abs(sizes[first : last + 1]).argmax())
+        spans[worst] = "–".join(result.short_names([first, last])) if first < last else ""
+    return spans, expected
 
 
 def _category_reason(result: Result, indicator: int, expected: Floats) -> CategoryReason:

@@ -11,6 +11,7 @@ from pca_core.extremes import LoneCells, could_be_driven, driving_rows, lone_cel
 from pca_explorer.arrays import Floats, Indices
 from pca_explorer.notice import Notice, Remedy, amount, listing, percent, shorten
 from pca_explorer.prepare.categories import RARE
+from pca_explorer.prepare.kinds.recipe import ODD_TOTALS
 from pca_explorer.prepare.step import Matrix
 from pca_explorer.tables.labels import Labels
 
@@ -64,6 +65,9 @@ def extreme_notices(
     """What any reader of the first plot must know, the gravest last."""
     told = [_about_cells(each, found, labels, data, excluded) for each in found.told]
     told += driver_notices(found, labels, data, excluded, range(PLOTTED))
+    for odd in (each for each in data.notices if each.code == ODD_TOTALS):  # which is the cause
+        rows = {*odd.remedies[0].changes["excluded_rows"]}
+        told = [each for each in told if not {*each.remedies[0].changes["excluded_rows"]} <= rows]
     if found.rare.max() > _MUCH_FOR_FEW and not told:
         remedies = [r for each in data.notices if each.code == RARE for r in each.remedies]
         told.append(_rare_drive(f"PC{found.rare.argmax() + 1}", found.rare.max(), remedies))

@@ -76,6 +76,8 @@ def _fit(labels: Labels, settings: Settings, progress: Progress | None) -> Fitte
     standing = [each for each in table.notices if not _overruled(each, labels, settings)]
     standing = [each for each in standing if each.code not in WAITING]  # a step tells them anew
     standing += read_as_gaps(labels)
+    if _are_samples(data):  # the deepest has more of everything, and still includes no other
+        standing = [each for each in standing if each.code != "possible-wholes"]
     found = [*(_beside_excluded(each, settings) for each in standing), *data.notices]
     if not model.complete:
         found.append(_leading_only(len(model.eigenvalues), min(rows - 1, variables)))
@@ -88,6 +90,12 @@ def _fit(labels: Labels, settings: Settings, progress: Progress | None) -> Fitte
         found += about_totals(data, model, settings)
     found += extreme_notices(extremes, labels, data, settings.excluded_rows)
     return Fitted(labels, data, model, extremes, tuple(found))
+
+
+def _are_samples(data: Matrix) -> bool:
+    turned = data.labels.table.options.samples_in == "columns"
+    offered = turned and any(each.code == "kind-offered" for each in data.notices)
+    return offered or data.kind in ("counts", "intensities")
 
 
 def _overruled(notice: Notice, labels: Labels, settings: Settings) -> bool:

@@ -5,7 +5,7 @@ import numpy as np
 from pca_core import Model
 from pca_core.groups import link
 from pca_explorer.arrays import Floats, Indices, spread_out
-from pca_explorer.choices import Settings
+from pca_explorer.choices import Kind, Settings
 from pca_explorer.notice import Notice, Remedy
 from pca_explorer.prepare.kinds.recipe import as_kind
 from pca_explorer.prepare.step import Matrix
@@ -30,20 +30,20 @@ def about_totals(data: Matrix, model: Model, settings: Settings) -> list[Notice]
     one_way = max(np.square(weights[side]).sum() for side in (weights > 0, weights < 0))
     if data.numbers < 3 or (plain and one_way < _ONE_WAY):
         return []
-    if data.kind == "intensities" and data.numbers >= _MANY and _is_level(weights):
-        return [_MOVES_ALL]
     points = spread_out(len(data.rows), _ROWS)
     values = _as_read(data, data.rows[points])
+    scores = model.scores(data.values[points], [0])
+    if data.kind == "intensities":
+        if r := _closeness(scores, np.count_nonzero(values, axis=1).astype(float)):
+            return [_follows_detection(r, data.filled is None and not settings.zeros_as_gaps)]
+        if data.numbers >= _MANY and _is_level(weights):
+            return [_MOVES_ALL]
     totals = values.sum(axis=1)
     # A sum of unlike units is mostly its largest column, and a fixed sum has only rounding.
-    if np.ptp(totals) <= max(2 * np.ptp(values, axis=0).max(), 1e-6 * np.abs(totals).max()):
+    if np.ptp(totals) / 2 <= max(np.ptp(values, axis=0).max(), 1e-6 * np.abs(totals).max()):
         return []
-    scores = model.scores(data.values[points], [0])
-    sizes = [totals, np.log(totals)] if totals.min() > 0 else [totals]
-    with np.errstate(all="ignore"):
-        r = np.fmax.reduce([abs(np.corrcoef(scores[:, 0], each)[0, 1]) for each in sizes])
     # What is left after a recipe has no reason to follow the total, except chance in a few rows.
-    if not r >= _CLOSE or not (plain or ((found := link(scores, totals)) and found.p[0] < 0.01)):
+    if not (r := _closeness(scores, totals, tested=not plain)):
         return []
     if not plain:
         return [_still_follows(r)]
@@ -51,7 +51,20 @@ def about_totals(data: Matrix, model: Model, settings: Settings) -> list[Notice]
         return [_follows(r, True, offer.remedies if offer.severity == "routine" else ())]
     amounts = values.min() >= 0 and totals.min() > 0 and values.max() > _HIGHEST_RATING
     shares = Remedy("Compare shares of the total", as_kind("composition", settings))
-    return [_follows(r, amounts and data.numbers >= _MANY, (shares,) if amounts else ())]
+    if not amounts or data.numbers < _MANY:
+        return [_follows(r, False, (shares,) if amounts else ())]
+    kind: Kind = "intensities" if (values % 1).any() else "counts"
+    return [_follows(r, True, (Remedy(f"Prepare as {kind}", as_kind(kind, settings)), shares))]
+
+
+def _closeness(scores: Floats, totals: Floats, tested: bool = True) -> float:
+    """How closely the scores go with the totals or their logarithms; 0 unless that is close."""
+    sizes = [totals, np.log(totals)] if totals.min() > 0 else [totals]
+    with np.errstate(all="ignore"):
+        r = np.fmax.reduce([abs(np.corrcoef(scores[:, 0], each)[0, 1]) for each in sizes])
+    if not r >= _CLOSE or (tested and not ((found := link(scores, totals)) and found.p[0] < 0.01)):
+        return 0
+    return float(r)
 
 
 def _is_level(weights: Floats) -> bool:
@@ -86,4 +99,15 @@ def _still_follows(r: float) -> Notice:
         "warning",
         f"Even after the preparation, PC1 follows each row's total in the file (correlation "
         f"{r:.2f}). It may show how much was measured, more than what.",
+    )
+
+
+def _follows_detection(r: float, has_zeros: bool) -> Notice:
+    as_gaps = Remedy("Count zeros as gaps", {"zeros_as_gaps": True})
+    return Notice(
+        "follows-detection",
+        "warning",
+        f"PC1 follows how many variables were detected in each sample (correlation {r:.2f}). It "
+        "may show how sensitive the measurement was, more than what the samples hold.",
+        (as_gaps,) if has_zeros else (),
     )

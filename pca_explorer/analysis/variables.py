@@ -16,6 +16,8 @@ from pca_explorer.arrays import Floats, Indices, largest, spread_out
 from pca_explorer.notice import Notice, Remedy, count, shorten
 
 _TESTED_ROWS = 50_000
+_TALL = 0.2  # of a component's largest loading
+_APART = 0.002  # of a spectrum's length
 
 
 def drivers(loadings: Floats, most: int) -> Indices:
@@ -34,8 +36,10 @@ def worth_naming(result: Result, loadings: Floats, most: int) -> Indices:
     """As `strongest`. Of a spectrum only the peaks, because their neighbours say the same."""
     if result.data.kind != "spectra" or len(loadings) <= most:
         return strongest(loadings, most)
-    chosen, numbers = np.ones(len(loadings), bool), result.data.numbers
-    chosen[:numbers] = peaks(np.linalg.norm(loadings[:numbers], axis=1))
+    chosen, sizes = np.ones(len(loadings), bool), np.abs(loadings[: result.data.numbers])
+    tall = np.any([peaks(each) & (each > _TALL * each.max()) for each in sizes.T], axis=0)
+    # Only once, where two components have much the same peak.
+    chosen[: len(sizes)] = tall & peaks(tall * np.linalg.norm(sizes, axis=1), _APART)
     return np.flatnonzero(chosen)[strongest(loadings[chosen], most)]
 
 
@@ -82,6 +86,9 @@ def suitability(result: Result) -> Adequacy | Notice:
     """KMO and Bartlett's test, or the reason why there are none."""
     if result.data.categories:
         message = "KMO and Bartlett's test are for numbers, and do not apply to categories."
+        return Notice("no-kmo", "routine", message)
+    if result.data.kind == "composition":
+        message = "KMO and Bartlett's test do not apply to log-ratios, which add up to zero."
         return Notice("no-kmo", "routine", message)
     usual = norm(result)
     try:

@@ -111,7 +111,11 @@ def ranked_bars(names: Sequence[str], bars: Sequence[Trace], title: str, **x_axi
 
 
 def profile(
-    names: Sequence[str], positions: Floats | None, lines: Sequence[Trace], title: str
+    names: Sequence[str],
+    positions: Floats | None,
+    lines: Sequence[Trace],
+    title: str,
+    spectrum: bool = False,
 ) -> Figure:
     """Lines across the variables: by position for a spectrum, else by name."""
     shared = {
@@ -119,7 +123,7 @@ def profile(
         "hovertext": plains(names, 80),
         "hovertemplate": "%{hovertext}: %{customdata:.5~g}<extra></extra>",
     }
-    x_axis = axis("Variable", zeroline=False)
+    x_axis = axis("Wavelength" if spectrum else "Variable", zeroline=False)
     if positions is None:  # Plotly hides a name that reaches past the edge
         x_axis = named_axis(names, range=[-0.5, len(names) - 0.5], ticklabeloverflow="allow")
     return theme.figure(

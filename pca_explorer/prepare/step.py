@@ -190,7 +190,9 @@ class Matrix:
     def ties(self) -> Ties | None:
         """What the steps have tied together, and a test must not take for structure."""
         closed = None
-        if self.levelled and offset_each_other(self.values[:, : self.numbers]):
+        # A median misses some of the level, so that even all of the variables are not quite closed.
+        whole = self.kind == "intensities" and self.numbers > 0.9 * len(self.sources())
+        if whole or (self.levelled and offset_each_other(self.values[:, : self.numbers])):
             closed = np.arange(len(self.variables)) < self.numbers
         uneven = self.kind == "counts" and not self.categories
         if not (self.categories or uneven) and closed is None and self.batches is None:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.choices import ReadOptions, Role
 from pca_explorer.notice import Notice
-from pca_explorer.short_names import numbered_features, short_names
+from pca_explorer.short_names import numbered_features, rounded_positions, short_names
 
 Source = Literal["wording", "codes", "data", "user"]
 
@@ -132,7 +132,8 @@ class Table:
     @cached_property
     def _short_names(self) -> dict[str, str]:
         turned = self.options.samples_in == "columns" and not self.options.first_guesses
-        return short_names(self.roles) | (numbered_features(self.roles) if turned else {})
+        names = short_names(self.roles) | rounded_positions(self.roles)
+        return names | (numbered_features(self.roles) if turned else {})
 
     def short(self, name: str) -> str:
         """A column's name for where there is little room. Exports and options use the full one."""

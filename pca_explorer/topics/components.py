@@ -75,7 +75,9 @@ def _scree(result: Result, parallel: ParallelAnalysis | None) -> Chart:
     caption = "Each component's eigenvalue: the variance along it."
     if parallel:
         estimates = "" if result.data.filled is None else "the estimates"
-        if apart := " or ".join(filter(None, [estimates, norm(result).without])):
+        missed = result.data.kind == "intensities"
+        levels = "what the common median missed" if missed else ""
+        if apart := " or ".join(filter(None, [estimates, levels, norm(result).without])):
             lines = [
                 line("Your data", result.model.eigenvalues, theme.GREY, "dot"),
                 line("What counts", parallel.eigenvalues, theme.ACCENT),

@@ -80,7 +80,8 @@ def in_regions(result: Result, loadings: Floats, verbs: tuple[str, str]) -> str:
     for verb, sign in zip(verbs, (1, -1), strict=True):
         spans = sorted(each for each in found[:_MOST_DRIVERS] if sign * loadings[each[0]] > 0)
         if names := ["–".join(result.short_names(dict.fromkeys(each))) for each in spans]:
-            parts.append(f"{verb} the region{'s' * (len(names) > 1)} {listing(names)}")
+            around = "around " * all(first == last for first, last in spans)
+            parts.append(f"{verb} the region{'s' * (len(names) > 1)} {around}{listing(names)}")
     return ", and ".join(parts) + (", among others" if len(found) > _MOST_DRIVERS else "")
 
 
@@ -125,8 +126,11 @@ def recommendation(result: Result, parallel: ParallelAnalysis) -> str:
     verb = "it is" if parallel.k == 1 else "they are"
     start = f"Without {without}, keep" if without else "Keep"
     at_least = "at least " if runs_out(result, parallel.k) else ""
+    passes = (parallel.eigenvalues > parallel.thresholds)[: parallel.k]
+    but = listing([f"PC{at + 1}" for at in np.flatnonzero(~passes)])
     return (
-        f"{start} {at_least}{components(parallel.k)}: {verb} larger than shuffled data would give."
+        f"{start} {at_least}{components(parallel.k)}: {verb} larger than shuffled data would give"
+        + (f", except {but}, which may only show how the samples were measured." if but else ".")
     )
 
 

@@ -51,9 +51,12 @@ def _tally(result: Result, screening: Screening, noun: str) -> str:
     small = screening.past_for_small_categories
     some = f", {f'{small:,} of them ' * (small < past)}only for being in a small category"
     expected = f"about {chance:,.0f}" if chance >= 0.95 else "less than one"
+    which = f"{f'{past:,}' if past else 'None'} of {count(len(screening.rows), noun)} "
+    which += "is" if past <= 1 else "are"
+    if len(screening.rows) == 1:
+        which = f"The one {noun} is{'' if past else ' not'}"
     return (
-        f"{f'{past:,}' if past else 'None'} of {count(len(screening.rows), noun)} "
-        f"{'is' if past <= 1 else 'are'} past {'an' if 0.8 <= confidence < 0.9 else 'a'} "
+        f"{which} past {'an' if 0.8 <= confidence < 0.9 else 'a'} "
         f"{100 * confidence:g}% limit{some if small else ''}; chance alone gives {expected}."
     )
 
@@ -161,7 +164,11 @@ def _compared(reason: Reason | CategoryReason, source: str) -> str:
     if reason.beyond:  # such a number may not even be possible
         usual = f"{'more' if reason.beyond > 0 else 'less'} than any row has"
     value = amount(reason.value, reason.usual)
-    return f"{shorten(reason.variable)} is {value}, where {source} {usual}."
+    name = shorten(reason.variable)
+    if reason.region:
+        side = "high" if reason.value > reason.usual else "low"
+        name = f"The region {reason.region} is {side}: {name}"
+    return f"{name} is {value}, where {source} {usual}."
 
 
 def about_limits(result: Result, screening: Screening) -> list[Notice]:

@@ -24,7 +24,7 @@ _CAPTIONS = {
     ),
     "intensities": (
         f"Each sample's detected values, as in the file. {_BOXES}",
-        "The same samples at a common median.",
+        "The same samples at a common median. One that lacks its weakest values lies higher.",
     ),
     "spectra": ("Each line is a row, as in the file.", "The same rows, corrected."),
     "composition": (

@@ -255,7 +255,13 @@ def _profile(result: Result, points: Indices, row: Rebuilt, estimated: Mask) -> 
             | rings
         )
     names, positions = result.short_names(shown), positions_in_spectrum(result)
-    figure = charts.profile(names, None if positions is None else positions[shown], lines, title)
+    figure = charts.profile(
+        names,
+        None if positions is None else positions[shown],
+        lines,
+        title,
+        result.data.kind == "spectra",
+    )
     return figure, captions.join(*remarks)
 
 

@@ -78,7 +78,11 @@ def loadings(result: Result) -> Section:
         shown = np.sort(largest(np.abs(values), _MOST_IN_SPECTRUM))
         line = charts.line(name, None, values[shown], theme.ACCENT)
         figure = charts.profile(
-            result.short_names(shown), positions[shown], [line], f"Loading on {name}"
+            result.short_names(shown),
+            positions[shown],
+            [line],
+            f"Loading on {name}",
+            result.data.kind == "spectra",
         )
     else:
         shown = largest(np.abs(values), _MOST_BARS)

@@ -13,7 +13,9 @@ from pca_core.counts import Stabilizer, stabilizer
 from pca_core.selection import parallel_analysis
 from pca_core.spectra import regions
 from pca_explorer.analysis.cloud import original_space
+from pca_explorer.analysis.explanation import explain
 from pca_explorer.analysis.jobs import parallel_job
+from pca_explorer.analysis.outliers import screen
 from pca_explorer.analysis.reconstruction import rebuild
 from pca_explorer.analysis.run import run
 from pca_explorer.choices import Source
@@ -22,7 +24,7 @@ from pca_explorer.exports.project import project_bytes, project_from
 from pca_explorer.notice import InputError
 from pca_explorer.prepare.kinds.looks import Look, look
 from pca_explorer.prepare.kinds.spectra import wavelengths
-from pca_explorer.topics import findings, kinds
+from pca_explorer.topics import findings, flags, kinds
 from tests.data import analysed, codes, csv, source
 from tests.ui.pages import Pages
 
@@ -32,7 +34,7 @@ KINDS = [*R]
 
 def table(kind, values=None):
     values = np.array(R[kind]["X"] if values is None else values, float)
-    frame = pd.DataFrame(values).add_prefix("w")
+    frame = pd.DataFrame(values).add_prefix("gene" if kind == "counts" else "w")
     frame.insert(
         0, "name", [f"sample {chr(65 + row % 26)}{row // 26 or ''}" for row in frame.index]
     )
@@ -40,8 +42,7 @@ def table(kind, values=None):
 
 
 def genes_in_rows():
-    frame = table("counts").set_index("name").T
-    return frame.set_axis([f"gene{name}" for name in frame.index]).reset_index(names="gene")
+    return table("counts").set_index("name").T.reset_index(names="gene")
 
 
 def prepared(kind, frame=None, /, **choices):
@@ -186,6 +187,7 @@ def test_counts_come_back_at_the_typical_depth():
     [
         ("counts", 5, -1, "negative"),
         ("intensities", slice(1, None), 0, "zero"),
+        ("intensities", 3, 1e300, "too large"),
         ("composition", 2, -1, "negative"),
         ("spectra", slice(1, None), 0.7, "the same"),
     ],
@@ -195,9 +197,79 @@ def test_a_refusal_names_the_row_and_its_remedies_work(kind, cells, value, cause
     frame.iloc[2, cells] = value
     with pytest.raises(InputError, match=f"{cause}.* 1 row: sample C") as refused:
         prepared(kind, frame)
-    without, plain = (prepared(kind, frame, **e.changes) for e in refused.value.notice.remedies[:2])
+    ways = {each.label: each.changes for each in refused.value.notice.remedies}
+    without = prepared(kind, frame, **ways["Leave that row out"])
     assert_allclose(without.data.values, prepared(kind, frame.drop(2)).data.values)
-    assert plain.data.kind == "plain"
+    assert ways["Treat as ordinary measurements"]["kind"] == "plain"
+
+
+def test_a_column_of_negative_values_can_be_left_out():
+    frame = table("composition").assign(age=-np.random.default_rng(0).uniform(900, 1500, 10))
+    with pytest.raises(InputError) as refused:
+        prepared("composition", frame)
+    result = prepared("composition", frame, **refused.value.notice.remedies[0].changes)
+    assert_allclose(result.model.eigenvalues[:3], R["composition"]["eigenvalues"])
+
+
+@pytest.mark.parametrize("kind", ["counts", "intensities", "composition"])
+def test_a_recipe_leaves_out_the_numbers_that_describe_the_samples(kind):
+    random = np.random.default_rng(0)
+    counts = table("counts", random.poisson(random.uniform(20, 900, 40), (12, 40)))
+    frame = counts.assign(label=0.03, numOtus=40, Tube=random.integers(2e6, 3e6, 12))
+    result = prepared(kind, frame)
+    assert_allclose(result.data.values, prepared(kind, counts).data.values)
+    assert "possible-response-columns" not in codes(result.notices)
+    assert "Tube" in taken(result, notice(result, "not-amounts").remedies[0]).variables
+
+
+def test_a_typing_error_is_named_and_does_not_change_what_a_zero_counts_as():
+    X = (100 * np.random.default_rng(0).dirichlet([60, 20, 9, 3], 30)).round(1)
+    X[10:20, 0], X[10:20, 3] = X[10:20, 0] + X[10:20, 3], 0
+    clean = prepared("composition", table("composition", X))
+    X[2, 0] *= 100
+    result = prepared("composition", table("composition", X))
+    assert_allclose(result.data.values[3:], clean.data.values[3:], atol=0.01)
+    assert "in sample C, against 100 in" in notice(result, "odd-totals").message
+    assert "odd-totals" not in codes(clean.notices)
+
+
+def test_a_failed_library_is_told_as_such_and_not_as_a_typing_error():
+    X = np.array(R["counts"]["X"])
+    X[2] = np.random.default_rng(0).binomial(X[2], 1 / 500)
+    result = prepared("counts", table("counts", X))
+    assert f"{X[2].sum()} in sample C" in notice(result, "odd-totals").message
+    assert not {"lone-value", "one-row-drives", "possible-wholes"} & {*codes(result.notices)}
+    assert taken(result, notice(result, "odd-totals").remedies[0]).rows == 5
+
+
+@pytest.mark.parametrize("kind", ["counts", "intensities"])
+def test_logarithms_are_not_taken_again_in_silence(kind):
+    logs = table(kind, np.log2(1 + np.array(R[kind]["X"])))
+    assert "logged-already" in codes(prepared(kind, logs).notices)
+    assert "logged-already" not in codes(prepared(kind).notices)
+
+
+def test_undetected_features_do_not_shift_the_others():
+    random = np.random.default_rng(0)
+    sizes = np.sort(random.lognormal(15, 2, 400))
+    X = sizes * random.lognormal(0, 0.05, (8, 400)) * random.lognormal(0, 1, (8, 1))
+    X[4:, :80] = 0  # which raises the median of the rest by 0.7 on the log2 scale
+    result = prepared("intensities", table("intensities", X))
+    shared = result.data.values[:, 80:]
+    assert abs(shared[:4].mean() - shared[4:].mean()) < 0.05
+    assert taken(result, notice(result, "follows-detection").remedies[0]).data.filled.sum() == 320
+
+
+def test_a_recipe_acts_on_the_numbers_beside_categories():
+    frame = table("composition").assign(site=[*"aabbbaabab"])
+    roles = {"site": "categories"}
+    result = prepared("composition", frame, roles=roles, new_rows=source(frame[3:5], "new.csv"))
+    logs = np.log(R["composition"]["X"])
+    by_hand = table("composition", logs - logs.mean(axis=1, keepdims=True)).assign(site=frame.site)
+    assert_allclose(result.data.values, prepared("plain", by_hand, roles=roles).data.values)
+    assert_allclose(result.new.values, result.data.values[3:5])
+    whole = prepared("composition", frame, roles=roles, k=result.components)
+    assert_allclose(rebuild(whole, slice(None)).rebuilt[:, :5], R["composition"]["X"], rtol=1e-4)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -234,6 +306,9 @@ def _tables():
         "ranks": (random.permuted(np.tile(np.arange(1, 6), (30, 1)), axis=1), "v", None),
         "one box": (np.eye(4)[random.integers(0, 4, 30)], "v", None),
         "days": (smooth, "day", None),
+        "other counts": (random.poisson(sizes, (30, 1500)), "v", Look("counts")),
+        "places": (random.poisson(sizes, (30, 1500)), "", None),
+        "normalized": (random.poisson(sizes, (30, 1500)) / 1.37, "ENSG0", Look("counts")),
         "few counts": (random.poisson(sizes[:300], (30, 300)), "v", Look("counts")),
         "genes": (random.poisson(sizes[:300], (30, 300)), "gene", Look("counts", True)),
         "peaks": (1e4 * sizes * random.lognormal(0, 0.5, (9, 1500)), "m", Look("intensities")),
@@ -249,6 +324,14 @@ def test_each_kind_is_known_by_its_look_and_ordinary_data_by_none():
         assert look(values.astype(float), names) == expected, title
 
 
+def test_counts_are_prepared_unasked_only_if_their_names_or_title_speak_of_genes():
+    counts = np.array(R["counts"]["X"], float)
+    names = [f"AB{index}" for index in range(counts.shape[1])]
+    assert not look(counts, names).clear and not look(counts, names, "Product").clear
+    assert look(counts, names, "Geneid").clear
+    assert look(counts, ["Rpl3", "Slc2a1", "Tmem9", "Cyp1a1", *names[4:]]).clear
+
+
 def test_depth_is_named_when_it_is_all_that_pc1_shows():
     plain = prepared("plain", table("counts"))
     told = notice(plain, "follows-total")
@@ -257,19 +340,34 @@ def test_depth_is_named_when_it_is_all_that_pc1_shows():
     assert "follows-total" not in codes(taken(plain, told.remedies[0]).notices)
 
 
-def test_shallow_samples_are_noisier_and_the_shuffle_allows_for_it():
-    random = np.random.default_rng(0)
-    means = np.outer(np.geomspace(0.3, 3, 12), random.lognormal(4, 2, 1000))
-    means[::2, :50] *= random.lognormal(0, 1, 50)  # the one thing to find
-    counts = table("counts", random.poisson(random.gamma(10, means / 10)))
-    result = prepared("counts", counts)
-    # At such unequal depths it may still count one too many.
-    assert (
-        1
-        <= parallel_job(result).run().k
-        <= 2
-        < parallel_analysis(result.data.values, result.model).k
-    )
+def suggested(kind, X):
+    result = prepared(kind, table(kind, X))
+    return parallel_analysis(result.data.values, result.model, 20, ties=result.data.ties).k
+
+
+def test_shallow_samples_are_noisier_but_make_no_components():
+    def counts(seed, change):
+        random = np.random.default_rng(seed)
+        means = np.outer(np.geomspace(0.3, 3, 12), random.lognormal(4, 2, 1000))
+        means[::2, :50] *= random.lognormal(0, change, 50)
+        return random.poisson(random.gamma(10, means / 10))
+
+    assert sum(suggested("counts", counts(seed, 0)) for seed in range(6)) == 0
+    assert suggested("counts", counts(0, 1)) in (1, 2)  # a weak effect can bring the next along
+
+
+def test_what_the_median_missed_is_no_component_and_hides_none():
+    def intensities(seed, change):
+        random = np.random.default_rng(seed)
+        X = random.lognormal(9, 2, 60) * random.lognormal(0, 0.3, (100, 60))
+        X[::2, np.argsort(X[0])[-12:]] *= np.exp(change * np.resize([1, -1], 12))
+        return X
+
+    assert sum(suggested("intensities", intensities(seed, 0)) > 0 for seed in range(8)) <= 1
+    result = prepared("intensities", table("intensities", intensities(0, 0.4)))
+    assert abs(np.corrcoef(result.score(1), np.arange(100) % 2)[0, 1]) > 0.8  # after the level
+    told = findings.recommendation(result, parallel_job(result).run())
+    assert told.startswith("Keep two") and "except PC1" in told
 
 
 def test_what_the_median_missed_is_told_from_a_real_rise():
@@ -327,6 +425,26 @@ def test_a_component_is_described_by_the_band_that_varies():
     X = np.outer(np.linspace(0, 0.2, 8), band) + 9 * other
     sentence = findings.meaning(prepared("spectra", table("spectra", X)), 0)
     assert "rises with the region w27–w33" in sentence  # where the band is above 55%
+
+
+def test_an_odd_spectrum_is_explained_by_its_region():
+    random, places = np.random.default_rng(0), np.arange(100)
+    band, other, stray = (np.exp(-(((places - at) / 5) ** 2)) for at in (20, 80, 50))
+    X = np.outer(random.uniform(0, 3, 40), band) + 9 * other + random.normal(0, 0.002, (40, 100))
+    X[7] += 0.3 * stray
+    result = prepared("spectra", table("spectra", X), k=1)
+    found = screen(result)
+    reason, _ = flags.because(result, found, 7, explain(result, found, 7))
+    assert reason.startswith("The region w47–w53 is high: w50 is")
+
+
+def test_spectra_in_columns_after_a_counter_are_named_by_their_rounded_wavelengths():
+    frame = pd.DataFrame(np.transpose(R["spectra"]["X"]))
+    frame.insert(0, "Wavelength (nm)", np.linspace(900, 1000, 30))
+    result = analysed(frame.reset_index(names=""), kind="spectra")
+    assert_allclose(result.model.eigenvalues[:3], R["spectra"]["eigenvalues"][0], rtol=1e-8)
+    assert result.short_names([0, 1, 2]) == ["900", "903", "907"]
+    assert "possible-response-columns" not in codes(result.notices)
 
 
 # Pages, projects and the command line

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pca_core import Scaling
+from pca_core.columns import find_constants
 from pca_explorer.arrays import Floats
 from pca_explorer.choices import CHOICES, Kind, Role, Settings
 from pca_explorer.notice import InputError, Notice, Remedy, listing
@@ -20,6 +21,12 @@ from pca_explorer.prepare.kinds.recipe import (
     unused_choices,
 )
 from pca_explorer.prepare.step import Context, Matrix, Step
+from pca_explorer.tables.notices import as_variables
+
+_NO_AMOUNTS = {
+    f"possible-{reason}-columns"
+    for reason in ("response", "serial", "runs", "restarts", "design", "steps", "postal")
+}
 
 
 @dataclass(frozen=True)
@@ -73,7 +80,7 @@ def learn(data: Matrix, context: Context) -> Matrix:
         return _prepared(data, kind, settings, _chosen(kind, settings))
     data = _told(data, *_unused("plain", settings))
     whole = data.labels.table.matrix(data.variables) if data.left_out else data.values
-    if not (found := look(whole, data.variables)):
+    if not (found := look(whole, data.variables, data.labels.table.options.feature_names or "")):
         return data
     # Whoever asks for logarithms is preparing the data by hand.
     if kind == "plain" or not found.clear or settings.log != "none":
@@ -85,16 +92,13 @@ def learn(data: Matrix, context: Context) -> Matrix:
 
 
 def _prepared(data: Matrix, kind: Kind, settings: Settings, notice: Notice) -> Matrix:
-    given = enough(data, settings, "of numbers")
-    step, notices = KINDS[kind].recipe(given, settings), [notice, *_unused(kind, settings)]
-    if kind == "spectra":
-        series = spectra.wavelengths(given.variables)
-        if beside := [name for name in given.variables if name not in series]:
-            ignored: dict[str, Role] = dict.fromkeys(beside, "ignored")
-            roles = data.labels.roles | ignored
-            data = replace(data, labels=replace(data.labels, roles=roles))
-            notices.append(_no_wavelengths(beside))
-    step = replace(step, notices=tuple(notices))
+    aside, told = (_beside_spectra if kind == "spectra" else _doubted)(data, settings)
+    if aside:
+        data = data.without_variables(np.array([name in aside for name in data.variables]))
+        data = replace(data, labels=replace(data.labels, roles=data.labels.roles | aside))
+    step = KINDS[kind].recipe(enough(data, settings, "of numbers"), settings)
+    notices = (notice, *_unused(kind, settings), *[told] * bool(aside), *step.notices)
+    step = replace(step, notices=notices)
     # Beside categories, numbers need a scale that can be compared with theirs.
     usual = "standard" if data.labels.with_role("categories") else KINDS[kind].scaling
     scaling = settings.scaling or usual
@@ -105,6 +109,38 @@ def _prepared(data: Matrix, kind: Kind, settings: Settings, notice: Notice) -> M
     if all(_alike(rows) for rows in (found.values[:2], found.values)):
         raise _only_size(kind, settings)
     return found.after(step)
+
+
+def _beside_spectra(data: Matrix, _: Settings) -> tuple[dict[str, Role], Notice]:
+    series = spectra.wavelengths(data.variables)
+    beside = [name for name in data.variables if series and name not in series]
+    message = (
+        f"Only the wavelengths of spectra are analysed, and not {listing(beside)}. Other columns "
+        "can still colour the points, and be compared with the components."
+    )
+    return dict.fromkeys(beside, "ignored"), Notice("not-wavelengths", "routine", message)
+
+
+def _doubted(data: Matrix, settings: Settings) -> tuple[dict[str, Role], Notice]:
+    """The columns that look like numbers for the samples. One would spoil each whole row."""
+    doubts = (each for each in data.labels.table.notices if each.code in _NO_AMOUNTS)
+    roles: dict[str, Role] = {
+        name: role for each in doubts for name, role in each.remedies[0].changes["roles"].items()
+    }
+    # A constant beside a numbered series, as the number of OTUs in a file from mothur.
+    if fixed := data.names(find_constants(data.values) & (data.values[0] > 0)):
+        series = spectra.wavelengths(data.variables)
+        if len(series) > 0.8 * len(data.variables):
+            roles |= {name: "ignored" for name in fixed if name not in series}
+    roles = {name: role for name, role in roles.items() if name not in settings.roles}
+    one = len(roles) == 1
+    return roles, Notice(
+        "not-amounts",
+        "warning",
+        f"Not analysed: {listing([*roles])}, which {'seems' if one else 'seem'} to describe the "
+        "rows rather than to be measured like the other columns.",
+        (as_variables([*roles]),),
+    )
 
 
 def _alike(rows: Floats) -> bool:
@@ -158,12 +194,3 @@ def _unused(kind: Kind, settings: Settings) -> list[Notice]:
     remedy = Remedy("Take that back", {name: CHOICES[name].default for name in names})
     message = f"Your choice of {listing(labels)} has no effect on {noun}."
     return [Notice("choice-unused", "warning", message, (remedy,))]
-
-
-def _no_wavelengths(names: list[str]) -> Notice:
-    return Notice(
-        "not-wavelengths",
-        "routine",
-        f"Only the wavelengths of spectra are analysed, and not {listing(names)}. Other columns "
-        "can still colour the points, and be compared with the components.",
-    )

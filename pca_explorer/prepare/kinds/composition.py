@@ -5,7 +5,7 @@ import numpy as np
 from pca_core.composition import OF_SMALLEST, log_ratios
 from pca_explorer.choices import Settings
 from pca_explorer.notice import amount, count
-from pca_explorer.prepare.kinds.recipe import Recipe, amounts
+from pca_explorer.prepare.kinds.recipe import Recipe, amounts, odd_totals
 from pca_explorer.prepare.step import ORIGINAL_UNITS, Matrix, Scale
 
 _LOG_RATIO = Scale(
@@ -25,8 +25,12 @@ def recipe(given: Matrix, settings: Settings) -> Recipe:
     elif high - low <= 1e-3 * high:
         whole, units = float(np.nanmedian(totals)), ORIGINAL_UNITS
     zeros = int(np.count_nonzero(data.values == 0))
-    absent, small = count(unused, "part"), f"{OF_SMALLEST:.0%} of its part's smallest share"
+    absent, small = count(unused, "part"), f"{OF_SMALLEST:.0%} of its part's smallest amount"
+    misses = np.abs(np.log(totals / np.nanmedian(totals))) if high > 1.2 * low else np.zeros(1)
+    fixed = np.mean(misses[~np.isnan(misses)] < 0.05) >= 0.9
+    slip = "Nearly all rows have that total, so check for a typing error."
     return Recipe(
+        notices=(*odd_totals(data, totals, fixed & (misses > np.log(1.2)), settings, slip),),
         transform=log_ratios(data.values, whole),
         columns=data.variables,
         on=_LOG_RATIO,
@@ -45,8 +49,9 @@ def recipe(given: Matrix, settings: Settings) -> Recipe:
         + " compositions were transformed to centred log-ratios (Aitchison 1983), in natural "
         "logarithms."
         + (
-            f" Each zero ({zeros:,} in all) was first replaced multiplicatively, by {small} or of "
-            "an equal share, whichever was less."
+            f" Each zero ({zeros:,} in all) was first replaced multiplicatively, by {small}, as a "
+            "share of the median total or of its own if that was less, and at most by as much of "
+            "an equal share."
             if zeros
             else ""
         ),

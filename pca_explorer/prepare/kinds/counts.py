@@ -1,12 +1,15 @@
 """Counts: correct for depth, and even out the variance."""
 
+import numpy as np
+
 from pca_core.counts import stabilizer
 from pca_explorer.choices import Settings
 from pca_explorer.notice import amount, count
-from pca_explorer.prepare.kinds.recipe import Recipe, amounts
+from pca_explorer.prepare.kinds.recipe import Recipe, amounts, logged_already, odd_totals
 from pca_explorer.prepare.step import Matrix, Scale
 
 MOST_VARIABLE = 500
+_SHALLOW = 30  # times fewer counts than usual
 
 _STABILIZED = Scale("stabilized", "{} (stabilized)", lambda miss: f"{amount(miss)} on that scale")
 
@@ -18,7 +21,15 @@ def recipe(given: Matrix, settings: Settings) -> Recipe:
     if found.depths.common.any():
         how, method = "how its counts compare with a typical sample's", "median-of-ratios"
     never = count(unused, "variable")
+    totals = data.values.sum(axis=1)
+    totals = np.nansum(data.values, axis=1) if np.isnan(totals).any() else totals
+    shallow = totals < np.median(totals) / _SHALLOW
+    noisy = "So few counts are mostly noise, which no correction for depth takes away."
     return Recipe(
+        notices=(
+            *logged_already(data, settings),
+            *odd_totals(data, totals, shallow, settings, noisy),
+        ),
         transform=found,
         columns=data.variables,
         on=_STABILIZED,

@@ -12,7 +12,13 @@ from pca_explorer.choices import Kind
 from pca_explorer.prepare.kinds.spectra import wavelengths
 
 _ROWS, _CELLS, _COLUMNS = 200, 200_000, 2000
-_GENES = re.compile(r"(?i)ens[a-z]*[gt]\d|gene|fbgn|at\dg\d|[a-z]*otu|asv|(\w{3}-)?mir-?\d")
+_GENES = re.compile(
+    r"(?i)ens[a-z]*[gt]\d|(wb)?gene|fbgn|at\dg\d|y[a-p][lr]\d{3}[wc]|[nx][mr]_\d|loc_|trinity_"
+    r"|mstrg\.|xloc_|[a-z]*otu|asv|(\w{3}-)?mir-?\d"
+)
+# The largest families of gene symbols, of which any list of genes has some.
+_FAMILIES = re.compile(r"(?im)^(m?rp[ls]|slc|znf|zfp|tmem|cyp|ccdc|nduf[a-c]|eif|psm[a-d])\d")
+_FEATURES = re.compile(r"(?i)gene|transcript|feature|locus|symbol|entrez|ensembl|target")
 _NO_SIGNAL = re.compile(
     r"(?i)(pixel|px|sku|product|item|q|question|day|week|month|year|yr|hour|age|time|t)(?![a-z])"
 )
@@ -23,7 +29,8 @@ class Look(NamedTuple):
     clear: bool = False  # so that its recipe is taken unasked
 
 
-def look(values: Floats, names: Sequence[str]) -> Look | None:
+def look(values: Floats, names: Sequence[str], title: str = "") -> Look | None:
+    """`title` is that of the file's column of names, if the table was turned."""
     if len(names) < 3:
         return None
     rows = values[spread_out(len(values), min(_ROWS, max(8, _CELLS // len(names))))]
@@ -31,7 +38,7 @@ def look(values: Floats, names: Sequence[str]) -> Look | None:
         if len(names) >= 20 and not _named(_NO_SIGNAL, names):
             if _spectra(rows, names):
                 return Look("spectra")
-            if found := _signals(rows, names):
+            if found := _signals(rows, names, title):
                 return found
         return Look("composition") if _add_up(rows) else None
 
@@ -60,7 +67,7 @@ def _spectra(rows: Floats, names: Sequence[str]) -> bool:
     return len(series) >= 40 and not years
 
 
-def _signals(rows: Floats, names: Sequence[str]) -> Look | None:
+def _signals(rows: Floats, names: Sequence[str], title: str) -> Look | None:
     """Counts or intensities: never negative, and of very different sizes."""
     some = rows[:, spread_out(len(names), _COLUMNS)]
     cells, highest = some[~np.isnan(some)], np.fmax.reduce(some)
@@ -71,17 +78,26 @@ def _signals(rows: Floats, names: Sequence[str]) -> Look | None:
     if high < 20 * low:
         return None
     whole, smallest = np.mean(positive == np.rint(positive)), np.quantile(positive, 0.01)
-    genes, many = _named(_GENES, names), len(names) >= 1000
-    if whole > 0.999 and (genes or smallest < (100 if many else 10)) and _noisy(some):
+    genes, many = _are_genes(names, title), len(names) >= 1000
+    if "".join(names[:3]) in ("012", "123") and not title:  # places, as of pixels
+        return None
+    counted = np.mean((some % 1 > 0).any(axis=0)) < 0.02  # but for a column such as the rows' IDs
+    if counted and (genes or smallest < (100 if many else 10)) and _noisy(some):
+        # The values alone cannot tell reads from sales or words.
         deep = cells.mean() > 10 and len(positive) > 0.2 * len(cells)
-        sure = len(names) >= 200 if genes else many and smallest < 20
-        return Look("counts", bool(sure and deep)) if genes or len(names) >= 100 else None
-    if whole > 0.3 and genes:  # estimated, as by Salmon
+        sure = genes and len(names) >= 200 and deep and whole > 0.999
+        return Look("counts", bool(sure)) if genes or len(names) >= 100 else None
+    if genes and (whole > 0.3 or smallest < 10):  # estimated, as by Salmon, or normalized
         return Look("counts")
     # Unlike measurements in mixed units, none is small, and each varies by factors.
     folds = highest / np.min(some, axis=0, where=some > 0, initial=np.inf)[np.fmax.reduce(some) > 0]
     fits = len(names) >= 50 and smallest > 10 and np.median(folds) > 1.5
     return Look("intensities") if fits else None
+
+
+def _are_genes(names: Sequence[str], title: str) -> bool:
+    families = {each.lower() for each in _FAMILIES.findall("\n".join(names))}
+    return bool(_named(_GENES, names) or _FEATURES.search(title) or len(families) >= 4)
 
 
 def _noisy(rows: Floats) -> bool:

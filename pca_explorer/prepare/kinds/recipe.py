@@ -7,10 +7,13 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from pca_explorer.arrays import Floats, Indices, Mask
+from pca_explorer.arrays import Floats, Indices, Mask, spread_out
 from pca_explorer.choices import CHOICES, Kind, Settings
-from pca_explorer.notice import InputError, Remedy, count, listing
+from pca_explorer.notice import InputError, Notice, Remedy, amount, count, listing, shorten
 from pca_explorer.prepare.step import Fault, Matrix, Scale, Step
+
+ODD_TOTALS = "odd-totals"
+_LARGEST = 1e100  # so that a rebuilt value can still be squared
 
 # The choices that only one kind has a use for.
 OWN_CHOICES: dict[str, Kind] = {
@@ -108,10 +111,14 @@ def amounts(data: Matrix, settings: Settings, noun: str) -> Matrix:
     """The columns that are above zero somewhere. Refuses negative values, and rows of zeros."""
     if np.fmin.reduce(data.values, axis=None) < 0:
         negative = data.values < 0
-        where = listing(data.names(negative.any(axis=0)), 3)
-        cause = f"{noun} cannot be negative, but there are negative values (in {where}) in"
-        raise refusal(data, np.asarray(negative.any(axis=1)), cause, settings)
-    if (empty := np.fmax.reduce(data.values, axis=1) == 0).any():
+        names = data.names(negative.any(axis=0))
+        cause = f"{noun} cannot be negative, but there are negative values (in {listing(names, 3)})"
+        raise refusal(data, np.asarray(negative.any(axis=1)), f"{cause} in", settings, names)
+    highest = np.fmax.reduce(data.values, axis=1)
+    if (huge := highest > _LARGEST).any():
+        cause = f"{noun} above {_LARGEST:g} are too large to work with, and there are some in"
+        raise refusal(data, huge, cause, settings)
+    if (empty := highest == 0).any():
         cause = f"{noun} are compared within each row, but every value is zero in"
         raise refusal(data, empty, cause, settings)
     return enough(data.without_variables(~(np.fmax.reduce(data.values) > 0)), settings)
@@ -131,16 +138,57 @@ def too_few(needed: int, which: str, found: int, *remedies: Remedy) -> InputErro
     )
 
 
-def refusal(data: Matrix, wrong: Mask, cause: str, settings: Settings) -> InputError:
-    """`cause` is followed by the rows."""
-    rows, remedies = data.rows[wrong], [as_plain(settings)]
-    advice = "Perhaps the data were transformed already, or are of another kind."
+def refusal(
+    data: Matrix, wrong: Mask, cause: str, settings: Settings, columns: Sequence[str] = ()
+) -> InputError:
+    """`cause` is followed by the rows. Leaving out the `columns` would do as well."""
+    rows, remedies = data.rows[wrong], []
     if 2 * len(rows) <= len(wrong) and len(wrong) - len(rows) > 1:
-        them = "it" if len(rows) == 1 else "them"
-        advice = f"Correct the file, or leave {them} out."
-        left_out = tuple(sorted({*settings.excluded_rows, *rows.tolist()}))
-        remedies.insert(0, Remedy(f"Leave {them} out", {"excluded_rows": left_out}))
+        remedies.append(leave_out(rows, settings))
+    if 0 < len(columns) < len(data.variables) / 4:
+        roles = {"roles": dict.fromkeys(columns, "ignored")}
+        place = len(columns) / len(data.variables) > len(rows) / len(
+            wrong
+        )  # the smaller loss first
+        remedies.insert(place, Remedy(f"Leave out {listing(columns, 2)}", roles))
+    advice = "Perhaps the data were transformed already, or are of another kind."
+    if remedies:
+        advice = "Correct the file, or leave out what does not belong."
     names = listing(data.labels.of(rows[:5]), total=len(rows))
-    return InputError(
-        "unfit-for-kind", f"{cause} {count(len(rows), 'row')}: {names}. {advice}", *remedies
+    message = f"{cause} {count(len(rows), 'row')}: {names}. {advice}"
+    return InputError("unfit-for-kind", message, *remedies, as_plain(settings))
+
+
+def leave_out(rows: Indices, settings: Settings) -> Remedy:
+    left_out = tuple(sorted({*settings.excluded_rows, *rows.tolist()}))
+    label = "Leave that row out" if len(rows) == 1 else "Leave those rows out"
+    return Remedy(label, {"excluded_rows": left_out})
+
+
+def odd_totals(
+    data: Matrix, totals: Floats, odd: Mask, settings: Settings, so: str
+) -> list[Notice]:
+    """About the rows whose totals are `odd`, and what follows from that."""
+    if not odd.any():
+        return []
+    rows, first, usual = data.rows[odd], totals[odd][0], np.nanmedian(totals)
+    name, *others = data.labels.of(rows[:4])
+    also = f", and {listing(others, 3, len(rows) - 1)} {'are' if others[1:] else 'is'} far off too"
+    message = (
+        f"The total is {amount(first)} in {shorten(name)}, against {amount(usual)} in a typical row"
+        f"{also if others else ''}. {so}"
     )
+    return [Notice(ODD_TOTALS, "warning", message, (leave_out(rows, settings),))]
+
+
+def logged_already(data: Matrix, settings: Settings) -> list[Notice]:
+    """Amounts reach far above their median. Their logarithms do not, and are small fractions."""
+    some = data.values[np.ix_(*(spread_out(size, 300) for size in data.values.shape))]
+    some = some[some > 0]
+    if not len(some) or some.max() > min(50, 8 * np.median(some)) or np.mean(some % 1 > 0) < 0.5:
+        return []
+    message = (
+        "These values look like logarithms already. Taking them again blows up the noise of the "
+        "smallest, and can hide real differences."
+    )
+    return [Notice("logged-already", "warning", message, (as_plain(settings),))]

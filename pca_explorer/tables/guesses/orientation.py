@@ -23,7 +23,7 @@ from pca_explorer.tables.shapes.blocks import (
     stem,
 )
 from pca_explorer.tables.shapes.likeness import likeness, log_sizes, telling_rows
-from pca_explorer.tables.shapes.turning import is_ordered, possible_samples
+from pca_explorer.tables.shapes.turning import axis_place, is_ordered, possible_samples
 
 _MOST_COLUMNS = 300
 _FEWEST_ROWS = 6
@@ -76,7 +76,7 @@ def _by_evidence(grid: Grid, class_row: bool) -> Turning:
     numeric, names = np.flatnonzero(possible), grid.names[:_MOST_COLUMNS]
     if len(numeric) < 2:
         return Turning.NO
-    first = titles.words(names[0])
+    first = titles.words(names[axis_place(grid)])
     if titles.SPECTRAL_AXIS.fullmatch(first) and (rows < 5 or is_ordered(sample.values[:, 0])):
         if len(numeric) < 3 or rows < 20:
             return Turning.LIKELY

@@ -15,4 +15,8 @@ def described(
     for name, role in describing.items():
         if name in roles and (roles[name] == "variable" or name in table.number_index):
             roles[name] = role
-    return replace(table, roles=roles, offers=offers)
+    settled = [{"roles": {name: role}} for name in describing for role in ("ignored", "label")]
+    doubts = (each for each in table.notices if each.code.startswith("possible-"))
+    stale = [each for each in doubts if each.remedies and each.remedies[0].changes in settled]
+    notices = tuple(each for each in table.notices if each not in stale)
+    return replace(table, roles=roles, offers=offers, notices=notices)

@@ -36,7 +36,8 @@ def turn(grid: Grid, sure: bool = True) -> Grid:
     used = grid.sample.kinds.any(axis=0) | np.array([bool(name) for name in grid.names])
     whole, numeric = _read(grid, titles, used)
     above = [] if options.first_guesses else grid.above()
-    headings, first = sample_rows.with_quantities(grid.names, above), int(used.argmax())
+    headings = sample_rows.with_quantities(grid.names, above)
+    first = axis_place(grid) or int(used.argmax())
     blocks = _blocks(headings, whole.values, np.flatnonzero(numeric), first)
     block = chosen_block(blocks, options.sample_block, headings)
 
@@ -113,7 +114,16 @@ def possible_samples(grid: Grid) -> Mask:
     numeric = np.asarray((numbers >= strays) & (numbers > 0))
     first = next((at for at, name in enumerate(grid.names) if name or sample.kinds[:, at].any()), 0)
     numeric[first] &= not _is_axis(grid.names[first], sample.values[:, first], grid)
+    numeric[1:2] &= not axis_place(grid)
     return numeric
+
+
+def axis_place(grid: Grid) -> int:
+    """1 if wavelengths follow an untitled counter, as pandas writes them. Or else 0."""
+    if grid.options.first_guesses or len(grid.names) < 3 or grid.names[0]:
+        return 0
+    titled = SPECTRAL_AXIS.fullmatch(words(grid.names[1]))
+    return int(bool(titled) and all(map(is_ordered, grid.sample.values[:, :2].T)))
 
 
 def is_ordered(values: Floats) -> bool:
@@ -147,6 +157,8 @@ def _naming(
         raise _no_such_column(chosen, [*texts])
     if chosen is not None or grid.options.first_guesses:
         return chosen or (titles[first] if titles[first] in texts else None)
+    if axis_place(grid):
+        return titles[first]
     numbered = grid.sample.numbers[:, first].sum() > grid.sample.words[:, first].sum()
     candidates = {title: text for title, text in texts.items() if not features.is_flag(title)}
     return features.naming_column(candidates, titles[first] if numbered else None)
