@@ -22,8 +22,8 @@ def heatmap_tab(result: Result) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.number_input(**controls.declared("heatmap_variables"), step=10, width=220)
             if comparison_jobs(result):
-                label = f"Those that differ most by {show.literal(shorten(compared(result)))}"
-                about = "Choose another column on the first tab."
-                st.checkbox(
-                    **controls.declared("heatmap_by_groups") | {"label": label, "help": about}
-                )
+                box = controls.declared("heatmap_by_groups")
+                column = show.literal(shorten(compared(result)))
+                box["label"] = f"Those that differ most by {column}"
+                box["help"] = "Choose another column on the Compare tab."
+                st.checkbox(**box)
