@@ -90,9 +90,15 @@ def _tests(result: Result, chosen: Setup) -> VariableTests:
     return variable_tests(_scores(result, chosen.points[places]), Design(design.groups[places]))
 
 
-@cached("flips", "derived_from", long=True)
 def boxes(result: Result, column: str, component: int, within: str = "") -> Boxes:
     """Within a column, each score is less its block's mean, as the test sees it."""
+    return Boxes(grouping(result, column), *_placed(result, column, component, within))
+
+
+@cached("flips", "derived_from")
+def _placed(
+    result: Result, column: str, component: int, within: str
+) -> tuple[dict[int, Floats], Indices, Floats]:
     groups, scores = grouping(result, column), result.score(component)
     codes, edges, drawn = groups.codes, {}, []
     if within:
@@ -108,4 +114,4 @@ def boxes(result: Result, column: str, component: int, within: str = "") -> Boxe
             near = own[(own >= low - 1.5 * (high - low)) & (own <= high + 1.5 * (high - low))]
             edges[code] = np.array([near.min(), low, middle, high, near.max()])
     points = np.concatenate(drawn)
-    return Boxes(groups, edges, points, scores[points])
+    return edges, points, scores[points]
