@@ -82,7 +82,7 @@ class Design:
         """Of those, the rows that have the fewest of their own group in their block."""
         cells = (self.blocks * len(self.sizes) + self.groups)[self.movable]
         _, places, sizes = np.unique(cells, return_inverse=True, return_counts=True)
-        return self.movable[sizes[places] == sizes.min()]
+        return np.asarray(self.movable[sizes[places] == sizes.min()])
 
     def _by_block(self) -> list[Indices]:
         rows = self.movable

@@ -26,7 +26,7 @@ from pca_core.design import MOST_SHUFFLED_ROWS, Design, renumbered
 from pca_explorer.analysis.cache import Job, cached
 from pca_explorer.analysis.grouping import codes_of
 from pca_explorer.analysis.result import Result
-from pca_explorer.arrays import Floats, Indices, Mask, largest
+from pca_explorer.arrays import Floats, Indices, Mask, largest, spread_out
 from pca_explorer.notice import listing, shorten
 from pca_explorer.stoppable import stoppable
 from pca_explorer.tables.texts import MOST_GROUPS
@@ -34,7 +34,7 @@ from pca_explorer.tables.texts import MOST_GROUPS
 LEVEL = 0.05
 _SPREAD_LEVEL, _WIDER = 0.01, 1.25  # stricter, since it is a second chance to find a difference
 MOST_PAIRED = 10  # groups. With more pairs, no p from 999 shuffles would survive its correction
-_MOST_OFFERED = 30
+_MOST_OFFERED, _MOST_SEARCHED = 30, 200
 _PATIENCE = 2  # seconds
 
 
@@ -97,6 +97,15 @@ def _position_p(test: Permanova, spreads: Spread) -> float:
 
 def comparable(result: Result) -> list[str]:
     return [*result.labels.groups, *result.labels.with_role("categories")]
+
+
+@cached()
+def two_valued(result: Result) -> list[str]:
+    """Variables such as a yes or no, which may be meant as groups."""
+    table, rows = result.table, spread_out(result.table.rows, 1000)
+    names = [name for name in result.variables[:_MOST_SEARCHED] if name in table.number_index]
+    columns = {name: table.column(name)[rows] for name in names}
+    return [name for name, each in columns.items() if len(np.unique(each[~np.isnan(each)])) == 2]
 
 
 def compared(result: Result) -> str:

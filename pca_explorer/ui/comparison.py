@@ -20,8 +20,9 @@ def compare(result: Result) -> None:
     column, top = comparison.compared(result), st.container()
     row = st.container(horizontal=True, vertical_alignment="bottom")
     with row:
+        offered = [*comparison.comparable(result), *comparison.two_valued(result)]
+        _select("compare", column, offered, "" if column else "None")
         if column:
-            _select("compare", column, comparison.comparable(result))
             batch = comparison.adjusted_for(result)  # which the comparison is always within
             blocks = [n for n in comparison.batch_columns(result) if n not in (column, batch)]
             _select("within", comparison.blocked_by(result, column), blocks, batch or "All rows")

@@ -295,3 +295,12 @@ def test_a_difference_that_larger_variation_drowns_is_still_told():
     found = section(frame, scaling="none")
     assert found.answer.startswith("Over all variables together") and "chance" in found.answer
     assert "2 of 9 variables differ" in " ".join(found.details)
+
+
+def test_a_yes_or_no_among_the_variables_can_become_the_groups():
+    frame = shifted(noise(40, took=[0, 1] * 20), np.arange(40) % 2 * 3)
+    pages = Pages("groups").upload(csv(frame))
+    (box,) = (each for each in pages.app.selectbox if each.label == "Compare the groups of")
+    box.set_value("took")
+    assert "no p-value" in pages.run().text
+    assert "The two groups of took differ (" in pages.click("Use it as a group").text
