@@ -153,6 +153,8 @@ def _past_levels(
         return replace(compare(table, model), k=0)
     own = refitted(rest, model, len(model.eigenvalues))
     found = compare(rest, own)
+    left = ((own.deviations / model.scale) ** 2).sum() / own.total_variance  # in the model's units
+    found = ParallelAnalysis(left * found.thresholds, found.k, left * found.eigenvalues)
     if not 0 < (k := found.k) < len(model.eigenvalues):
         return found
     real, leading = (

@@ -76,7 +76,7 @@ def _scree(result: Result, parallel: ParallelAnalysis | None) -> Chart:
     if parallel:
         estimates = "" if result.data.filled is None else "the estimates"
         missed = result.data.kind == "intensities"
-        levels = "what the common median missed" if missed else ""
+        levels = "the error of the common median" if missed else ""
         if apart := " or ".join(filter(None, [estimates, levels, norm(result).without])):
             lines = [
                 line("Your data", result.model.eigenvalues, theme.GREY, "dot"),

@@ -222,6 +222,14 @@ def test_a_recipe_leaves_out_the_numbers_that_describe_the_samples(kind):
     assert "Tube" in taken(result, notice(result, "not-amounts").remedies[0]).variables
 
 
+def test_a_part_that_was_set_in_steps_stays_a_part():
+    first = np.repeat([10, 20, 30, 40], 6)
+    rest = (100 - first)[:, None] * np.random.default_rng(0).dirichlet([5, 4, 3], 24)
+    frame = table("composition", np.column_stack([first, rest]))
+    assert any(code.startswith("possible-") for code in codes(prepared("plain", frame).notices))
+    assert len(prepared("composition", frame).variables) == 4
+
+
 def test_a_typing_error_is_named_and_does_not_change_what_a_zero_counts_as():
     X = (100 * np.random.default_rng(0).dirichlet([60, 20, 9, 3], 30)).round(1)
     X[10:20, 0], X[10:20, 3] = X[10:20, 0] + X[10:20, 3], 0

@@ -7,11 +7,11 @@ import numpy as np
 
 from pca_core import Scaling
 from pca_core.columns import find_constants
-from pca_explorer.arrays import Floats
+from pca_explorer.arrays import Floats, spread_out
 from pca_explorer.choices import CHOICES, Kind, Role, Settings
 from pca_explorer.notice import InputError, Notice, Remedy, listing
 from pca_explorer.prepare.kinds import composition, counts, intensities, spectra
-from pca_explorer.prepare.kinds.looks import look
+from pca_explorer.prepare.kinds.looks import add_up, look
 from pca_explorer.prepare.kinds.recipe import (
     OWN_CHOICES,
     Recipe,
@@ -132,7 +132,11 @@ def _doubted(data: Matrix, settings: Settings) -> tuple[dict[str, Role], Notice]
         series = spectra.wavelengths(data.variables)
         if len(series) > 0.8 * len(data.variables):
             roles |= {name: "ignored" for name in fixed if name not in series}
-    roles = {name: role for name, role in roles.items() if name not in settings.roles}
+    roles = {
+        n: role for n, role in roles.items() if n in data.variables and n not in settings.roles
+    }
+    if roles and add_up(data.values[spread_out(len(data.rows), 200)]):
+        roles = {}  # they are parts, as those of a mixture that were set in even steps
     one = len(roles) == 1
     return roles, Notice(
         "not-amounts",

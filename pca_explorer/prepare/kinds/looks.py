@@ -40,7 +40,7 @@ def look(values: Floats, names: Sequence[str], title: str = "") -> Look | None:
                 return Look("spectra")
             if found := _signals(rows, names, title):
                 return found
-        return Look("composition") if _add_up(rows) else None
+        return Look("composition") if add_up(rows) else None
 
 
 def _named(pattern: re.Pattern[str], names: Sequence[str]) -> bool:
@@ -108,7 +108,7 @@ def _noisy(rows: Floats) -> bool:
     return not len(means) or np.median(rows[:, lowest].var(axis=0, ddof=1) / means[lowest]) > 0.4
 
 
-def _add_up(rows: Floats) -> bool:
+def add_up(rows: Floats) -> bool:
     """To one total, which columns that varied by themselves would not do."""
     totals = rows.sum(axis=1)
     rows, totals = rows[totals > 0], totals[totals > 0]
