@@ -164,8 +164,8 @@ def permuted_within(
             table += levels
         matrix = table.T @ table if rows <= variables else table @ table.T
         eigenvalues[draw] = eigenvalues_of(matrix)[: eigenvalues.shape[1]]
-    eigenvalues *= UNEVEN_MARGIN if ties.uneven else 1
-    return np.maximum(eigenvalues / (rows - 1), 0)
+    eigenvalues *= (UNEVEN_MARGIN if ties.uneven else 1) / (rows - 1)
+    return np.asarray(np.maximum(eigenvalues, 0))
 
 
 def _row_means(columns: Floats, measured: Mask) -> Floats:
