@@ -134,6 +134,6 @@ def _names_waiting(components: Sequence[str]) -> Notice:
     return Notice(
         "names-waiting",
         "warning",
-        f"No component is now like the earlier {listing(components)}. A name or flip comes back "
-        "when its component does, with the same k and rotation.",
+        f"The components no longer include the earlier {listing(components)}. A name or flip "
+        "comes back when its component does, with the same k and rotation.",
     )

@@ -36,7 +36,11 @@ def with_ranking_following(result: Result, before: Result) -> Result:
         changes = pointing(result, new, (new in result.flips) != (likeness[new] < 0))
     if (project := result.project.changed(changes)) != result.project:
         result = replace(result, project=project)
-    return result if size >= _ALIKE else replace(result, told=(*result.told, _changed(result)))
+    if size < _ALIKE:
+        return replace(result, told=(*result.told, _changed(result)))
+    if (result.ranked < result.rotated) != (before.ranked < before.rotated):
+        return replace(result, told=(*result.told, _turned(before, result)))
+    return result
 
 
 def _likeness(before: Result, after: Result) -> Floats:
@@ -67,3 +71,14 @@ def _changed(result: Result) -> Notice:
         "before. Check what higher means on the Ranking page."
     )
     return Notice("ranking-changed", "warning", message)
+
+
+def _turned(before: Result, after: Result) -> Notice:
+    message = (
+        f"The ranking now uses {after.component_name(after.ranked)} in place of "
+        f"{before.component_name(before.ranked)}. Their orders are alike, but places may have "
+        "changed."
+    )
+    if before.ranked in before.view.names and after.ranked not in after.view.names:
+        message += " A name does not pass between rotated and principal components: give it again."
+    return Notice("ranking-turned", "warning", message)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from pca_core.base import divide
 from pca_core.incomplete import measured_correlations
 from pca_core.reliability import alphas
 from pca_core.variables import correlation_matrix, cos2, standard_loadings, variances
@@ -57,17 +58,23 @@ def has_items(result: Result) -> bool:
 
 
 @cached()
-def ratings(result: Result) -> Mask:
-    """(variables,): the ones that hold a few small whole numbers, as answers on a scale do."""
-    data, found = result.data, np.zeros(len(result.variables), bool)
+def _off_scale(result: Result) -> Floats:
+    """(variables,): the part of each one's values that are not small whole numbers, typos aside."""
     if not has_items(result):
-        return found
-    points = spread_out(result.rows, _SAMPLED_ROWS)
+        return np.ones(len(result.variables))
+    data, wild = result.data, result.fitted.extremes.points
+    points = np.setdiff1d(spread_out(result.rows, _SAMPLED_ROWS), wild)
     values = data.values[points]
     if data.filled is not None:
         values = np.where(data.filled[points], np.nan, values)
     odd = (np.abs(values - np.rint(values)) > 0) | (np.abs(values) > _MOST_STEPS)
-    return np.logical_not(odd.any(axis=0))
+    known = np.isfinite(values).sum(axis=0)
+    return 1 - divide(known - odd.sum(axis=0), known)
+
+
+def ratings(result: Result) -> Mask:
+    """(variables,): the ones that hold a few small whole numbers, as answers on a scale do."""
+    return np.less_equal(_off_scale(result), 0)
 
 
 def is_questionnaire(result: Result) -> bool:
@@ -125,13 +132,22 @@ def scales(result: Result) -> list[Scale]:
     return made
 
 
-def unrelated(result: Result) -> Indices:
-    """The few variables of a questionnaire that go with no other, where the rest do."""
+def unrated(result: Result) -> Indices:
+    """The few variables of a questionnaire that are no ratings, such as an age or a total."""
     if not is_questionnaire(result):
         return np.empty(0, np.intp)
-    sizes = np.abs(_moments(result)[0] - np.eye(len(result.variables))).max(axis=0)
+    as_in_file = [name not in result.data.scales for name in result.variables]
+    return np.flatnonzero((_off_scale(result) > 0.5) & as_in_file)
+
+
+def unrelated(result: Result) -> Indices:
+    """The few items of a questionnaire that go with no other item, where the rest do."""
+    if not is_questionnaire(result):
+        return np.empty(0, np.intp)
+    items = np.delete(np.arange(len(result.variables)), unrated(result))
+    sizes = np.abs(_moments(result)[0][np.ix_(items, items)] - np.eye(len(items))).max(axis=0)
     few = np.quantile(sizes, 1 - _MOSTLY) >= 1.5 * RELATED
-    return np.flatnonzero(few & (sizes < RELATED))
+    return np.compress(few & (sizes < RELATED), items)
 
 
 @cached()

@@ -10,7 +10,8 @@ from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.figures import theme
 from pca_explorer.figures.theme import Figure, axis, plain, plains
 
-_NOTE_WIDTH = 60  # characters
+_NOTE_WIDTH = 72  # characters
+_BESIDE = 62  # pixels from the end of the axis to the ranges, with room for "100.0"
 
 
 def ends(
@@ -47,18 +48,22 @@ def ends(
         more |= {"tickvals": y[: len(texts)], "ticktext": texts, "range": [y[-1] + 0.7, -0.7]}
         return axis(showgrid=False, zeroline=False, **more)
 
-    note = {"text": "<br>".join(lines), "font": {"size": 12}, "showarrow": False, "align": "right"}
-    note |= {"xref": "paper", "x": 1, "xanchor": "right", "xshift": 30}
-    note |= {"yref": "paper", "y": 0, "yanchor": "top", "yshift": -30}
+    right = _BESIDE + 70 if ranges else 45
+    at_right = {"font": {"size": 12}, "showarrow": False, "align": "left", "x": 1}
+    at_right |= {"xref": "paper", "yref": "paper"}
+    note = {"text": "<br>".join(lines), "xanchor": "right", "xshift": right - 10}
+    note |= {"y": 0, "yanchor": "top", "yshift": -30}
+    heading = {"text": "Rank, 95%<br>range", "xanchor": "left", "xshift": _BESIDE}
+    heading |= {"y": 1, "yanchor": "bottom"}
     below = 40 + 16 * len(lines)
     return theme.figure(
         [bars, {"type": "scatter", "x": [], "y": [], "yaxis": "y2"}],  # an axis needs a trace
-        max(240, below + 40 + round(22 * y[-1])),
+        max(240, below + 66 + round(22 * y[-1])),
         showlegend=False,
         bargap=0.25,
-        margin={"l": 10, "r": 45, "t": 10, "b": below},
-        annotations=[note],
+        margin={"l": 10, "r": right, "t": 36, "b": below},
+        annotations=[at_right | each for each in ([note, heading] if ranges else [note])],
         xaxis=axis(range=[0, 100], dtick=25),
         yaxis=side(plains(names, 40)),
-        yaxis2=side(ranges, overlaying="y", side="right", ticklabelstandoff=46),
+        yaxis2=side(ranges, overlaying="y", side="right", ticklabelstandoff=_BESIDE),
     )

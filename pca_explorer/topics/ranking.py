@@ -18,7 +18,7 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Indices, largest
 from pca_explorer.figures import charts, theme
 from pca_explorer.figures.ranking import ends
-from pca_explorer.notice import percent, shorten
+from pca_explorer.notice import count, percent, shorten
 from pca_explorer.prepare.step import Divided
 from pca_explorer.topics import captions
 from pca_explorer.topics import ranking_words as words
@@ -36,9 +36,9 @@ def found_point(result: Result) -> int | None:
 
 def shown_places(result: Result) -> Indices:
     """Positions in the order: both ends, and the row that was looked up."""
-    count, point = min(result.view.rank_ends, result.rows), found_point(result)
+    end, point = min(result.view.rank_ends, result.rows), found_point(result)
     own = np.flatnonzero(ranking(result).order == (-1 if point is None else point))
-    return np.unique(np.r_[:count, result.rows - count : result.rows, own]).astype(np.intp)
+    return np.unique(np.r_[:end, result.rows - end : result.rows, own]).astype(np.intp)
 
 
 def _spans(result: Result, points: Indices) -> list[str]:
@@ -56,7 +56,8 @@ def footnotes(result: Result, points: Indices) -> list[str]:
     """What must stay with the rows when they leave the page."""
     return [
         *filter(None, [words.caution(result)]),
-        f"{words.title(result)}, 0 to 100: {percent(analysis.share(result))} of the variation.",
+        f"{words.title(result)}, 0 to 100, holds {percent(analysis.share(result))} of the "
+        f"variation in {count(len(result.data.columns), 'variable')}.",
         words.meaning(result, most=4),
         *(["* Partly estimated."] if analysis.estimates(result)[points].any() else []),
     ]
@@ -72,11 +73,11 @@ def _ends(result: Result) -> Chart:
     figure = ends(
         [f"{rank:,}. {name}" for rank, name in names],
         found.index[points],
-        [f"rank {each}" for each in spans],
+        spans,
         places,
         colours.tolist(),
         analysis.estimates(result)[points] > 0,
-        [*footnotes(result, points), *(["Ranges of ranks are 95% intervals."] if spans else [])],
+        footnotes(result, points),
     )
     cut = np.diff(places) > 1
     tied = (found.ranks[points[:-1][cut]] == found.ranks[found.order[places[:-1][cut] + 1]]).any()
@@ -100,7 +101,7 @@ def slide_table(result: Result, places: Indices) -> pd.DataFrame:
     cells = [_marked_names(result, points, 80), [f"{each:.1f}" for each in found.index[points]]]
     header = [result.labels.label_column or "Row", words.title(result)]
     if spans := _spans(result, points):
-        cells, header = [*cells, spans], [*header, "Range of rank"]
+        cells, header = [*cells, spans], [*header, "Rank, 95% range"]
     ranks = pd.Index([f"{each:,}" for each in found.ranks[points]], name="Rank")
     return pd.DataFrame([*zip(*cells, strict=True)], ranks, header)
 

@@ -78,14 +78,18 @@ def refusal(result: Result) -> str:
 def answer(result: Result) -> str:
     if told := refusal(result):
         return told
-    found = ranking(result)
-    top, bottom = (np.flatnonzero(found.ranks == each) for each in (1, found.ranks.max()))
-    verb = "is" if len(top) == 1 else "are joint"
-    last = "is" if len(bottom) == 1 else "are joint"
-    return (
-        f"{_rows(result, top, 2)} {verb} first of {result.rows:,}, and "
-        f"{_rows(result, bottom, 2)} {last} last."
-    )
+    return f"{at_end(result, True)} first of {result.rows:,}, and {at_end(result, False)} last."
+
+
+def _end(result: Result, top: bool) -> Indices:
+    places = ranking(result).ranks
+    return np.flatnonzero(places == (1 if top else places.max()))
+
+
+def at_end(result: Result, top: bool) -> str:
+    """'a is', or 'a and b are joint'."""
+    points = _end(result, top)
+    return f"{_rows(result, points, 2)} {'is' if len(points) == 1 else 'are joint'}"
 
 
 def meaning(result: Result, most: int = _MOST_NAMED) -> str:
@@ -117,15 +121,17 @@ def firmness(result: Result) -> str:
 
 def details(result: Result) -> list[str]:
     lost = sum(len(rows) for _, rows in result.data.left_out)
-    gappy = np.count_nonzero(analysis.estimates(result))
+    gaps, ends = analysis.estimates(result), np.r_[_end(result, True), _end(result, False)]
+    gappy, named = int(np.count_nonzero(gaps)), ends[gaps[ends] > 0]
+    among = f", including {_rows(result, named)}" if 0 < len(named) < gappy else ""
     rows = captions.join(
-        (gappy and f"{count(int(gappy), 'row')} {_are(gappy)} partly estimated.") or "",
-        (lost and f"{count(lost, 'row')} {_are(lost)} left out, and not ranked.") or "",
+        f"{count(gappy, 'row')} {_are(gappy)} partly estimated{among}." if gappy else "",
+        f"{count(lost, 'row')} {_are(lost)} left out, and not ranked." if lost else "",
     )
     return [meaning(result), captions.join(held(result), firmness(result), rows)]
 
 
-def _are(number: int | np.intp) -> str:
+def _are(number: int) -> str:
     return "is" if number == 1 else "are"
 
 

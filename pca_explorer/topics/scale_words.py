@@ -18,6 +18,7 @@ from pca_explorer.analysis.scales import (
     scales,
     sorting,
     suggested_k,
+    unrated,
     unrelated,
 )
 from pca_explorer.analysis.variables import suitability
@@ -52,6 +53,11 @@ def _names(result: Result, variables: Indices, most: int = _NAMED) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
+def _called(result: Result, component: int) -> str:
+    """As in a paper, where a name needs no number."""
+    return result.view.names.get(component) or result.component_code(component)
+
+
 def _noun(result: Result) -> str:
     return "item" if is_questionnaire(result) else "variable"
 
@@ -78,7 +84,7 @@ def answer(result: Result) -> str:
 
 
 def about_scale(result: Result, scale: Scale) -> str:
-    name, noun = result.component_name(scale.component), _noun(result)
+    name, noun = _called(result, scale.component), _noun(result)
     if not len(scale.items):
         return f"{name} has no {noun} of its own."
     sides = {"": scale.items[~scale.reversed], "the reverse of ": scale.items[scale.reversed]}
@@ -117,9 +123,10 @@ def about_correlations(result: Result) -> str:
         return ""
     pairs = np.triu(component_correlations(result), 1)
     first, second = divmod(int(np.abs(pairs).argmax()), result.k)
-    names = listing([result.component_name(index) for index in sorted({first, max(second, 1)})])
+    names = listing([_called(result, index) for index in sorted({first, max(second, 1)})])
     start = "The correlation" if result.k == 2 else "The strongest correlation"
-    return f"{start} of components, between {names}, is {pairs[first, second]:z.2f}."
+    value = f"{pairs[first, second]:z.2f}".replace("-", "−")
+    return f"{start} of components, between {names}, is {value}."
 
 
 def unturned(result: Result) -> list[Notice]:
@@ -151,16 +158,45 @@ def other_k(result: Result) -> list[Notice]:
 
 
 def strangers(result: Result) -> list[Notice]:
-    if not len(found := unrelated(result)):
+    others, alone = unrated(result), unrelated(result)
+    if not len(found := np.union1d(others, alone)):
         return []
+    told = ["Most of the variables look like ratings, but"]
+    if len(others):
+        told.append(f"{_names(result, others)} {'does' if len(others) == 1 else 'do'} not")
+    if len(alone):
+        verb = "has" if len(alone) == 1 else "have"
+        told.append(
+            f"{_names(result, alone)} {verb} no correlation of {RELATED} or more with any item"
+        )
     message = (
-        f"Unlike the other items, {_names(result, found)} "
-        f"{'has' if len(found) == 1 else 'have'} no correlation of {RELATED} or more with any. "
-        "A background question, such as age or education, does not belong among them."
+        f"{told[0]} {', and '.join(told[1:])}. Background questions and totals distort the scales, "
+        "so leave those out first."
     )
     roles = {result.variables[index]: "ignored" for index in found}
     leave = Remedy(f"Leave {'it' if len(found) == 1 else 'them'} out", {"roles": roles})
-    return [Notice("unrelated-items", "routine", message, (leave,))]
+    return [Notice("unrelated-items", "warning" if len(others) else "routine", message, (leave,))]
+
+
+def backwards(result: Result) -> list[Notice]:
+    """The sign goes by the strongest item, which may be a reversed one. A flip is left alone."""
+    found = [each.component for each in scales(result) if 2 * each.reversed.sum() > len(each.items)]
+    found = [index for index in found if index not in result.flips]
+    if not (found and result.rotation and is_questionnaire(result)):
+        return []
+    message = (
+        f"Most items of {listing([_called(result, index) for index in found])} are reversed: a "
+        "high score means low answers to them. Check that this fits the name that you give."
+    )
+    flips = {"flips": tuple(sorted([*result.flips, *found]))}
+    flip = Remedy(f"Flip {'it' if len(found) == 1 else 'them'}", flips)
+    return [Notice("scales-backwards", "routine", message, (flip,))]
+
+
+def advice(result: Result) -> list[Notice]:
+    """What is no rating bends the scales at any k, so it has to go first."""
+    later = [] if len(unrated(result)) else other_k(result) + backwards(result)
+    return [each for each in strangers(result) + later if each not in offer(result)]
 
 
 def offer(result: Result) -> list[Notice]:
@@ -168,6 +204,8 @@ def offer(result: Result) -> list[Notice]:
         return unturned(result)
     if (parallel := parallel_job(result).if_ready()) and parallel.k < 2:
         return []
+    if len(unrated(result)):
+        return strangers(result)
     k = k_for_scales(result, parallel.k) if parallel and not result.view.k else max(2, result.k)
     message = (
         "These look like ratings. To sort the items into scales, rotate the components: as they "
@@ -216,17 +254,13 @@ def results(result: Result) -> str:
         told.append(
             f"{f'Without {without}, ' if without else ''}KMO was {adequacy.kmo:.2f} "
             f"({each.min():.2f} to {each.max():.2f} by {_noun(result)}), and Bartlett's test gave "
-            f"χ²({adequacy.df}) = {adequacy.chi2:.1f}, {p}."
+            f"χ²({adequacy.df}) = {adequacy.chi2:,.1f}, {p}."
         )
-    k, suggestion = suggested_k(result), ""
+    k, kept = suggested_k(result), findings.components(result.k)
+    told.append(f"We kept {kept}, with {result.kept_share:.1%} of the variance.")
     if k is not None:
-        suggestion = ", as parallel analysis suggested"
-        if k != result.k:
-            suggestion = f", although parallel analysis suggested {findings.components(k)}"
-    told.append(
-        f"We kept {findings.components(result.k)}{suggestion}, with {result.kept_share:.1%} of "
-        "the variance."
-    )
+        other = f"{findings.components(k)}, not the number kept"
+        told.append(f"Parallel analysis suggested {'as many' if k == result.k else other}.")
     if result.rotation:
         shares = [f"{share:.1%}" for share in result.solution.shares[: result.k]]
         told.append(

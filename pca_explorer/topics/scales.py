@@ -31,7 +31,7 @@ def section(result: Result) -> Section:
     return Section(
         scale_words.answer(result),
         details,
-        [*scale_words.strangers(result), *scale_words.other_k(result)],
+        scale_words.advice(result),
         listings=tables,
     )
 
@@ -74,10 +74,7 @@ def table(result: Result, shown: Indices, most: int) -> pd.DataFrame:
             rows |= {} if np.isnan(row).all() else {name: row}
     if result.oblique:
         below = np.where(np.tri(k, k=-1), component_correlations(result), np.nan)
-        rows |= {
-            f"Correlation with {result.component_code(at)}": below[at]
-            for at in range(1, min(k, most))
-        }
+        rows |= {f"Correlation with {names[at]}": below[at] for at in range(1, min(k, most))}
     foot = pd.DataFrame([*rows.values()], [*rows], names).iloc[:, :most]
     return pd.concat([top, foot]).rename_axis("Variable")
 

@@ -40,6 +40,7 @@ def choices(result: Result) -> None:
         "Higher means",
         [*ways],
         format_func=lambda flip: show.literal(ways[flip].removesuffix(", among others")),
+        captions=[show.literal(f"{words.at_end(result, flip == flipped)} first.") for flip in ways],
         help="The data cannot say which end is the top. Your choice is kept when the analysis "
         "changes, and the component points the same way in every plot.",
         **controls.bound("higher means", flipped, point, ways),

@@ -21,7 +21,8 @@ from pca_explorer.ui.workspace import workspace
 def offer(result: Result) -> None:
     def take(changes: Mapping[str, Any]) -> None:
         workspace().change(changes)
-        workspace().choose({"variables_tab": SCALES.title})
+        if "rotation" in changes:
+            workspace().choose({"variables_tab": SCALES.title})
 
     with st.container():
         for notice in scale_words.offer(result):

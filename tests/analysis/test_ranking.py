@@ -172,6 +172,13 @@ def test_a_rotated_component_is_ranked_and_followed(rotation):
     assert np.corrcoef(ranking(plain).index, truth)[0, 1] < -0.6
 
 
+def test_a_rotation_says_that_the_ranking_has_moved():
+    frame = planted([[1, 1, 1, 1, 0, 0], [0, 0, 0, 0, 1, 1]], rows=300)
+    turned = changed(analysed(frame, rank_by=0, names={0: "Need"}), rotation="varimax")
+    assert "now uses RC1 in place of PC1: Need" in turned.told[-1].message
+    assert changed(turned, rotation="none").component_name(0) == "PC1: Need"
+
+
 TWO_TOPICS = [[30, 1, 1, 0, 0, 0], [0, 0, 0, 1, 1, 1]]
 
 

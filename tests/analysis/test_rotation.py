@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import runpy
 import zipfile
 from functools import cache
@@ -156,7 +157,7 @@ def test_named_scales_reach_every_export(tmp_path, monkeypatch):
     )
     assert [*table] == [*names, "Communality", "KMO"] and {*items["Scale"]} == {*names}
     assert table.loc["like the canteen", names].isna().all() and eigenvalues.index[0] == "PC1"
-    assert table.loc["Correlation with RC2", names[0]] == pytest.approx(
+    assert table.loc[f"Correlation with {names[1]}", names[0]] == pytest.approx(
         rows[names[0]].corr(rows[names[1]])
     )
     divided = table.loc["% of variance, overlap divided", names].sum()
@@ -172,7 +173,7 @@ def test_named_scales_reach_every_export(tmp_path, monkeypatch):
 
 def test_the_texts_say_when_k_is_not_the_suggested_one():
     three = then(named(), k=3)
-    assert "although parallel analysis suggested four" in scale_words.results(three)
+    assert "analysis suggested four components, not the number kept" in scale_words.results(three)
     assert "not the number kept" in methods.paragraph(three)
     assert "not the number kept" not in (text := methods.paragraph(named()))
     assert "not common factor analysis" in text and "oblimin" in text
@@ -202,6 +203,37 @@ def test_a_background_question_among_the_ratings_is_pointed_out():
     (notice,) = scale_words.strangers(named())
     assert notice.remedies[0].changes == {"roles": {"like the canteen": "ignored"}}
     assert not scale_words.strangers(then(named(), **notice.remedies[0].changes))
+
+
+def test_age_and_what_goes_only_with_it_are_set_aside_before_any_k():
+    age = np.random.default_rng(0).integers(18, 70, len(FRAME))
+    frame = FRAME.drop(columns="like the canteen").assign(age=age, grade=age // 15)
+    frame.loc[0, "paid fairly"] = 44  # a typing error leaves it an item
+    result = analysed(frame, roles={"age": "variable", "grade": "variable"})
+    (first,) = scale_words.offer(result)
+    assert first.remedies[0].changes == {"roles": {"age": "ignored", "grade": "ignored"}}
+    assert scale_words.advice(then(result, rotation="oblimin")) == [first]
+    (second,) = scale_words.offer(then(result, **first.remedies[0].changes))
+    assert second.remedies[0].label == "Rotate four components"
+
+
+def test_one_mistyped_answer_leaves_an_item_a_rating():
+    frame = FRAME.head(150).copy()
+    frame.loc[3, "paid fairly"] = 55
+    result = analysed(frame, k=4, rotation="oblimin")
+    assert "possible-unrated-columns" not in codes(result.notices)
+    assert not any(each.standardized for each in scales(result))
+
+
+def test_a_scale_led_by_its_reversed_item_is_offered_a_flip():
+    random = np.random.default_rng(0)
+    values = np.repeat(random.normal(size=(500, 2)), 4, axis=1) * [-2, 1, 1, 1, 1, 1, 1, 1]
+    frame = pd.DataFrame(np.rint(values + random.normal(size=values.shape))).add_prefix("q")
+    (notice,) = scale_words.advice(result := analysed(frame, rotation="oblimin"))
+    result = then(result, **notice.remedies[0].changes, names={home(result, "q0"): "Calm"})
+    assert np.corrcoef(frame.q1, result.score(home(result, "q0")))[0, 1] > 0.5
+    assert scale_words.advice(result) == []
+    assert re.search(r"\. Calm has [^.]*, and the reverse of q0: α", scale_words.results(result))
 
 
 def test_a_flip_on_the_command_line_is_of_the_final_components(tmp_path, capsys):

@@ -38,7 +38,7 @@ def beside_ratings(numbers: Floats, columns: Indices) -> dict[int, Guess]:
         return {}
     # Ratings end at about the same step, where counts end anywhere and are often zero.
     end = np.median(high[rated])
-    others = columns[high > 3 * end]
+    others = columns[(high > 3 * end) & (np.mean(top > end + 1, axis=0) > 0.1)]  # not by a typo
     alike = np.sum(rated & (np.abs(high - end) <= 1))
     if alike < max(0.7 * rated.sum(), 3 * len(others)) or np.mean(top[:, rated] == 0) > 0.5:
         return {}
