@@ -1,11 +1,12 @@
 """Which rows are odd, and why? And if they are in order of time, when did the trouble begin?"""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from pca_explorer.analysis.outliers import screen, screen_new, screening_jobs
-from pca_explorer.analysis.timeline import series_times, timeline, timeline_jobs
+from pca_explorer.analysis.timeline import series_times, time_leads, timeline, timeline_jobs
 from pca_explorer.topics import outliers, time_words
 from pca_explorer.topics.section import Section
 from pca_explorer.ui import (
@@ -34,18 +35,26 @@ def top(question: str, part: Section) -> None:
     over_time.why_not(result)
 
 
+def after_time(question: str, part: Section) -> None:
+    """Beside an alarm, the row that is furthest out must not read as a second answer."""
+    if timed and line and line.alarms:
+        part = replace(part, answer=question, details=[part.answer, *part.details])
+    show.heading(part)
+
+
 # Time comes first, unless it has nothing to say. With new rows, the fitted ones come last.
-timed = bool(line and (line.rules or result.project.settings.time))
+timed = bool(line and time_leads(result, line))
 with st.container():
     if line and timed:
         over_time.follow(result, line, partial(top, "Did anything change over time?"))
 with st.container():
     if new:
-        asked = show.heading if timed else partial(top, "Which of the new rows are odd, and why?")
+        asked = partial(after_time if timed else top, "Which of the new rows are odd, and why?")
         odd_rows.inspect(result, new, partial(outliers.new_rows, result, new), asked)
 with st.container():
     if ready:
-        asked = show.heading if timed or new else partial(top, "Which rows are odd, and why?")
+        whose = "of the table's own rows" if new else "rows"
+        asked = partial(after_time if timed or new else top, f"Which {whose} are odd, and why?")
         odd_rows.inspect(result, screen(result), partial(outliers.fitted_rows, result), asked)
 with st.container():
     if line and not timed:

@@ -16,16 +16,27 @@ FEWEST_ROWS = 20  # of a reference
 _STRETCHES = 5
 _MOST_FITTED = 20_000
 _FALSE_ALARMS = 0.01
+# These were set by simulation.
+_TAIL = 1.6
 _WANDER = 6
+_FEW = 12  # a reference worth so many independent values has its limit doubled
+_WIDENED = 0.4  # the power of that widening which the level for an alarm's ends gets
+_LEAP = 3  # times the 95th percentile of the steps from row to row
 
 
 @dataclass(frozen=True)
 class Rule:
-    """An alarm is `rows` rows in a row past `limit`. It lasts while most are past `raised`."""
+    """An alarm is `rows` rows in a row past `limit`. It lasts while most are past `raised`.
+
+    The limit leaves room for slow wandering. That cannot explain a `leap` from one row to the next,
+    so after one it is enough to stay up, and past `after_leap`.
+    """
 
     limit: float
     raised: float
     rows: int
+    leap: float = np.inf  # in the root of the distance
+    after_leap: float = np.inf
 
     @classmethod
     def of(cls, calm: Floats, checked: int, room: float = 1.0) -> Self:
@@ -34,6 +45,7 @@ class Rule:
         `room` multiplies the limit.
         """
         high, raised, limit = np.quantile(calm, [0.8, 0.95, 0.99]) * MARGIN
+        limit = min(limit, _TAIL * raised or limit)  # or lone spikes would hide a lasting change
         longest = np.diff(runs(calm > limit)).max(initial=0)
         # A short reference has too few rows past the limit to show how long a stay can be. So the
         # chance that a stay goes on is taken from a lower level, which many rows pass.
@@ -45,21 +57,34 @@ class Rule:
         # A reference that wanders slowly has not shown how far it can go.
         capped = np.minimum(calm, limit)
         levels, memory = [part.mean() for part in np.array_split(capped, 10)], persistence(capped)
-        room *= 1 + _WANDER * memory * np.var(levels) / (np.mean(levels) ** 2 or 1)
-        return cls(float(limit * room), float(raised), rows)
+        wander = 1 + _WANDER * memory * np.var(levels) / (np.mean(levels) ** 2 or 1)
+        wander *= 1 + (_FEW / worth(capped)) ** 2
+        moves = np.abs(np.diff(np.sqrt(calm)))
+        leap = _LEAP * np.quantile(moves[moves > 0], 0.95) if moves.any() else np.inf
+        return cls(limit * room * wander, raised * wander**_WIDENED, rows, leap, limit * room)
 
     def alarmed(self, values: Floats) -> Mask:
-        stays = runs(values > self.limit)
-        stays = stays[np.diff(stays)[:, 0] >= self.rows]
+        stays, leaps = runs(values > self.limit), self.leaps(values)
+        starts = np.union1d(stays[np.diff(stays)[:, 0] >= self.rows, 0], leaps)
         raised, reach = values > self.raised, self.rows // 2
+        for at in leaps:
+            raised[at : at + self.rows] = True
         counts = np.cumsum(np.pad(raised, (reach + 1, reach)))
         spells = runs(raised | (counts[2 * reach + 1 :] - counts[: len(values)] > reach))
+        hit, first = np.unique(np.searchsorted(spells[:, 0], starts, "right") - 1, True)
         found = np.zeros(len(values), bool)
-        for start, stop in spells[
-            np.unique(np.searchsorted(spells[:, 0], stays[:, 0], "right") - 1)
-        ]:
-            found[start:stop] = True
+        for (start, stop), sure in zip(spells[hit], starts[first], strict=True):
+            found[sure if sure in leaps else start : stop] = True
         return found
+
+    def leaps(self, values: Floats) -> Indices:
+        """Where the values leap up, and then stay there."""
+        roots = np.sqrt(values)
+        at = np.arange(1, len(values) - self.rows + 1)
+        for ahead in range(self.rows):
+            kept = roots[at + ahead] > roots[at - 1] + self.leap / (2 if ahead else 1)
+            at = at[kept & (values[at + ahead] > self.after_leap)]
+        return at
 
 
 @dataclass(frozen=True)
@@ -88,6 +113,17 @@ def worth(values: Floats) -> float:
     """As how many independent values a series counts."""
     memory = persistence(values)
     return len(values) * (1 - memory) / (1 + memory)
+
+
+def stuck(usual: Floats, values: Floats) -> Mask:
+    """Where a variable keeps one value far longer than it did in the reference. NaN is a gap."""
+    stays = runs(values[1:] == values[:-1])
+    longest = np.diff(runs(usual[1:] == usual[:-1])).max(initial=0) + 1
+    found = np.zeros(len(values), bool)
+    if 20 * longest <= len(usual):  # or else it is one that rests, such as a setting
+        for start, stop in stays[np.diff(stays)[:, 0] >= max(FEWEST_ROWS, 10 * longest)]:
+            found[start : stop + 1] = True
+    return found
 
 
 def fitted_on(X: Floats, rows: Indices, model: Model, k: int) -> Model | None:

@@ -32,6 +32,10 @@ class Moved:
     blame: float
     fault: str = ""  # what is wrong with most of its values, which then have no numbers
 
+    @property
+    def only_out_of_step(self) -> bool:
+        return not (self.fault or self.category) and abs(self.shift) < 1 and self.spread <= 2
+
 
 @dataclass(frozen=True)
 class NewGroup:
@@ -75,8 +79,10 @@ def moved(
 
 
 def culprits(found: Sequence[Moved]) -> list[Moved]:
-    """Those that stand out about as much as the first."""
-    return [each for each in found[:_MOST_CULPRITS] if each.blame >= found[0].blame / 2]
+    """Those that stand out about as much as the first. One that really moves puts the others out
+    of step with it, which is no fault of theirs."""
+    some = [each for each in found[:_MOST_CULPRITS] if each.blame >= found[0].blame / 2]
+    return [each for each in some if some[0].only_out_of_step or not each.only_out_of_step]
 
 
 @cached("new", "k", "view.confidence")

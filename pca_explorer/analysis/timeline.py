@@ -8,7 +8,15 @@ from typing import Any, Literal
 import numpy as np
 
 from pca_core import Progress
-from pca_core.alarms import FEWEST_ROWS, Rule, fitted_on, held_out_stretches, persistence, runs
+from pca_core.alarms import (
+    FEWEST_ROWS,
+    Rule,
+    fitted_on,
+    held_out_stretches,
+    persistence,
+    runs,
+    stuck,
+)
 from pca_core.base import stage
 from pca_core.outliers import Distances, distances, unseen_limits
 from pca_explorer.analysis.cache import Job, cached, job
@@ -22,6 +30,7 @@ from pca_explorer.analysis.outliers import (
 )
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices
+from pca_explorer.prepare.step import Fault
 from pca_explorer.stoppable import is_quick
 from pca_explorer.tables.times import Times, by_row, times_like, times_of
 
@@ -47,6 +56,10 @@ class Stretch:
     def distances(self) -> dict[str, Floats]:
         return _by_name(self.screening.distances, self.points)
 
+    def measured(self, variable: int) -> Floats:
+        values, gaps = self.screening.values[self.points, variable], self.screening.filled
+        return values if gaps is None else np.where(gaps[self.points, variable], np.nan, values)
+
     def said(self, index: int, at: bool = False) -> str:
         words = (self.clock.at if at else self.clock.said)(self.times[index])
         unplaced = self.role == "new" and self.clock.kind == "row"
@@ -60,6 +73,7 @@ class Alarm:
     stop: int
     rows_needed: int
     height: float  # that a tenth of its rows reach, as a multiple of the rule's limit
+    sudden: bool  # it begins with a leap or a fault
 
     @property
     def points(self) -> Indices:
@@ -89,12 +103,14 @@ class Timeline:
             # Nor may values stay unusable, or a constant stay changed, whatever the distances say.
             faulty = Rule(0, 0, shortest), each.screening.faulty[each.points].astype(float)
             raised = [(rule, rule.alarmed(values)) for rule, values in [*rules, faulty]]
+            leaps = [rule.leaps(values) for rule, values in rules]
             for start, stop in runs(np.logical_or.reduce([mask for _, mask in raised])).tolist():
                 needed = min(rule.rows for rule, mask in raised if mask[start:stop].any())
                 height = max(
                     np.quantile(v[start:stop], 0.9) / (rule.limit or 1) for rule, v in rules
                 )
-                found.append(Alarm(each, start, stop, needed, float(height)))
+                sudden = raised[-1][1][start] or any(start in at for at in leaps)
+                found.append(Alarm(each, start, stop, needed, float(height), bool(sudden)))
         return found
 
     @cached_property
@@ -138,15 +154,32 @@ def offered_times(result: Result) -> Times | None:
 def series_times(result: Result) -> Times | None:
     """None if the dates only describe unrelated rows, as a customer's date of joining does."""
     times, settings = offered_times(result), result.project.settings
-    if times is None or len(order := _in_order(times, result.data.rows)) < 2:
+    if times is None or np.count_nonzero(~np.isnan(times.values[result.data.rows])) < 2:
         return None
     if settings.time or settings.reference_from or settings.reference_to or times.like_a_log:
         return times
+    return times if neighbours_alike(result) else None
+
+
+def time_leads(result: Result, line: Timeline) -> bool:
+    """Whether time is the first question. Of unrelated rows that were only entered by date, such
+    as patients, it is not, unless something changed."""
+    if result.project.settings.time or not line.rules:
+        return bool(result.project.settings.time)
+    return bool(line.checked or line.reference.clock.regular or neighbours_alike(result))
+
+
+@cached()
+def neighbours_alike(result: Result) -> bool:
+    """Whether each row is like the next in time, on one of the first two components."""
+    times = offered_times(result)
+    assert times is not None
     # Rows of one day may only be neighbours in the file, so a time counts once.
+    order = _in_order(times, result.data.rows)
     _, firsts = np.unique(times.values[result.data.rows[order]], return_index=True)
     leading = range(min(2, result.components))
     scores = result.fitted.model.scores(result.data.values, leading)[order[firsts]].T
-    return times if max(map(persistence, scores)) > max(_ALIKE, 3 / len(firsts) ** 0.5) else None
+    return bool(max(map(persistence, scores)) > max(_ALIKE, 3 / len(firsts) ** 0.5))
 
 
 def _in_order(times: Times, rows: Indices) -> Indices:
@@ -195,7 +228,8 @@ def _timeline(result: Result, progress: Progress | None) -> Timeline:
     calm = held_out_stretches(
         data.values, _tame(result, own.points), model, k, data.filled, progress
     )
-    return Timeline(stretches, _rules(calm, sum(len(e.points) for e in stretches if e is not own)))
+    checked = sum(len(each.points) for each in stretches if each is not own)
+    return Timeline(_with_stuck(stretches), _rules(calm, checked))
 
 
 def _by_itself(result: Result, own: Stretch, progress: Progress | None) -> Timeline:
@@ -221,10 +255,28 @@ def _by_itself(result: Result, own: Stretch, progress: Progress | None) -> Timel
             for place, points in enumerate(parts)
         ]
         rules = _rules(calm, len(own.points) - size, _GUESSED_ROOM)
-        if (line := Timeline(stretches, rules, f"{('first', 'last')[end]} {size:,}")).alarms:
+        line = Timeline(_with_stuck(stretches), rules, f"{('first', 'last')[end]} {size:,}")
+        if line.alarms and not (end and line.alarms[0].start >= size):
             return line
         quiet = Timeline([own], rules, f"first and the last {size:,}")
     return quiet
+
+
+def _with_stuck(stretches: list[Stretch]) -> list[Stretch]:
+    """A sensor that freezes at a usual value is past no limit, so it is marked as at fault."""
+    own = next(each for each in stretches if each.role == "reference")
+
+    def marked(each: Stretch) -> Stretch:
+        found, faults = each.screening, []
+        for index, name in enumerate(found.data.variables[: found.data.numbers]):
+            if (frozen := stuck(own.measured(index), each.measured(index))).any():
+                points = np.isin(np.arange(len(found.rows)), each.points[frozen])
+                faults.append(Fault(name, "has stopped moving", points))
+        if not faults:
+            return each
+        return replace(each, screening=replace(found, faults=(*found.faults, *faults)))
+
+    return [each if each is own else marked(each) for each in stretches]
 
 
 def _tame(result: Result, points: Indices) -> Indices:

@@ -52,7 +52,7 @@ def panels(
     for index, each in enumerate(y_axes):
         domain = [(last - index - 1) / last, (last - index) / last]
         name = f"yaxis{index + 1 if index else ''}"
-        layout[name] = each | {"domain": domain, "fixedrange": True, "nticks": 4}
+        layout[name] = each | {"domain": domain, "fixedrange": True, "nticks": 5}
         layout[name]["ticklabeloverflow"] = "hide past domain"
         floor = {
             "xref": "paper",

@@ -1,9 +1,9 @@
 """When each row of a table was taken, and how such a time is written."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 from itertools import islice
@@ -13,7 +13,7 @@ import numpy as np
 
 from pca_explorer.arrays import Floats
 from pca_explorer.choices import BY_ROW, Settings
-from pca_explorer.notice import InputError, Remedy, shorten
+from pca_explorer.notice import InputError, Remedy, count, shorten
 from pca_explorer.tables.guesses.dates import DAY, Dates, Doubt, dates, has_month_names
 from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.table import Table, Text
@@ -31,6 +31,14 @@ _STEPS = [  # of a legend: the unit, how many of them, and that in milliseconds
     *(("M", n, 30 * DAY * n) for n in (1, 3, 6)),
     *(("Y", n, 365 * DAY * n) for n in (1, 2, 5, 10, 20)),
 ]
+_UNITS = [
+    ("year", 365.25 * DAY),
+    ("month", 30.44 * DAY),
+    ("day", DAY),
+    ("hour", DAY / 24),
+    ("minute", 60_000),
+    ("second", 1000),
+]
 _MOST_COLUMNS = 200
 _NAMED = re.compile(r"(?i)(.*[ _])?(date|datum|fecha|time ?stamp|datetime)([ _].*)?|time")
 # Dates as counts: the range that shows it, the milliseconds in each, and the count in 1970.
@@ -44,6 +52,7 @@ class Times:
     kind: Literal["date", "clock", "number", "row"]
     day_first: bool | None = None
     doubt: Doubt | None = None
+    strays: Mapping[int, float] = field(default_factory=dict)  # rows whose time is not believed
 
     @property
     def on_calendar(self) -> bool:
@@ -71,10 +80,24 @@ class Times:
         return bool(np.mean(steps == np.median(steps)) > _MOSTLY and np.median(steps))
 
     @cached_property
+    def regular(self) -> bool:
+        """Whether most rows are a like step apart, as months or working days are."""
+        steps = np.diff(np.sort(self.known))
+        usual = np.median(steps)
+        return bool(np.mean(np.abs(steps - usual) < usual / 8) > 0.7)
+
+    @cached_property
     def _clock(self) -> str:
         if (self.known % 60_000).any():
             return "%H:%M:%S"
         return "%H:%M" if (self.known % DAY).any() or self.kind == "clock" else ""
+
+    @cached_property
+    def _monthly(self) -> bool:
+        if self.kind != "date" or self._clock or self.doubt:
+            return False
+        days = self.known.astype("datetime64[ms]")
+        return bool((days == days.astype("datetime64[M]")).all() and np.ptp(self.known))
 
     def said(self, time: float) -> str:
         """For a sentence: "09:48 on 3 March 2026"."""
@@ -85,11 +108,17 @@ class Times:
                 else f"{shorten(self.column)} = {time:.10g}"
             )
         when = _EPOCH + timedelta(milliseconds=time)
-        day = f"{when.day} {when:%B %Y}" * (self.kind == "date")
+        day = (f"{when.day} " * (not self._monthly) + f"{when:%B %Y}") * (self.kind == "date")
         return " on ".join(filter(None, [when.strftime(self._clock), day]))
 
     def at(self, time: float) -> str:
-        return f"{'on' if self.kind == 'date' and not self._clock else 'at'} {self.said(time)}"
+        daily = self.kind == "date" and not self._clock
+        return f"{'in' if self._monthly else 'on' if daily else 'at'} {self.said(time)}"
+
+    def lasting(self, length: float) -> str:
+        """Such as "38 hours". Empty for numbers, whose unit is not known."""
+        fitting = (count(round(length / size), unit) for unit, size in _UNITS if length >= 3 * size)
+        return next(fitting, "") if self.on_calendar else ""
 
     def typed(self, time: float) -> str:
         """For an option, which `meant` reads back."""
@@ -186,8 +215,21 @@ def column_dates(table: Table, name: str, day_first: bool | None) -> Times | Non
     if beside and len(beside.values) and not (times.known % DAY).any():
         clock = dates(beside, day_first)
         if clock and not clock.dated and table.roles[names[names.index(name) + 1]] != "variable":
-            return replace(times, values=found.times + np.nan_to_num(clock.times))
-    return times
+            times = replace(times, values=found.times + np.nan_to_num(clock.times))
+    return _without_strays(times)
+
+
+def _without_strays(times: Times) -> Times:
+    """A mistyped year would stretch every axis, and be named as the log's end."""
+    if len(times.known) < 30 or not times.like_a_log:
+        return times
+    low, high = np.quantile(times.known, [0.05, 0.95])
+    rows = np.flatnonzero(np.abs(times.values - (low + high) / 2) > 5 * (high - low))
+    if not (high > low and 0 < len(rows) <= min(3, len(times.known) // 30)):
+        return times
+    values = times.values.copy()
+    values[rows] = np.nan
+    return replace(times, values=values, strays={int(r): times.values[r] for r in rows})
 
 
 def _as_numbers(table: Table, name: str) -> Dates | None:

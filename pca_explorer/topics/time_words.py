@@ -8,7 +8,14 @@ import numpy as np
 from pca_core.alarms import FEWEST_ROWS, worth
 from pca_explorer.analysis.changes import Moved, culprits, moved, new_groups
 from pca_explorer.analysis.result import Result
-from pca_explorer.analysis.timeline import Alarm, Stretch, Timeline, offered_times, timeline
+from pca_explorer.analysis.timeline import (
+    Alarm,
+    Stretch,
+    Timeline,
+    neighbours_alike,
+    offered_times,
+    timeline,
+)
 from pca_explorer.choices import BY_ROW, NO_TIME
 from pca_explorer.notice import Notice, Remedy, amount, count, listing, percent, shorten
 from pca_explorer.tables.guesses.dates import LANGUAGES
@@ -33,28 +40,39 @@ def verdict(result: Result, line: Timeline) -> list[str]:
     alarms = sorted(line.alarms, key=lambda each: each.stretch.role != "new")
     if not alarms:
         return _no_alarm(result, line)
-    first, doubt = alarms[0], []
-    began, when = blamed(result, line, first), first.stretch.said(first.start, at=True)
-    verb = "began" if first.start else "was already there"
-    leaders = [result.data.values[own.points, e.variable] for e in began[:1] if not e.fault]
-    if any(worth(each) < _ENOUGH for each in leaders):
-        if first.height > _BEYOND_DOUBT:
-            verb, unsure = verb + " roughly" * bool(first.start), "the date is uncertain"
-        else:
-            verb = "may have begun" if first.start else "may already have been there"
-            unsure = "this could be ordinary wandering"
-        doubt = [f"That is short for how slowly the values move, so {unsure}."]
+    first = alarms[0]
+    began = blamed(result, line, first)
     details = [f"At first, {' '.join(map(how, began))}"] * bool(began)
     details.append(_lasted(result, line, first, began))
     if others := [each.stretch.said(each.start) for each in alarms[1:4]]:
         more = listing(others, 3, len(alarms) - 1)
         details.append(f"{'Another alarm' if len(alarms) == 2 else 'Other alarms'}: from {more}.")
-    answer = (
-        f"{'A change' if line.guessed else 'Trouble'} {verb} {when}, mainly in {_names(began)}."
-    )
+    answer, doubt = _beginning(result, line, first, began)
+    return [f"{answer}, mainly in {_names(began)}.", *details, f"{_against(line)} {doubt}".strip()]
+
+
+def _beginning(
+    result: Result, line: Timeline, alarm: Alarm, began: Sequence[Moved]
+) -> tuple[str, str]:
+    """When, in words no surer than the reference allows, and why they are not."""
+    when, doubt = alarm.stretch.said(alarm.start, at=True), ""
+    verb = "began" if alarm.start else "was already there"
+    usual = [result.data.values[line.reference.points, e.variable] for e in began if not e.fault]
+    if not alarm.sudden and any(worth(each) < _ENOUGH for each in usual):
+        if alarm.height > _BEYOND_DOUBT and not line.guessed:
+            verb, unsure = verb + " roughly" * bool(alarm.start), "the date is uncertain"
+        else:
+            verb = "may have begun" if alarm.start else "may already have been there"
+            unsure = "this could be ordinary wandering"
+        doubt = f"That is short for how slowly the values move, so {unsure}."
+    elif alarm.start and not alarm.sudden:
+        doubt = "If the change was gradual, it set in before it showed."
     if line.guessed.startswith("last"):  # then it may be the last rows that have changed
-        answer = f"The rows were unlike the last ones {_span_of(first)}, mainly in {_names(began)}."
-    return [answer, *details, " ".join([_against(line), *doubt])]
+        return f"The rows were unlike the last ones {_span_of(alarm)}", doubt
+    if line.guessed and not alarm.start:  # that date is only where the stand-in ends
+        undated = "The difference shows at once, so its beginning cannot be dated."
+        return f"The later rows are unlike the {line.guessed}", f"{undated} {doubt}"
+    return f"{'A change' if line.guessed else 'Trouble'} {verb} {when}", doubt
 
 
 def _no_alarm(result: Result, line: Timeline) -> list[str]:
@@ -67,12 +85,16 @@ def _no_alarm(result: Result, line: Timeline) -> list[str]:
     if max(len(each.points) for each in parts) < needed:
         return [f"{tally}, but it takes {needed} in a row to show a lasting change."]
     answer = f"No alarm: the {noun}s never stay far past a limit for long."
-    details = [f"{tally}; chance alone gives about {chance:,.0f}."]
+    details = []
+    if any(each.role == "checked" for each in parts):  # others are counted beside their own plot
+        details = [f"{tally}; chance alone gives about {chance:,.0f}."]
     if past > 3 * chance + 5:
-        answer = f"No alarm, but {tally}."
+        odd = [(each.screening, each.points[each.screening.past[each.points]]) for each in parts]
+        names = _names(culprits(moved(result, line.reference.points, odd)))
+        answer = f"No alarm, but {tally}, mainly in {names}."
         details = [
-            f"Chance alone gives about {chance:,.0f}. There may be a small shift, or the reference "
-            "may be too short to show all that is usual."
+            f"Chance alone gives about {chance:,.0f}. There may be a shift, but the reference is "
+            "too short, or wanders too much, to be sure of it or to date it."
         ]
     for each in parts:
         if (gaps := each.screening.filled) is not None:
@@ -81,13 +103,14 @@ def _no_alarm(result: Result, line: Timeline) -> list[str]:
                 details.append(f"Many values of {listing(names, 3)} are missing, and so unchecked.")
         if (far := each.screening.far_out[each.points]).any():
             worst = int((far * np.maximum(*each.screening.excess)[each.points]).argmax())
-            some = f"{far.sum():,} rows stand far out, the furthest"
-            which = "One row stands far out," if far.sum() == 1 else some
-            details.append(f"{which} {each.said(worst, at=True)}.")
+            details.append(f"The row furthest out is {each.said(worst, at=True)}.")
+    if neighbours_alike(result):
+        details.append("The rows do rise and fall slowly, but so do those of the reference.")
     return [
         answer,
         *details,
-        f"An alarm takes {needed} in a row, well past a limit. {_against(line)}",
+        f"An alarm takes {needed} rows running, further out than the reference could wander. "
+        f"{_against(line)}",
     ]
 
 
@@ -109,20 +132,22 @@ def _names(found: Sequence[Moved]) -> str:
 
 def _lasted(result: Result, line: Timeline, alarm: Alarm, began: Sequence[Moved]) -> str:
     stretch, rows = alarm.stretch, count(len(alarm.points), "row")
-    until = f"until {stretch.said(alarm.stop - 1)}"
+    if length := stretch.clock.lasting(np.ptp(stretch.times[alarm.start : alarm.stop])):
+        rows = f"{length} ({rows})"
+    lasted = f"lasted {rows}, until {stretch.said(alarm.stop - 1)}"
     if alarm.stop == len(stretch.points):
-        until = f"and had not ended by {stretch.said(-1)}"
+        lasted = f"has lasted {rows}, and had not ended by {stretch.said(-1)}"
     whole, later = _blamed(result, line, alarm, alarm.points), ""
     if not {each.column for each in whole} <= {each.column for each in began}:
         later = f" Over all that time it shows most in {_names(whole)}."
-    return f"The alarm lasted {rows}, {until}.{later}"
+    return f"The alarm {lasted}.{later}"
 
 
 def _against(line: Timeline) -> str:
     own = line.reference
     if not line.guessed:
         return f"The reference is {count(len(own.points), 'row')}, {span([own])}."
-    return f"For want of a reference, the {line.guessed} rows stand in for one."
+    return f"No reference was given, so the {line.guessed} rows are taken as normal."
 
 
 def span(parts: Sequence[Stretch]) -> str:
@@ -138,7 +163,7 @@ def how(each: Moved) -> str:
         return f"{name} is {shorten(each.category)} in {mean}, against the usual {usual}."
     if each.spread > max(2, abs(each.shift)):
         return f"{name} varies {amount(round(each.spread, 1))} times as much as usual."
-    if abs(each.shift) < 1:
+    if each.only_out_of_step:
         return f"{name} is near its usual level, but out of step with the other variables."
     return (
         f"{name} is {'higher' if each.shift > 0 else 'lower'}: {amount(each.mean, each.usual)}, "
@@ -153,6 +178,7 @@ def notices(result: Result) -> list[Notice]:
         return [] if chosen in (NO_TIME, BY_ROW) else _no_time(result, chosen)
     times, tables = line.reference.clock, [*dict.fromkeys(each.clock for each in line.stretches)]
     found = [asked for each in tables for asked in _question(result, each)][:1]
+    found += [_strays(each, each is not times) for each in tables if each.strays]
     name, steps = shorten(times.column), np.diff(times.known)
     said = []
     if (steps < 0).any():
@@ -160,11 +186,22 @@ def notices(result: Result) -> list[Notice]:
     kept = "the file's order" + ", read from the end" * times.backwards
     if repeats := sum(int((np.diff(each.times) == 0).sum()) for each in line.stretches):
         said.append(f"{count(repeats, 'row')} with the same time as another kept {kept}.")
-    if lost := sum(len(each.values) - len(each.known) for each in tables):
+    if lost := sum(len(each.values) - len(each.known) - len(each.strays) for each in tables):
         said.append(f"{count(lost, 'row')} with no readable {name} cannot be shown over time.")
     if (new := line.stretches[-1]).role == "new" and new.clock.kind != times.kind:
         said.append(f"The new rows have no readable {name}, so they keep their file's order.")
     return [*found, Notice("times", "routine", " ".join(said))] if said else found
+
+
+def _strays(times: Times, new: bool) -> Notice:
+    cells = [
+        f"{'new ' * new}row {row + 1:,} ({times.said(at)})" for row, at in times.strays.items()
+    ]
+    message = (
+        f"{shorten(times.column)} is far from all the other times in {', '.join(cells)}, which "
+        "is therefore not shown over time. Check for a typing error."
+    )
+    return Notice("stray-time", "warning", message)
 
 
 def _question(result: Result, times: Times) -> list[Notice]:
@@ -209,10 +246,15 @@ def groups(result: Result) -> list[str]:
         f"{listing(each.mainly, 3)}."
         for each in odd[:_MOST_GROUPS]
     ]
-    if rest := [each for each in present if each not in odd[:_MOST_GROUPS]]:
-        past, rows = sum(each.past for each in rest), sum(each.rows for each in rest)
-        names = listing([each.name for each in rest], _MOST_GROUPS)
-        lines.append(f"{column} {names}: {past:,} of {rows:,} past a limit.")
+    rest = sorted(
+        (g for g in present if g not in odd[:_MOST_GROUPS]), key=lambda g: -g.past / g.rows
+    )
+    counts = [f"{shorten(g.name)}: {g.past:,} of {g.rows:,}" for g in rest[:_MOST_GROUPS]]
+    if more := rest[_MOST_GROUPS:]:
+        past, rows = sum(each.past for each in more), sum(each.rows for each in more)
+        counts.append(f"{count(len(more), 'other')}: {past:,} of {rows:,}")
+    if counts:
+        lines.append(f"{column} {'; '.join([counts[0] + ' past a limit', *counts[1:]])}.")
     return lines
 
 
@@ -229,9 +271,10 @@ def methods(result: Result) -> str:
         outcome = f"The first began {alarms[0].stretch.said(alarms[0].start, at=True)}."
     return (
         f"Observations were monitored in order of {line.reference.clock.column} "
-        f"against {against}. An alarm was {rules}: the 99th percentile and the run lengths of the "
-        f"reference, cross-validated in five contiguous blocks and widened for autocorrelation. "
-        f"{outcome}"
+        f"against {against}. An alarm was {rules}. These came from the reference's upper "
+        "percentiles and run lengths, cross-validated in five contiguous blocks and widened for "
+        "autocorrelation. The widening was waived after an abrupt rise, and a variable that "
+        f"stopped varying also raised an alarm. {outcome}"
     )
 
 

@@ -59,7 +59,7 @@ def _offers(
 
     if not parts:
         show.note("Drag over a period to see what changed in it, or to make it the reference.")
-        if line.guessed.startswith("first") and line.alarms:
+        if line.guessed.startswith("first") and line.alarms and line.alarms[0].start:
             # A drift begins before its alarm does, so the reference stops well short of that.
             first = line.alarms[0]
             last = np.append(line.reference.times[-1], first.stretch.times)[int(0.8 * first.start)]

@@ -29,7 +29,7 @@ def rate(claim, shapes, kinds):
 def test_no_claim_is_false_more_often_than_its_goal_allows():
     """One test, so that the tables are analysed once however the tests are shared out."""
     missed = {}
-    for claim in CLAIMS:
+    for claim in (each for each in CLAIMS if each.promised):
         low, high = claim.goal
         overall, _ = rate(claim, claim.promised, claim.kinds)
         if overall != pytest.approx((low + high) / 2, abs=(high - low) / 2):

@@ -9,7 +9,7 @@ import pytest
 from pca_explorer.analysis.cloud import Focus
 from pca_explorer.analysis.outliers import screen_new
 from pca_explorer.analysis.thinning import peaks
-from pca_explorer.analysis.timeline import first_alarm, timeline
+from pca_explorer.analysis.timeline import first_alarm, time_leads, timeline
 from pca_explorer.cli import main
 from pca_explorer.exports import methods
 from pca_explorer.exports.scores import scores_csv
@@ -40,7 +40,7 @@ def test_a_step_is_dated_named_and_exported():
     part = section(result)
     assert part.answer == f"Trouble {BEGAN}" and first_alarm(result) == 101
     assert "sensor 3 is higher" in part.details[0]
-    assert "100 rows, until 05:57 on 2 March 2026" in part.details[1]
+    assert "5 hours (100 rows), until 05:57 on 2 March 2026" in part.details[1]
     assert "The first began at 01:00 on 2 March 2026" in methods.paragraph(result)
     sheets = pd.read_excel(BytesIO(workbook_bytes(result)), None, engine="calamine")
     assert np.flatnonzero(sheets["Over time"]["Alarm"] == 1).tolist() == [*range(500, 600)]
@@ -116,7 +116,46 @@ def test_a_constant_that_changes_is_an_alarm_and_a_dead_sensor_is_told():
     part = section(checked(frame, 200))
     assert part.answer == "Trouble began at 12:30 on 1 March 2026, mainly in valve."
     frame.loc[220:, "sensor 2"] = np.nan
-    assert "sensor 2 are missing" in section(checked(frame.drop(columns="valve"), 200)).details[1]
+    assert "sensor 2 are missing" in section(checked(frame.drop(columns="valve"), 200)).details[0]
+
+
+def test_a_sensor_that_freezes_is_an_alarm_but_one_that_often_rests_is_not():
+    frame = log(700).assign(rain=np.where(np.arange(700) % 150 < 9, np.arange(700) % 7, 0))
+    frame.loc[400:, "rain"], frame.loc[500:, "sensor 3"] = 0, 50
+    for result in (checked(frame, 400), analysed(frame)):
+        part = section(result)
+        assert part.answer.endswith(BEGAN) and "sensor 3 has stopped moving" in part.details[0]
+
+
+def test_a_leap_is_dated_however_slowly_the_reference_wanders():
+    frame = log(700, memory=0.99, noise_memory=0.99)
+    frame.loc[500:, "sensor 3"] += 4
+    assert section(checked(frame, 400)).answer == f"Trouble {BEGAN}"
+
+
+def test_a_trend_from_the_first_rows_is_not_dated_and_months_have_no_day():
+    frame = log(300).assign(when=pd.date_range("2000-01-01", periods=300, freq="MS"))
+    frame["sensor 3"] += np.maximum(np.arange(300) - 57, 0) * 3
+    part = section(analysed(frame))
+    assert (
+        part.answer.startswith("The later rows are unlike the first 60,")
+        and "by December 2024" in part.details[1]
+    )
+
+
+def test_a_mistyped_year_is_told_and_stretches_nothing():
+    frame = faulty()
+    frame.loc[100, "when"] = pd.Timestamp("2062-03-01 05:00")
+    part = section(checked(frame, 400))
+    assert "row 101 (05:00 on 1 March 2062)" in part.notices[0].message
+    assert "to 19:57 on 1 March 2026" in part.details[-1]
+
+
+def test_unrelated_rows_entered_by_date_keep_their_own_question_first():
+    days = np.random.default_rng(0).geometric(0.2, 200).cumsum()
+    frame = log(200, memory=0)
+    entered = analysed(frame.assign(when=np.datetime64("2020-01-01") + days))
+    assert [time_leads(e, timeline(e)) for e in (entered, analysed(frame))] == [False, True]
 
 
 def test_what_changed_in_a_period():
@@ -141,7 +180,7 @@ def test_spikes_survive_thinning():
     part = section(analysed(frame), most_points=100)
     q = next(each for each in part.charts[0].figure["data"] if each["yaxis"] == "y4")
     assert len(q["x"]) <= 52 and q["x"][q["y"].argmax()].startswith("2026-03-01T16:39")
-    assert "One row stands far out, at 16:39 on 1 March 2026." in part.details
+    assert "The row furthest out is at 16:39 on 1 March 2026." in part.details
 
 
 def test_colouring_by_time_is_a_gradient_of_dates():
