@@ -139,4 +139,4 @@ def ranges(result: Result) -> Indices | None:
     found = next((each.if_ready() for each in ranges_jobs(result)), None)
     if found is None or result.ranked not in result.flips:
         return found
-    return np.maximum(result.rows + 2 - ranking(result).equals - found[::-1], 1)
+    return np.asarray(np.maximum(result.rows + 2 - ranking(result).equals - found[::-1], 1))

@@ -74,7 +74,7 @@ def _off_scale(result: Result) -> Floats:
 
 def ratings(result: Result) -> Mask:
     """(variables,): the ones that hold a few small whole numbers, as answers on a scale do."""
-    return np.less_equal(_off_scale(result), 0)
+    return np.asarray(_off_scale(result) == 0)
 
 
 def is_questionnaire(result: Result) -> bool:
