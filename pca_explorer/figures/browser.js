@@ -39,7 +39,8 @@ const pcaFigures = (() => {
     const area = boxOf(plot.querySelector(".nsewdrag"));
     const points = traces.filter(({ customdata }) => customdata).flatMap(({ node }) => [...node.querySelectorAll(".point")]);
     const avoided = points.length <= MOST_AVOIDED_POINTS ? points.map(boxOf) : [];
-    const taken = [];
+    const marks = traces.filter(({ meta }) => meta === "marks").flatMap(({ node }) => [...node.querySelectorAll(".point")]);
+    const taken = marks.map(boxOf);
     const within = (to) => to.left + 2 >= area.left && to.right - 2 <= area.right && to.top >= area.top && to.bottom <= area.bottom;
     labels.map(([label]) => boxOf(label)).forEach((box, index) => {
       const [label, ofRow] = labels[index];

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pca_explorer.arrays import Floats
-from pca_explorer.figures.theme import FAINT, INK, LABELS, Trace, plain, plain_3d, plains
+from pca_explorer.figures.theme import FAINT, INK, LABELS, MARKS, Trace, plain, plain_3d, plains
 
 
 def trace(coordinates: Floats, **more: Any) -> Trace:
@@ -52,11 +52,11 @@ def centres(places: Floats, names: Sequence[str], hover: Sequence[str], symbol: 
     named = [*range(len(places))] if flat else well_apart(places)
     text = labels(places[named], [names[index] for index in named], away=places[named])
     if flat:  # an unseen marker keeps each label clear of its mark
-        text |= {"mode": "markers+text", "marker": {"size": 14, "opacity": 0}}
+        text |= {"mode": "markers+text", "marker": {"size": 20, "opacity": 0}}
     return [
-        text,  # first, so that no name's halo hides a mark
         trace(places, mode="markers", marker=marker if flat else marker | {"size": 7})
-        | {"text": plains(hover, 90), "hoverinfo": "text"},
+        | {"text": plains(hover, 90), "hoverinfo": "text", "meta": MARKS},
+        text,
     ]
 
 

@@ -46,6 +46,7 @@ DIVERGING = ("#3b8bd0", PAPER, "#e8751a")
 
 FONT = "Source Sans, Arial, sans-serif"
 LABELS = "labels"  # a text trace with this `meta` is kept from overlapping, in the browser
+MARKS = "marks"  # and from covering the points of a trace with this one
 
 
 def plain(text: str, most: int = 40) -> str:

@@ -38,7 +38,8 @@ _WITHOUT_NUMBERS = (exclusion.learn, period.learn, gaps.drop_rows, batches.learn
 
 
 def prepare(labels: Labels, context: Context) -> Matrix:
-    data = replace(variables.matrix(labels), scaling=context.settings.scaling or "standard")
+    data = variables.matrix(labels, context.settings.adjust_for)
+    data = replace(data, scaling=context.settings.scaling or "standard")
     for learn in STEPS:
         if data.variables or learn in _WITHOUT_NUMBERS:
             data = learn(data, context)

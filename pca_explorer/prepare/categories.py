@@ -113,7 +113,7 @@ def learn(data: Matrix, context: Context) -> Matrix:
     short = data.labels.table.short
     names = [f"{short(each.column)}: {name}" for each in found for name in each.names]
     pooled = [each.column for each in found if len(known[each.column]) > len(each.names)]
-    notices += [_as_categories([*known], bool(data.variables)), *_pooled(pooled)]
+    notices += [_as_categories([*known], len(data.variables)), *_pooled(pooled)]
     if rare := [each for each in found if each.rare and each.column not in pooled]:
         notices.append(_rare(rare, context.settings))
     step = Indicators(
@@ -171,10 +171,10 @@ def _too_many_categories(column: str, categories: int, rows: int, poolable: bool
     )
 
 
-def _as_categories(columns: Sequence[str], with_numbers: bool) -> Notice:
+def _as_categories(columns: Sequence[str], numbers: int) -> Notice:
     method = (
         "beside the numbers (FAMD: factor analysis of mixed data)"
-        if with_numbers
+        if numbers
         else "(MCA: multiple correspondence analysis)"
     )
     return Notice(
@@ -182,7 +182,7 @@ def _as_categories(columns: Sequence[str], with_numbers: bool) -> Notice:
         "routine",
         f"Analysed the categories of {listing(columns)} {method}. Every category adds variation, "
         "so the components' shares are smaller than with numbers alone.",
-        (Remedy("Use as groups", {"roles": dict.fromkeys(columns, "group")}),),
+        (Remedy("Use as groups", {"roles": dict.fromkeys(columns, "group")}),) * (numbers > 1),
     )
 
 

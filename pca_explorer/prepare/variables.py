@@ -18,23 +18,23 @@ _OFFERS = ("answer-scales", "text-times")  # routine, until there is nothing els
 _FEW_NUMBERS = 4
 
 
-def matrix(labels: Labels) -> Matrix:
+def matrix(labels: Labels, batch: str | None) -> Matrix:
     table, names = labels.table, labels.with_role("variable")
     if table.rows < 2:
         raise _too_few_rows(table.rows)
     if len(analysed := [*names, *labels.with_role("categories")]) < 2:
-        raise _too_few_variables(analysed, labels)
+        raise _too_few_variables(analysed, labels, batch)
     data = Matrix(labels, table.matrix(names), np.arange(table.rows), tuple(names))
     few = len(names) == len(analysed) < _FEW_NUMBERS
-    if few and len(groups := usable_groups(labels)) > len(names):
+    if few and len(groups := usable_groups(labels, batch)) > len(names):
         data = data.after(Step(notices=(_categories_offered(analysed, groups),)))
     return data.after(step) if (step := stand_ins(labels)) else data
 
 
-def usable_groups(labels: Labels) -> list[str]:
+def usable_groups(labels: Labels, batch: str | None) -> list[str]:
     """Those that would not be refused as categories. A year only says when a row was taken."""
     names = [n for n in labels.with_role("group") if n in labels.table.texts or not names_a_time(n)]
-    sizes = {name: counts(labels.text(name)) for name in names}
+    sizes = {name: counts(labels.text(name)) for name in names if name != batch}
     return [n for n, each in sizes.items() if len(each) > 1 and not too_many(len(each), each.sum())]
 
 
@@ -60,7 +60,7 @@ def _too_few_rows(rows: int) -> InputError:
     )
 
 
-def _too_few_variables(names: Sequence[str], labels: Labels) -> InputError:
+def _too_few_variables(names: Sequence[str], labels: Labels, batch: str | None) -> InputError:
     """With the one notice that explains it best."""
     table = labels.table
     found = f"only one ({shorten(names[0])})" if names else "none"
@@ -74,7 +74,7 @@ def _too_few_variables(names: Sequence[str], labels: Labels) -> InputError:
         remedies.append(Remedy("Make them variables", {"roles": dict.fromkeys(spare, "variable")}))
     elif not (hint and _columns_gained(hint)):
         advice.insert(0, "Check that the measurements are written as numbers, one column each.")
-    if len(names) + len(groups := usable_groups(labels)) >= 2:
+    if len(names) + len(groups := usable_groups(labels, batch)) >= 2:
         advice.append(f"Categories can be variables too, such as those of {listing(groups, 3)}.")
         remedies.append(as_categories(groups))
     cause = f"PCA needs at least two variables (columns of numbers), and there is {found}."

@@ -324,3 +324,20 @@ def test_a_recipe_prepares_the_numbers_beside_categories(kind):
     result = analysed(frame, roles=BOTH, kind=kind, new_rows=source(frame[:5]))
     assert_allclose(result.model.eigenvalues[:5], expected[:5])
     assert_allclose(result.new.values, result.data.values[:5], atol=1e-9)
+
+
+def test_no_offer_leads_to_a_refusal():
+    frame = with_size().drop(columns=["speed", "heat"]).assign(coat=["long", "short"] * 30)
+    offered = remedied(
+        analysed(frame, adjust_for="home"), "categories-offered", "Analyse the categories"
+    )
+    assert offered.data.columns == ("length", "mass", "kind", "size", "coat")
+    alone = analysed(frame[["kind", "home"]], roles=BOTH)
+    assert not any(each.remedies for each in alone.notices if each.code == "categories")
+
+
+@pytest.mark.parametrize("answers", [["3+", "3+", "0", "1", "2"], ["none", "many", "many", "1"]])
+def test_a_few_numbers_among_categories_do_not_move_the_header(answers):
+    frame = animals()[["kind", "home"]].assign(band=np.resize(answers, 60))
+    result = analysed(frame, roles=dict.fromkeys(frame, "categories"))
+    assert result.rows == 60 and result.data.columns == ("kind", "home", "band")

@@ -37,6 +37,8 @@ def find_layout(
         return Layout(None, layout.first if layout.header is None else layout.header)
     if first_guesses:
         return layout
+    if (named := rows.over_categories()) is not None and header in (None, named):
+        return Layout(named, named + 1)
     if header is None and (named := rows.under_descriptions(layout)) is not None:
         return rows.headed(named)
     if header is None and (named := rows.under_stray_numbers(layout)) is not None:
@@ -145,6 +147,28 @@ class _Rows:
             elif self.filled[row]:
                 break
         return first
+
+    def over_categories(self) -> int | None:
+        """Names straight over rows of categories. Where a few of those are numbers, as in "2" and
+        "3+", the rows before the first would pass for more of the header."""
+        top = int(np.argmax(self.full))
+        if top + 2 >= len(self.filled) or not self.numeric.any() or self.numbers[top + 1]:
+            return None
+        if (self.sample.kinds[top + 1, self.numeric] == Kind.EMPTY).any():
+            return None
+        if self.sample.numbers[top].any() or not self.names_every_column(top):
+            return None
+        again = self.comes_again(top + 1)
+        values = again.sum() > 1 and again[self.numeric & self.sample.words[top + 1]].all()
+        return top if values and not self.comes_again(top)[self.numeric].any() else None
+
+    def comes_again(self, row: int) -> Mask:
+        """For each column, whether this row has a word there that a later row has too."""
+        cells, width = self.sample.row(row), len(self.numeric)
+        again = np.zeros(width, bool)
+        for at in np.flatnonzero(self.sample.words[row])[:100].tolist():
+            again[at] = cells[at] in self.sample.text.gather_every(width, (row + 1) * width + at)
+        return again
 
     def under_descriptions(self, layout: Layout) -> int | None:
         """A header under rows that describe only the later columns, and passed for data."""
