@@ -82,6 +82,8 @@ def bootstrap(
     check_whole(rank, "rank", 0)
     check_seed(seed)
     check_progress(progress)
+    if rescale is not None and not callable(rescale):
+        raise DataError("rescale must be a function or None.")
     if len(table) < 4:
         raise DataError("The bootstrap needs at least four rows.")
     random = np.random.default_rng(seed)

@@ -100,6 +100,7 @@ ARGUMENTS = {
     "kind": ("mean", [("circle", "kind"), (None, "kind")]),
     "method": ("oblimin", [("quartimax", "method"), (None, "method"), (X, "method")]),
     "progress": (None, [(1, "progress")]),
+    "rescale": (None, [(1, "rescale")]),
     "rotation": (varimax(MODEL, 2), [(np.eye(2), "Rotation")]),
     "distances": (FOUND, BAD_DISTANCES),
     "ties": (None, [((), "Ties"), (Ties(batches=np.zeros(3, int)), "ties")]),
