@@ -22,6 +22,7 @@ if waiting.all_run(topic.RANKING.jobs(result)):
     show.body(replace(part, listings=()))
     ranking.take_away(result)
     ranking.find_row(result)
+    ranking.find_new_row(result)
     every_row = Listing("Every row's rank", lambda: topic.every_row(result).round(1))
     show.listings([every_row, *part.listings], "ranking")
     if not result.new:

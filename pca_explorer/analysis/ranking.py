@@ -10,7 +10,7 @@ from pca_explorer.analysis.cache import Job, cached, job
 from pca_explorer.analysis.categories import by_column
 from pca_explorer.analysis.outliers import Screening, screen_new
 from pca_explorer.analysis.result import Result
-from pca_explorer.arrays import Floats, Indices
+from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.stoppable import is_quick, stoppable
 from pca_explorer.tables.table import Text
 from pca_explorer.tables.writing.csv import Column
@@ -91,10 +91,24 @@ def points_per_unit(result: Result) -> Floats:
     return np.asarray(100 * weights(result) / np.ptp(result.score(result.ranked)))
 
 
-def lifts(result: Result, point: int) -> Floats:
-    """(columns,): they add up to the row's index less the mean index."""
-    (prepared,) = result.model.prepare(result.data.values[[point]])
-    return by_column(result, prepared * points_per_unit(result))
+@dataclass(frozen=True, eq=False)
+class Row:
+    """An analysed row, or a new one."""
+
+    among: Ranking
+    point: int
+    values: Floats  # (variables,)
+    gaps: Mask  # (columns,)
+    lifts: Floats  # (columns,): they add up to its index less the analysed rows' mean index
+
+
+def row_at(result: Result, point: int, new: bool = False) -> Row:
+    rows = (new and screen_new(result)) or result.data
+    values = rows.values[[point]]
+    filled = np.zeros(values.shape, bool) if rows.filled is None else rows.filled[[point]]
+    lifts = by_column(result, result.model.prepare(values)[0] * points_per_unit(result))
+    among = of_new_rows(result) if new else ranking(result)
+    return Row(among, point, values[0], result.data.column_gaps(filled)[0], lifts)
 
 
 def estimates(result: Result) -> Indices:

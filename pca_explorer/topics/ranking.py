@@ -12,7 +12,7 @@ from pca_explorer.analysis.cache import Job
 from pca_explorer.analysis.cloud import Focus
 from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.norm import norm_jobs
-from pca_explorer.analysis.outliers import screen_new
+from pca_explorer.analysis.outliers import screen_new, screening_jobs
 from pca_explorer.analysis.ranking import Ranking, ranges, ranking
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Indices, largest
@@ -153,25 +153,28 @@ def recipe(result: Result) -> pd.DataFrame:
     return frame.iloc[largest(np.abs(frame.iloc[:, 0].to_numpy()), len(frame))]
 
 
-def one_row(result: Result, point: int) -> Section:
-    lifts = analysis.lifts(result, point)
+def one_row(result: Result, point: int, new: bool = False) -> Section:
+    row, rows = analysis.row_at(result, point, new), screen_new(result) if new else None
+    lifts = row.lifts
     top = largest(np.abs(lifts), _MOST_BARS)
     top = top[np.argsort(-lifts[top], kind="stable")]
-    names, values = [words.value_of(result, point, at) for at in top.tolist()], lifts[top]
+    names, values = [words.value_of(result, row, at) for at in top.tolist()], lifts[top]
     if rest := len(lifts) - len(top):
         names, values = [*names, f"{rest:,} more"], np.append(values, lifts.sum() - values.sum())
     colours = np.where(values >= 0, theme.ACCENT, theme.CONTRAST).tolist()
     figure = charts.ranked_bars(
         names, [charts.bar("Points", values, colours)], "Index points", hoverformat="+.1f"
     )
-    name = shorten(result.row_names(np.array([point]))[0])
+    name = shorten((rows.names if rows else result.row_names)(np.array([point]))[0])
     caption = (
         "High and low are against the mean of the analysed values. The bars add up to the "
         f"{abs(lifts.sum()):.1f} points by which it is {'above' if lifts.sum() > 0 else 'below'} "
         "the mean index."
     )
-    chart = Chart("ranking-row", f"What lifts and lowers {name}", figure, caption)
-    return Section(words.place(result, point), words.standing(result, point), charts=[chart])
+    chart = Chart(f"ranking-{'new-' * new}row", f"What lifts and lowers {name}", figure, caption)
+    return Section(
+        words.place(result, point, new), words.standing(result, point, new), charts=[chart]
+    )
 
 
 def overview(result: Result) -> Section:
@@ -211,7 +214,10 @@ def _in_use(result: Result) -> bool:
 
 def _jobs(result: Result) -> list[Job[Any]]:
     noise = parallel_job(result)
-    return [*norm_jobs(result), *([noise] if noise.quick else [])]
+    return [
+        *(screening_jobs if result.new else norm_jobs)(result),
+        *([noise] if noise.quick else []),
+    ]
 
 
 RANKING = Topic("Ranking", _section, jobs=_jobs, sheets=_sheets, applies=_in_use)

@@ -7,8 +7,9 @@ import numpy as np
 from pca_core.ranking import FEWEST_ROWS, rivals
 from pca_explorer.analysis import ranking as analysis
 from pca_explorer.analysis.categories import by_column, column_names
+from pca_explorer.analysis.explanation import explain
 from pca_explorer.analysis.jobs import parallel_job
-from pca_explorer.analysis.outliers import screen_new
+from pca_explorer.analysis.outliers import Screening, screen_new
 from pca_explorer.analysis.ranking import FIFTHS, ranges, ranking
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.rotation import driver, turn
@@ -16,7 +17,7 @@ from pca_explorer.analysis.variables import drivers
 from pca_explorer.arrays import Indices, largest
 from pca_explorer.notice import Notice, Remedy, count, listing, percent, shorten
 from pca_explorer.prepare.gaps import FOR_GAPS
-from pca_explorer.topics import captions, findings
+from pca_explorer.topics import captions, findings, flags
 
 _MOST_NAMED = 5
 _ONE_VARIABLE = 0.8  # of the variances of the index's terms
@@ -237,41 +238,45 @@ def caution(result: Result) -> str:
 # One row
 
 
-def place(result: Result, point: int) -> str:
+def place(result: Result, point: int, new: bool = False) -> str:
+    if new and (rows := screen_new(result)):
+        name, rank = rows.names(np.array([point]))[0], analysis.of_new_rows(result).ranks[point]
+        return (
+            f"{shorten(name)} would be {ordinal(rank)}, beside the {result.rows:,} analysed rows."
+        )
     found = ranking(result)
     joint = "joint " if found.equals[point] > 1 else ""
     name = _rows(result, np.array([point]))
     return f"{name} is {joint}{ordinal(found.ranks[point])} of {result.rows:,}."
 
 
-def standing(result: Result, point: int) -> list[str]:
-    found, spans = ranking(result), ranges(result)
+def standing(result: Result, point: int, new: bool = False) -> list[str]:
+    row, spans = analysis.row_at(result, point, new), None if new else ranges(result)
+    found, mean, lifts, why = row.among, ranking(result).index.mean(), row.lifts, []
     fifth = f", in the {FIFTHS[found.fifths.codes[point]]} fifth" if result.rows >= 5 else ""
-    told = [f"Its index is {found.index[point]:.1f}{fifth}; the mean is {found.index.mean():.1f}."]
+    told = [f"Its index is {found.index[point]:.1f}{fifth}; the mean is {mean:.1f}."]
     if spans is not None and spans[0, point] < spans[1, point]:
         told.append(f"It could be {' to '.join(map(ordinal, spans[:, point].tolist()))}.")
-    if gaps := int(analysis.estimates(result)[point]):
-        told.append(f"{gaps:,} of its {len(result.data.columns):,} values {_are(gaps)} estimated.")
-    lifts, why = analysis.lifts(result, point), []
+    if gaps := int(row.gaps.sum()):
+        told.append(f"{gaps:,} of its {len(row.gaps):,} values {_are(gaps)} estimated.")
     for verb, side in (("Lifted", lifts), ("Lowered", -lifts)):
         top = [at for at in largest(side, 3).tolist() if side[at] > _NOTABLE * np.abs(lifts).max()]
         if top:
-            *first, last = (value_of(result, point, at) for at in top)
+            *first, last = (value_of(result, row, at) for at in top)
             why.append(f"{verb} most by {' and '.join(filter(None, [', '.join(first), last]))}.")
     return [" ".join(each) for each in (told, why) if each]
 
 
-def value_of(result: Result, point: int, column: int) -> str:
+def value_of(result: Result, row: analysis.Row, column: int) -> str:
     """'high income', against the mean, or 'island: Dream'."""
-    data = result.data
+    data, above = result.data, row.values - result.model.mean
     name = shorten(result.table.short(data.columns[column]), 24)
-    if data.filled is not None and data.column_gaps(data.filled[[point]])[0, column]:
+    if row.gaps[column]:
         return f"estimated {name}"
     if column < data.numbers:
-        above = data.values[point, column] > result.model.mean[column]
-        return f"{'high' if above else 'low'} {name}"
+        return f"{'high' if above[column] > 0 else 'low'} {name}"
     each = data.categories[column - data.numbers]
-    return f"{name}: {shorten(each.names[each.codes[point]], 24)}"
+    return f"{name}: {shorten(each.names[above[each.places].argmax()], 24)}"
 
 
 def not_ranked(result: Result, row: int) -> Notice:
@@ -290,17 +295,25 @@ def new_rows(result: Result) -> list[str]:
     name, many = shorten(new.names(np.array([best]))[0]), len(new.rows) > 1
     who = f"The highest of {len(new.rows):,} new rows" if many else "The new row"
     beyond = np.count_nonzero(np.abs(found.index - 50) > 50.05)
-    odd = np.flatnonzero(new.faulty)
     return [
         captions.join(
             f"{who}, {name}, has an index of {found.index[best]:.1f} and would be "
             f"{ordinal(found.ranks[best])}.",
             f"Off the scale of 0 to 100: {count(int(beyond), 'new row')}." if beyond else "",
-            f"A value could not be used in {listing(new.names(odd[:3]), total=len(odd))}."
-            if len(odd)
-            else "",
-        )
+        ),
+        *_far_out(result, new),
     ]
+
+
+def _far_out(result: Result, new: Screening) -> list[str]:
+    if not (total := int(np.count_nonzero(new.far_out))):
+        return []
+    point = int(new.ranking[0])
+    why = explain(result, new, point)
+    who = shorten(why.name) + (" stands" if total == 1 else f" and {total - 1:,} more stand")
+    start = f"{who} far out, so check for a typing error before you trust the index."
+    reasons = flags.because(result, new, point, why)[:1]
+    return [captions.join(start, *(f"In {shorten(why.name)}, {each}" for each in reasons))]
 
 
 # Exports

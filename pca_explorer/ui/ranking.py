@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from pca_explorer.analysis.outliers import screen_new
 from pca_explorer.analysis.pinning import pointing
 from pca_explorer.analysis.ranking import ranking
 from pca_explorer.analysis.result import Result
@@ -17,6 +18,7 @@ from pca_explorer.topics import ranking_words as words
 from pca_explorer.ui import controls, show
 from pca_explorer.ui.copying import copy_button
 from pca_explorer.ui.downloads import download
+from pca_explorer.ui.links import PRIVATE
 from pca_explorer.ui.workspace import workspace
 
 _LISTED_ROWS = 2000
@@ -94,9 +96,7 @@ def find_row(result: Result) -> None:
     table, row = result.table, result.view.row
     row = row if row is not None and row < table.rows else None
     if table.rows <= _LISTED_ROWS:
-        names = result.labels.of(np.arange(table.rows))
-        if len({*names}) < len(names):  # the list tells its entries apart by their words
-            names = [f"{name} (row {number})" for number, name in enumerate(names, 1)]
+        names = _distinct(result.labels.of(np.arange(table.rows)))
         st.selectbox(
             "Find a row",
             range(table.rows),
@@ -112,6 +112,29 @@ def find_row(result: Result) -> None:
         show.section(topic.one_row(result, point))
     elif row is not None:
         show.notice(words.not_ranked(result, row))
+
+
+def find_new_row(result: Result) -> None:
+    if (new := screen_new(result)) is None or len(new.rows) > _LISTED_ROWS:
+        return
+    names = _distinct(new.names(np.arange(len(new.rows))))
+    name = st.selectbox(
+        "Find a new row",
+        names,
+        index=None,
+        placeholder="Type its name",
+        width=300,
+        **controls.page_choice(f"{PRIVATE}new row", [None, *names], None),
+    )
+    if name:
+        show.section(topic.one_row(result, names.index(name), new=True))
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """A list tells its entries apart by their words."""
+    if len({*names}) == len(names):
+        return names
+    return [f"{name} (row {number})" for number, name in enumerate(names, 1)]
 
 
 def _search(result: Result, row: int | None) -> None:

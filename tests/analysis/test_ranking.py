@@ -130,7 +130,7 @@ def test_lifts_add_up_and_name_the_planted_cause():
     result, index = analysed(frame), expected_index(frame[[*"abcd"]])
     if result.model.weights[0, 0] < 0:
         result, index = changed(result, flips=(0,)), 100 - index
-    assert analysis.lifts(result, 0).sum() == pytest.approx(index[0] - index.mean())
+    assert analysis.row_at(result, 0).lifts.sum() == pytest.approx(index[0] - index.mean())
     assert words.standing(result, 0)[-1] == "Lifted most by high a. Lowered most by high c."
     assert words.meaning(result).endswith("and less c.")
     recipe = topic.recipe(result)
@@ -230,6 +230,20 @@ def test_new_rows_are_placed_on_the_same_scale():
     assert_allclose(found.Index[:2], index[:2])
     assert found.Rank.tolist() == [*rankdata(-index)[:2], 1] and found.Index[2] > 100
     assert "Off the scale of 0 to 100: 1 new row." in words.new_rows(result)[0]
+
+
+def test_a_new_row_is_explained_and_its_typing_error_named():
+    frame = animals()
+    new = frame.head(3).assign(name=["twin", "typo", "fine"])
+    new.loc[1, "length"] = 765
+    result = analysed(frame, roles={"kind": "categories"}, new_rows=source(new))
+    assert words.standing(result, 0, new=True)[-1] == words.standing(result, 0)[-1]
+    assert "kind: cat" in words.standing(result, 0)[-1]
+    told = words.new_rows(result)[-1]
+    assert told.startswith("typo stands far out") and "length is 765" in told
+    pages = Pages("ranking").upload(csv(frame))
+    pages.space.change({"new_rows": source(new)})
+    assert "twin would be" in pages.go("ranking").set("page own new row", "twin").restart().text
 
 
 def test_exports_have_the_ranking_only_when_it_is_asked_for():
