@@ -20,6 +20,7 @@ _FALSE_ALARMS = 0.01
 _TAIL = 1.6
 _WANDER = 6
 _FEW = 12  # a reference worth so many independent values has its limit doubled
+_WIDEST = 6
 _WIDENED = 0.4  # the power of that widening which the level for an alarm's ends gets
 _LEAP = 3  # times the 95th percentile of the steps from row to row
 
@@ -58,7 +59,7 @@ class Rule:
         capped = np.minimum(calm, limit)
         levels, memory = [part.mean() for part in np.array_split(capped, 10)], persistence(capped)
         wander = 1 + _WANDER * memory * np.var(levels) / (np.mean(levels) ** 2 or 1)
-        wander *= 1 + (_FEW / worth(capped)) ** 2
+        wander = min(_WIDEST, wander * (1 + (_FEW / worth(capped)) ** 2))
         moves = np.abs(np.diff(np.sqrt(calm)))
         leap = _LEAP * np.quantile(moves[moves > 0], 0.95) if moves.any() else np.inf
         return cls(limit * room * wander, raised * wander**_WIDENED, rows, leap, limit * room)
@@ -78,12 +79,14 @@ class Rule:
         return found
 
     def leaps(self, values: Floats) -> Indices:
-        """Where the values leap up, and then stay there."""
+        """Where the values leap up, unlike anything just before, and then stay there."""
         roots = np.sqrt(values)
-        at = np.arange(1, len(values) - self.rows + 1)
+        at = np.flatnonzero(np.diff(roots[: max(0, len(roots) - self.rows + 1)]) > self.leap) + 1
+        before = roots[np.maximum(at[:, None] - np.arange(1, 11), 0)]
+        floor = before.max(axis=1) + np.maximum(self.leap / 2, np.ptp(before, axis=1) / 2)
         for ahead in range(self.rows):
-            kept = roots[at + ahead] > roots[at - 1] + self.leap / (2 if ahead else 1)
-            at = at[kept & (values[at + ahead] > self.after_leap)]
+            kept = (roots[at + ahead] > floor) & (values[at + ahead] > self.after_leap)
+            at, floor = at[kept], floor[kept]
         return at
 
 
@@ -96,6 +99,7 @@ class Change:
     shift: Floats  # of the mean, in the reference's standard deviations
     spread: Floats  # as a multiple of the reference's
     blame: Floats  # the mean square of the value or of its residual, about 1 in the reference
+    constant: Mask  # in the reference, so that shift and spread have no real unit
 
 
 def runs(mask: Mask) -> Indices:
@@ -168,8 +172,9 @@ def change(kept: Model, usual: Floats, some: Floats, estimated: Mask | None = No
         return np.asarray((prepared - prepared @ kept.weights @ kept.weights.T) * kept.scale)
 
     centre, own = usual.mean(axis=0), mean(some)
-    unit = np.where(constant_columns(usual), 1e-3 * kept.scale, usual.std(axis=0, ddof=1))
+    constant = constant_columns(usual)
+    unit = np.where(constant, 1e-3 * kept.scale, usual.std(axis=0, ddof=1))
     shift, spread = (own - centre) / unit, np.sqrt(mean((some - own) ** 2)) / unit
     miss = np.maximum(np.mean(residuals(usual) ** 2, axis=0), 1e-4 * unit**2)
     blame = np.maximum(shift**2 + spread**2, mean(residuals(some) ** 2) / miss)
-    return Change(own, centre, shift, spread, blame)
+    return Change(own, centre, shift, spread, blame, constant)

@@ -30,6 +30,7 @@ class Moved:
     shift: float  # in the reference's standard deviations
     spread: float  # as a multiple of the reference's
     blame: float
+    constant: bool = False  # in the reference
     fault: str = ""  # what is wrong with most of its values, which then have no numbers
 
     @property
@@ -69,10 +70,10 @@ def moved(
         for fault in each.faults:
             if 2 * np.count_nonzero(fault.points[at]) > len(values):
                 name, worst = result.table.short(fault.column), max(blame.max(), _FAULT)
-                listed[name] = Moved(-1, name, "", np.nan, np.nan, 0, 0, worst, fault.cause)
+                listed[name] = Moved(-1, name, "", np.nan, np.nan, 0, 0, worst, fault=fault.cause)
     for i in largest(blame, 4 * most).tolist():
         column = result.table.short(data.columns[data.owners[i]])
-        numbers = mean[i], centre[i], found.shift[i], found.spread[i], blame[i]
+        numbers = mean[i], centre[i], found.shift[i], found.spread[i], blame[i], found.constant[i]
         if blame[i] >= 0:
             listed.setdefault(column, Moved(i, column, names.get(i, ""), *numbers))
     return [*listed.values()][:most]

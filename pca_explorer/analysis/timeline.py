@@ -72,7 +72,7 @@ class Alarm:
     start: int
     stop: int
     rows_needed: int
-    height: float  # that a tenth of its rows reach, as a multiple of the rule's limit
+    height: float  # that a tenth of its rows reach, as a multiple of the limit before widening
     sudden: bool  # it begins with a leap or a fault
 
     @property
@@ -107,7 +107,7 @@ class Timeline:
             for start, stop in runs(np.logical_or.reduce([mask for _, mask in raised])).tolist():
                 needed = min(rule.rows for rule, mask in raised if mask[start:stop].any())
                 height = max(
-                    np.quantile(v[start:stop], 0.9) / (rule.limit or 1) for rule, v in rules
+                    np.quantile(v[start:stop], 0.9) / (rule.after_leap or 1) for rule, v in rules
                 )
                 sudden = raised[-1][1][start] or any(start in at for at in leaps)
                 found.append(Alarm(each, start, stop, needed, float(height), bool(sudden)))

@@ -58,8 +58,11 @@ def _beginning(
     when, doubt = alarm.stretch.said(alarm.start, at=True), ""
     verb = "began" if alarm.start else "was already there"
     usual = [result.data.values[line.reference.points, e.variable] for e in began if not e.fault]
+    if line.guessed:  # nobody said that those rows were steady
+        own = line.reference.screening
+        usual += [*own.model.scores(own.values, [0])[line.reference.points].T]
     if not alarm.sudden and any(worth(each) < _ENOUGH for each in usual):
-        if alarm.height > _BEYOND_DOUBT and not line.guessed:
+        if alarm.height > _BEYOND_DOUBT:
             verb, unsure = verb + " roughly" * bool(alarm.start), "the date is uncertain"
         else:
             verb = "may have begun" if alarm.start else "may already have been there"
@@ -161,6 +164,8 @@ def how(each: Moved) -> str:
     if each.category:
         mean, usual = (percent(min(max(share, 0), 1)) for share in (each.mean, each.usual))
         return f"{name} is {shorten(each.category)} in {mean}, against the usual {usual}."
+    if each.constant and not each.only_out_of_step:
+        return f"{name} is no longer always {amount(each.usual)}."
     if each.spread > max(2, abs(each.shift)):
         return f"{name} varies {amount(round(each.spread, 1))} times as much as usual."
     if each.only_out_of_step:
@@ -249,8 +254,9 @@ def groups(result: Result) -> list[str]:
     rest = sorted(
         (g for g in present if g not in odd[:_MOST_GROUPS]), key=lambda g: -g.past / g.rows
     )
-    counts = [f"{shorten(g.name)}: {g.past:,} of {g.rows:,}" for g in rest[:_MOST_GROUPS]]
-    if more := rest[_MOST_GROUPS:]:
+    named = _MOST_GROUPS + (len(rest) == _MOST_GROUPS + 1)
+    counts = [f"{shorten(g.name)}: {g.past:,} of {g.rows:,}" for g in rest[:named]]
+    if more := rest[named:]:
         past, rows = sum(each.past for each in more), sum(each.rows for each in more)
         counts.append(f"{count(len(more), 'other')}: {past:,} of {rows:,}")
     if counts:

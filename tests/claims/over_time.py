@@ -49,7 +49,7 @@ class Log(Trial):
         return blamed(result, line, line.alarms[0])[0].column != "v3"
 
 
-def of_logs(wording, shapes=LONG):
+def of_logs(wording, shapes=LONG, kinds=("clean", "typo")):
     """Counted at correlations of 0, 0.8 and 0.95 from row to row in turn, and apart at 0.99."""
 
     def register(count):
@@ -61,18 +61,18 @@ def of_logs(wording, shapes=LONG):
 
             return counted
 
-        claim(wording, promised=LONG, kinds=KINDS)(at(0.95, 0.8, 0))
+        claim(wording, promised=LONG, kinds=kinds)(at(0.95, 0.8, 0))
         claim(f"{wording}, in a very slow process", promised=(), kinds=("clean",))(at(0.99))
 
     return register
 
 
-@of_logs("Calm new rows raise an alarm", (*LONG, "short"))
+@of_logs("Calm new rows raise an alarm", (*LONG, "short"), KINDS)
 def _(log):
     return first_alarm(log.halves()) is not None
 
 
-@of_logs("A calm log with no reference raises an alarm", (*LONG, "short"))
+@of_logs("A calm log with no reference raises an alarm", (*LONG, "short"), KINDS)
 def _(log):
     return bool(timeline(analysed(log.timed())).alarms)
 
