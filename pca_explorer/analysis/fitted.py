@@ -106,8 +106,11 @@ def _overruled(notice: Notice, labels: Labels, settings: Settings) -> bool:
             return all({*groups[n]} <= {*settings.excluded_groups.get(n, ())} for n in groups)
         if "excluded_rows" in offer:
             return {*offer["excluded_rows"]} <= {*settings.excluded_rows}
+        # Any way of setting a column aside answers a doubt that it should be analysed.
+        aside = ("group", "label", "ignored") if notice.code.startswith("possible-") else ()
         return "roles" in offer and all(
-            labels.roles.get(name) in (role, "categories") for name, role in offer["roles"].items()
+            labels.roles.get(name) in (role, "categories", *(aside if role in aside else ()))
+            for name, role in offer["roles"].items()
         )
 
     return any(is_taken(each.changes) for each in notice.remedies)

@@ -223,6 +223,8 @@ def _rows(result: Result, line: Timeline) -> pd.DataFrame:
         if stretch.clock.on_calendar:
             written = pd.Series(times.astype(np.int64).astype("datetime64[ms]")).astype(str)
             times = written.str[11:] if stretch.clock.kind == "clock" else written
+        elif stretch.clock.kind != line.reference.clock.kind:  # new rows that have no times
+            times = np.full(len(points), "" if line.reference.clock.on_calendar else np.nan)
         scores = result.solution.project(found.values, result.k)[points]
         columns = {
             "Part": _LOOKS[stretch.role][0],

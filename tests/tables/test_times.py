@@ -100,7 +100,8 @@ def test_quarters_and_counts_of_seconds_or_days():
 
 
 def test_a_word_that_begins_like_a_month_is_none_and_an_unknown_month_is_told():
-    assert read([f"Marker {n}" for n in range(10, 50)]) is None
+    for word in ("Marker", "Set"):
+        assert read([f"{word} {n}" for n in range(10, 50)]) is None
     result = analysed(animals(20).assign(when=[f"{day} marca 2026" for day in range(1, 21)]))
     (told,) = time_words.notices(result)
     assert "marca 2026” in when could not be read" in told.message and "German" in told.message

@@ -62,6 +62,8 @@ def test_new_rows_with_no_times_or_the_same_ones_follow_the_reference():
     frame = faulty()
     bare = analysed(frame[:400], new_rows=source(frame[400:].drop(columns="when")))
     assert "began at new row 101," in section(bare).answer
+    sheet = pd.read_excel(BytesIO(workbook_bytes(bare)), "Over time", engine="calamine")
+    assert sheet["Time"].isna().tolist() == [False] * 400 + [True] * 300
     again = analysed(frame[:400], new_rows=source(frame[400:].assign(when=frame.when[:300].values)))
     part = section(again)
     assert "began at 05:00 on 1 March" in part.answer
@@ -223,3 +225,10 @@ def test_the_page_makes_a_reference_and_takes_it_back():
     assert "do not look like a series" in pages.text and "alarm" not in pages.text
     assert "No alarm" in pages.set("time", "joined").text
     assert time_words.methods(pages.result) and not time_words.methods(analysed(animals()))
+
+
+def test_a_flag_that_was_set_aside_is_not_said_to_be_analysed():
+    frame = log(200).assign(anomaly=np.random.default_rng(0).integers(0, 2, 200))
+    for roles, told in (({}, True), ({"anomaly": "ignored"}, False)):
+        notices = analysed(frame, roles=roles).notices
+        assert any("anomaly was analysed" in each.message for each in notices) == told

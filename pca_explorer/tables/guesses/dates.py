@@ -120,6 +120,9 @@ def _dates(text: Text, day_first: bool | None) -> Dates | None:
     orders = dict.fromkeys(_DAY_FIRST, True) | dict.fromkeys(_MONTH_FIRST, False)
     wanted = [each for each in fitting if orders.get(each, "") == day_first]
     best = min(wanted or fitting, key=lambda each: np.nanmax(tried[each]) - np.nanmin(tried[each]))
+    words = sample.str.to_lowercase().str.extract(r"\p{L}{3}", 0).drop_nulls().unique()
+    if "%d" not in best and len(words) == 1 and _MONTHS.get(words[0]) != words[0]:
+        return None  # "Set 12" and "Gen 10" are months only among other months
     doubts = (
         Doubt(sample[at], tried[best][at] * DAY, tried[each][at] * DAY)
         for each in fitting
