@@ -268,10 +268,11 @@ def _with_stuck(stretches: list[Stretch]) -> list[Stretch]:
 
     def marked(each: Stretch) -> Stretch:
         found, faults = each.screening, []
-        for index, name in enumerate(found.data.variables[: found.data.numbers]):
+        some = found.values[each.points[:: FEWEST_ROWS // 2], : found.data.numbers]  # for speed
+        for index in np.flatnonzero((some[1:] == some[:-1]).any(axis=0)).tolist():
             if (frozen := stuck(own.measured(index), each.measured(index))).any():
                 points = np.isin(np.arange(len(found.rows)), each.points[frozen])
-                faults.append(Fault(name, "has stopped moving", points))
+                faults.append(Fault(found.data.variables[index], "has stopped moving", points))
         if not faults:
             return each
         return replace(each, screening=replace(found, faults=(*found.faults, *faults)))

@@ -93,8 +93,8 @@ def _no_alarm(result: Result, line: Timeline) -> list[str]:
         details = [f"{tally}; chance alone gives about {chance:,.0f}."]
     if past > 3 * chance + 5:
         odd = [(each.screening, each.points[each.screening.past[each.points]]) for each in parts]
-        names = _names(culprits(moved(result, line.reference.points, odd)))
-        answer = f"No alarm, but {tally}, mainly in {names}."
+        mainly = _names(culprits(moved(result, line.reference.points, odd)))
+        answer = f"No alarm, but {tally}, mainly in {mainly}."
         details = [
             f"Chance alone gives about {chance:,.0f}. There may be a shift, but the reference is "
             "too short, or wanders too much, to be sure of it or to date it."
