@@ -176,7 +176,9 @@ def summary(result: Result, with_diagnostics: bool) -> str:
         parts.append("\n".join(cluster_words.summary(result)))
     if result.view.rank_by is not None:
         parts.append("\n".join(ranking_words.summary(result)))
-    if _timed(result, with_diagnostics) and (line := timeline(result)):
+    if not _timed(result, with_diagnostics):
+        parts += time_words.offer(result)
+    elif line := timeline(result):
         parts.append("\n".join(time_words.verdict(result, line)))
     if new := screen_new(result):
         parts.append(_flags(result, new))

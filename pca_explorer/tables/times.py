@@ -213,10 +213,17 @@ def column_dates(table: Table, name: str, day_first: bool | None) -> Times | Non
     names = [*table.roles]
     beside = next((table.texts.get(each) for each in names[names.index(name) + 1 :][:1]), None)
     if beside and len(beside.values) and not (times.known % DAY).any():
-        clock = dates(beside, day_first)
+        clock = dates(beside, day_first) or _dotted_clock(beside)
         if clock and not clock.dated and table.roles[names[names.index(name) + 1]] != "variable":
             times = replace(times, values=found.times + np.nan_to_num(clock.times))
     return _without_strays(times)
+
+
+def _dotted_clock(text: Text) -> Dates | None:
+    """18.00.00, which only its place after a date tells from a version's number."""
+    if not text.packed.str.contains(r"^(?:[01]?\d|2[0-4])(?:\.[0-5]\d){2}$").all():
+        return None
+    return dates(Text(text.codes, [each.replace(".", ":") for each in text.values]))
 
 
 def _without_strays(times: Times) -> Times:

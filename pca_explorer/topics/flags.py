@@ -15,6 +15,7 @@ from pca_explorer.analysis.explanation import (
 from pca_explorer.analysis.norm import reference
 from pca_explorer.analysis.outliers import Screening, screen_dropped
 from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.timeline import neighbours_alike, series_times
 from pca_explorer.notice import Notice, amount, count, listing, shorten
 from pca_explorer.tables.notices import quote
 
@@ -51,6 +52,8 @@ def _tally(result: Result, screening: Screening, noun: str) -> str:
     small = screening.past_for_small_categories
     some = f", {f'{small:,} of them ' * (small < past)}only for being in a small category"
     expected = f"about {chance:,.0f}" if chance >= 0.95 else "less than one"
+    if screening.new and series_times(result) and neighbours_alike(result):
+        expected += " in the long run, but a slow series passes a limit in long spells"
     which = f"{f'{past:,}' if past else 'None'} of {count(len(screening.rows), noun)} "
     which += "is" if past <= 1 else "are"
     if len(screening.rows) == 1:

@@ -1,6 +1,7 @@
 """The sentences about a process over time. They need no figure, so the command line has them."""
 
 from collections.abc import Sequence
+from shlex import quote
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from pca_explorer.analysis.timeline import (
 from pca_explorer.choices import BY_ROW, NO_TIME
 from pca_explorer.notice import Notice, Remedy, amount, count, listing, percent, shorten
 from pca_explorer.tables.guesses.dates import LANGUAGES
+from pca_explorer.tables.guesses.roles import is_date
 from pca_explorer.tables.times import NO_PERIOD, Times, unread_dates
 
 _OPENING = 20  # rows of an alarm that tell where it began; later, one fault upsets everything
@@ -75,6 +77,16 @@ def _beginning(
     if line.guessed and not alarm.start:  # that date is only where the stand-in ends
         undated = "The difference shows at once, so its beginning cannot be dated."
         return f"The later rows are unlike the {line.guessed}", f"{undated} {doubt}"
+    before = alarm.stretch.screening.past[alarm.stretch.points[: alarm.start]]
+    if (
+        line.guessed
+        and not alarm.sudden
+        and before.sum() > max(len(before) / 3, 4 * alarm.rows_needed)
+    ):
+        undated = (
+            "Many earlier rows are past a limit too, as with seasons, so there is no one date."
+        )
+        return f"The values move gradually, and are far out {_span_of(alarm)}", undated
     return f"{'A change' if line.guessed else 'Trouble'} {verb} {when}", doubt
 
 
@@ -88,17 +100,18 @@ def _no_alarm(result: Result, line: Timeline) -> list[str]:
     if max(len(each.points) for each in parts) < needed:
         return [f"{tally}, but it takes {needed} in a row to show a lasting change."]
     answer = f"No alarm: the {noun}s never stay far past a limit for long."
-    details = []
-    if any(each.role == "checked" for each in parts):  # others are counted beside their own plot
-        details = [f"{tally}; chance alone gives about {chance:,.0f}."]
+    details, alike = [], neighbours_alike(result)
     if past > 3 * chance + 5:
         odd = [(each.screening, each.points[each.screening.past[each.points]]) for each in parts]
-        mainly = _names(culprits(moved(result, line.reference.points, odd)))
-        answer = f"No alarm, but {tally}, mainly in {mainly}."
-        details = [
-            f"Chance alone gives about {chance:,.0f}. There may be a shift, but the reference is "
-            "too short, or wanders too much, to be sure of it or to date it."
-        ]
+        tally += f", mainly in {_names(culprits(moved(result, line.reference.points, odd)))}"
+        unsure = "the reference is too short, or wanders too much, to be sure of it or to date it"
+        details = [f"There may be a shift, but {unsure}."]
+        if alike and 2 * past < rows:
+            details = [f"{tally}. Slow values pass a limit in long runs, so that can be chance."]
+        else:
+            answer = f"No alarm, but {tally}."
+    elif alike:
+        details = ["The rows do rise and fall slowly, but so do those of the reference."]
     for each in parts:
         if (gaps := each.screening.filled) is not None:
             often = result.data.column_gaps(gaps[each.points]).mean(axis=0, keepdims=True) > 0.25
@@ -107,8 +120,6 @@ def _no_alarm(result: Result, line: Timeline) -> list[str]:
         if (far := each.screening.far_out[each.points]).any():
             worst = int((far * np.maximum(*each.screening.excess)[each.points]).argmax())
             details.append(f"The row furthest out is {each.said(worst, at=True)}.")
-    if neighbours_alike(result):
-        details.append("The rows do rise and fall slowly, but so do those of the reference.")
     return [
         answer,
         *details,
@@ -196,6 +207,14 @@ def notices(result: Result) -> list[Notice]:
     if (new := line.stretches[-1]).role == "new" and new.clock.kind != times.kind:
         said.append(f"The new rows have no readable {name}, so they keep their file's order.")
     return [*found, Notice("times", "routine", " ".join(said))] if said else found
+
+
+def offer(result: Result) -> list[str]:
+    """For the command line, which does not read dates unasked."""
+    for name in result.fitted.labels.with_role("label") + result.fitted.labels.with_role("ignored"):
+        if (text := result.table.texts.get(name)) and len(text.values) > 40 and is_date(text):
+            return [f"To see whether anything changed over time, add {quote(f'--time={name}')}"]
+    return []
 
 
 def _strays(times: Times, new: bool) -> Notice:

@@ -64,7 +64,7 @@ def _offers(
             first = line.alarms[0]
             last = np.append(line.reference.times[-1], first.stretch.times)[int(0.8 * first.start)]
             action = partial(refer, line.reference.times[0], last)
-            st.button("Make the calm start the reference", on_click=action)
+            st.button("Make the start the reference", on_click=action)
     else:
         obstacle = None
         if any(each.role == "new" for each in parts):

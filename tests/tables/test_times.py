@@ -34,7 +34,8 @@ def test_times_in_their_usual_spellings(spelling):
 @pytest.mark.parametrize("spelling", ["%Y-%m-%d", "%d.%m.%y", "%m/%d/%Y", "%d %B %Y", "%Y%m%d"])
 def test_days_alone_and_with_the_time_in_the_next_column(spelling):
     assert (read(TIMES.strftime(spelling)) == TIMES.floor("D")).all()
-    assert (read(TIMES.strftime(spelling), at=TIMES.strftime("%H:%M")) == TIMES).all()
+    for clock in ("%H:%M", "%H.%M.%S"):
+        assert (read(TIMES.strftime(spelling), at=TIMES.strftime(clock)) == TIMES).all()
 
 
 @pytest.mark.parametrize("spelling", ["%Y-%m", "%b %Y", "%b-%y"])

@@ -118,7 +118,7 @@ def test_a_constant_that_changes_is_an_alarm_and_a_dead_sensor_is_told():
     part = section(checked(frame, 200))
     assert part.answer == "Trouble began at 12:30 on 1 March 2026, mainly in valve."
     frame.loc[220:, "sensor 2"] = np.nan
-    assert "sensor 2 are missing" in section(checked(frame.drop(columns="valve"), 200)).details[0]
+    assert "2 are missing" in str(section(checked(frame.drop(columns="valve"), 200)).details)
 
 
 def test_a_sensor_that_freezes_is_an_alarm_but_one_that_often_rests_is_not():
@@ -143,6 +143,12 @@ def test_a_trend_from_the_first_rows_is_not_dated_and_months_have_no_day():
         part.answer.startswith("The later rows are unlike the first 60,")
         and "by December 2024" in part.details[1]
     )
+
+
+def test_a_season_has_no_one_date():
+    frame = log(3000)
+    frame["sensor 3"] += np.interp(range(3000), [600, 700, 1800, 2200], [0, 1.2, 1.2, 6])
+    assert section(analysed(frame)).answer.startswith("The values move gradually")
 
 
 def test_a_mistyped_year_is_told_and_stretches_nothing():
@@ -208,6 +214,8 @@ def test_new_rows_show_their_groups():
 def test_the_command_line(tmp_path, capsys):
     for name, frame in {"old": faulty()[:400], "new": faulty()[400:]}.items():
         (tmp_path / name).write_bytes(csv(frame))
+    assert not main(["analyze", str(tmp_path / "old")])
+    assert "add --time=when" in capsys.readouterr().out
     command = ["analyze", str(tmp_path / "old"), f"--new-rows={tmp_path / 'new'}", "--json"]
     for more, expected in {"--k=2": 101, "--time=WHEN": 101, "--time=none": None}.items():
         assert not main([*command, more])
@@ -217,7 +225,7 @@ def test_the_command_line(tmp_path, capsys):
 def test_the_page_makes_a_reference_and_takes_it_back():
     pages = Pages("outliers", data="boiler")
     assert "on 6 May 2026, mainly in flue temperature" in pages.text
-    pages.click("Make the calm start the reference").restart()
+    pages.click("Make the start the reference").restart()
     assert "Trouble began at 14:" in pages.text and 500 < pages.result.rows < 744  # the fault
     assert pages.click("Use all rows again").result.rows == 1152
     joined = pd.Timestamp("2020-01-01") + pd.to_timedelta(np.arange(60) ** 2 % 97, "D")
