@@ -60,12 +60,12 @@ def blurred(values: Floats, estimated: Mask | None) -> Floats:
     return values + reach * np.random.default_rng([*b"blur"]).normal(size=values.shape)
 
 
-def separation(points: Floats, parts: Indices) -> Separation:
+def separation(points: Floats, parts: Indices, enough: float = LIKELY) -> Separation:
     """How far apart the closest two parts are."""
     alone, clear = set(np.unique(parts).tolist()), True
     for pair in combinations(sorted(alone), 2):
         valley = _valley(points, parts == pair[0], parts == pair[1])
-        if not valley.holds(LIKELY):
+        if not valley.holds(enough):
             return None
         alone -= set(() if valley.holds() else pair)
         clear &= valley.depth < _CLEAR and valley.distance > _DISTANCES[1]

@@ -143,7 +143,9 @@ def strays(result: Result) -> Indices:
 
 
 def _usual(result: Result, most: int) -> Indices:
-    return np.setdiff1d(spread_out(result.rows, most), set_aside(result), assume_unique=True)
+    """In the order of PC1, so that sorting the file gives no other clusters."""
+    points = np.setdiff1d(spread_out(result.rows, most), set_aside(result), assume_unique=True)
+    return points[np.argsort(result.fitted.model.project(result.data.values[points], 1)[:, 0])]
 
 
 @cached()

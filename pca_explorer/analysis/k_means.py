@@ -11,6 +11,7 @@ from pca_core.valleys import LIKELY, joined, separation
 from pca_explorer.arrays import Floats, Indices
 
 _STARTS, _PIECES = 10, 30
+_MOST_ADDED, _SURE = 8, 0.005
 
 
 def k_means(points: Floats, count: int) -> Cut:
@@ -36,6 +37,12 @@ def natural_cut(points: Floats) -> Cut:
                 best = max(best, _parted(points, parts, shape, enough) or best, key=len)
         if len(best) > 1:
             break
+    # Pieces that straddle a narrow valley join its two sides, where a cut of the whole would not.
+    while 1 < len(best) < _MOST_ADDED:
+        more = k_means(points, len(best) + 1)
+        if len(more) == len(best) or not separation(points, more.parts(points), _SURE):
+            break
+        best = more
     return best
 
 

@@ -6,7 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.datasets import load_wine
+from sklearn.metrics import adjusted_rand_score
 
+from pca_explorer.analysis.clusters import clusters
 from pca_explorer.analysis.derived.cluster import naming
 from pca_explorer.analysis.derived.saved import saving
 from pca_explorer.analysis.row_sets import packed, unpacked
@@ -75,6 +78,14 @@ def test_each_is_described_by_what_was_planted():
     assert sheets["Rows"].iloc[:, 1].tolist() == PLACES.tolist()
     assert port in Report(report_bytes(result)).text
     assert "k-means (Euclidean distances) into 3 clusters of 60, 40 and 20" in paragraph(result)
+
+
+def test_the_wines_have_their_three_cultivars_in_any_order_of_the_rows():
+    wine = load_wine(as_frame=True)
+    for seed in range(3):
+        frame = wine.data.sample(frac=1, random_state=seed)
+        found = clusters(analysed(frame, cluster_count="auto"))
+        assert found.count == 3 and adjusted_rand_score(wine.target[frame.index], found.codes) > 0.8
 
 
 def test_a_typing_error_is_no_cluster_and_moves_no_mean():

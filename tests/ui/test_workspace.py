@@ -134,7 +134,7 @@ def test_names_and_flips_hold_on_every_page(pages):
     pages.go("variables").set("name 0", "Size").set("flips", True)
     assert (pages.result.model.weights[:, 0] == -before[:, 0]).all()
     assert "PC1: Size" in pages.go("explore").text
-    assert "PC1: Size" in pages.go("components").text
+    assert "PC1: Size" in pages.go("groups").text
 
 
 def test_a_link_carries_a_view_there_and_back():
