@@ -1,11 +1,14 @@
-"""What a field of `choices.py` can say about itself, in its annotation."""
+"""What a field in `choices/` can say about itself, in its annotation."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import MISSING, Field, dataclass, field
 from enum import Enum, auto
-from typing import Any, Literal, Self, get_args, get_origin
+from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
 from msgspec import Meta
+
+Whole = Annotated[int, Meta(ge=0, lt=2**31)]
+Count = Annotated[int, Meta(ge=1, lt=2**31)]
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,6 @@ from pca_explorer.choices import (
     PARTS,
     ROW_GUESSES,
     SECOND_OPTIONS,
-    Count,
     Matching,
     Part,
     Project,
@@ -28,6 +27,7 @@ from pca_explorer.choices import (
     Style,
     View,
 )
+from pca_explorer.declaration import Count
 from pca_explorer.exports.archive import zip_bytes
 from pca_explorer.notice import InputError, shorten
 from pca_explorer.tables.second import SECOND_FILES

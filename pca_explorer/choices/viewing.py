@@ -1,0 +1,190 @@
+"""What is shown of a fit, and how it looks. A change never fits again."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from pca_explorer.declaration import Count, Formerly, Option, Trait, Whole, Wording
+
+Colour = Annotated[str, Meta(pattern=r"\A#[0-9a-fA-F]{6}\Z")]
+RowSets = Annotated[Mapping[str, str], Trait.NO_OPTION, Formerly({})]
+Rotation = Literal["none", "varimax", "promax", "oblimin"]
+
+ROW_SETS = ("cluster_names", "saved_groups")
+
+
+@dataclass(frozen=True)
+class Naming:
+    """The name and flip of one component, in the solution that has this rotation and k."""
+
+    rotation: Rotation
+    k: Count
+    component: Whole
+    name: str
+    flipped: bool
+
+
+@dataclass(frozen=True)
+class View:
+    """Which slices of the fit are shown. Components are counted from 0."""
+
+    k: Annotated[
+        Count | None,
+        Option("--k", "components to keep (2), or 'auto' for the suggestion", "N", word="auto"),
+        Wording(
+            "Components kept (k)",
+            "How many of the new axes to keep. More keep more of the variation, and simplify less.",
+        ),
+    ] = None
+    rotation: Annotated[
+        Rotation,
+        Option("--rotation", "turn the kept components, as for a questionnaire (none)"),
+        Wording(
+            "Rotation",
+            "Turns the kept components so that each variable belongs mostly to one. Together "
+            "they keep as much as before. Varimax keeps them uncorrelated; promax and oblimin let "
+            "them correlate, as traits and attitudes usually do.",
+            {"none": "None", "varimax": "Varimax", "promax": "Promax", "oblimin": "Oblimin"},
+        ),
+        Trait.ANY_TABLE,
+        Formerly("none"),
+    ] = "none"
+    colour: Annotated[str | None, Trait.LOOKS] = None  # None: the first group. "": no colour
+    shape: Annotated[str, Trait.LOOKS] = ""
+    axes: Annotated[tuple[Whole, ...], Meta(min_length=2, max_length=3), Trait.LOOKS] = (0, 1)
+    shown_variables: Annotated[tuple[str, ...], Meta(max_length=3), Trait.LOOKS] = ()
+    arrows: Annotated[int, Meta(ge=0, le=50), Wording("Most arrows"), Trait.LOOKS] = 10
+    outline: Annotated[
+        Literal["none", "new-row", "mean", "hull"],
+        Wording(
+            "Outline the groups",
+            values={
+                "none": "None",
+                "new-row": "Ellipse: 95% of rows",
+                "mean": "Ellipse: group mean",
+                "hull": "Convex hull",
+            },
+        ),
+        Trait.LOOKS,
+    ] = "none"
+    centres: Annotated[str, Trait.LOOKS] = ""  # the group whose centres are marked
+    # None: when the rows have names and are few.
+    point_labels: Annotated[bool | None, Wording("Label the points"), Trait.LOOKS] = None
+    component: Annotated[Whole, Trait.LOOKS] = 0
+    row: Annotated[Whole | None, Trait.LOOKS] = None
+    heatmap_variables: Annotated[
+        int, Meta(ge=2, le=500), Wording("Most variables shown"), Trait.LOOKS
+    ] = 40
+    heatmap_by_groups: Annotated[
+        bool, Wording("Those that differ most between the groups"), Trait.LOOKS
+    ] = False
+    names: Annotated[Mapping[Whole, str], Trait.LOOKS] = field(default_factory=dict)
+    flips: Annotated[
+        tuple[Whole, ...],
+        Option("--flip", "mirror component N", "N", from_one=True),
+        Wording(
+            "Flip",
+            "A component's sign is arbitrary. Flipping mirrors it everywhere, and changes nothing "
+            "else.",
+            listed_as="Flipped",
+        ),
+    ] = ()
+    # Where names and flips were given, once k or the rotation has changed since.
+    namings: Annotated[tuple[Naming, ...], Meta(max_length=100), Trait.LOOKS] = ()
+    least_loading: Annotated[
+        float,
+        Meta(ge=0.0, le=0.9),
+        Option("--least-loading", "smaller loadings are hidden, and make no scale (0.3)", "X"),
+        Wording(
+            "Hide loadings under",
+            "A variable counts towards a scale only if its loading is at least this large.",
+            listed_as="Least loading",
+        ),
+        Trait.ANY_TABLE,
+        Formerly(0.3),
+    ] = 0.3
+    confidence: Annotated[
+        float,
+        Meta(ge=0.5, le=0.9999),
+        Option("--confidence", "of the outlier limits (0.95)", "P"),
+        Wording("Confidence of the limits"),
+    ] = 0.95
+    compare: Annotated[
+        str | None,  # None: the group that colours the plots, or else the first
+        Option("--compare", "test whether this column's groups differ", "COL"),
+        Wording("Compare the groups of"),
+        Formerly(None),
+    ] = None
+    within: Annotated[
+        str | None,
+        Option("--within", "compare only rows that are alike in this column", "COL"),
+        Wording(
+            "Within",
+            "For pairs, subjects or batches: only rows that have the same value here are held "
+            "against each other, so the differences between those do not count. A subject whose "
+            "rows are all in one group counts once.",
+            listed_as="Compared within",
+        ),
+        Formerly(None),
+    ] = None
+    cluster_count: Annotated[
+        Annotated[int, Meta(ge=1, le=24)] | Literal["auto"] | None,
+        Option("--clusters", "cut the rows into N, or 'auto' to find clusters", "N", word="auto"),
+        Wording("Clusters"),
+        Formerly(None),
+        Trait.ANY_TABLE,
+    ] = None
+    cluster_method: Annotated[
+        Literal["kmeans", "ward"],
+        Option("--cluster-method", "(kmeans)"),
+        Wording(
+            "Cluster method",
+            "k-means gives each row to the nearest of some centres. Ward's linkage joins the "
+            "closest rows step by step.",
+            {"kmeans": "k-means", "ward": "Ward's linkage"},
+        ),
+        Formerly("kmeans"),
+        Trait.ANY_TABLE,
+    ] = "kmeans"
+    rank_by: Annotated[
+        Whole | None,
+        Option("--rank-by", "rank the rows by component N, as an index", "N", from_one=True),
+        Wording("Rank by", listed_as="Ranked by"),
+        Formerly(None),
+    ] = None
+    rank_ends: Annotated[int, Meta(ge=3, le=15), Wording("Rows at each end"), Trait.LOOKS] = 8
+    # Each name with its rows, as `analysis/row_sets.py` packs them.
+    cluster_names: RowSets = field(default_factory=dict)
+    saved_groups: RowSets = field(default_factory=dict)
+    # Where each named cluster stood in their order, which gives it its colour.
+    cluster_places: Annotated[Mapping[str, Whole], Trait.NO_OPTION, Formerly({})] = field(
+        default_factory=dict
+    )
+
+
+@dataclass(frozen=True)
+class Style:
+    """How figures look, and the size at which they are saved."""
+
+    titles: Annotated[Mapping[str, str], Trait.LOOKS] = field(default_factory=dict)  # by chart key
+    font_size: Annotated[int, Meta(ge=8, le=28), Wording("Font size"), Trait.LOOKS] = 13
+    point_size: Annotated[int, Meta(ge=2, le=20), Wording("Point size"), Trait.LOOKS] = 7
+    palette: Annotated[
+        Literal["clear", "muted", "bright", "grey"],
+        Wording(
+            "Palette",
+            values={"clear": "Clear", "muted": "Muted", "bright": "Bright", "grey": "Greys"},
+        ),
+        Trait.LOOKS,
+    ] = "clear"
+    group_colours: Annotated[Mapping[str, Colour], Trait.LOOKS] = field(default_factory=dict)
+    width_cm: Annotated[int, Meta(ge=8, le=40), Wording("Width (cm)"), Trait.LOOKS] = 18
+    height_cm: Annotated[int, Meta(ge=6, le=40), Wording("Height (cm)"), Trait.LOOKS] = 13
+    dpi: Annotated[
+        int,
+        Meta(ge=72, le=600),
+        Wording("Resolution (dpi)", "Dots per inch of a PNG. Journals usually ask for 300 or 600."),
+        Trait.LOOKS,
+    ] = 300
