@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core._solver.moments import covariance
+from pca_core._solver.moments import RangeError, covariance
 from pca_core.base import Floats, divide, safe_units
 from pca_core.checks import as_table, check_finite, check_number
 from pca_core.columns import find_constants, present_moments
@@ -186,7 +186,11 @@ def correlation_matrix(X: ArrayLike) -> Floats:
     >>> correlation_matrix([[4, 11], [8, 4], [13, 5], [7, 14]])[0].round(3)  # −11 / sqrt(322)
     array([ 1.   , -0.613])
     """
-    matrix = covariance_matrix(X)
+    try:
+        matrix = covariance_matrix(X)
+    except RangeError:  # correlations have no units, so any that can be squared will do
+        table = as_table(X)
+        matrix = covariance_matrix(table / safe_units(table))
     deviations = np.sqrt(matrix.diagonal())
     matrix = np.clip(divide(matrix, np.outer(deviations, deviations)), -1, 1)
     np.fill_diagonal(matrix, 1)

@@ -8,12 +8,14 @@ from pca_core.base import divide
 from pca_core.ranking import ranks
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, spread_out
+from pca_explorer.choices import Naming
 from pca_explorer.notice import Notice
 
 _ALIKE = 0.9  # the correlation of the two orders
 _RELATED = 0.3  # below it, to point the same way means nothing
 _SEARCHED = 5  # components beyond the kept ones and the ranked one
 _SAMPLED_ROWS = 5000
+_MOST_KEPT = 100
 
 
 def pointing(result: Result, component: int, flipped: bool) -> dict[str, object]:
@@ -25,10 +27,39 @@ def pointing(result: Result, component: int, flipped: bool) -> dict[str, object]
 def with_ranking_following(result: Result, before: Result) -> Result:
     """For a result whose choice of component is still that of `before`, by number."""
     if before.view.rank_by is None or result.view.rank_by != before.view.rank_by:
-        return result
+        return _noting(result, [])
     turned = (result.rotation, result.rotated) != (before.rotation, before.rotated)
     if result.fitted is before.fitted and not turned:
         return result
+    stood = _stood(before) if result.fitted is before.fitted else []
+    here = _standing(result)
+    if then := next((e for e in stood if (e.rotation, e.k) == (here.rotation, here.k)), None):
+        changes = pointing(result, then.component, then.flipped)
+        result = replace(result, project=result.project.changed(changes))
+        return replace(result, told=(*result.told, _back(result)))
+    result = _following(result, before)
+    goes_on = stood and result.view.rank_by is not None
+    return _noting(result, [*stood, _standing(result)] if goes_on else [])
+
+
+def _noting(result: Result, stood: list[Naming]) -> Result:
+    if (rankings := tuple(stood[-_MOST_KEPT:])) == result.view.rankings:
+        return result
+    return replace(result, project=result.project.changed({"rankings": rankings}))
+
+
+def _standing(result: Result) -> Naming:
+    rotation, flipped = result.rotation or "none", result.ranked in result.flips
+    return Naming(rotation, result.rotated or 1, result.ranked, "", flipped)
+
+
+def _stood(result: Result) -> list[Naming]:
+    """The closest to the closest may be another component, so the way back is remembered."""
+    kept = [each for each in result.view.rankings if each.component < result.components]
+    return kept if (now := _standing(result)) in kept else [now]
+
+
+def _following(result: Result, before: Result) -> Result:
     likeness = _likeness(before, result)
     new = int(np.abs(likeness).argmax())
     size, changes = abs(likeness[new]), dict[str, object](rank_by=None)
@@ -71,6 +102,11 @@ def _changed(result: Result) -> Notice:
         "before. Check what higher means on the Ranking page."
     )
     return Notice("ranking-changed", "warning", message)
+
+
+def _back(result: Result) -> Notice:
+    message = f"The ranking is by {result.component_name(result.ranked)} again, as it was earlier."
+    return Notice("ranking-back", "warning", message)
 
 
 def _turned(before: Result, after: Result) -> Notice:

@@ -154,6 +154,8 @@ class View:
         Wording("Rank by", listed_as="Ranked by"),
         Formerly(None),
     ] = None
+    # Where the ranking has stood, under each rotation and k, since it was chosen or refitted.
+    rankings: Annotated[tuple[Naming, ...], Meta(max_length=100), Trait.LOOKS] = ()
     rank_ends: Annotated[int, Meta(ge=3, le=15), Wording("Rows at each end"), Trait.LOOKS] = 8
     # Each name with its rows, as `analysis/row_sets.py` packs them.
     cluster_names: RowSets = field(default_factory=dict)

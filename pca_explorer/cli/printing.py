@@ -200,7 +200,7 @@ def _variables(title: str, result: Result, values: np.ndarray, names: Sequence[s
     shown = np.sort(strongest(values, _LISTED))
     if len(shown) < len(values):
         title += f" (largest {len(shown)})"
-    rows = [[shorten(result.short_names([i])[0]), *(f"{v:.4f}" for v in values[i])] for i in shown]
+    rows = [[shorten(result.short_names([i])[0]), *(f"{v:z.4f}" for v in values[i])] for i in shown]
     return _table([title, *names], rows)
 
 

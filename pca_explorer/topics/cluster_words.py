@@ -54,7 +54,7 @@ def _verdict(result: Result) -> list[str]:
         how, between = _APART[found.apart]
         return [
             f"The rows fall into {found.count} clusters, {how}.",
-            f"In {kept}, {between} (silhouette {mean_silhouette(result):.2f}).",
+            f"In {kept}, {between} (silhouette {mean_silhouette(result):z.2f}).",
             *([f"They join some of the {natural}."] if found.count < found.natural else []),
         ]
     cloud = [f"In {kept}, no sizeable set of rows stands clearly apart from the rest."]
@@ -180,7 +180,7 @@ def methods(result: Result) -> str:
     sizes = listing([f"{size:,}" for size in found.sizes], 30)
     cut = (
         f"The scores were divided by {how} ({distances} distances) into {found.count} "
-        f"{found.noun}s of {sizes} observations (mean silhouette {mean_silhouette(result):.2f})"
+        f"{found.noun}s of {sizes} observations (mean silhouette {mean_silhouette(result):z.2f})"
         + (f"; centres were found {rest}, and the others given to the nearest." if rest else ".")
     )
     return captions.join(

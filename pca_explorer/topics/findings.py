@@ -33,7 +33,7 @@ UNSCALED_COMPARISON = Notice(
 
 def number(value: float) -> str:
     """Four decimals, unless that would hide a small value or stretch a large one."""
-    return f"{value:,.4f}" if 0.01 <= abs(value) < 1e7 or value == 0 else f"{value:.4g}"
+    return f"{value:z,.4f}" if 0.01 <= abs(value) < 1e7 or value == 0 else f"{value:.4g}"
 
 
 def in_words(number: int) -> str:
@@ -149,6 +149,6 @@ def suitability(result: Result, adequacy: Adequacy) -> list[str]:
         about_kmo = "KMO is 0.50 for any two variables, so it says nothing here."
     return [
         about_kmo,
-        f"Bartlett's test {verdict} (χ² = {adequacy.chi2:,.1f}, df = {adequacy.df:,}, {chance}).",
+        f"Bartlett's test {verdict} (χ² = {adequacy.chi2:z,.1f}, df = {adequacy.df:,}, {chance}).",
         *([f"Both are without {without}."] if (without := norm(result).without) else []),
     ]

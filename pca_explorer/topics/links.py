@@ -120,7 +120,7 @@ def _sentence(result: Result, column: Association, component: int) -> str:
     if column.is_variable:
         name = f"PC{component + 1} of the other variables"
     short = shorten(result.table.short(column.column))
-    signed = "" if column.is_group else f" (correlation {column.measure[component]:.2f})"
+    signed = "" if column.is_group else f" (correlation {column.measure[component]:z.2f})"
     share = percent(column.explained[component])
     return f"{short} accounts for {share} of {name}, beyond chance{signed}."
 

@@ -297,7 +297,7 @@ def new_rows(result: Result) -> list[str]:
     beyond = np.count_nonzero(np.abs(found.index - 50) > 50.05)
     return [
         captions.join(
-            f"{who}, {name}, has an index of {found.index[best]:.1f} and would be "
+            f"{who}, {name}, has an index of {found.index[best]:z.1f} and would be "
             f"{ordinal(found.ranks[best])}.",
             f"Off the scale of 0 to 100: {count(int(beyond), 'new row')}." if beyond else "",
         ),

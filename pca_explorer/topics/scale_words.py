@@ -95,8 +95,8 @@ def about_scale(result: Result, scale: Scale) -> str:
     gains, better = np.nan_to_num(scale.without - scale.alpha), ""
     if gains.max() >= _WORTH_DROPPING:
         item = _names(result, scale.items[[gains.argmax()]])
-        better = f", or {scale.without[gains.argmax()]:.2f} without {item}"
-    return f"{start}: {'standardized ' * scale.standardized}α = {scale.alpha:.2f}{better}."
+        better = f", or {scale.without[gains.argmax()]:z.2f} without {item}"
+    return f"{start}: {'standardized ' * scale.standardized}α = {scale.alpha:z.2f}{better}."
 
 
 def about_scales(result: Result) -> list[str]:
@@ -254,7 +254,7 @@ def results(result: Result) -> str:
         told.append(
             f"{f'Without {without}, ' if without else ''}KMO was {adequacy.kmo:.2f} "
             f"({each.min():.2f} to {each.max():.2f} by {_noun(result)}), and Bartlett's test gave "
-            f"χ²({adequacy.df}) = {adequacy.chi2:,.1f}, {p}."
+            f"χ²({adequacy.df}) = {adequacy.chi2:z,.1f}, {p}."
         )
     k, kept = suggested_k(result), findings.components(result.k)
     told.append(f"We kept {kept}, with {result.kept_share:.1%} of the variance.")

@@ -227,7 +227,7 @@ def correlation(result: Result) -> Section:
     among = "" if len(shown) == len(result.variables) else " shown"
     real = beyond_chance(result, shown[first[pair]], shown[second[pair]])
     answer = (
-        f"The strongest correlation{among} is {matrix[first[pair], second[pair]]:.2f}, "
+        f"The strongest correlation{among} is {matrix[first[pair], second[pair]]:z.2f}, "
         f"between {listing([names[first[pair]], names[second[pair]]])}"
         + ("." if real else ", which chance or a few rows could explain.")
     )

@@ -179,6 +179,21 @@ def test_a_rotation_says_that_the_ranking_has_moved():
     assert changed(turned, rotation="none").component_name(0) == "PC1: Need"
 
 
+@pytest.mark.parametrize("component", range(4))
+def test_trying_a_rotation_leaves_the_ranking_as_it_was(component):
+    frame = planted(np.random.default_rng(1).normal(size=(4, 9)))
+    first = result = analysed(frame, k=4, rank_by=component, flips=(component,))
+    for step in ({"rotation": "varimax"}, {"k": 2}, {"k": 4}, {"rotation": "none"}):
+        result = changed(result, **step)
+    assert_allclose(ranking(result).index, ranking(first).index)
+
+
+def test_a_ranking_chosen_under_a_rotation_replaces_the_earlier_one():
+    frame = planted([[1, 1, 1, 1, 0, 0], [0, 0, 0, 0, 1, 1]], rows=300)
+    turned = changed(analysed(frame, rank_by=0), rotation="varimax")
+    assert changed(changed(turned, rank_by=1), rotation="none").ranked == 1
+
+
 TWO_TOPICS = [[30, 1, 1, 0, 0, 0], [0, 0, 0, 1, 1, 1]]
 
 

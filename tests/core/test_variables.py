@@ -30,6 +30,8 @@ def test_correlation_matrix(factor_table):
     expected = np.eye(5)
     expected[:4, :4] = np.corrcoef(X.T)
     assert_allclose(variables.correlation_matrix(np.insert(X, 4, 0.1, axis=1)), expected)
+    for unit in (1e-150, 1e150):
+        assert_allclose(variables.correlation_matrix(X * unit), np.corrcoef(X.T))
     assert_allclose(variables.correlation_matrix(np.ones((3, 2))), np.eye(2))
 
 
