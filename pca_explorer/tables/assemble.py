@@ -60,7 +60,7 @@ def assemble(grid: Grid, columns: Columns, kept: Mask) -> Table:
         columns.numbers, span, number_names, options.missing_codes, grid.decimal.mark
     )
     if infinite := gaps.blank_infinite(columns.numbers, span, number_names):
-        first = places.of(next(iter(infinite.values()))[:1])
+        first = grid.places.sample(np.flatnonzero(kept)[next(iter(infinite.values()))[0]])
         more.append(_infinite(sum(map(len, infinite.values())), [*infinite], first))
     if more:
         span = gaps.extent(columns.numbers)

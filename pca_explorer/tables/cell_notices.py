@@ -67,7 +67,7 @@ def cell_notices(
     def cells(noted: pl.DataFrame) -> _Findings:
         noted = noted.filter(kept[noted["row"].to_numpy()], pl.col("column").is_in(list(names)))
         first = [
-            (text, names[column], grid.places.of([row]))
+            (text, names[column], grid.places.sample(row))
             for row, column, _, text in noted.sort("row", "column").head(3).iter_rows()
         ]
         found_in = [names[column] for column in noted["column"].unique().sort()]

@@ -28,7 +28,7 @@ _VERY_LONG = r"^[0-9]{16,}$"
 CODE = f"{_SURE_CODE}|{_VERY_LONG}"
 
 # "7 - very much" among the plain numbers 2 to 6.
-_LABELLED = r"^\(?[0-9]{1,2}(?:\)|\s?[-–=:.]|\s)\s*\(?\pL{2}|^\pL.*\([0-9]{1,2}\)$"
+_LABELLED = r"^\(?[0-9]{1,2}(?:\)|\s?[-–=:.]|\s)\s*\(?\pL['’ ]?\pL|^\pL.*\([0-9]{1,2}\)$"
 
 _NOTED = {"row": pl.Int64, "column": pl.Int64, "kind": pl.Int8, "text": pl.String}
 _CELLS_AT_ONCE = 1_000_000
@@ -168,7 +168,8 @@ def needing_conversion(columns: Columns, kept: Mask) -> Indices:
     labelled = pl.col("text").str.contains(_LABELLED).all() & (pl.col("text").n_unique() <= 3)
     found = words.group_by("column").agg(fits=(fits.sum() > 1) & (fits.mean() > 0.5), ends=labelled)
     ends = found.filter("ends")["column"].to_numpy()
-    rated = on_scale(columns.numbers[:, np.searchsorted(columns.numeric, ends)])
+    # Among such labels, "(5)" is no accountant's minus five.
+    rated = on_scale(np.abs(columns.numbers[:, np.searchsorted(columns.numeric, ends)]))
     return np.union1d(found.filter("fits")["column"].to_numpy(), ends[rated])
 
 

@@ -26,6 +26,12 @@ class Places:
 
     noun: str
     numbers: range | Indices
+    names: Sequence[str] = ()  # of the samples, if they have any
+
+    def sample(self, row: int) -> str:
+        return (
+            f"sample {quote(self.names[row])}" if any(self.names[row : row + 1]) else self.of([row])
+        )
 
     def of(self, rows: Positions) -> str:
         """'row 7', or 'rows 7, 9 and 12 more'."""

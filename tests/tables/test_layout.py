@@ -335,7 +335,7 @@ def test_samples_in_columns(read, notice):
     assert table.roles == {"Sample": "label", "Class": "group", "g1": "variable", "g2": "variable"}
     np.testing.assert_array_equal(table.numbers.T, [[1.5, 2, 3, 4], [5, np.nan, 7, 1.5]])
     assert table.texts["Class"].at(np.arange(4)) == ["ill", "ill", "well", "well"]
-    assert "column 4 of g2" in notice(table, "stray-words").message
+    assert "sample “s2” of g2" in notice(table, "stray-words").message
     assert "kind" in notice(table, "turned").message
 
 

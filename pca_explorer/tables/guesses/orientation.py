@@ -29,16 +29,17 @@ _MOST_COLUMNS = 300
 _FEWEST_ROWS = 6
 _ACCESSION = (
     r"^(?:ENS[A-Z]*[GTP]\d{6}|FB(?:gn|tr)\d|WBGene\d|AT[1-5CM]G\d{5}|Y[A-P][LR]\d{3}[WC]"
-    r"|[NX][MRP]_\d|LOC\d{5}|LOC_Os|TRINITY_|MSTRG\.|XLOC_|ERCC-|[a-z]{3}-(?:miR|let)-"
+    r"|[NX][MRP]_\d|LOC\d{5}|LOC_Os|TRINITY_|MSTRG\.|XLOC_|ERCC-|(?:[a-z]{3}-)?(?:miR|let)-"
     r"|ILMN_\d|A_\d\d_P\d|cg\d{8}|\w+_at$|chr\w+[:_-]\d+[_-]\d+$"  # probes and peaks
     r"|(?:sp|tr)\||(?:[OPQ]\d[A-Z\d]{3}\d|A0A\w{7});"  # proteins
-    r"|(?i:(?:z?otu|asv|denovo|gene)[_ .-]?\d+$)|(?:Root; ?)?(?:[kd]|D_0)__|(?:Bacteria|Archaea);"
+    r"|(?i:(?:z?otu|asv|denovo|gene|protein|metabolite)[_ .-]?\d+$)"
+    r"|(?:Root; ?)?(?:[kd]|D_0)__|(?:Bacteria|Archaea);"
     r"|HMDB\d|M\d+(?:\.\d+)?T\d+|\d+\.\d+_\d+\.\d+(?:m/z|n)$)"  # metabolites
 )
 _SYMBOL = r"^[A-Z][A-Za-z]{0,7}\d[A-Za-z\d.-]{0,6}(?:$| \(|\|)"
 _RUN = re.compile(
     r"(?i).*\.(bam|sam|cram|fastq|fq|cel|mzml|mzxml|cdf|raw|wiff|spc|spa|jdx)\b.*"
-    r"|\W*(gsm|[sed]r[rxs]|samn)\d{4}.*|(tcga|gtex)\W.*"
+    r"|\W*(gsm|[sed]r[rxs]|samn)\d{4}.*|(tcga|gtex)\W.*|.*_l00\d_r[12](_001)?"
 )
 _SAMPLE = re.compile(
     r"(?i)(sample|subject|patient|specimen|muestra|amostra|[eé]chantillon|campione)[\W_]*\w?\d.*"

@@ -133,6 +133,8 @@ def numeric_roles(
         survey |= words.is_in([f"{each} {each}" for each in _SURVEY])
     if survey.sum() >= (2 if _SURVEY[0] in words and not options.first_guesses else 3):
         found |= dict.fromkeys(survey.arg_true().to_list(), ("ignored", "survey"))
+    if not options.first_guesses:
+        found |= dict.fromkeys(_timers(words), ("ignored", "survey"))
     if edges[0] and 0 not in found and _are_row_names(names, numbers[:, 0]):
         found[0] = role_for("identifier", numbers[:, 0]), "identifier"
     if not options.first_guesses:
@@ -157,6 +159,17 @@ def numeric_roles(
     # A shape is weak evidence: x = 1, 2, 3, 4 beside a single y is a measurement.
     enough = len(names) - len(found) - len(by_shape) >= 2
     return found | by_shape if enough else found
+
+
+def _timers(words: pl.Series) -> list[int]:
+    """Qualtrics times each page. LimeSurvey has records before the answers, and times after."""
+    has = words.str.contains
+    if has(r"\bpage submit$").any():
+        return has(r"\b(?:(?:first|last) click|page submit|click count)$").arg_true().to_list()
+    if has(r"^(?:lastpage\b|last page$)").any():
+        times = has(r"^(?:interviewtime\b|total time$)").cum_sum() > 0
+        return (times | has(r"^(?:lastpage\b|(?:last page|seed|seed seed)$)")).arg_true().to_list()
+    return []
 
 
 def holds_features(options: ReadOptions) -> bool:

@@ -69,7 +69,7 @@ def known_scale(answers: set[str]) -> Mapping[str, float] | None:
     """The shortest scale that has all these answers, which are folded."""
     spaced = {answer.replace("_", " ") for answer in answers}
     named = next((scale for scale in _SCALES if spaced <= scale.keys()), None)
-    scale = named or _numbered(spaced)
+    scale = named or _numbered(spaced) or _anchored(spaced)
     return scale and {answer: scale[answer.replace("_", " ")] for answer in answers}
 
 
@@ -106,3 +106,12 @@ def _numbered(answers: set[str]) -> Scale | None:
     worded = {re.sub(r"[\W\d]", "", answer) for answer in scale} - {""}
     is_scale = len(set(scale.values())) == len(answers) and max(scale.values()) <= 11
     return scale if is_scale and len(worded) > 1 else None
+
+
+def _anchored(answers: set[str]) -> Scale | None:
+    """Bare steps, perhaps in brackets, and a few that have words too: "(5)", "(7) very much"."""
+    matches = [re.fullmatch(r"\(?(\d\d?)(?:\)?|[-–=:.) ]+([^\W\d].*))", each) for each in answers]
+    scale = {match[0]: int(match[1]) for match in matches if match}
+    worded = sum(bool(match and match[2]) for match in matches)
+    is_scale = len(set(scale.values())) == len(answers) and max(scale.values()) <= 11
+    return scale if is_scale and 0 < worded <= min(3, len(answers) - 3) else None

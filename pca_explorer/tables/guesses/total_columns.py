@@ -15,6 +15,7 @@ _TOP = 100
 _NARROW = 60  # up to here, any column may sum up any stretch of the others
 _ENDS = 4  # beyond, one this near to an end may sum up all between the ends
 _SCORE = re.compile(r"(?i)points|p[ou]ntos|punkte|score|[ií]nd(ex|ice)|total|overall|gesamt")
+_SUM = re.compile(r"(?i)(totale?|sum|summe|suma|somme)(?![a-z])")
 _CERTAIN = 16.0  # the logarithm of the odds against chance
 
 
@@ -25,6 +26,10 @@ def total_columns(numbers: Floats, names: Sequence[str], columns: Indices) -> di
     top = np.where(np.isfinite(top), top, np.nan)
     parts = _parts(top)
     found = {int(columns[at]): Guess("ignored", "range", False) for at in _ranges(top)}
+    # Percentages are often added up before rounding, or with a part that is listed elsewhere.
+    for at in columns[np.mean(np.abs(top - 100) < 3, axis=0) > 0.8].tolist():
+        if len(columns) > 5 and _SUM.match(names[at]):
+            found[at] = Guess("ignored", "total", False)
     for total, stretch in parts.items():
         named = re.search(TOTAL_WORD, as_words([names[columns[total]]])[0])
         # One of three may as well be what was measured, and another worked out as the difference.
@@ -51,30 +56,33 @@ def overall_scores(numbers: Floats, names: Sequence[str], columns: Indices) -> d
     return {}
 
 
-def _parts(top: Floats) -> dict[int, range]:
-    """For each column that sums up a stretch of others, the longest such stretch."""
+def _parts(top: Floats) -> dict[int, list[int]]:
+    """For each column that sums up a stretch of others, the longest. A sum may stand inside it."""
     sums = np.pad(np.nancumsum(top, axis=1), ((0, 0), (1, 0)))
     terms = np.pad(np.cumsum(~np.isnan(top), axis=1), ((0, 0), (1, 0)))
     digit = usual_digit(top[:30])
     hidden = np.where(digit < 1, digit, 0)  # whole numbers add up exactly
-    found: dict[int, range] = {}
-    trials = _trials(top.shape[1])
+    found: dict[int, list[int]] = {}
     for is_sum in (True, False):
-        total, start, stop = trials
+        total, start, stop = _trials(top.shape[1], is_sum)
         misses = np.zeros(len(total), int)
         for row, values in enumerate(top):
-            count = terms[row, stop] - terms[row, start]
-            expected = (sums[row, stop] - sums[row, start]) / (1 if is_sum else count)
+            inside = (start < total) & (total < stop)
+            count = terms[row, stop] - terms[row, start] - inside
+            expected = sums[row, stop] - sums[row, start] - np.where(inside, values[total], 0)
+            expected /= 1 if is_sum else count
             slack = np.maximum(hidden[total], hidden[start]) + 1e-9 * np.abs(expected)
             slack = slack_of_sum(slack, count) if is_sum else 0.51 * (slack + digit[total])
-            misses += np.abs(values[total] - expected) > slack + 1e-9 * np.abs(expected)
+            wrong = np.abs(values[total] - expected) > slack + 1e-9 * np.abs(expected)
+            misses += wrong & (count > 0)  # a total may be known without its parts
             left = misses <= (row + 20) // 25  # a slip of the hand
             total, start, stop, misses = total[left], start[left], stop[left], misses[left]
             if not len(total):
                 break
         for at in np.argsort(stop - start)[-200:]:
-            column, stretch = int(total[at]), range(start[at], stop[at])
-            if _telling(top[:, column], top[:, start[at] : stop[at]], digit[column], is_sum):
+            column = int(total[at])
+            stretch = [each for each in range(start[at], stop[at]) if each != column]
+            if _telling(top[:, column], top[:, stretch], digit[column], is_sum):
                 found[column] = stretch
     return found
 
@@ -105,13 +113,14 @@ def _ranges(top: Floats) -> set[int]:
     return found
 
 
-def _trials(width: int) -> tuple[Indices, Indices, Indices]:
-    """Each column with each stretch of two or more others."""
+def _trials(width: int, inside: bool) -> tuple[Indices, Indices, Indices]:
+    """Each column with each stretch of two or more others, or `inside` one of five or more."""
     edges = np.arange(width + 1)
     if width > _NARROW:
         edges = np.append(edges[: _ENDS + 1], edges[-_ENDS - 1 :])
     total, start, stop = np.meshgrid(edges[:-1], edges, edges, indexing="ij")
     apart = (stop - start > 1) & ((total < start) | (total >= stop))
+    apart |= inside & (stop - start > 5) & (start < total) & (total < stop - 1)
     return total[apart], start[apart], stop[apart]
 
 

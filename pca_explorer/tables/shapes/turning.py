@@ -12,7 +12,7 @@ from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.choices import EVERY_COLUMN, Role
 from pca_explorer.notice import InputError, Notice, Remedy, count, listing
 from pca_explorer.tables import notices as reading
-from pca_explorer.tables.cells import TopRows, read_cells, stack
+from pca_explorer.tables.cells import GAP_PATTERN, UNSTATED, TopRows, read_cells, stack
 from pca_explorer.tables.grid import Block, Grid, sample_height
 from pca_explorer.tables.shapes import features, sample_rows
 from pca_explorer.tables.shapes.block_choice import block_doubts, chosen_block, take
@@ -26,6 +26,7 @@ _NAMING = re.compile(
     r"|variables?|parameters?|analytes?|otu|asv|taxon|wave(length|number)s?|raman shift|m/z|ppm|nm)"
     r"([\W_]*(id|name|symbol)s?|\W.*)?|.*\b(id|year|time)\b.*"
 )
+_MANY_FEATURES = 20
 _IN_ROWS = Remedy("Samples are in rows", {"samples_in": "rows"})
 
 
@@ -51,6 +52,9 @@ def turn(grid: Grid, sure: bool = True) -> Grid:
     labels = labels if block.name == EVERY_COLUMN else sample_labels(labels)
     over = sample_rows.described_above(above, grid.names, block.columns)
     leading = ({"Sample": labels} if any(labels) else {}) | over
+    if not options.first_guesses:
+        gaps = (*dict.fromkeys([*options.missing_codes, *_words_for_gaps(whole, block.columns)]),)
+        grid = replace(grid, options=(options := replace(options, missing_codes=gaps)))
     turned = _turned_grid(grid, whole, kept, block.columns, leading, names.fill_null(""))
 
     others = [titles[at] for at in np.setdiff1d(np.flatnonzero(used), block.columns)]
@@ -90,6 +94,21 @@ def _read(grid: Grid, titles: Sequence[str], used: Mask) -> tuple[Whole, Mask]:
     whole = read_whole(grid, numeric | late, used & ~numeric)
     late[late] = np.isfinite(whole.values[:, late]).mean(axis=0) > 0.05
     return whole, numeric | late
+
+
+def _words_for_gaps(whole: Whole, samples: Indices) -> list[str]:
+    """A word such as "Filtered" among the numbers of many features does not make them text."""
+    if len(whole.odd) < _MANY_FEATURES:
+        return []
+    numbers = np.isfinite(whole.values[np.ix_(whole.odd, samples)])
+    cells = whole.odd_cells[:, samples].filter(np.asarray(numbers.any(axis=1))).head(1000)
+    found = pl.DataFrame({"word": trimmed(stack(cells))}).with_row_index("row")
+    word = pl.col("word")
+    found = found.filter(
+        word.str.contains(r"^\pL[\pL ]+$"), ~word.str.contains(f"{GAP_PATTERN}|{UNSTATED}|(?i)^inf")
+    )
+    rows = found.group_by("word").agg((pl.col("row") % max(1, len(cells))).n_unique())
+    return sorted(rows.filter(pl.col("row") >= _MANY_FEATURES)["word"])
 
 
 def _describing(
@@ -194,7 +213,7 @@ def _turned_grid(
         grid,
         names=[*leading, *titles],
         sample=TopRows.of(read_cells(text, mark, grid.options.missing_codes), frame.width),
-        places=reading.Places("column", samples + 1),
+        places=reading.Places("column", samples + 1, leading.get("Sample", ())),
         blocks=lambda _: [Block(frame)],
         column_places=reading.Places("row", np.append([rows[0] - 1] * lead, rows).astype(np.intp)),
         unit_rows=0,
