@@ -30,7 +30,7 @@ def install(extras: str) -> None:
 def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install("[dev]")
-        pytest = [str(PROGRAMS / "python"), "-m", "pytest", "--numprocesses=2", "-rs"]
+        pytest = [str(PROGRAMS / "python"), "-m", "pytest", "-n2", "--dist=worksteal", "-rs"]
         return subprocess.call([*pytest, *arguments[1:]], cwd=ROOT)
     install("")
     return subprocess.call([str(PROGRAMS / "pca-explorer"), *arguments])
