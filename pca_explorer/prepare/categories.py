@@ -80,7 +80,7 @@ def category_text(labels: Labels, column: str) -> Text:
 
 def _gap_spellings(labels: Labels, column: str) -> list[str]:
     text = labels.table.texts.get(column)
-    return gap_words(text, labels.table.options.kept_codes) if text else []
+    return gap_words(text, labels.table.options) if text else []
 
 
 def _without(text: Text, values: Sequence[str]) -> Text:

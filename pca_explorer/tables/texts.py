@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from pca_explorer.arrays import Floats, Indices
-from pca_explorer.choices import Mark
+from pca_explorer.choices import Mark, ReadOptions
 from pca_explorer.tables.cells import Kind, read_cells
 from pca_explorer.tables.table import Strings, Text
 
@@ -65,12 +65,13 @@ def fold(value: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", value).casefold().split()).removesuffix(".")
 
 
-def gap_words(text: Text, kept: Mapping[str, bool]) -> list[str]:
+def gap_words(text: Text, options: ReadOptions) -> list[str]:
     """The values that name no group or category."""
-    if len(text.values) > MOST_GROUPS:
+    if len(text.values) > MOST_GROUPS or options.first_guesses:
         return []
     # Among codes such as EU and SA, NA is North America or Namibia.
     coded = all(len(value) == 2 and value.isupper() for value in text.values)
+    kept = options.kept_codes
     return [each for each in text.values if GAP_WORD.fullmatch(each) and not kept.get(each, coded)]
 
 

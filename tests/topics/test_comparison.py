@@ -190,6 +190,7 @@ def test_na_is_a_gap_in_the_test_and_the_plots_alike_until_it_is_kept():
     kept = found.notices[0].remedies[0].changes
     assert "three groups" in section(frame, **kept).answer
     assert "NA" in grouping(analysed(frame, **kept), "g").names
+    assert "NA" in grouping(analysed(frame, first_guesses=True), "g").names  # as in old projects
 
 
 def test_a_pair_that_only_spreads_differently_does_not_differ():

@@ -218,7 +218,7 @@ def gap_lookalikes(groups: Mapping[str, Text], options: ReadOptions) -> list[Not
         name: kept
         for name, text in groups.items()
         if (own := doubted.intersection(text.values))
-        and (kept := own.difference(gap_words(text, options.kept_codes)))
+        and (kept := own.difference(gap_words(text, options)))
     }
     if not (values := sorted({value for each in found.values() for value in each})):
         return []
