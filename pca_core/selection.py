@@ -237,6 +237,8 @@ def cross_validation(
     shared = min(map(len, by_fold))
     errors = np.array([squares[:shared] for squares in by_fold])
     totals = errors.sum(axis=0)
+    if not totals[0]:
+        raise DataError("Cross-validation needs more rows that differ from each other.")
     excess = errors - errors[:, [np.argmin(totals)]]
     standard_error = excess.std(axis=0, ddof=1) * np.sqrt(len(errors))
     negligible = NEGLIGIBLE * min(totals.min(), totals[0] - totals.min())

@@ -17,6 +17,7 @@ from pca_explorer.analysis.variables import drivers
 from pca_explorer.arrays import Indices, largest
 from pca_explorer.notice import Notice, Remedy, count, listing, percent, shorten
 from pca_explorer.prepare.gaps import FOR_GAPS
+from pca_explorer.prepare.period import OUTSIDE
 from pca_explorer.topics import captions, findings, flags
 
 _MOST_NAMED = 5
@@ -24,6 +25,10 @@ _ONE_VARIABLE = 0.8  # of the variances of the index's terms
 _LOOSE = 0.5  # of the rows, within the typical range
 _NOTABLE = 0.15  # of a row's largest lift or drop
 _NOTHING_SHARED = "The variables have little in common, or there are too few rows to tell."
+_BY_REFERENCE = (
+    "Only the reference period is ranked here. The exported scores give each other row the place "
+    "that it would take."
+)
 
 
 def ordinal(number: int) -> str:
@@ -121,13 +126,15 @@ def firmness(result: Result) -> str:
 
 
 def details(result: Result) -> list[str]:
-    lost = sum(len(rows) for _, rows in result.data.left_out)
+    outside = sum(len(rows) for why, rows in result.data.left_out if why == OUTSIDE)
+    lost = sum(len(rows) for _, rows in result.data.left_out) - outside
     gaps, ends = analysis.estimates(result), np.r_[_end(result, True), _end(result, False)]
     gappy, named = int(np.count_nonzero(gaps)), ends[gaps[ends] > 0]
     among = f", including {_rows(result, named)}" if 0 < len(named) < gappy else ""
     rows = captions.join(
         f"{count(gappy, 'row')} {_are(gappy)} partly estimated{among}." if gappy else "",
         f"{count(lost, 'row')} {_are(lost)} left out, and not ranked." if lost else "",
+        _BY_REFERENCE if outside else "",
     )
     return [meaning(result), captions.join(held(result), firmness(result), rows)]
 

@@ -74,7 +74,8 @@ def answer(result: Result) -> str:
         return "No component stands out from shuffled data, so any scale here may be chance."
     if not scales(result):
         single = np.count_nonzero(sorting(result).large.sum(axis=1) == 1)
-        return f"{single:,} of {len(result.variables):,} variables load on exactly one component."
+        what = "variables and categories" if result.data.categories else "variables"
+        return f"{single:,} of {len(result.variables):,} {what} load on exactly one component."
     good, noun = len(reliable(result)), _noun(result)
     scale = f"a scale with a Cronbach's alpha of {ENOUGH} or more"
     if result.k == 1:

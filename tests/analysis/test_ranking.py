@@ -194,6 +194,13 @@ def test_a_ranking_chosen_under_a_rotation_replaces_the_earlier_one():
     assert changed(changed(turned, rank_by=1), rotation="none").ranked == 1
 
 
+def test_rows_outside_the_reference_period_are_not_called_unranked():
+    result = analysed(planted([1, 1, 1]), rank_by=0, time="rows", reference_to="50")
+    assert read_csv(scores_csv(result))["Rank"].notna().all()
+    assert "not ranked" not in words.details(result)[1]
+    assert "not ranked" in words.details(changed(result, excluded_rows=(0,)))[1]
+
+
 TWO_TOPICS = [[30, 1, 1, 0, 0, 0], [0, 0, 0, 1, 1, 1]]
 
 

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from pca_core import DataError, fit
 from pca_core.bootstrap import bootstrap
 from pca_core.missing import complete_rows, estimate
-from pca_core.permutation import permuted_eigenvalues
+from pca_core.permutation import Ties, permuted_eigenvalues
 from pca_core.prediction import leave_one_out_errors
 from pca_core.selection import (
     broken_stick,
@@ -88,6 +88,9 @@ def test_too_little_data_is_named(four_points):
         cross_validation(four_points[:3], fit(four_points[:3]))
     with pytest.raises(DataError, match="two variables"):
         cross_validation(four_points[:, :1], fit(four_points[:, :1]))
+    line = np.outer([-1, 0, 0, 1], [1, 2, 3])  # only the first batch varies
+    with pytest.raises(DataError, match="rows that differ"):
+        cross_validation(line, fit(line), ties=Ties(batches=np.array([0, 1, 1, 0])))
 
 
 @pytest.mark.parametrize(
