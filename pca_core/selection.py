@@ -236,9 +236,10 @@ def cross_validation(
     ]
     shared = min(map(len, by_fold))
     errors = np.array([squares[:shared] for squares in by_fold])
-    totals = errors.sum(axis=0)
-    if not totals[0]:
+    if not (whole := errors[:, 0].sum()):
         raise DataError("Cross-validation needs more rows that differ from each other.")
+    errors /= whole  # or their squares could overflow
+    totals = errors.sum(axis=0)
     excess = errors - errors[:, [np.argmin(totals)]]
     standard_error = excess.std(axis=0, ddof=1) * np.sqrt(len(errors))
     negligible = NEGLIGIBLE * min(totals.min(), totals[0] - totals.min())

@@ -72,10 +72,14 @@ def _changes(result: Result) -> tuple[dict[str, Any], dict[str, Any]]:
         for column, values in chosen.excluded_groups.items()
         if column in labels.roles
     }
+    # To confirm a guess is a choice too, where a recipe would set that column aside.
+    confirmed = () if result.data.kind == "plain" else chosen.roles
     settings = replace(
         chosen,
         roles={
-            name: role for name, role in labels.roles.items() if role != labels.table.roles[name]
+            name: role
+            for name, role in labels.roles.items()
+            if role != labels.table.roles[name] or name in confirmed
         },
         excluded_rows=tuple(row for row in chosen.excluded_rows if row < result.table.rows),
         excluded_groups=groups,

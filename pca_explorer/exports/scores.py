@@ -65,7 +65,10 @@ def score_columns(result: Result) -> list[Column]:
 
 
 def with_cells(columns: list[Column], rows: Indices, others: list[Column]) -> list[Column]:
-    """The columns, with these rows' cells taken from the others of the same name."""
+    """The columns, with these rows' cells taken from the others of the same name.
+
+    A column of the file may have that name too. It stands before ours, and is left alone.
+    """
 
     def filled(whole: Cells, cells: Cells | None) -> Cells:
         if isinstance(whole, Text) and isinstance(cells, Text):
@@ -76,7 +79,9 @@ def with_cells(columns: list[Column], rows: Indices, others: list[Column]) -> li
             whole[rows] = cells
         return whole
 
-    return [(name, filled(whole, dict(others).get(name))) for name, whole in columns]
+    last = {name: place for place, (name, _) in enumerate(columns)}
+    by_place = {last.get(name): cells for name, cells in others}
+    return [(name, filled(whole, by_place.get(at))) for at, (name, whole) in enumerate(columns)]
 
 
 def identity(labels: Labels, rows: Indices) -> list[Column]:

@@ -201,6 +201,14 @@ def test_rows_outside_the_reference_period_are_not_called_unranked():
     assert "not ranked" in words.details(changed(result, excluded_rows=(0,)))[1]
 
 
+@pytest.mark.parametrize("name", ["Rank", "Fifth", "PC1", "Q"])
+def test_a_column_named_like_ours_is_kept_beside_a_reference_period(name):
+    own = [7, 8] * 40 if name != "Fifth" else ["x", "y"] * 40
+    frame, period = planted([1, 1, 1]).assign(**{name: own}), {"time": "rows", "reference_to": "50"}
+    result = analysed(frame, roles={name: "group"}, rank_by=0, **period)
+    assert read_csv(scores_csv(result)).iloc[:, 1].tolist() == own
+
+
 TWO_TOPICS = [[30, 1, 1, 0, 0, 0], [0, 0, 0, 1, 1, 1]]
 
 

@@ -8,6 +8,7 @@ import zipfile
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
@@ -131,3 +132,11 @@ def test_the_r_script_gives_the_same_numbers(case, unpack):
     printed = subprocess.run(["Rscript", "-e", program], capture_output=True, check=True).stdout
     found = np.reshape(json.loads(printed.splitlines()[-1]), (-1, result.rows)).T
     assert_allclose(found, numbers(result), rtol=1e-6, atol=1e-9)
+
+
+def test_the_command_keeps_a_column_that_a_recipe_would_set_aside():
+    amounts = np.random.default_rng(0).lognormal(size=(12, 20))
+    parts = pd.DataFrame(amounts).add_prefix("Otu").assign(depth=20)
+    assert "depth" not in analysed(parts, kind="composition").variables
+    kept = analysed(parts, kind="composition", roles={"depth": "variable"})
+    assert "depth" in kept.variables and "--variable=depth" in command(kept).text
