@@ -12,7 +12,16 @@ from benchmarks.driving import redrawn, table, timed
 from benchmarks.timing import Result, seconds
 from tests.browser.driver import PROGRAM, App, launch, serving
 
-PAGES = ("Data", "Components", "Variables", "Reconstruction", "Outliers", "Export")
+PAGES = (
+    "Data",
+    "Components",
+    "Variables",
+    "Groups",
+    "Ranking",
+    "Reconstruction",
+    "Outliers",
+    "Export",
+)
 LESSONS = ("Step by step",)
 SHAPES = {  # a tenth of the size, then the size: rows, variables, gaps
     "small": ((100, 10, 0), (1000, 10, 0)),
