@@ -134,8 +134,12 @@ def recommendation(result: Result, parallel: ParallelAnalysis) -> str:
     )
 
 
+def bartlett_p(adequacy: Adequacy) -> str:
+    return "p < 0.001" if adequacy.p < 0.001 else f"p = {adequacy.p:.3f}"
+
+
 def suitability(result: Result, adequacy: Adequacy) -> list[str]:
-    chance = "p < 0.001" if adequacy.p < 0.001 else f"p = {adequacy.p:.3f}"
+    chance = bartlett_p(adequacy)
     kmo = round(adequacy.kmo, 2)  # the word goes with the number that is shown
     word = next(word for floor, word in _KMO_WORDS if kmo >= floor)
     about_kmo = f"KMO is {kmo:.2f}, which is {word} for finding common factors."

@@ -250,7 +250,7 @@ def results(result: Result) -> str:
         f"{count(len(result.data.columns), _noun(result))} and {count(result.rows, 'observation')}."
     ]
     if not isinstance(adequacy := suitability(result), Notice):
-        p = "p < 0.001" if adequacy.p < 0.001 else f"p = {adequacy.p:.3f}"
+        p = findings.bartlett_p(adequacy)
         each, without = adequacy.kmo_by_variable, norm(result).without
         told.append(
             f"{f'Without {without}, ' if without else ''}KMO was {adequacy.kmo:.2f} "
