@@ -10,7 +10,7 @@ from pca_explorer.analysis import run as analysis
 from pca_explorer.analysis.cloud import Focus
 from pca_explorer.choices import Project, Source
 from pca_explorer.tables.writing.csv import csv_bytes
-from pca_explorer.topics import explore
+from pca_explorer.topics import overview
 
 
 def run() -> Iterator[Result]:
@@ -21,11 +21,11 @@ def run() -> Iterator[Result]:
     project = Project(file).changed({"k": 5})
 
     def opening() -> None:
-        explore.overview(analysis.run(project), Focus())
+        overview.section(analysis.run(project), Focus())
 
     def rotating(method: str) -> None:
         rotated = analysis.run(fresh.project.changed({"rotation": method}), fresh)
-        explore.overview(rotated, Focus())
+        overview.section(rotated, Focus())
         for memo in fresh.fitted.rotations, fresh.fitted.long_results, fresh.fitted.short_results:
             vars(memo)["_values"].clear()
 

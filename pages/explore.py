@@ -7,7 +7,7 @@ import streamlit as st
 
 from pca_explorer.analysis.cloud import score_space
 from pca_explorer.analysis.lasso import rows_inside
-from pca_explorer.topics import comparison, explore
+from pca_explorer.topics import comparison, explore, overview
 from pca_explorer.ui import plot_controls, show, topics, waiting
 from pca_explorer.ui.chart import show_chart
 from pca_explorer.ui.selected import selected_rows
@@ -16,11 +16,11 @@ from pca_explorer.ui.workspace import workspace
 space = workspace()
 result = space.result
 
-if waiting.all_run(explore.OVERVIEW.jobs(result)):
-    overview = explore.overview(result, space.page.focus)
-    scores, variance = overview.charts
+if waiting.all_run(overview.OVERVIEW.jobs(result)):
+    part = overview.section(result, space.page.focus)
+    scores, variance = part.charts
 
-    show.answer(overview.answer, overview.details, "What do my data look like?")
+    show.answer(part.answer, part.details, "What do my data look like?")
     show.data_notices()
     show.notices(comparison.better_axes(result), "axes")
 
@@ -43,7 +43,7 @@ if waiting.all_run(explore.OVERVIEW.jobs(result)):
         plot_controls.keep_share(result)
     with st.container():
         selected_rows(result)
-    show.listings(overview.listings)
+    show.listings(part.listings)
 
 if explore.ORIGINAL.applies(result):
     show.section(partial(explore.original, result))

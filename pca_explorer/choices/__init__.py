@@ -24,7 +24,8 @@ from pca_explorer.choices.reading import (
     Matching,
     ReadOptions,
 )
-from pca_explorer.choices.viewing import ROW_SETS, Naming, Rotation, Style, View
+from pca_explorer.choices.style import Style
+from pca_explorer.choices.viewing import ROW_SETS, Naming, Rotation, View
 
 __all__ = [
     "BY_ROW",

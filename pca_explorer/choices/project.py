@@ -9,7 +9,8 @@ from msgspec import Meta
 
 from pca_explorer.choices.fitting import Kind, Missing, Role, Settings
 from pca_explorer.choices.reading import Matching, ReadOptions
-from pca_explorer.choices.viewing import Style, View
+from pca_explorer.choices.style import Style
+from pca_explorer.choices.viewing import View
 from pca_explorer.declaration import Choice, Count, Trait, Whole
 
 Part = TypeVar("Part", ReadOptions, Matching, Settings, View, Style)

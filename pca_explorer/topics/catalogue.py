@@ -9,6 +9,7 @@ from pca_explorer.topics import (
     explore,
     links,
     outliers,
+    overview,
     ranking,
     reconstruction,
     variables,
@@ -20,7 +21,7 @@ from pca_explorer.topics.scales import SCALES
 from pca_explorer.topics.topic import Page, Topic
 
 TOPICS = [
-    explore.OVERVIEW,
+    overview.OVERVIEW,
     explore.ORIGINAL,
     PREPARATION,
     components.HOW_MANY,

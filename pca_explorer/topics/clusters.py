@@ -81,13 +81,13 @@ def saved(result: Result, focus: Focus) -> Section:
 
 
 CLUSTERS = Topic(
-    "Clusters", section, "groups", tab="Find clusters", jobs=explore.OVERVIEW.jobs, sheets=_sheets
+    "Clusters", section, "groups", tab="Find clusters", jobs=explore.unseen_jobs, sheets=_sheets
 )
 SAVED_GROUPS = Topic(
     "Saved groups",
     saved,
     "groups",
-    jobs=explore.OVERVIEW.jobs,
+    jobs=explore.unseen_jobs,
     sheets=lambda result: portraits.sheets(result, SAVED.name_in(result), "Saved groups"),
     applies=lambda result: bool(result.view.saved_groups),
 )

@@ -8,7 +8,6 @@ import numpy as np
 
 from pca_core.outlines import Outline
 from pca_core.variables import arrows
-from pca_explorer.analysis import frames
 from pca_explorer.analysis.cache import Job
 from pca_explorer.analysis.cloud import (
     SCREEN_POINTS,
@@ -32,20 +31,11 @@ from pca_explorer.figures.theme import Trace
 from pca_explorer.notice import listing, percent
 from pca_explorer.prepare.period import OUTSIDE
 from pca_explorer.topics import captions, categories, findings
-from pca_explorer.topics.section import Chart, Listing, Section
+from pca_explorer.topics.section import Chart, Section
 from pca_explorer.topics.topic import Topic
 
 _ARROW_DEVIATIONS = 2
 _ROWS_PER_VARIABLE = 4  # with fewer, the components are drawn towards the fitted rows
-
-
-def overview(result: Result, focus: Focus) -> Section:
-    return Section(
-        findings.kept(result),
-        findings.meanings(result),
-        charts=[scores(result, focus), variance(result)],
-        listings=[Listing("Eigenvalues and shares", lambda: frames.eigenvalues(result))],
-    )
 
 
 def scores(result: Result, focus: Focus) -> Chart:
@@ -195,7 +185,7 @@ def _about_angles(result: Result, equal_scales: bool) -> str:
     )
 
 
-def _new_row_jobs(result: Result) -> Sequence[Job[Any]]:
+def unseen_jobs(result: Result) -> Sequence[Job[Any]]:
     outside = dict(result.data.left_out).get(OUTSIDE, ())
     if not (most := max(len(outside), len(result.new.rows) if result.new else 0)):
         return []
@@ -203,5 +193,4 @@ def _new_row_jobs(result: Result) -> Sequence[Job[Any]]:
     return screening_jobs(result) if most > SCREEN_POINTS else norm_jobs(result)
 
 
-OVERVIEW = Topic("Scores and variance", overview, jobs=_new_row_jobs)
 ORIGINAL = Topic("Original variables", original, applies=lambda result: result.data.numbers > 1)

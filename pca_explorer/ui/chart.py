@@ -25,7 +25,7 @@ def asset(path: str) -> str:
 _PLOTLY_VERSION = version("plotly")
 _SOURCES = {
     "html": asset("ui/chart.html"),
-    "js": asset("figures/browser.js") + asset("ui/chart.js"),
+    "js": asset("figures/labels.js") + asset("figures/browser.js") + asset("ui/chart.js"),
 }
 
 
