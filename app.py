@@ -11,7 +11,7 @@ PAGES = {
         *("Explore", "Data", "Components", "Variables", "Groups"),
         *("Ranking", "Reconstruction", "Outliers", "Export"),
     ],
-    "Learn": ["Step by step", "Playground", "Applications"],
+    "Learn": ["Tour", "Step by step", "Playground", "Applications"],
 }
 
 
