@@ -5,6 +5,7 @@ import numpy as np
 from pca_core.adequacy import Adequacy
 from pca_core.selection import ParallelAnalysis
 from pca_explorer.analysis.categories import by_column
+from pca_explorer.analysis.gist import is_noise, real_components
 from pca_explorer.analysis.kinds import spectrum_regions
 from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.result import Result
@@ -95,16 +96,27 @@ def _way(result: Result, column: int, loadings: Floats) -> str:
     return f"{shorten(result.table.short(each.column))} (from {low} to {high})"
 
 
-def meaning(result: Result, component: int) -> str:
+def meaning(result: Result, component: int, tested: bool = True) -> str:
+    """Unless it is `tested` against chance, which takes time, it only says what the sums are."""
     share = percent(result.solution.shares[component])
     parts = made_of(result, result.solution.loadings[:, component])
     if (point := driver(result, component)) is not None:
         parts = f"is mostly one row, {shorten(result.row_names(np.array([point]))[0])}"
+    elif tested and is_noise(result):
+        parts = "is no stronger than chance would make it, so read no meaning into it"
+    elif tested and by_chance(result, component):
+        parts += ", but is no stronger than chance"
     return f"{result.component_name(component)} ({share}) {parts}."
 
 
+def by_chance(result: Result, component: int) -> bool:
+    """Wild rows take components of their own, ahead of the ones that the test counted."""
+    taken = sum(each < component for each in result.fitted.extremes.drivers)
+    return component - taken >= max(real_components(result), result.rotated, 1)
+
+
 def meanings(result: Result, most: int = 3) -> list[str]:
-    told = [meaning(result, index) for index in range(min(result.k, most))]
+    told = [meaning(result, index, tested=False) for index in range(min(result.k, most))]
     return [*told, rotation(result)] if result.rotation else told
 
 

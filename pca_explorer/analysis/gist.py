@@ -1,0 +1,75 @@
+"""What the score plot shows at a glance, worked out quickly on a table of any size."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pca_core import DataError, fit
+from pca_core.selection import parallel_analysis
+from pca_explorer.analysis.cache import cached
+from pca_explorer.analysis.jobs import parallel_job
+from pca_explorer.analysis.result import Result
+from pca_explorer.arrays import Indices, largest, spread_out
+from pca_explorer.stoppable import is_quick
+
+_WHOLE_FITS = 400  # the hundred shuffles of Components, if they take a quarter of a second
+_SAMPLED_CELLS, _SAMPLED_ROWS = 300_000, 300
+_SHUFFLES = 19  # the fewest that a test at 5% takes
+_SWAYED = 0.25  # of a component's variance
+
+
+def is_sampled(result: Result) -> bool:
+    return not is_quick(result.data.values.shape, _WHOLE_FITS)
+
+
+@cached()
+def real_components(result: Result) -> int:
+    """How many leading components stand out from noise: in a part of the table, if it is large."""
+    if not is_sampled(result):
+        return parallel_job(result).run().k
+    data, width = result.data, len(result.variables)
+    rows = spread_out(result.rows, max(_SAMPLED_ROWS, _SAMPLED_CELLS // width))
+    rows = np.setdiff1d(rows, result.fitted.extremes.points)
+    columns = spread_out(width, _SAMPLED_CELLS // len(rows))
+    cells = np.ix_(rows, columns)
+    if ties := data.ties and data.ties.of_rows(rows):
+        tied = {"blocks": ties.blocks, "closed": ties.closed}
+        ties = replace(ties, **{n: each[columns] for n, each in tied.items() if each is not None})
+    values, filled = data.values[cells], None if data.filled is None else data.filled[cells]
+    try:
+        model = fit(values, result.model.scaling)
+        found = parallel_analysis(values, model, _SHUFFLES, estimated=filled, ties=ties)
+    except DataError:  # nothing varies in this part
+        return 0
+    return min(found.k, result.components)
+
+
+def is_noise(result: Result) -> bool:
+    """Shuffling keeps each variable's spread, so one that dominates is a pattern it cannot see."""
+    dominated = any(each.code == "dominant-variable" for each in result.fitted.notices)
+    return not real_components(result) and not dominated
+
+
+def starting_k(result: Result) -> int:
+    """The suggested k, but no less than the plot shows. Two variables keep one component."""
+    return result.k if len(result.variables) < 3 else max(result.k, real_components(result))
+
+
+@cached("flips")
+def swaying(result: Result, axis: int) -> Indices:
+    """The wild rows, furthest first, if this component is more about them than about the rest."""
+    wild = result.fitted.extremes.points
+    if not len(wild):
+        return wild
+    scores = result.score(axis)
+    parts = scores[wild] ** 2 / (scores @ scores)
+    if parts.sum() < _SWAYED:
+        return wild[:0]
+    return wild[largest(parts, int(np.count_nonzero(parts > parts.max() / 10)))]
+
+
+@cached("flips")
+def ends(result: Result, axis: int, most: int = 2) -> tuple[Indices, Indices]:
+    """The lowest and the highest points, furthest first."""
+    scores, most = result.score(axis), min(most, max(1, result.rows // 4))
+    return largest(-scores, most), largest(scores, most)
