@@ -4,9 +4,10 @@ The workspace is the only state, so choices survive a change of page, and a link
 or a remedy moves the widgets too.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -18,6 +19,8 @@ from pca_explorer.ui.work import PLACES
 from pca_explorer.ui.workspace import workspace
 
 Value = TypeVar("Value")
+
+MOST_LISTED = 500
 
 
 def bound(
@@ -68,6 +71,19 @@ def select(label: str, name: str, value: Any, options: Mapping[Any, str], **more
         **choice(name, value, offer=options),
         **more,
     )
+
+
+def findable(label: str, names: Collection[str], chosen: Sequence[str]) -> list[str]:
+    """The names for a drop-down. Thousands would stall the browser, so those get a search box."""
+    if len(names) <= MOST_LISTED:
+        return [*names]
+    key, hint = f"{label} {workspace().tables_seen}", f"Part of any of {len(names):,} names"
+    query = st.text_input(label, key=key, type="search", placeholder=hint, width=240)
+    query = query.strip().casefold()
+    found = (
+        sorted((name for name in names if query in name.casefold()), key=len) if query else names
+    )
+    return [*dict.fromkeys([*filter(None, chosen), *islice(found, MOST_LISTED)])]
 
 
 def _shortened(options: Mapping[Value, str]) -> dict[Value, str]:
