@@ -1,0 +1,1 @@
+"""The tour: the cloud turns onto its components, is flattened, and is rebuilt."""

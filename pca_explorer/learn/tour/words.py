@@ -1,0 +1,156 @@
+"""What each stop says: one sentence, and a line in smaller print. None claims a pattern."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.rotation import driver
+from pca_explorer.notice import count, listing, percent, shorten
+from pca_explorer.topics.captions import join
+from pca_explorer.topics.findings import components, in_words
+
+_NOTHING = 1e-12
+
+
+@dataclass(frozen=True)
+class Stop:
+    name: str
+    sentence: str
+    note: str
+
+
+def stops(result: Result, shown: int, drawn: int) -> list[Stop]:
+    """With so many variables shown at first, and so many rows drawn."""
+    return [
+        Stop("Cloud", *_cloud(result, shown, drawn)),
+        Stop("Centre", *_centre(result)),
+        Stop("Widest", *_widest(result.unrotated)),
+        Stop("Turn", *_turn(result)),
+        Stop("Flatten", *_flatten(result)),
+        Stop("Rebuild", *_rebuild(result, shown)),
+        Stop("The plot", *_plot(result)),
+    ]
+
+
+def about_points(result: Result, drawn: int) -> str:
+    sample = f"A sample of {drawn:,} of the {result.rows:,} rows is drawn; shares are of all rows."
+    gaps = "Hollow points have gaps, which were filled with estimates."
+    return join(sample * (drawn < result.rows), gaps * (result.data.filled is not None))
+
+
+def _cloud(result: Result, shown: int, drawn: int) -> tuple[str, str]:
+    data, total = result.data, len(result.variables)
+    by = f"its {in_words(total)} variables" if total > 1 else "its one variable"
+    if shown < total:
+        by = f"{in_words(shown)} of {'its variables' if data.categories else by}"
+    rows = f"of the {result.rows:,} rows" if drawn == result.rows else "row"
+    more = f"The whole cloud has {total:,} dimensions, and a screen shows only its shadow."
+    if data.categories:
+        more = "Each category is a yes-or-no variable, so rows that agree lie on the same spot."
+        more = more if data.numbers < 2 else "Each category adds a yes-or-no variable of its own."
+    prepared = data.kind != "plain" or data.batches is not None or data.scales
+    return f"Each {rows} is a point, placed by {by}.", join(
+        more if total > 2 or data.categories else "Rows that are alike lie close together.",
+        "The values are shown as the Data page has prepared them." * bool(prepared),
+    )
+
+
+def _centre(result: Result) -> tuple[str, str]:
+    start, zero = "The cloud moves to the centre", "The average row now lies at zero."
+    if result.data.categories:
+        return f"{start}.", f"{zero} The variables have already been weighted against each other."
+    if result.scaling == "standard":
+        return (
+            f"{start}, and is stretched until every variable spreads equally.",
+            f"{zero} No variable counts for more just because its numbers are large.",
+        )
+    if result.scaling == "pareto":
+        return f"{start}, and the variables' spreads are partly evened out.", zero
+    return (
+        f"{start}, and every axis gets the same ruler.",
+        f"{zero} Standardize is off, so a variable with a wider spread counts for more.",
+    )
+
+
+def _widest(result: Result) -> tuple[str, str]:
+    share, total = percent(result.model.shares[0]), len(result.variables)
+    sentence = f"No direction is wider than this one, PC1: it holds {share} of the variation."
+    if total == 1:
+        return "With one variable there is only one direction, PC1.", ""
+    if (point := driver(result, 0)) is not None:
+        row = shorten(result.row_names(np.array([point]))[0])
+        return sentence, f"Most of that comes from one row, {row}, so check it for a mistake."
+    return sentence, (
+        "Even random numbers have a widest direction. The Components page tells whether this one "
+        "stands out from chance."
+    )
+
+
+def _turn(result: Result) -> tuple[str, str]:
+    codes = [result.component_code(index) for index in result.axes]
+    ways = [["across"], ["across", "up"], ["across", "away", "up"]][len(codes) - 1]
+    runs = listing([f"{code} runs {way}" for code, way in zip(codes, ways, strict=True)])
+    if min(result.axes) < result.rotated:
+        return f"The cloud turns and is stretched, until {runs}.", (
+            f"These new axes are the components. The stretch comes with the {result.rotation} "
+            "rotation, which gives each rotated one the same spread."
+        )
+    return f"The cloud turns, without changing its shape, until {runs}.", (
+        "These new axes are the components. Each is the widest direction at right angles to "
+        "those before it."
+        if result.components > 1
+        else "This new axis is the only component: the rows lie on a line."
+    )
+
+
+def _flatten(result: Result) -> tuple[str, str]:
+    k, keeping = result.k, f"Keeping {components(result.k)}"
+    if _is_whole(result):
+        fewer = "Keep fewer components in the sidebar to see it flatten."
+        return f"{keeping} keeps all of the variation, so nothing is flattened.", fewer * (k > 1)
+    onto = {1: "onto a line", 2: "onto a sheet"}.get(k, f"to {in_words(k)} dimensions")
+    goes = f"PC{k + 1} is the widest of the directions that go."
+    if result.components == k + 1 and result.model.complete:
+        goes = f"PC{k + 1} is the one direction that goes."
+    return (
+        f"{keeping} flattens the cloud {onto}, with {percent(result.kept_share)} of the variation.",
+        join(
+            f"The sheet stands for all {in_words(k)}, seen from the side." * (k > 2),
+            "The sheet is seen from the side." * (k == 2),
+            goes * (k < result.components),
+        ),
+    )
+
+
+def _rebuild(result: Result, shown: int) -> tuple[str, str]:
+    if _is_whole(result):
+        return "Turned back, every point is where it began: nothing was lost.", ""
+    lost, hidden = percent(1 - result.kept_share), shown < len(result.variables)
+    return (
+        f"Turned back, the flat cloud rebuilds the rows, but {lost} of the variation is lost.",
+        join(
+            "Threads lead from rebuilt points to where their rows really are.",
+            "Some of the loss may be out of sight, as not every variable is shown." * hidden,
+        ),
+    )
+
+
+def _plot(result: Result) -> tuple[str, str]:
+    k, columns = result.k, len(result.data.columns)
+    brief = f"PCA has put {count(k, 'number')} a row in place of {columns:,}."
+    brief = brief if k < columns else "PCA has given the rows new axes."
+    if back := [result.component_code(index) for index in result.axes if index >= k]:
+        return f"With {listing(back)} brought back, this is the plot on Explore.", brief
+    if k > len(result.axes):
+        along = listing([result.component_code(index) for index in result.axes])
+        return f"Seen on {along}, the cloud is the plot on Explore.", brief
+    if result.rotation:
+        return "Turned and stretched once more, the cloud is the plot on Explore.", brief
+    if k == 2 and not _is_whole(result):
+        return "Seen from the front, the flat cloud is the plot on Explore.", brief
+    return "Back on its components, the cloud is the plot on Explore.", brief
+
+
+def _is_whole(result: Result) -> bool:
+    return result.kept_share > 1 - _NOTHING
