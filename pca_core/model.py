@@ -85,6 +85,28 @@ class Model:
         """(variables,): standard deviations in the original units."""
         return np.sqrt(self.variances) * self.scale
 
+    def loadings_on(self, components: Iterable[int]) -> Floats:
+        """Some columns of `loadings`, without working out the others.
+
+        Parameters
+        ----------
+        components : iterable of int, counted from 0
+
+        Returns
+        -------
+        (variables, len(components)) ndarray
+
+        Examples
+        --------
+        >>> from pca_core import fit
+        >>> fit([[4, 11], [8, 4], [13, 5], [7, 14]], "none").loadings_on([0]).round(3)
+        array([[-3.072],
+               [ 4.577]])
+        """
+        chosen = self._places(components)
+        loadings: Floats = self.weights[:, chosen] * np.sqrt(self.eigenvalues[chosen])
+        return loadings
+
     def leading(self, k: int) -> "Model":
         """The model of the first k components.
 

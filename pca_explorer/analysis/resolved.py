@@ -10,17 +10,16 @@ from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.clusters import clusters
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.second_files import as_used
-from pca_explorer.choices import Resolved, Role
+from pca_explorer.choices import ReadOptions, Resolved, Role
 from pca_explorer.prepare.gaps import FOR_GAPS
 from pca_explorer.tables.table import Table
 
+Spans = tuple[tuple[int, int], ...]
+
 
 def with_record(result: Result) -> Result:
-    table, project = result.table, result.project
-    columns: dict[Role, list[str]] = {}
-    for name, role in table.roles.items():
-        columns.setdefault(role, []).append(name)
-    record = Resolved(as_read(table), _spans(result), columns, **settled(result), **as_used(result))
+    project = result.project
+    record = Resolved(*_reading(result), **settled(result), **as_used(result))
     if record == project.resolved and project.opened_from is None:
         return result
     return replace(result, project=replace(project, resolved=record, opened_from=None))
@@ -45,11 +44,14 @@ def settled(result: Result) -> dict[str, Any]:
 
 
 @cached()
-def _spans(result: Result) -> tuple[tuple[int, int], ...]:
-    return spans(result.table)
+def _reading(result: Result) -> tuple[ReadOptions, Spans, dict[Role, list[str]]]:
+    columns: dict[Role, list[str]] = {}
+    for name, role in result.table.roles.items():
+        columns.setdefault(role, []).append(name)
+    return as_read(result.table), spans(result.table), columns
 
 
-def spans(table: Table) -> tuple[tuple[int, int], ...]:
+def spans(table: Table) -> Spans:
     """The table's places in the file, as the first and last of each unbroken run."""
     places = table.places
     if isinstance(places, range):

@@ -277,10 +277,10 @@ def errors(result: Result) -> Section:
         tickformat=".0%",
         hoverformat=".2%",
     )
-    losses, titles = shown_by(result, variable_errors(result).lost), _titles(result)
+    losses = shown_by(result, variable_errors(result).lost)
     worst = largest(losses, _MOST_BARS)
     by_variable = charts.ranked_bars(
-        [titles[index] for index in worst],
+        _titles(result, worst),
         [charts.bar("Lost", losses[worst])],
         "Share of its variation lost",
         tickformat=".0%",
@@ -308,10 +308,9 @@ def errors(result: Result) -> Section:
     )
 
 
-def _titles(result: Result) -> list[str]:
-    data = result.data
-    titles = [_title(result, index) for index in range(data.numbers)]
-    return titles + column_names(result, np.arange(data.numbers, len(data.columns)))
+def _titles(result: Result, columns: Indices) -> list[str]:
+    named = zip(columns.tolist(), column_names(result, columns), strict=True)
+    return [_title(result, at) if at < result.data.numbers else name for at, name in named]
 
 
 def _error_frame(result: Result) -> pd.DataFrame:
@@ -325,7 +324,7 @@ def _error_frame(result: Result) -> pd.DataFrame:
     frame = frame.join(pd.DataFrame(columns)[: data.numbers])
     if data.categories:
         frame.loc[data.numbers :, "Share right"] = recovered(result)[0]
-    return frame.set_axis(pd.Index(_titles(result), name="Variable"))
+    return frame.set_axis(pd.Index(_titles(result, np.arange(len(frame))), name="Variable"))
 
 
 def _error_sheets(result: Result) -> list[Worksheet]:

@@ -12,7 +12,7 @@ from pca_explorer.prepare.kinds.counts import MOST_VARIABLE
 from pca_explorer.prepare.kinds.recipe import as_kind
 from pca_explorer.topics import data, kinds
 from pca_explorer.ui import second_files, show
-from pca_explorer.ui.controls import bound, declared, described
+from pca_explorer.ui.controls import bound, declared, described, findable
 from pca_explorer.ui.upload import uploader
 from pca_explorer.ui.workspace import workspace
 
@@ -42,9 +42,8 @@ def roles(result: Result) -> None:
             placeholder="Part of a name",
             width=240,
         )
-        names = [
-            name for name in result.labels.roles if query.strip().casefold() in name.casefold()
-        ]
+        part = query.strip().casefold()
+        names = [name for name in result.labels.roles if not part or part in name.casefold()]
         if names:
             _in_bulk(names)
     listed = names[:_LISTED_COLUMNS]
@@ -83,8 +82,9 @@ def _in_bulk(names: list[str]) -> None:
     if not panel.open:
         return
     with panel:
-        first = st.selectbox("From column", names)
-        last = st.selectbox("To column", names, len(names) - 1)
+        first = st.selectbox("From column", findable("Find the first", names, ()))
+        ends = findable("Find the last", names, names[-1:])
+        last = st.selectbox("To column", ends, ends.index(names[-1]))
         role = st.selectbox("Role", _ROLES, None, help=_ABOUT_ROLES)
         start, end = sorted([names.index(first), names.index(last)])
         chosen = dict.fromkeys(names[start : end + 1], role)
