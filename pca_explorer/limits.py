@@ -1,5 +1,6 @@
 """How large an input may be. An environment variable changes each limit."""
 
+import math
 import os
 from dataclasses import dataclass
 
@@ -41,3 +42,8 @@ MEGAPIXELS = Limit("PCA_EXPLORER_MAX_MEGAPIXELS", 50, "megapixels", "Use a small
 # Of the copy of their work that a visitor's own browser keeps. With 0 days it keeps none.
 KEEP_DAYS = Limit("PCA_EXPLORER_KEEP_DAYS", 7, "days", "Save a project")
 KEEP_MB = Limit("PCA_EXPLORER_KEEP_MB", 1000, "MB", "Save a project")
+
+
+def upload_mb() -> int:
+    """`FILE_MB` for the upload box, whose megabyte is a million bytes except on Windows."""
+    return math.ceil(FILE_MB.value * MEGABYTE / 1e6)

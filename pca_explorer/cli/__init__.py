@@ -1,6 +1,7 @@
 """The `pca-explorer` command. Nothing heavy is imported until it is known what to do."""
 
 import argparse
+import io
 import os
 import signal
 import sys
@@ -13,6 +14,7 @@ from pca_explorer.notice import InputError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    _write_any_letter()
     options = parser().parse_args(arguments)
     try:
         if options.command == "analyze":
@@ -41,6 +43,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     return 0
+
+
+def _write_any_letter() -> None:
+    """Into a file or a pipe, Windows writes in a code page that may have no χ."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
 
 
 @contextmanager

@@ -1,12 +1,12 @@
 """The app's one-click remedies, spelled as command-line options."""
 
-import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pca_explorer.choices import CHOICES, SECOND_OPTIONS
 from pca_explorer.exports.options import options
 from pca_explorer.notice import Notice, listing
+from pca_explorer.shell import for_this_shell
 
 _FILES = {"joined": "--join", "new_rows": "--new-rows"}
 
@@ -15,7 +15,7 @@ def with_hints(notice: Notice) -> str:
     lines = [notice.message]
     for remedy in notice.remedies:
         if words := list(options(remedy.changes)):
-            lines.append(f"  {remedy.label}: {shlex.join(words)}")
+            lines.append(f"  {remedy.label}: {for_this_shell(words)}")
         elif notice.severity == "error" and (flags := [*_withdrawn(remedy.changes)]):
             lines.append(f"{remedy.label}, by leaving out {listing(flags)}.")
     return "\n".join(lines)

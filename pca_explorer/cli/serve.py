@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from pca_explorer import limits
+from pca_explorer import limits, locks
 from pca_explorer.notice import InputError
 
 _USUAL_PORTS = range(8501, 8521)
@@ -16,10 +16,25 @@ _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
 def serve(host: str, port: int | None, browser: bool, allowed_hosts: Sequence[str]) -> None:
+    """A second start without options opens the app that the first one runs."""
+    _ = limits.KEEP_DAYS.value, limits.KEEP_MB.value  # a bad one is refused now, not on each page
+    if (host, port, browser, [*allowed_hosts]) != ("127.0.0.1", None, True, []):
+        _run(host, _free_port(host, port), browser, allowed_hosts)
+        return
+    while (running := locks.lock("running")) is None:
+        if (note := locks.holders_note("running")) and _open_if_ready(host, int(note)):
+            print(f"PCA Explorer is already running, at http://{host}:{note}")
+            return
+        time.sleep(0.1)
+    with running:
+        print(port := _free_port(host, None), end="", file=running, flush=True)
+        print("Starting PCA Explorer in your browser. To stop it, close this window.", flush=True)
+        _run(host, port, browser, allowed_hosts)
+
+
+def _run(host: str, port: int, browser: bool, allowed_hosts: Sequence[str]) -> None:
     from streamlit.web import cli
 
-    _ = limits.KEEP_DAYS.value, limits.KEEP_MB.value  # a bad one is refused now, not on each page
-    port = _free_port(host, port)
     name = socket.gethostname() if host in _EVERY_ADDRESS else host
     if browser:
         local = "localhost" if host in _EVERY_ADDRESS else host
@@ -27,7 +42,7 @@ def serve(host: str, port: int | None, browser: bool, allowed_hosts: Sequence[st
     options = [
         f"--server.address={host}",
         f"--server.port={port}",
-        f"--server.maxUploadSize={limits.FILE_MB.value}",
+        f"--server.maxUploadSize={limits.upload_mb()}",
         f"--browser.serverAddress={name}",  # unset, Streamlit asks the internet for its address
         *(
             f"--server.allowedHosts={each}"
@@ -57,11 +72,15 @@ def _free_port(host: str, wanted: int | None) -> int:
 
 
 def _open_when_ready(host: str, port: int) -> None:
-    for _ in range(300):
-        with suppress(OSError), socket.create_connection((host, port)):
-            webbrowser.open(f"http://{f'[{host}]' if ':' in host else host}:{port}")
-            return
+    while not _open_if_ready(host, port):  # a virus scanner can make the first start take minutes
         time.sleep(0.1)
+
+
+def _open_if_ready(host: str, port: int) -> bool:
+    with suppress(OSError), socket.create_connection((host, port)):
+        webbrowser.open(f"http://{f'[{host}]' if ':' in host else host}:{port}")
+        return True
+    return False
 
 
 def _cannot_listen(host: str, port: int | None, cause: str) -> InputError:

@@ -1,8 +1,8 @@
 """The `pca-explorer analyze` command that repeats an analysis."""
 
 import re
-import shlex
-from collections.abc import Mapping, Sequence
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,14 +12,18 @@ from pca_explorer.choices import CHOICES, EVERY_CODE, ReadOptions, Source
 from pca_explorer.declaration import Trait
 from pca_explorer.exports.options import options
 from pca_explorer.notice import Notice, listing
+from pca_explorer.shell import for_any_shell, is_portable
 from pca_explorer.tables.gaps import spelled
 from pca_explorer.tables.second import SECOND_FILES
-from pca_explorer.tables.writing.csv import distinct
 
 PROJECT_FILE = "analysis.pca"
 OWN_FILES = ("command.txt", "prepared.csv", "estimated.csv", "pca.py", "pca.R", "results")
 
 _LONGEST = 4000  # characters; Windows takes about twice as many
+# What looks like an option, what Windows cannot store, and where it would see a device.
+_UNSTORABLE = re.compile(
+    r'^[-.]|[\x00-\x1f/\\:*?"<>|]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d) *(\.|$))', re.IGNORECASE
+)
 
 _LOOKS_NOT_IN_COMMAND = Notice(
     "looks-not-in-command",
@@ -40,9 +44,7 @@ def command(result: Result) -> Command:
     project, (changes, second) = result.project, _changes(result)
     given = {"": project.source, "--join=": project.joined, "--new-rows=": project.new_rows}
     sources = {option: source for option, source in given.items() if source}
-    # `distinct` lets the last keep its name, and that should be the data before the other two.
-    names = distinct([*map(_file_name, reversed(sources.values())), *OWN_FILES])
-    names = names[len(sources) - 1 :: -1]
+    names = _file_names(sources.values())
     words = [*map(str.__add__, sources, names), *options(changes | second)]
     if obstacles := _obstacles(changes, words):
         return Command(_line([PROJECT_FILE]), {}, (_not_in_command(obstacles),))
@@ -53,12 +55,18 @@ def command(result: Result) -> Command:
 
 
 def _line(words: list[str]) -> str:
-    return shlex.join(["pca-explorer", "analyze", *words, "--out=results"])
+    return for_any_shell(["pca-explorer", "analyze", *words, "--out=results"])
 
 
-def _file_name(source: Source) -> str:
-    """A name that any system can store, and that does not look like an option."""
-    return re.sub(r'^[-.]|[\x00-\x1f/\\:*?"<>|]', "_", source.name[-120:]) or "data"
+def _file_names(sources: Iterable[Source]) -> list[str]:
+    """Names that stay apart on Windows and macOS, which take Data.csv for data.csv."""
+    names = [*OWN_FILES]
+    for source in sources:
+        name = _UNSTORABLE.sub("_", unicodedata.normalize("NFC", source.name[-120:])) or "data"
+        while name.casefold() in map(str.casefold, names):
+            name = f"_{name}"
+        names.append(name)
+    return names[len(OWN_FILES) :]
 
 
 def _changes(result: Result) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -124,6 +132,7 @@ def _obstacles(changes: Mapping[str, Any], words: list[str]) -> list[str]:
         "a choice that has no option": any(CHOICES[name].has(Trait.NO_OPTION) for name in changes),
         "this many choices": sum(map(len, words)) > _LONGEST,
         "text with invisible characters": not all(map(str.isprintable, words)),
+        "text with signs such as $ or quotation marks": not all(map(is_portable, words)),
         "an answer that starts with a dash": any(text.startswith("-") for text in answers),
         "a left-out group that starts with a dash": any(text.startswith("-") for text in texts),
     }

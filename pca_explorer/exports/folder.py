@@ -1,10 +1,10 @@
 """The exports written to a folder: whole or not at all, and never over a file of the user's."""
 
 import os
+import secrets
 import shutil
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from tempfile import mkdtemp
 
 from pca_core import Progress
 from pca_core.base import stage
@@ -33,8 +33,7 @@ def write_folder(
     try:
         _earlier_results(folder, wanted, inputs)
         folder.mkdir(parents=True, exist_ok=True)
-        # Within the folder, because a rename is only instant on one disk.
-        drafts = Path(mkdtemp(prefix=".unfinished-", dir=folder))
+        drafts = _inside(folder, ".unfinished")
         try:
             for place, (name, export) in enumerate(wanted.items()):
                 report = stage(progress, place / len(wanted), (place + 1) / len(wanted))
@@ -48,6 +47,14 @@ def write_folder(
         raise _cannot_write(str(folder), error.strerror) from error
     stale = _NEW_ROWS not in wanted and (folder / _NEW_ROWS).exists()
     return [*too_large, *([_NOT_OF_THIS_RUN] if stale else [])]
+
+
+def _inside(folder: Path, name: str) -> Path:
+    """A rename is only instant on one disk. Not `mkdtemp`: on Windows, files would carry its
+    private permissions out with them."""
+    inner = folder / f"{name}-{secrets.token_hex(4)}"
+    inner.mkdir()
+    return inner
 
 
 def _earlier_results(folder: Path, wanted: Collection[str], inputs: Sequence[Path]) -> list[str]:
@@ -68,7 +75,7 @@ def _earlier_results(folder: Path, wanted: Collection[str], inputs: Sequence[Pat
 
 def _swap(folder: Path, old: list[str], drafts: Path, new: list[str]) -> None:
     """All the old files move out before a new one moves in, and a failure moves them back."""
-    aside = Path(mkdtemp(prefix=".earlier-", dir=folder))
+    aside = _inside(folder, ".earlier")
     moves = [(folder / name, aside / name) for name in old]
     moves += [(drafts / name, folder / name) for name in new]
     try:

@@ -1,7 +1,6 @@
 """The sentences about a process over time. They need no figure, so the command line has them."""
 
 from collections.abc import Sequence
-from shlex import quote
 from typing import Any
 
 import numpy as np
@@ -19,6 +18,7 @@ from pca_explorer.analysis.timeline import (
 )
 from pca_explorer.choices import BY_ROW, NO_TIME
 from pca_explorer.notice import Notice, Remedy, amount, count, listing, percent, shorten
+from pca_explorer.shell import for_this_shell
 from pca_explorer.tables.guesses.dates import LANGUAGES
 from pca_explorer.tables.guesses.roles import is_date
 from pca_explorer.tables.times import NO_PERIOD, Times, unread_dates
@@ -213,7 +213,8 @@ def offer(result: Result) -> list[str]:
     """For the command line, which does not read dates unasked."""
     for name in result.fitted.labels.with_role("label") + result.fitted.labels.with_role("ignored"):
         if (text := result.table.texts.get(name)) and len(text.values) > 40 and is_date(text):
-            return [f"To see whether anything changed over time, add {quote(f'--time={name}')}"]
+            option = for_this_shell([f"--time={name}"])
+            return [f"To see whether anything changed over time, add {option}"]
     return []
 
 

@@ -22,6 +22,4 @@ def uploader(label: str, name: str, receive: Callable[[Source], None], **more: A
             memory.forget_upload(upload.file_id)
             receive(Source(upload.name, upload.getvalue()))
 
-    st.file_uploader(
-        label, key=key, on_change=received, max_upload_size=limits.FILE_MB.value, **more
-    )
+    st.file_uploader(label, key=key, on_change=received, max_upload_size=limits.upload_mb(), **more)

@@ -1,16 +1,13 @@
-import os
-
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser.driver import App, browser_path, launch, serving
+from tests.programs import needed
 
 
 @pytest.fixture(scope="session")
 def browser():
-    if browser_path() is None:
-        reason = "no Chromium on PATH: install it, or set CHROMIUM to its path"
-        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)(reason)
+    needed(browser_path(), "Chromium (or set CHROMIUM to its path)")
     with sync_playwright() as playwright:
         yield launch(playwright)
 

@@ -1,9 +1,11 @@
 import io
 import json
+import os
 import runpy
 import shlex
 import shutil
 import subprocess
+import sys
 import zipfile
 from dataclasses import replace
 
@@ -20,14 +22,16 @@ from pca_explorer.exports.scores import new_rows_csv, scores_csv
 from pca_explorer.exports.scripts import scripts_zip
 from tests.data import analysed, animals, codes
 from tests.exports.everything import everything, read_csv
+from tests.programs import needed
 
 QUOTED = 'it\'s "$HOME" \\ `x` é'
+PORTABLE = "it's δ13C (%), a & b; <c|d> ^ ($) #1 @{x} ~ *"
 
 
 def quoted():
-    frame = animals().rename(columns={"mass": QUOTED, "heat": "--heat"}).replace({"cat": QUOTED})
+    frame = animals().rename(columns={"mass": QUOTED, "heat": "--heat"}).replace({"cat": PORTABLE})
     frame.loc[::4, "speed"] = np.nan
-    choices = {"roles": {"--heat": "ignored"}, "excluded_groups": {"kind": (QUOTED,)}}
+    choices = {"roles": {"--heat": "ignored"}, "excluded_groups": {"kind": (PORTABLE,)}}
     project = analysed(frame, **choices, names={1: QUOTED}, estimate_rank=1).project
     return run(replace(project, source=Source("-my 'data'.csv", project.source.data)))
 
@@ -35,7 +39,7 @@ def quoted():
 def dashes():
     frame = animals().astype({"mass": object})
     frame.loc[3, "mass"] = "--"
-    tabbed = Source("prepared.csv", frame.to_csv(index=False, sep="\t").encode())
+    tabbed = Source("Prepared.csv", frame.to_csv(index=False, sep="\t").encode())
     project = analysed(frame).project.changed({"delimiter": "\t"})
     choices = {"missing_codes": ("--",), "scaling": "none", "most_variable": 3}
     return run(replace(project, source=tabbed).changed(choices))
@@ -95,10 +99,11 @@ def test_the_command_gives_the_same_rows_and_numbers(case, unpack, tmp_path):
     [
         {"excluded_rows": tuple(range(300))},
         {"excluded_groups": {"kind": ("-ve",)}},
+        {"excluded_groups": {"kind": (QUOTED,)}},
     ],
 )
 def test_what_no_option_can_hold_goes_through_the_project(choices, unpack, tmp_path):
-    result = analysed(animals(400).replace({"cat": "-ve"}), **choices)
+    result = analysed(animals(400).replace({"cat": "-ve", "dog": QUOTED}), **choices)
     assert codes(command(result).notices) == ["not-in-command"]
     unpack(result)
     assert run_command(tmp_path) == scores_csv(result)
@@ -123,9 +128,9 @@ def test_the_python_script_gives_the_same_numbers(case, unpack):
     assert_allclose(both, numbers(result), rtol=1e-6, atol=1e-9)
 
 
-@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
 @pytest.mark.parametrize("case", CASES)
 def test_the_r_script_gives_the_same_numbers(case, unpack):
+    needed(shutil.which("Rscript"), "R")
     result = CASES[case]()
     unpack(result)
     program = 'source("pca.R"); cat("[", paste(cbind(scores, T2, Q), collapse = ","), "]")'
@@ -140,3 +145,29 @@ def test_the_command_keeps_a_column_that_a_recipe_would_set_aside():
     assert "depth" not in analysed(parts, kind="composition").variables
     kept = analysed(parts, kind="composition", roles={"depth": "variable"})
     assert "depth" in kept.variables and "--variable=depth" in command(kept).text
+
+
+def test_this_systems_shell_passes_on_the_commands_words():
+    text = command(quoted()).text.removeprefix("pca-explorer")
+    echo = f'"{sys.executable}" -c "import json, sys; print(json.dumps(sys.argv))"'
+    words = json.loads(subprocess.check_output(echo + text, shell=True))
+    assert {"_my 'data'.csv", PORTABLE, "--ignore=--heat"} <= set(words)
+
+
+@pytest.mark.parametrize(
+    ("given", "stored"),
+    [("PCA.r", "_PCA.r"), ("Aux.csv", "_Aux.csv"), ("auxin.csv", "auxin.csv"), ("a.", "a_")],
+)
+def test_file_names_suit_windows_and_macos(given, stored):
+    project = analysed(animals()).project
+    result = run(replace(project, source=Source(given, project.source.data)))
+    assert [*command(result).files] == [stored]
+
+
+@pytest.mark.parametrize(
+    "words", [["pca.py"], ["-m", "pca_explorer", "analyze", "table.csv", "--diagnostics"]]
+)
+def test_greek_letters_reach_a_file_from_a_windows_code_page(words, unpack, pytestconfig):
+    unpack(analysed(animals().rename(columns={"mass": "δ13C"})))
+    windows = os.environ | {"PYTHONIOENCODING": "cp1252", "PYTHONPATH": str(pytestconfig.rootpath)}
+    assert "δ13C" in subprocess.check_output([sys.executable, *words], env=windows).decode()
