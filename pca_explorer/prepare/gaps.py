@@ -125,12 +125,12 @@ def _filled_with_means(cells: int, rows: int, names: Sequence[str]) -> Notice:
 
 def _estimated(cells: int, rows: int, names: Sequence[str], rank: int, converged: bool) -> Notice:
     how = (
-        f"from the other variables, at rank {rank}. Estimates fit the components well, and so "
-        "make their shares look larger."
+        "from the other variables. Estimates fit the components well, and so make their shares "
+        "look larger."
         if rank
-        else "as their variable's usual value (rank 0), with no help from the other variables."
+        else "as their variable's usual value, with no help from the other variables."
     )
-    doubt = "" if converged else " They had not fully settled; a lower rank is safer."
+    doubt = "" if converged else " They had not fully settled; a lower rank (Data, Gaps) is safer."
     return Notice(
         "cells-estimated",
         "warning",

@@ -77,7 +77,7 @@ TERMS = {
     "Bartlett": "Tests whether the variables are correlated at all.",
     "T²": "Hotelling's T²: how far a row is from the centre, along the kept components.",
     "Q": "How far a row is from its rebuilt version: high when it breaks the usual pattern.",
-    "at rank": "The number of components from which the gaps are estimated.",
+    "noise": "Differences between rows that follow no pattern shared by the variables.",
     "PSNR": (
         "Peak signal-to-noise ratio, in decibels. Above about 30, a picture looks much the same."
     ),

@@ -12,7 +12,7 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.scales import is_questionnaire
 from pca_explorer.analysis.timeline import series_times
 from pca_explorer.notice import shorten
-from pca_explorer.topics.overview import has_names
+from pca_explorer.topics.overview import has_words_for_names
 
 _MOST_STEPS = 3
 _ROWS_TO_CLUSTER = 30
@@ -52,7 +52,7 @@ def _worthwhile(result: Result) -> Iterator[Step]:
         return
     if samples:
         yield Step("See the heatmap", "Groups", {"groups_tab": "Heatmap"})
-    elif has_names(result) and not timed:
+    elif has_words_for_names(result) and not timed:
         yield Step("Rank the rows", "Ranking")
     if result.rows >= _ROWS_TO_CLUSTER and not (timed or groups_apart(result, result.colour).apart):
         yield Step("Find clusters", "Groups", {"groups_tab": "Find clusters"})

@@ -8,7 +8,7 @@ from pca_explorer.analysis.cloud import Focus
 from pca_explorer.analysis.grouping import dates_of
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.rotation import driver
-from pca_explorer.arrays import Indices
+from pca_explorer.arrays import Indices, spread_out
 from pca_explorer.notice import count, listing, shorten
 from pca_explorer.topics import findings
 from pca_explorer.topics.explore import scores, unseen_jobs, variance
@@ -35,25 +35,26 @@ def sentences(result: Result) -> list[str]:
     told = [_separation(result, verdict.apart)] if verdict.apart else []
     if gist.is_noise(result):
         return [*told, *_noise(result, bool(told)), findings.kept(result)]
-    meanings = [_meaning(result, axis) for axis in result.axes]
-    if len(_wild(result, across)):
+    meanings, ends = [_meaning(result, axis) for axis in result.axes], _ends(result, across)
+    if told:
+        told += [f"{result.component_name(across)} {ends}."] * bool(ends)
+    elif len(_wild(result, across)) or findings.by_chance(result, across):
         told.append(meanings.pop(0))
-    elif findings.by_chance(result, across):
-        told = told or [f"{result.component_name(across)} is no stronger than chance."]
-    elif has_names(result):
-        told.append(_ends(result, across, leads=not told))
-    elif not told:
+    elif ends and (has_words_for_names(result) or len(result.variables) > result.rows):
+        told.append(f"{_subject(result, across)} {ends}.")
+    else:
         made_of = findings.made_of(result, result.solution.loadings[:, across])
-        told, meanings = [f"{_subject(result, across)} {made_of}."], meanings[1:]
+        told.append(f"{_subject(result, across)} {made_of}.")
+        meanings[:1] = [f"It {ends}."] * bool(ends)
     overlap = [f"The groups of {_column(result)} overlap in this plot."] * verdict.overlap
     rotation = [findings.rotation(result)] if result.rotation else []
     return [*told, *meanings, *overlap, findings.kept(result), *rotation]
 
 
-def has_names(result: Result) -> bool:
-    """Whether the rows have names to tell. A serial number or a time is not one."""
-    column = result.labels.label_column
-    return column in result.table.texts and dates_of(result, column or "") is None
+def has_words_for_names(result: Result) -> bool:
+    """Whether the rows are called what people call them, and not by a code, number or time."""
+    names = result.row_names(spread_out(result.rows, 50))
+    return 2 * sum(any(map(str.isdigit, name)) for name in names) < len(names)
 
 
 def _column(result: Result) -> str:
@@ -101,10 +102,8 @@ def _wild(result: Result, axis: int) -> Indices:
 
 def _meaning(result: Result, axis: int) -> str:
     if len(wild := _wild(result, axis)):
-        rows = (
-            "one unusual row" if len(wild) == 1 else f"{findings.in_words(len(wild))} unusual rows"
-        )
-        return f"{result.component_name(axis)} says more about {rows} than the rest: {_named(result, wild)}."
+        rows = f"{findings.in_words(len(wild))} unusual row{'s' * (len(wild) > 1)}"
+        return f"{result.component_name(axis)} is distorted by {rows}: {_named(result, wild)}."
     return findings.meaning(result, axis)
 
 
@@ -117,12 +116,18 @@ def _subject(result: Result, axis: int) -> str:
     return name if axis or result.rotation else f"The main pattern ({name})"
 
 
-def _ends(result: Result, axis: int, leads: bool) -> str:
-    low, high = (
-        listing([*dict.fromkeys(result.row_names(each))]) for each in gist.ends(result, axis)
-    )
-    subject = _subject(result, axis) if leads else result.component_name(axis)
-    return f"{subject} runs from {low} to {high}."
+def _ends(result: Result, axis: int) -> str:
+    """'runs from A and B to C and D', unless the rows have no names, or a wrong value may have
+    put one of them there."""
+    column = result.labels.label_column
+    if column not in result.table.texts or dates_of(result, column or ""):
+        return ""
+    points = gist.ends(result, axis)
+    wild = np.isin(np.concatenate(points), result.fitted.extremes.points).any()
+    if wild or findings.by_chance(result, axis):
+        return ""
+    low, high = (listing([*dict.fromkeys(result.row_names(each))]) for each in points)
+    return f"runs from {low} to {high}"
 
 
 OVERVIEW = Topic("Scores and variance", section, jobs=unseen_jobs)

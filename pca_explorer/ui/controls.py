@@ -115,6 +115,16 @@ def tabs(name: str, labels: Sequence[str]) -> Iterator[str]:
         yield label
 
 
+@contextmanager
+def fold(name: str, label: str, at_first: bool = False, **more: Any) -> Iterator[bool]:
+    """Enter an expander and give whether it is open, so that a closed one costs nothing."""
+    assert name in PLACES, "or opening it would be a step to undo"
+    binding = page_choice(name, (False, True), at_first)
+    is_open: bool = st.session_state[binding["key"]]
+    with st.expander(label, is_open, **binding, **more):
+        yield is_open
+
+
 def pick_several(
     labels: Sequence[str],
     name: str,

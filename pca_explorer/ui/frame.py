@@ -58,6 +58,7 @@ def run(page: st.Page, pages: Sequence[st.Page] = ()) -> None:
         news = space.rejection or space.result.project.new_rows
         script = f"<script>{{ const news = {id(news) if news else 0}; {_SCRIPT} }}</script>"
         st.html(script, unsafe_allow_javascript=True)
+    space.visit(page.title)
     page.run()
     if space.bad_link_values:
         with top:

@@ -12,12 +12,12 @@ import streamlit as st
 from pca_explorer.analysis.cloud import Focus
 from pca_explorer.notice import Notice, count
 from pca_explorer.short_names import short_names
+from pca_explorer.topics.caveats import caveats
 from pca_explorer.topics.section import SHARES, Chart, Listing, Section, printed
 from pca_explorer.ui.chart import show_chart
 from pca_explorer.ui.workspace import as_html, workspace
 
 _MOST_CELLS = 500_000
-_OPEN_WARNINGS = 2
 
 
 def literal(text: str) -> str:
@@ -29,8 +29,12 @@ def answer(sentence: str, details: Sequence[str] = (), question: str = "") -> No
     """With a question this is the page's heading, else the heading of a part of it."""
     heading = "h1" if question else "h2"
     asked = f'<p class="pca-question">{as_html(question)}</p>' if question else ""
-    lines = "".join(f"<p>{as_html(line)}</p>" for line in details)
-    st.html(f'<div class="pca-text">{asked}<{heading}>{as_html(sentence)}</{heading}>{lines}</div>')
+    lines(details, f"{asked}<{heading}>{as_html(sentence)}</{heading}>")
+
+
+def lines(sentences: Sequence[str], heading_html: str = "") -> None:
+    paragraphs = "".join(f"<p>{as_html(each)}</p>" for each in sentences)
+    st.html(f'<div class="pca-text">{heading_html}{paragraphs}</div>')
 
 
 def note(text: str) -> None:
@@ -38,7 +42,10 @@ def note(text: str) -> None:
 
 
 def notice(
-    one: Notice, key: str = "", apply: Callable[[Mapping[str, Any]], None] | None = None
+    one: Notice,
+    key: str = "",
+    apply: Callable[[Mapping[str, Any]], None] | None = None,
+    dismiss: Callable[[], None] | None = None,
 ) -> None:
     space, key = workspace(), f"notice-{one.severity}-{one.code}-{key}"
     with st.container(key=key, horizontal=True, vertical_alignment="center"):
@@ -47,6 +54,8 @@ def notice(
         for index, remedy in enumerate(one.remedies):
             action = partial(apply or space.change, remedy.changes)
             st.button(literal(remedy.label), key=f"remedy {index} {key}", on_click=action)
+        if dismiss:
+            st.button("Dismiss", key="dismiss", on_click=dismiss, type="tertiary")
 
 
 def notices(several: Sequence[Notice], key: str = "") -> None:
@@ -56,21 +65,38 @@ def notices(several: Sequence[Notice], key: str = "") -> None:
             notice(one, f"{key}{index}")
 
 
-def data_notices(most_open: int = _OPEN_WARNINGS) -> None:
-    """What was done to the data. The latest warnings show; the rest fold into one line."""
-    everything = workspace().result.notices
-    warnings = [each for each in reversed(everything) if each.severity != "routine"]
-    first = ("rows-excluded", "batch-removed", "batch-confounded", "kind-guessed", "kind-offered")
-    warnings.sort(key=lambda each: (each.code not in first, each.code == "log-suggested"))
-    folded = warnings[most_open:] + [each for each in everything if each.severity == "routine"]
-    with st.container(gap="xsmall"):
-        notices(warnings[:most_open], "open")
-        if folded:
-            label = f"{count(len(folded), 'note')} on how the data were read and prepared"
-            fold = st.expander(label, key="data notes", type="compact", on_change="rerun")
+def banner(only_new: bool = False) -> Notice | None:
+    """The warning that most affects the answer. `only_new`: of those that arose on this page."""
+    space = workspace()
+    page, warnings = space.page, caveats(space.result)
+    due = [
+        each
+        for each in warnings
+        if each.message not in page.dismissed
+        and (not only_new or page.arose_on.get(each.code) == page.title)
+    ]
+    with st.container():  # with or without one, what follows keeps its place, and so its zoom
+        if due:
+            # All at once, or the next would take its place.
+            notice(due[0], "banner", dismiss=partial(space.dismiss, warnings))
+    return due[0] if due else None
+
+
+def data_notes(shown: Notice | None) -> None:
+    """All else that was done to the data, folded into one line."""
+    result = workspace().result
+    warnings = [each for each in caveats(result) if each != shown]
+    routine = [each for each in result.notices if each.severity == "routine"]
+    parts = {"warning" if shown is None else "more warning": warnings, "note": routine}
+    label = " and ".join(count(len(some), noun) for noun, some in parts.items() if some)
+    with st.container():
+        if label:
+            fold = st.expander(
+                f"{label} on these data", key="data notes", type="compact", on_change="rerun"
+            )
             if fold.open:
                 with fold:
-                    notices(folded, "folded")
+                    notices(warnings + routine, "folded")
 
 
 def table(frame: pd.DataFrame, **more: Any) -> Any:
@@ -112,7 +138,7 @@ def listings(several: Sequence[Listing], key: str = "") -> None:
 def heading(part: Section, question: str = "") -> None:
     answer(part.answer, part.details, question)
     if question:
-        data_notices(most_open=1)
+        data_notes(banner(only_new=True))
     notices(part.notices, part.charts[0].key if part.charts else "")
 
 

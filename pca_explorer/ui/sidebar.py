@@ -63,9 +63,8 @@ def own_data() -> None:
         help="CSV, text, Excel, OpenDocument, SPSS, Stata, SAS, Parquet or a web page, also in a "
         "zip or gzip file; or a saved .pca project. It stays on the computer that runs this app.",
     )
-    space, pasting = workspace(), controls.page_choice("own pasting", (False, True), False)
-    is_open = st.session_state[pasting["key"]]
-    with st.expander("Or paste cells", is_open, type="compact", **pasting):
+    space = workspace()
+    with controls.fold("own pasting", "Or paste cells", type="compact") as is_open:
         if is_open:
             text = space.choices.get(PASTED, "")
             binding = bound("pasted", text, lambda new: space.choose({PASTED: _storable(new)}))
@@ -126,7 +125,8 @@ def _view(result: Result) -> None:
         st.slider(**slider, **choice("k", result.k, offer=result.components))
     else:
         show.note("These data have only one component.")
-    columns = dict.fromkeys([*result.labels.groups, *result.labels.columns])
+    groups_first = {**dict.fromkeys(result.labels.groups), **result.labels.columns}
+    columns = controls.findable("Find a column to colour by", groups_first, [result.colour])
     controls.select(
         "Colour by", "colour", result.colour, {"": "No colour"} | {name: name for name in columns}
     )

@@ -20,6 +20,7 @@ PASTED_NAME, POINTS_NAME = "Pasted cells", "Playground points"
 PLACES = frozenset(
     {"data_tab", "components_tab", "variables_tab", "groups_tab", "export_tab", "topic", "figure"}
     | {"crossed", "step", "playground", "application", "own typing", "own pasting", PASTED}
+    | {"variance_open", "original_open"}
 )
 
 

@@ -1,7 +1,7 @@
 """One visitor's state: their choices, the last result that those gave, and the way back."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -11,6 +11,7 @@ import streamlit as st
 
 from pca_core import Progress
 from pca_explorer.analysis.cloud import Focus, Window
+from pca_explorer.analysis.gist import starting_k
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.run import run
 from pca_explorer.analysis.ways_out import UnusableTableError
@@ -25,6 +26,7 @@ from pca_explorer.ui.history import History
 from pca_explorer.ui.samples import Sample, sample_project
 from pca_explorer.ui.work import (
     DRAFT,
+    OWN,
     PASTED,
     PASTED_NAME,
     PLACES,
@@ -55,6 +57,9 @@ class PageState:
     focus: Focus = field(default_factory=Focus)
     new_row: int | None = None  # the one that was clicked
     periods: Mapping[object, tuple[float, float]] = field(default_factory=dict)  # by axis of time
+    title: str = ""  # of the open page
+    arose_on: Mapping[str, str] = field(default_factory=dict)  # each notice's page, by its code
+    dismissed: frozenset[str] = frozenset()  # messages
 
 
 class Workspace:
@@ -151,6 +156,14 @@ class Workspace:
         windows = {name: each for name, each in merged.items() if each}
         self.page.focus = replace(self.page.focus, windows=windows)
 
+    def visit(self, title: str) -> None:
+        codes = (each.code for each in self.result.notices)
+        self.page.arose_on = {code: self.page.arose_on.get(code, title) for code in codes}
+        self.page.title = title
+
+    def dismiss(self, notices: Iterable[Notice]) -> None:
+        self.page.dismissed |= {each.message for each in notices}
+
     # Undo and redo
 
     def undo(self) -> None:
@@ -209,6 +222,8 @@ class Workspace:
                 project = self.project
                 try:
                     latest = run(project, latest, progress)
+                    if _is_new_table(project) and (k := starting_k(latest)) != latest.k:
+                        latest = run(latest.project.changed({"k": k}), latest, progress)
                 except UnusableTableError as error:
                     self._reject(project, error.notice, error.table)
                 except InputError as error:
@@ -258,6 +273,12 @@ class Workspace:
             self.choose({PASTED: None})
         if key in old.own:
             self._present = replace(self._present, piece=new_piece())
+
+
+def _is_new_table(project: Project) -> bool:
+    """A file of the user's that has not been analysed as it is now read, and has no k yet."""
+    analysed = project.resolved or project.opened_from
+    return data_key(project.source) == OWN and not analysed and project.view.k is None
 
 
 def _showing(work: Work, project: Project) -> Work:
