@@ -1,6 +1,7 @@
 """Values and rows so extreme that they would decide a result by themselves."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +21,8 @@ FALSE_ALARMS = 0.001
 FEW, FEWEST_ROWS, ROWS_PER_LONE = 3, 6, 10
 # How many times further from the median than any other value a lone one is.
 APART = 5
+SQUASHED = 1.8  # times smaller than it need be
+WIDE = 1.6  # a plot's width over its height
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,3 +173,24 @@ def beyond_chance(fraction: float, rows: int, columns: int) -> bool:
     return fraction > MOST and fraction > (rows - 1) / rows * beta_quantile(
         1 - FALSE_ALARMS / (rows * columns), 0.5, (rows - 2) / 2
     )
+
+
+def squashing_rows(columns: Sequence[Reals] | Reals) -> Indices:
+    """The few rows, furthest first, without which a plot at equal scales would be far larger.
+
+    `columns` are its axes. The first has more room than the others, as on a screen.
+    """
+    places = np.array(columns, float)
+    places[0] /= WIDE
+    rows = places.shape[1]
+    if rows < ROWS_PER_LONE:
+        return np.empty(0, np.intp)
+    ordered = np.sort(spaced_sample(places.T, 10 * SAMPLED_ROWS), axis=0)
+    trimmed = -(-len(ordered) // 40)
+    low, high = ordered[trimmed, :, None], ordered[-1 - trimmed, :, None]
+    beyond = np.maximum(low - places, places - high).max(axis=0)
+    is_far = beyond > (high - low).max() / 2
+    far, size = np.flatnonzero(is_far), np.ptp(places.compress(~is_far, axis=1), axis=1).max()
+    if len(far) > -(-rows // 20) or np.ptp(places, axis=1).max() <= SQUASHED * size:
+        return far[:0]
+    return far[np.argsort(-beyond[far], kind="stable")]

@@ -37,6 +37,8 @@ class Space:
     columns: Sequence[Floats]
     titles: Sequence[str]
     variables: Sequence[int] | None = None  # that the coordinates come from, if not from all
+    meanings: Sequence[str] = ()  # of each axis's ends
+    beyond: Indices | None = None  # points that the plot need not reach
 
     @property
     def cache_key(self) -> str:
@@ -49,7 +51,7 @@ class Cloud:
 
     space: str
     titles: Sequence[str]
-    bounds: Floats  # (dimensions, 2), of all rows
+    bounds: Floats  # (dimensions, 2), of all rows that must be in view
     total: int
     points: Indices
     coordinates: Floats  # (drawn, dimensions)
@@ -65,6 +67,8 @@ class Cloud:
     shapes: Grouping | None
     density: Density | None
     value_names: Mapping[float, str] = field(default_factory=dict)  # where the values are dates
+    named: Indices = field(default_factory=lambda: np.empty(0, np.intp))  # among the drawn
+    meanings: Sequence[str] = ()
 
     @property
     def thinned(self) -> bool:
@@ -77,7 +81,12 @@ def cloud(result: Result, space: Space, focus: Focus) -> Cloud:
     window = focus.windows.get(space.name)
     bounds, points, density, value_range = _drawn(result, space, window, focus.most_points)
     selected = result.points_of(focus.selected)
-    points = np.union1d(points, selected[spread_out(len(selected), _MARKED)])
+    named = result.named_points[:_MARKED]
+    marked = np.union1d(named, selected[spread_out(len(selected), _MARKED)])
+    points = np.union1d(points, marked)
+    if space.beyond is not None:
+        reach = np.hstack([bounds, [column[marked] for column in space.columns]])
+        bounds = np.column_stack([reach.min(axis=1), reach.max(axis=1)])
     rows = result.data.rows[points]
     return Cloud(
         space=space.name,
@@ -98,6 +107,8 @@ def cloud(result: Result, space: Space, focus: Focus) -> Cloud:
         shapes=shapes and replace(shapes, codes=shapes.codes[points]),
         density=density,
         value_names=dated.ticks(*value_range) if (dated := dates_of(result, colour)) else {},
+        named=np.searchsorted(points, named),
+        meanings=space.meanings,
     )
 
 
@@ -118,8 +129,15 @@ def _drawn(
     result: Result, space: Space, window: Window | None, most: int
 ) -> tuple[Floats, Indices, Density | None, tuple[float, float]]:
     colours, values = _colours(result), _shades(result)
-    ends = np.array([[column.argmin(), column.argmax()] for column in space.columns])
-    bounds = np.array([column[end] for column, end in zip(space.columns, ends, strict=True)])
+    columns = space.columns
+    if space.beyond is not None:
+        columns = [column.copy() for column in columns]
+        for column in columns:
+            column[space.beyond] = 0  # the centre
+    ends = np.array([[column.argmin(), column.argmax()] for column in columns])
+    bounds = np.array([column[end] for column, end in zip(columns, ends, strict=True)])
+    if space.beyond is not None and len(columns) == 2:
+        window = window or (tuple(bounds[0]), tuple(bounds[1]))
     known = (0.0, 0.0) if values is None else (np.fmin.reduce(values), np.fmax.reduce(values))
     codes = colours.codes if colours else None
     points, density = _choose(space.columns, bounds, window, codes, values, most)

@@ -1,4 +1,4 @@
-"""A component's name and flip stay with it when a refit, k or a rotation moves it.
+"""A component's name, ends and flip stay with it when a refit, k or a rotation moves it.
 
 They never pass between a rotated and a principal component. Each is held against the component
 that it was given to, so it cannot drift step by step. When k or the rotation takes that component
@@ -44,8 +44,13 @@ def with_names_following(result: Result, before: Result, progress: Progress | No
     places = _places(given, before, result, progress)
     names = {index: each.name for index, (each, _) in places.items() if each.name}
     flips = tuple(index for index, (_, flipped) in places.items() if flipped)
+    ends = {
+        index: each.ends[::-1] if flipped else each.ends
+        for index, (each, flipped) in places.items()
+        if each.ends
+    }
     namings = () if refit else tuple(given[:_MOST_NAMINGS])
-    view = replace(result.view, names=names, flips=flips, namings=namings)
+    view = replace(result.view, names=names, ends=ends, flips=flips, namings=namings)
     if view == result.view:
         return result
     had = given if refit else [each for each, _ in _places(given, before, before).values()]
@@ -59,15 +64,16 @@ def _given(result: Result, progress: Progress | None) -> list[Naming]:
     view, new = result.view, []
     old = [each for each in view.namings if max(each.component + 1, each.k) <= result.components]
     places = _places(old, result, result, progress)
-    for index in sorted({*view.names, *result.flips, *places}):
-        name, flipped = view.names.get(index, ""), index in result.flips
+    for index in sorted({*view.names, *view.ends, *result.flips, *places}):
+        name, ends, flipped = view.names.get(index, ""), result.ends(index), index in result.flips
         if index in places:
-            if (places[index][0].name, places[index][1]) == (name, flipped):
+            then, its_flip = places[index]
+            if (then.name, then.ends, its_flip) == (name, ends, flipped):
                 continue
-            old.remove(places[index][0])
-        if (name or flipped) and index < result.components:
+            old.remove(then)
+        if (name or ends or flipped) and index < result.components:
             rotation, k = (view.rotation, result.k) if index < result.rotated else _PRINCIPAL
-            new.append(Naming(rotation, k, index, name, flipped))
+            new.append(Naming(rotation, k, index, name, flipped, ends))
     reused = {each.name for each in new if each.name}
     return new + [each for each in old if each.name not in reused]
 
@@ -86,7 +92,9 @@ def _places(
             if abs(row[best := int(np.abs(row).argmax())]) >= _ALIKE:
                 matches.append((each, best, float(row[best])))
     places: Places = {}
-    for each, best, alike in sorted(matches, key=lambda one: (not one[0].name, -abs(one[2]))):
+    for each, best, alike in sorted(
+        matches, key=lambda one: (not (one[0].name or one[0].ends), -abs(one[2]))
+    ):
         places.setdefault(best, (each, each.flipped != (alike < 0)))
     return dict(sorted(places.items()))
 

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from pca_core import Model, Scaling
 from pca_core.rotation import Method, with_rotation
 from pca_explorer.analysis.fitted import Fitted
 from pca_explorer.analysis.new_rows import NewRows
+from pca_explorer.analysis.telling import most_telling
 from pca_explorer.arrays import Floats, Indices
 from pca_explorer.choices import Project, View
 from pca_explorer.notice import Notice
@@ -127,7 +129,8 @@ class Result:
             return self
         names = {index: name for index, name in self.view.names.items() if index >= self.k}
         flips = tuple(index for index in self.flips if index >= self.k)
-        view = replace(self.view, rotation="none", names=names, flips=flips)
+        ends = {index: each for index, each in self.view.ends.items() if index >= self.k}
+        view = replace(self.view, rotation="none", names=names, ends=ends, flips=flips)
         return replace(self, project=replace(self.project, view=view))
 
     @cached_property
@@ -166,17 +169,23 @@ class Result:
             name, clusters = next(iter(self.derived.texts.items()))
             if len(clusters.values) > 1:
                 return name
-        return next(iter(self.labels.groups or self.labels.with_role("categories")), "")
+        groups = self.labels.groups or self.labels.with_role("categories")
+        if self.view.first_group_colours:
+            return next(iter(groups), "")
+        return most_telling(self.fitted) or next(
+            iter(self.derived.texts if self.derived else ()), ""
+        )
 
     @property
     def shape(self) -> str:
         return self.view.shape if self.view.shape in self.labels.groups else ""
 
     @property
-    def point_labels(self) -> bool:
-        if self.view.point_labels is None:
-            return self.rows <= _FEW_ROWS and self.labels.label_column in self.table.texts
-        return self.view.point_labels
+    def point_labels(self) -> bool | Literal["extremes"]:
+        if self.view.point_labels is not None:
+            return self.view.point_labels
+        few = self.rows <= _FEW_ROWS and self.labels.label_column in self.table.texts
+        return few or ("extremes" if self.labels.label_column else False)
 
     @cached_property
     def shown_variables(self) -> tuple[int, ...]:
@@ -198,6 +207,11 @@ class Result:
         given, code = self.view.names.get(index), self.component_code(index)
         return f"{code}: {given}" if given else code
 
+    def ends(self, index: int) -> tuple[str, str] | None:
+        """What the user calls a low and a high score, as the component now points."""
+        given = self.view.ends.get(index)
+        return given[::-1] if given and index in self.flips else given
+
     def component_names(self, count: int | None = None) -> list[str]:
         return [self.component_name(i) for i in range(self.components if count is None else count)]
 
@@ -217,6 +231,11 @@ class Result:
         """Where these table rows are among the analysed ones. Rows left out are skipped."""
         points = np.minimum(np.searchsorted(self.data.rows, rows), self.rows - 1)
         return np.compress(self.data.rows[points] == rows, points)
+
+    @property
+    def named_points(self) -> Indices:
+        """Those that the user wants named in every plot."""
+        return self.points_of(np.unique(np.array(self.view.named_rows, np.intp)))
 
     def score(self, component: int) -> Floats:
         """Every analysed row's score on one component."""

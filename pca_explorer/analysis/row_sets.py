@@ -32,4 +32,5 @@ def with_rows_moved(view: View, old: Indices, new: Indices) -> View:
         rows = {name: new[unpacked(sets[name], old.max(initial=0) + 1)[old]] for name in sets}
         return {name: packed(each) for name, each in rows.items() if len(each)}
 
+    view = replace(view, named_rows=tuple(new[np.isin(old, view.named_rows)].tolist()))
     return replace(view, **{name: moved(getattr(view, name)) for name in ROW_SETS})  # type: ignore[arg-type]

@@ -17,7 +17,7 @@ def with_same_rows(project: Project, before: Table, table: Table) -> Project:
     settings, view, row = project.settings, project.view, project.view.row
     if any(getattr(before.options, name) != getattr(table.options, name) for name in _SHAPE):
         settings, row = replace(settings, excluded_rows=(), excluded_groups={}), None
-        view = replace(view, cluster_names={}, saved_groups={})
+        view = replace(view, cluster_names={}, saved_groups={}, named_rows=())
     old, new = _same_rows(before, table)
     excluded, groups = np.isin(old, settings.excluded_rows), dict(settings.excluded_groups)
     for column in groups.keys() & before.roles.keys():

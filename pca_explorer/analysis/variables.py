@@ -18,6 +18,9 @@ from pca_explorer.notice import Notice, Remedy, count, shorten
 _TESTED_ROWS = 50_000
 _TALL = 0.2  # of a component's largest loading
 _APART = 0.002  # of a spectrum's length
+_ALL_ARROWS, _SOME_ARROWS, _PEAK_ARROWS = 10, 6, 4
+_TOO_MANY = 100  # variables, of which a handful would be an arbitrary choice
+_SAME_WAY = np.cos(np.radians(20))
 
 
 def drivers(loadings: Floats, most: int) -> Indices:
@@ -41,6 +44,37 @@ def worth_naming(result: Result, loadings: Floats, most: int) -> Indices:
     # Only once, where two components have much the same peak.
     chosen[: len(sizes)] = tall & peaks(tall * np.linalg.norm(sizes, axis=1), _APART)
     return np.flatnonzero(chosen)[strongest(loadings[chosen], most)]
+
+
+def most_arrows(result: Result) -> int:
+    """The user's number, or else as many as leave the points in view."""
+    return len(arrowed(result)) if result.view.arrows is None else result.view.arrows
+
+
+@cached("flips", "axes", "view.arrows")
+def arrowed(result: Result) -> Indices:
+    """The variables that get an arrow among the rows."""
+    loadings, most = (
+        result.solution.loadings[: result.data.numbers, result.axes],
+        result.view.arrows,
+    )
+    if most is None and len(loadings) > _ALL_ARROWS:
+        if result.data.kind != "spectra":
+            return _one_each_way(loadings, _SOME_ARROWS if len(loadings) <= _TOO_MANY else 0)
+        most = _PEAK_ARROWS
+    if most == 0 or not len(loadings):
+        return np.empty(0, np.intp)
+    return worth_naming(result, loadings, most or _ALL_ARROWS)
+
+
+def _one_each_way(loadings: Floats, most: int) -> Indices:
+    """Long arrows, without those that would lie along a longer one."""
+    lengths, chosen = np.linalg.norm(loadings, axis=1), list[int]()
+    for index in drivers(lengths, len(lengths)).tolist() if most else ():
+        along = loadings[chosen] @ loadings[index] > _SAME_WAY * lengths[chosen] * lengths[index]
+        if not along.any():
+            chosen.append(index)
+    return np.array(chosen[:most], np.intp)
 
 
 def positions_in_spectrum(result: Result) -> Floats | None:

@@ -93,7 +93,8 @@ class Project:
         options, counted_under = _reread(self.options, changes), self.counted_under
         resolved, opened_from = self.resolved, self.opened_from
         has_rows = settings.excluded_rows or settings.excluded_groups or view.row is not None
-        if has_rows or view.cluster_names or view.saved_groups or (opened_from and resolved):
+        has_sets = view.cluster_names or view.saved_groups or view.named_rows
+        if has_rows or has_sets or (opened_from and resolved):
             counted_under = counted_under or self.options
         if options != self.options and not opened_from:
             resolved = None

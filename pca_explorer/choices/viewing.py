@@ -16,13 +16,14 @@ ROW_SETS = ("cluster_names", "saved_groups")
 
 @dataclass(frozen=True)
 class Naming:
-    """The name and flip of one component, in the solution that has this rotation and k."""
+    """The name, ends and flip of one component, in the solution that has this rotation and k."""
 
     rotation: Rotation
     k: Count
     component: Whole
     name: str
     flipped: bool
+    ends: tuple[str, str] | None = None  # low and high, as it points with that flip
 
 
 @dataclass(frozen=True)
@@ -50,11 +51,15 @@ class View:
         Trait.ANY_TABLE,
         Formerly("none"),
     ] = "none"
-    colour: Annotated[str | None, Trait.LOOKS] = None  # None: the first group. "": no colour
+    colour: Annotated[str | None, Trait.LOOKS] = None  # None: the most telling group. "": none
+    first_group_colours: Annotated[bool, Trait.LOOKS, Formerly(True)] = False  # whatever it tells
     shape: Annotated[str, Trait.LOOKS] = ""
     axes: Annotated[tuple[Whole, ...], Meta(min_length=2, max_length=3), Trait.LOOKS] = (0, 1)
     shown_variables: Annotated[tuple[str, ...], Meta(max_length=3), Trait.LOOKS] = ()
-    arrows: Annotated[int, Meta(ge=0, le=50), Wording("Most arrows"), Trait.LOOKS] = 10
+    # None: as many as leave the points in view.
+    arrows: Annotated[
+        Annotated[int, Meta(ge=0, le=50)] | None, Wording("Most arrows"), Trait.LOOKS
+    ] = None
     outline: Annotated[
         Literal["none", "new-row", "mean", "hull"],
         Wording(
@@ -69,8 +74,18 @@ class View:
         Trait.LOOKS,
     ] = "none"
     centres: Annotated[str, Trait.LOOKS] = ""  # the group whose centres are marked
-    # None: when the rows have names and are few.
-    point_labels: Annotated[bool | None, Wording("Label the points"), Trait.LOOKS] = None
+    # None: all if they are few, else the extremes; and none of rows that have no names.
+    point_labels: Annotated[
+        bool | Literal["extremes"] | None,
+        Wording("Name the rows", values={False: "None", "extremes": "Extremes", True: "All"}),
+        Trait.LOOKS,
+    ] = None
+    named_rows: Annotated[tuple[Whole, ...], Trait.LOOKS] = ()  # whatever `point_labels` is
+    bulk: Annotated[
+        bool,
+        Wording("Zoom to the bulk", "A few far rows stay in the analysis, but out of the picture."),
+        Trait.LOOKS,
+    ] = False
     component: Annotated[Whole, Trait.LOOKS] = 0
     row: Annotated[Whole | None, Trait.LOOKS] = None
     heatmap_variables: Annotated[
@@ -80,6 +95,8 @@ class View:
         bool, Wording("Those that differ most between the groups"), Trait.LOOKS
     ] = False
     names: Annotated[Mapping[Whole, str], Trait.LOOKS] = field(default_factory=dict)
+    # What a low and a high score mean, before any flip.
+    ends: Annotated[Mapping[Whole, tuple[str, str]], Trait.LOOKS] = field(default_factory=dict)
     flips: Annotated[
         tuple[Whole, ...],
         Option("--flip", "mirror component N", "N", from_one=True),

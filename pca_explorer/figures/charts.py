@@ -196,7 +196,8 @@ def grid(panels: Sequence[Figure], per_row: int = 3) -> Figure:
         ]
         layout[f"xaxis{x[1:]}"] = panel["layout"]["xaxis"]
         layout[f"yaxis{y[1:]}"] = panel["layout"]["yaxis"] | {"scaleanchor": x}
-    layout["meta"] = panels[0]["layout"]["meta"]
+    shared = ("meta", "legend", "legend2")
+    layout |= {name: each for name, each in panels[0]["layout"].items() if name in shared}
     rows = -(-len(panels) // per_row)
     shape = {"rows": rows, "columns": min(per_row, len(panels)), "pattern": "independent"}
     return theme.figure(

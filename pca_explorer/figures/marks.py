@@ -6,7 +6,16 @@ from typing import Any
 import numpy as np
 
 from pca_explorer.arrays import Floats
-from pca_explorer.figures.theme import FAINT, INK, LABELS, MARKS, Trace, plain, plain_3d, plains
+from pca_explorer.figures.theme import (
+    FAINT,
+    INK,
+    LABELS,
+    MARKS,
+    Trace,
+    plain,
+    plain_3d,
+    plains,
+)
 
 
 def trace(coordinates: Floats, **more: Any) -> Trace:
@@ -100,6 +109,16 @@ def arrows(
         "hoverinfo": "text",
     }
     return [shafts, labels(tips, names, colour, heading)]
+
+
+def quiet(arrows: Sequence[Trace]) -> list[Trace]:
+    """Among rows, which come first. Italics tell a variable's name from a row's."""
+    *lines, names = arrows
+    font = names["textfont"] | {"style": "italic"}
+    return [
+        *(each | {"opacity": 0.55} for each in lines),
+        names | {"textfont": font, "opacity": 0.8},
+    ]
 
 
 def well_apart(heading: Floats) -> list[int]:

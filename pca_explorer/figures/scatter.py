@@ -2,21 +2,25 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from pca_core.outlines import Outline
 from pca_explorer.analysis.cloud import Cloud
-from pca_explorer.arrays import Floats, Indices, largest
+from pca_explorer.arrays import Floats, Indices, Mask, largest
 from pca_explorer.choices import Style
 from pca_explorer.figures import marks, theme
 from pca_explorer.figures.images import density_images
 from pca_explorer.figures.theme import Figure, Trace, plain
 from pca_explorer.notice import count
 
-_MOST_LABELS = 150
-_MOST_NAMED_SELECTED = 12
+_MOST_LABELS = 200
+_FEW_SELECTED = 12
+_IN_THE_HEADLINE = 4  # two at each end of the first axis
+_MANY_ROWS = 500  # of which fewer are worth naming
+SELECTED = "selected"  # the name of every trace that a saved figure leaves out
+NAMED = "named"  # a trace of labels with either name has them all shown, however crowded
 
 
 def scatter(
@@ -24,19 +28,30 @@ def scatter(
     style: Style,
     extras: Sequence[Trace] = (),
     units: Floats | None = None,
-    labelled: bool = False,
+    labelled: bool | Literal["extremes"] = False,
     height: int = 470,
 ) -> Figure:
     """The rows with `extras` over them, all in view.
 
     `units` is what must look equally long along each axis. None lets the axes fill the space.
     """
-    traces = [*_points(cloud, style), *_shape_legend(cloud), *extras, *_selected(cloud, style)]
-    if labelled:
-        traces.append(_row_labels(cloud))
     ranges = _ranges(cloud.bounds, extras)
+    traces = [
+        *_points(cloud, style),
+        *_shape_legend(cloud),
+        *(each | {"name": SELECTED} for each in _selected(cloud, style, ranges)),
+        *extras,
+    ]
+    everyone = np.arange(len(cloud.points))
+    outer = _outermost(cloud, everyone, labelled != "extremes") if labelled else everyone[:0]
+    named = np.union1d(cloud.named, outer[:_IN_THE_HEADLINE])
+    if len(named):
+        traces.append(_names(cloud, named) | {"name": NAMED})
+    if len(outer := outer[~np.isin(outer, named)]):
+        traces.append(_names(cloud, outer))
     layout: dict[str, Any] = {
         "meta": {"space": cloud.space, "thinned": cloud.thinned and len(ranges) == 2},
+        **_legends(cloud),
     }
     if len(ranges) == 3:
         return theme.figure(traces, height + 60, **layout, **_scene(cloud.titles, ranges, units))
@@ -44,6 +59,8 @@ def scatter(
         f"{letter}axis": theme.axis(title, range=its_range, visible=bool(title))
         for letter, title, its_range in zip("xy", cloud.titles, ranges, strict=True)
     }
+    for axis, meaning in zip(axes.values(), cloud.meanings, strict=False):
+        axis["title"]["text"] += f"<br>{plain(meaning, 60)}" if meaning else ""
     if units is not None:
         axes["yaxis"] |= {"scaleanchor": "x", "scaleratio": units[0] / units[1]}
     if cloud.density is not None:
@@ -109,12 +126,14 @@ def _size(cloud: Cloud, style: Style) -> float:
     return style.point_size * crowded * (1.0 if len(cloud.titles) == 2 else 0.6)
 
 
-def _points(cloud: Cloud, style: Style) -> Iterator[Trace]:
+def _points(cloud: Cloud, style: Style, among: Mask | bool = True) -> Iterator[Trace]:
     groups, shapes, estimated = cloud.colours, cloud.shapes, cloud.estimates > 0
     hover, listed = _hover(cloud), set[int]()
-    place = ", ".join(f"%{{{letter}:.4~g}}" for letter in "xyz"[: len(cloud.titles)])
+    names = theme.plains(groups.names, 28) if groups else ["rows"]
+    place = ", ".join(f"%{{{letter}:,.4~r}}" for letter in "xyz"[: len(cloud.titles)])
     for (code, colour), hollow in product(enumerate(_colours(cloud, style)), (False, True)):
-        members = np.flatnonzero((groups.codes == code if groups else True) & (estimated == hollow))
+        in_group = groups.codes == code if groups else True
+        members = np.flatnonzero(in_group & among & (estimated == hollow))
         if not len(members) and (hollow or estimated.any()):
             continue
         slots = [groups.slots[code] if groups else 0]
@@ -131,7 +150,7 @@ def _points(cloud: Cloud, style: Style) -> Iterator[Trace]:
             marker["size"] *= 0.5  # and these twice as large
         if cloud.values is not None:
             marker |= colour_scale(cloud, cloud.values[members]) | {"showscale": not listed}
-        name = plain(groups.names[code], 28) if groups else "rows"
+        name = names[code]
         yield marks.trace(
             cloud.coordinates[members],
             mode="markers",
@@ -170,7 +189,13 @@ def colour_scale(cloud: Cloud, values: Floats) -> dict[str, Any]:
         "colorscale": theme.colourscale(theme.SEQUENTIAL),
         "cmin": cloud.value_range[0],
         "cmax": cloud.value_range[1],
-        "colorbar": {**bar, "outlinewidth": 0, "len": 0.8, "exponentformat": "e"},
+        "colorbar": {
+            **bar,
+            "outlinewidth": 0,
+            "len": 0.8,
+            "exponentformat": "power",
+            "minexponent": 6,
+        },
     }
 
 
@@ -180,32 +205,69 @@ def _key(cloud: Cloud, name: str, colour: str, symbol: str) -> Trace:
     return marks.trace(nowhere, mode="markers", marker=marker, name=name, showlegend=True)
 
 
+def _legends(cloud: Cloud) -> dict[str, Any]:
+    """Each under its column's name: the colours above the plot, and then the shapes beside it."""
+    places = (
+        theme.figure([])["layout"]["legend"],
+        {"x": 1.01, "y": 0, "yanchor": "bottom", "itemclick": False, "itemdoubleclick": False},
+    )
+    titles = [cloud.colour] * bool(cloud.colours) + ([cloud.shapes.column] if cloud.shapes else [])
+    return {
+        name: place | {"title": {"text": plain(title, 28)}}
+        for name, place, title in zip(("legend", "legend2"), places, titles, strict=False)
+    }
+
+
 def _shape_legend(cloud: Cloud) -> Iterator[Trace]:
     if cloud.shapes:
-        for name, slot in zip(cloud.shapes.names, cloud.shapes.slots, strict=True):
-            yield _key(cloud, plain(name, 28), theme.GREY, _symbol(cloud, slot))
+        legend = {"legend": "legend2" if cloud.colours else "legend"}
+        for name, slot in zip(
+            theme.plains(cloud.shapes.names, 28), cloud.shapes.slots, strict=True
+        ):
+            yield _key(cloud, name, theme.GREY, _symbol(cloud, slot)) | legend
 
 
-def _selected(cloud: Cloud, style: Style) -> Iterator[Trace]:
-    if len(cloud.selected):
-        places = cloud.coordinates[cloud.selected]
+def _selected(cloud: Cloud, style: Style, ranges: Floats) -> Iterator[Trace]:
+    """A few rows are ringed. Many stand out from a veil over the others, in their own colours."""
+    chosen = cloud.selected
+    if len(chosen) > _FEW_SELECTED:
+        if flat := len(ranges) == 2:
+            x, y = ranges + np.ptp(ranges, axis=1).max() * np.array([-20, 20])
+            corners = np.column_stack([x[[0, 1, 1, 0]], y[[0, 0, 1, 1]]])
+            veil = {"fill": "toself", "fillcolor": theme.PAPER, "opacity": 0.7, "hoverinfo": "skip"}
+            yield marks.trace(corners, mode="none", **veil)
+        for each in _points(cloud, style, np.isin(np.arange(len(cloud.points)), chosen)):
+            if len(each.pop("customdata", ())):
+                size = each["marker"]["size"] * (1.1 if flat else 1.8)
+                each["marker"] |= {"size": size, "opacity": 1, "showscale": False}
+                yield each | {"showlegend": False, "hoverinfo": "skip", "hovertemplate": None}
+        yield _names(cloud, _outermost(cloud, chosen, False))
+    elif len(chosen):
         ring = {"symbol": "circle-open", "color": theme.INK, "size": _size(cloud, style) + 6}
-        yield marks.trace(places, mode="markers", marker=ring, hoverinfo="skip", name="selected")
-        if len(places) <= _MOST_NAMED_SELECTED:
-            yield marks.labels(places, [cloud.names[index] for index in cloud.selected])
+        yield marks.trace(cloud.coordinates[chosen], mode="markers", marker=ring, hoverinfo="skip")
+        yield _names(cloud, chosen) | {"textfont": {"color": theme.INK, "weight": 600}}
 
 
-def _row_labels(cloud: Cloud) -> Trace:
-    """The outer rows first: they have room, and are the ones that people ask about."""
-    spans = np.ptp(cloud.bounds, axis=1)
-    offsets = (cloud.coordinates - np.median(cloud.coordinates, axis=0)) / np.where(spans, spans, 1)
-    outer = largest((offsets**2).sum(axis=1), _MOST_LABELS)
-    if len(spans) == 3:
-        outer = outer[marks.well_apart(offsets[outer])[:8]]
-    if len(cloud.selected) <= _MOST_NAMED_SELECTED:
-        outer = outer[~np.isin(outer, cloud.selected)]
-    names = marks.labels(cloud.coordinates[outer], [cloud.names[index] for index in outer])
-    return names | {"opacity": 0.75}  # quieter than the arrows' labels
+def _names(cloud: Cloud, points: Indices) -> Trace:
+    return marks.labels(cloud.coordinates[points], [cloud.names[index] for index in points])
+
+
+def _outermost(cloud: Cloud, points: Indices, more: bool) -> Indices:
+    """The rows at each end of each axis, which people ask about. Then others, from outside in."""
+    places, (low, high) = cloud.coordinates[points], cloud.bounds.T
+    in_view = ((places >= low) & (places <= high)).all(axis=1)
+    points, places = points[in_view], places[in_view]
+    offsets = (places - np.median(places, axis=0)) / np.where(high > low, high - low, 1)
+    at_each_end = (3, 2, 1) if cloud.total <= _MANY_ROWS else (2, 1, 1)
+    ends = [
+        (rank + 2 * axis, index)
+        for axis, along in enumerate(offsets.T[high > low])
+        for side in (along, -along)
+        for rank, index in enumerate(largest(side, at_each_end[axis]).tolist())
+    ]
+    others = largest((offsets**2).sum(axis=1), _MOST_LABELS if more else 4).tolist()
+    outer = np.array([*dict.fromkeys([*(index for _, index in sorted(ends)), *others])], np.intp)
+    return points[outer[marks.well_apart(offsets[outer])[:8]] if len(low) == 3 else outer]
 
 
 def _ranges(bounds: Floats, extras: Sequence[Trace]) -> Floats:
@@ -215,7 +277,7 @@ def _ranges(bounds: Floats, extras: Sequence[Trace]) -> Floats:
         low, high = np.nanmin(reach), np.nanmax(reach)
         if letter == "x" and len(bounds) == 2:  # names need room beside their places
             for places in (extra["x"] for extra in extras if extra.get("meta") == theme.LABELS):
-                room = 0.16 * (high - low)
+                room = 0.1 * (high - low)
                 low, high = np.min(places - room, initial=low), np.max(places + room, initial=high)
         margin = 0.07 * (high - low) or 1.0
         ranges.append([low - margin, high + margin])

@@ -58,9 +58,7 @@ def learn(data: Matrix, context: Context) -> Matrix:
         names = data.names(_evened_out(_sample(data.values)))
         notices = (_log_suggested(names, len(data.variables)),)
         return data.after(Step(notices=notices)) if names else data
-    offsets = _offsets(data.values)
-    if log == "skewed":
-        offsets[~_skewed(_sample(data.values))] = np.nan
+    offsets = _chosen_offsets(data.values, log)
     chosen = ~np.isnan(offsets)
     names, shifted = data.names(chosen), data.names(offsets > 0)
     notices = (_logged(names, shifted, data.names(~chosen) if log == "all" else ()),)
@@ -73,6 +71,18 @@ def learn(data: Matrix, context: Context) -> Matrix:
         methods=f"Base-10 logarithms were taken of {listing(names)}{added}.",
     )
     return replace(data, values=_log(data.values, offsets)).after(step)
+
+
+def on_trial(values: Floats, log: str) -> Floats:
+    """What this choice of logarithms would make of the values."""
+    return _log(values, _chosen_offsets(values, log))
+
+
+def _chosen_offsets(values: Floats, log: str) -> Floats:
+    offsets = _offsets(values)
+    if log == "skewed":
+        offsets[~_skewed(_sample(values))] = np.nan
+    return offsets
 
 
 def _offsets(values: Floats) -> Floats:

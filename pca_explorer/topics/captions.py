@@ -6,21 +6,23 @@ from pca_explorer.arrays import Indices
 from pca_explorer.notice import shorten
 
 
-def points(cloud: Cloud) -> str:
+def points(cloud: Cloud, brief: bool = False) -> str:
+    """In brief, without what the legends say."""
     coloured = f", coloured by {shorten(cloud.colour)}" if cloud.colour else ""
     shaped = f", shaped by {shorten(cloud.shapes.column)}" if cloud.shapes else ""
-    text = f"Each point is a row{coloured}{shaped}."
+    text = "Each point is a row." if brief else f"Each point is a row{coloured}{shaped}."
     if cloud.estimates.any():
         text += f" {'Hollow' if len(cloud.titles) == 2 else 'X-shaped'} ones rest on estimates."
     if not cloud.thinned:
         return text
     drawn = f"{len(cloud.points):,} of {cloud.total:,} rows are drawn as points"
     chosen = "a sample, the most isolated, and some of every group"
+    drawn += "" if brief else f": {chosen}"
     if len(cloud.titles) == 3:
-        return f"{text} {drawn}: {chosen}."
+        return f"{text} {drawn}."
     if cloud.density is None:
         return f"{text} Every row in the zoomed area is drawn."
-    return join(text, f"Shading is the density of all rows; {drawn}: {chosen}.")
+    return join(text, f"Shading is the density of all rows; {drawn}.")
 
 
 def join(*sentences: str) -> str:

@@ -33,8 +33,8 @@ _BARE = {"yes", "no", "true", "false", "other", "none", "low", "medium", "high",
 def on_map(result: Result) -> tuple[list[Trace], str]:
     """The centres of the analysed categories, and of the group that the user asked for."""
     traces, told = list[Trace](), []
-    if result.data.categories and result.view.arrows:
-        most = max(_ROOM, result.view.arrows)
+    if result.data.categories and result.view.arrows != 0:
+        most = max(_ROOM, result.view.arrows or 0)
         traces, which = _marked(result, centres(result, result.axes), "diamond", most)
         told.append(f"Named diamonds are {which} categories, each at the centre of its rows.")
     if not result.data.numbers:

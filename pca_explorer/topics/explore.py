@@ -19,28 +19,41 @@ from pca_explorer.analysis.cloud import (
     score_space,
     variable_space,
 )
+from pca_explorer.analysis.gist import is_noise
 from pca_explorer.analysis.grouping import dates_of
 from pca_explorer.analysis.norm import norm_jobs
 from pca_explorer.analysis.outliers import screen_new, screen_outside, screening_jobs
 from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.rotation import driver
+from pca_explorer.analysis.squashing import far_points
 from pca_explorer.analysis.timeline import dates_of_unseen
-from pca_explorer.analysis.variables import worth_naming
+from pca_explorer.analysis.variables import arrowed, drivers
 from pca_explorer.figures import charts, marks, theme
 from pca_explorer.figures.scatter import colour_scale, new_points, outline_traces, scatter
 from pca_explorer.figures.theme import Trace
-from pca_explorer.notice import listing, percent
+from pca_explorer.notice import Notice, listing, percent, shorten
 from pca_explorer.prepare.period import OUTSIDE
-from pca_explorer.topics import captions, categories, findings
+from pca_explorer.topics import captions, categories, findings, squashing
 from pca_explorer.topics.section import Chart, Section
 from pca_explorer.topics.topic import Topic
 
 _ARROW_DEVIATIONS = 2
+_END_LETTERS = 20
 _ROWS_PER_VARIABLE = 4  # with fewer, the components are drawn towards the fitted rows
+
+
+def notices(result: Result) -> list[Notice]:
+    return squashing.squashed(result)
 
 
 def scores(result: Result, focus: Focus) -> Chart:
     space, style = score_space(result, result.axes), result.project.style
-    rows, shapes = cloud(result, space, focus), outlines(result, space)
+    shapes, about_zoom = outlines(result, space), ""
+    space = replace(space, meanings=[axis_meaning(result, index) for index in result.axes])
+    if result.view.bulk and len(far := far_points(result, result.axes)):
+        space = replace(space, name=f"{space.name} bulk", beyond=far)
+        about_zoom = f"Zoomed in: {squashing.far_names(result)} may lie outside the picture."
+    rows = cloud(result, space, focus)
     loadings, about_loadings = _loading_arrows(result, rows)
     rows, new, about_new = _with_unseen(result, rows, focus)
     centres, about_centres = categories.on_map(result)
@@ -51,22 +64,50 @@ def scores(result: Result, focus: Focus) -> Chart:
         units=np.ones(len(space.columns)),
         labelled=result.point_labels,
     )
+    rest = about_centres, _about_outlines(result, shapes), about_new, about_zoom
     caption = captions.join(
         captions.points(rows),
         f"The axes are the scores on {listing([result.component_name(i) for i in result.axes])}.",
         about_loadings,
-        about_centres,
-        _about_outlines(result, shapes),
-        about_new,
+        *rest,
     )
-    return Chart("scores", "The rows on the components", figure, caption)
+    brief = captions.join(
+        captions.points(rows, brief=True),
+        "A variable rises in its arrow's direction." if loadings else "",
+        *rest,
+    )
+    return Chart("scores", "The rows on the components", figure, caption, brief)
+
+
+def axis_meaning(result: Result, component: int) -> str:
+    """The user's words for its ends, or else the variables that are highest there."""
+    if ends := result.ends(component):
+        return " ← → ".join(ends).strip()
+    if (
+        result.view.names.get(component)
+        or is_noise(result)
+        or driver(result, component) is not None
+    ):
+        return ""
+    loadings = result.solution.loadings[:, component]
+
+    def word(variable: int) -> str:
+        name = shorten(result.short_names([variable])[0], _END_LETTERS)
+        return f"high {name}" if variable < result.data.numbers else name
+
+    strong = drivers(loadings, 500).tolist()
+    low, high = (next((i for i in strong if sign * loadings[i] > 0), None) for sign in (-1, 1))
+    if low is not None and high is not None:
+        return f"{word(low)} ← → {word(high)}"
+    names = ", ".join(both := result.short_names(strong[:2]))
+    names = names if len(names) <= 30 else shorten(both[0], 30)
+    return f"low ← {names} → high" if low is None else f"high ← {names} → low"
 
 
 def _loading_arrows(result: Result, rows: Cloud) -> tuple[list[Trace], str]:
-    if not result.view.arrows or result.components < 2 or not result.data.numbers:
+    if result.components < 2 or not len(shown := arrowed(result)):
         return [], ""
     loadings = result.solution.loadings[: result.data.numbers, result.axes]
-    shown = worth_naming(result, loadings, result.view.arrows)
     # As long as fits among the points, in the direction that each arrow takes.
     sides = np.maximum(np.abs(rows.bounds), 0.6 * np.abs(rows.bounds).max(axis=1, keepdims=True))
     needed = np.abs(loadings[shown]) / np.where(loadings[shown] < 0, *sides.T)
@@ -77,8 +118,10 @@ def _loading_arrows(result: Result, rows: Cloud) -> tuple[list[Trace], str]:
     which = "the" if len(shown) == len(loadings) else f"the {len(shown)} strongest"
     if result.data.kind == "spectra" and len(shown) < len(loadings):
         which = f"{len(shown)} peak"
+    elif result.view.arrows is None and len(shown) < len(loadings):
+        which = f"{len(shown)} leading"
     return (
-        marks.arrows(np.zeros(len(result.axes)), multiplier * loadings[shown], names),
+        marks.quiet(marks.arrows(np.zeros(len(result.axes)), multiplier * loadings[shown], names)),
         f"Arrows are {which} variables' loadings × {multiplier:g}: "
         "a variable rises in its arrow's direction.",
     )

@@ -24,6 +24,7 @@ class Chart:
     title: str
     figure: Figure
     caption: str
+    brief: str = ""  # on screen in place of the caption, which is then its tooltip
 
 
 @dataclass(frozen=True)

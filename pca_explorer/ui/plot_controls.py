@@ -1,9 +1,13 @@
 """The controls that sit with the plots."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
 from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.squashing import far_points
+from pca_explorer.analysis.variables import most_arrows
 from pca_explorer.notice import Notice, shorten
 from pca_explorer.ui import controls, show
 from pca_explorer.ui.controls import bound, choice, declared, described
@@ -41,22 +45,47 @@ def score_options(result: Result) -> None:
     if not panel.open:  # a widget in a closed panel would miss its value
         return
     with panel:
-        st.toggle(**described("point_labels"), **choice("point_labels", result.point_labels))
-        st.selectbox(**declared("outline"), disabled=len(result.axes) != 2)
-        if groups := result.labels.groups:
-            controls.select(
-                "Shape by",
-                "shape",
-                result.shape,
-                {"": "Same as colour"} | {name: name for name in groups},
-            )
-            controls.select(
-                "Mark the centres of",
-                "centres",
-                result.view.centres if result.view.centres in groups else "",
-                {"": "No group"} | {name: name for name in groups},
-            )
-        st.slider(**declared("arrows"))
+        marks(result)
+
+
+def marks(result: Result) -> None:
+    """What is drawn among the rows."""
+    st.radio(
+        **described("point_labels"), **choice("point_labels", result.point_labels), horizontal=True
+    )
+    _named_rows(result)
+    st.slider(**described("arrows"), **choice("arrows", most_arrows(result)))
+    st.selectbox(**declared("outline"), disabled=len(result.axes) != 2)
+    if groups := result.labels.groups:
+        controls.select(
+            "Shape by",
+            "shape",
+            result.shape,
+            {"": "Same as colour"} | {name: name for name in groups},
+        )
+        controls.select(
+            "Mark the centres of",
+            "centres",
+            result.view.centres if result.view.centres in groups else "",
+            {"": "No group"} | {name: name for name in groups},
+        )
+    if result.view.bulk or len(far_points(result, result.axes)):
+        st.toggle(**declared("bulk"))
+
+
+def _named_rows(result: Result) -> None:
+    named = result.data.rows[result.named_points]
+    rows = result.data.rows if result.rows <= _LISTED_ROWS else named
+    names = dict(zip(rows.tolist(), result.labels.of(rows), strict=True))
+    if len(set(names.values())) < len(names):  # the widget tells its options apart by their words
+        names = {row: f"{name} (row {row + 1})" for row, name in names.items()}
+    st.multiselect(
+        "Always name",
+        [*names],
+        format_func=names.__getitem__,
+        placeholder="Choose rows" if rows is not named else "Find a row, then keep it named",
+        **choice("named_rows", named.tolist(), lambda new: tuple(sorted(new)), names),
+    )
 
 
 def find_row(result: Result) -> None:
@@ -98,8 +127,9 @@ def shown_variables(result: Result, allow_3d: bool = True) -> None:
     if result.data.numbers < 3:
         return
     shown = [result.variables[index] for index in result.shown_variables]
-    options = {name: name for name in result.variables[: result.data.numbers]}
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        names = controls.findable("Find a variable", result.variables[: result.data.numbers], shown)
+        options = {name: name for name in names}
         labels = [f"Variable {axis.lower()}" for axis in _AXES[len(shown) if allow_3d else 2]]
         controls.pick_several(labels, "shown_variables", shown, options, 240)
         if allow_3d:
@@ -117,19 +147,20 @@ def shown_variables(result: Result, allow_3d: bool = True) -> None:
 def component(result: Result, editable: bool = False) -> None:
     index, space = result.component, workspace()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        controls.select("Component", "component", index, _components(result), width=220)
+        controls.select("Component", "component", index, _components(result), width=180)
         if editable:
             st.text_input(
                 "Name it",
                 max_chars=40,
-                placeholder="such as Size",
-                width=220,
+                placeholder="such as Wealth",
+                width=160,
                 **bound(
                     f"name {index}",
                     result.view.names.get(index, ""),
                     lambda name: space.change({"names": {index: name.strip() or None}}),
                 ),
             )
+            _ends(result, index)
             st.toggle(
                 **described("flips"),
                 **choice(
@@ -140,6 +171,20 @@ def component(result: Result, editable: bool = False) -> None:
             )
             if result.components > 1:
                 st.selectbox(**declared("rotation"), width=130)
+
+
+def _ends(result: Result, index: int) -> None:
+    now = result.ends(index) or ("", "")
+
+    def name(side: int, word: str) -> None:
+        ends = [*now]
+        ends[side] = word.strip()
+        unflipped = tuple(ends[:: -1 if index in result.flips else 1])
+        workspace().change({"ends": {index: unflipped if any(ends) else None}})
+
+    for side, (label, example) in enumerate([("Low end", "poorer"), ("High end", "richer")]):
+        binding = bound(f"end {index} {side}", now[side], partial(name, side))
+        st.text_input(label, max_chars=20, placeholder=f"such as {example}", width=130, **binding)
 
 
 def row(result: Result) -> None:

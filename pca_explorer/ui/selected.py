@@ -17,36 +17,56 @@ from pca_explorer.ui.workspace import workspace
 
 _LISTED_ROWS = 1000
 _LISTED_COLUMNS = 60
+_MOST_NAMED = 40
+
+
+def selection_summary(result: Result) -> None:
+    """Beside the plot: how many, what sets them apart, and what to do with them."""
+    space = workspace()
+    if not len(points := result.points_of(space.page.focus.selected)):
+        return
+    rows, part = result.data.rows[points], selection(result, points)
+    with st.container(border=True, gap="xsmall"):
+        show.answer(part.answer, part.details)
+        with st.container(horizontal=True, gap="xsmall"):
+            if len(rows) <= _MOST_NAMED:
+                _keep_named(result, rows)
+            st.button("Leave out and refit", on_click=partial(space.leave_out, rows))
+            st.button("Clear selection", on_click=_clear)
+        _save(result, rows)
 
 
 def selected_rows(result: Result) -> None:
-    space = workspace()
-    points = result.points_of(space.page.focus.selected)
+    points = result.points_of(workspace().page.focus.selected)
     saved_groups(result)
     if not len(points):
         return
-    rows, part = result.data.rows[points], selection(result, points)
+    rows, columns = result.data.rows[points], [*result.table.roles]
     with st.container(border=True):
-        show.answer(part.answer, part.details)
-        with st.container(horizontal=True):
-            st.button("Leave out and refit", on_click=partial(space.leave_out, rows))
-            st.download_button(
-                "Download these rows",
-                partial(rows_csv, result, rows),
-                "selected.csv",
-                "text/csv",
-                on_click="ignore",
-            )
-            st.button("Clear selection", on_click=_clear)
-        _save(result, rows)
-        columns = [*result.table.roles]
         show.table(
             frames.as_read(result.table, rows[:_LISTED_ROWS], columns[:_LISTED_COLUMNS]),
             height=min(250, 38 + 35 * len(rows)),
         )
         if len(rows) > _LISTED_ROWS or len(columns) > _LISTED_COLUMNS:
             show.note("The table shows the first rows and columns. The download has them all.")
-        show.listings(part.listings)
+        st.download_button(
+            "Download these rows",
+            partial(rows_csv, result, rows),
+            "selected.csv",
+            "text/csv",
+            on_click="ignore",
+        )
+        show.listings(selection(result, points).listings)
+
+
+def _keep_named(result: Result, rows: Indices) -> None:
+    named, these = {*result.view.named_rows}, {*rows.tolist()}
+    label, new = ("Stop naming", named - these) if these <= named else ("Keep named", named | these)
+    st.button(
+        label,
+        help="A selection is not part of a saved figure. Names that you keep are.",
+        on_click=partial(workspace().change, {"named_rows": tuple(sorted(new))}),
+    )
 
 
 def _save(result: Result, rows: Indices) -> None:
@@ -67,7 +87,7 @@ def _save(result: Result, rows: Indices) -> None:
             placeholder="A name for these rows",
             max_chars=60,
             label_visibility="collapsed",
-            width=240,
+            width=190,
         )
         st.form_submit_button(
             "Save as a group",

@@ -37,7 +37,8 @@ def test_no_two_parts_share_a_name_and_every_allowed_value_is_worded():
     assert len(CHOICES) == sum(len(fields(part)) for part in PARTS.values())
     for choice in CHOICES.values():
         if choice.allowed and choice.wording and choice.wording.values:
-            assert tuple(choice.wording.values) == choice.allowed
+            worded = [each for each in choice.wording.values if not isinstance(each, bool)]
+            assert tuple(worded) == choice.allowed
 
 
 def test_options_are_read_as_they_are_written():

@@ -37,7 +37,8 @@ def points(figure):
 
 
 def tips(figure):
-    return places([trace for trace in figure["data"] if trace.get("meta") == "labels"][-1])
+    """The arrows' names come before the rows'."""
+    return places(next(trace for trace in figure["data"] if trace.get("meta") == "labels"))
 
 
 def assert_in_view(figure):
@@ -119,7 +120,7 @@ def test_the_four_points_by_hand():
 
 def test_tiny_groups_are_all_drawn_and_no_outline_is_cut():
     frame = animals(50).assign(kind=["a"] + ["b"] * 2 + ["c"] * 3 + ["d"] * 44)
-    chart = explore.scores(analysed(frame, outline="new-row"), Focus())
+    chart = explore.scores(analysed(frame, outline="new-row", colour="kind"), Focus())
     assert len(points(chart.figure)) == 50
     assert "hull" in chart.caption
     assert_in_view(chart.figure)
@@ -138,7 +139,7 @@ def test_groups_differ_by_shape_and_keep_their_look_when_one_is_left_out():
 
 def test_five_hundred_groups_keep_every_row():
     frame = animals(1000).assign(kind=[f"g{row // 2}" for row in range(1000)])
-    figure = explore.scores(analysed(frame, roles={"kind": "group"}), Focus()).figure
+    figure = explore.scores(analysed(frame, roles={"kind": "group"}, colour="kind"), Focus()).figure
     assert len(points(figure)) == 1000
     assert "(491 others)" in [trace.get("name") for trace in figure["data"]]
 
