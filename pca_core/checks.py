@@ -41,7 +41,7 @@ def as_reals(values: Any, what: str) -> Reals:
     try:
         array = np.asarray(values)
         if array.dtype.kind == "O" or array.dtype == np.longdouble:
-            array = array.astype(np.float64)
+            array = array.astype(np.float64, copy=False)  # on Windows, a long double is a double
     except (TypeError, ValueError, OverflowError) as error:
         raise DataError(f"{what} must hold only real numbers, in rows of one length.") from error
     if array.dtype.kind not in "fiub":

@@ -53,6 +53,7 @@ def find_constants(X: Rows) -> Mask:
 
 
 def _extremes(X: Reals) -> tuple[Floats, Floats]:
+    X = np.ascontiguousarray(X) if len(X) < 32 else X  # NumPy is slow down short columns
     return np.fmin.reduce(X).astype(np.float64), np.fmax.reduce(X).astype(np.float64)
 
 

@@ -1,13 +1,15 @@
 """Fit a PCA: choose a route by the table's shape, then fix the signs."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core._solver.blocks import Rows
+from pca_core._solver.blocks import Rows, row_blocks
 from pca_core._solver.moments import RangeError, varying_columns
 from pca_core._solver.tall import fit_tall
+from pca_core._solver.threads import share_out
 from pca_core._solver.wide import fit_wide
 from pca_core.base import DataError, Floats, Progress, Scaling, safe_units
 from pca_core.checks import as_table, check_progress, check_scaling, check_whole, column_names
@@ -73,8 +75,16 @@ def fit_rows(
         model = route(X[:] / units, varying, scaling, count, progress)
         scale = np.where(varying, model.scale * units, 1)
         model = replace(model, mean=model.mean * units, scale=scale)
-    np.multiply(model.weights, signs(model.weights), out=model.weights)
+    _fix_signs(model.weights)
     return model
+
+
+def _fix_signs(weights: Floats) -> None:
+    def fix(run: Sequence[slice]) -> None:
+        for columns in run:  # so few that they are still in the cache when they are turned
+            weights[:, columns] *= signs(weights[:, columns])
+
+    share_out(fix, row_blocks(weights.T, least=1), weights.size)
 
 
 def signs(columns: Floats) -> Floats:

@@ -1,13 +1,16 @@
 """Turn the kept components so that each variable loads on few of them."""
 
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core.base import DataError, Floats, Progress, divide, stage
+from pca_core._solver.blocks import block_sum
+from pca_core.base import EPSILON, DataError, Floats, Progress, divide, stage
 from pca_core.checks import as_table, check_finite, check_progress, check_type
 from pca_core.fitting import signs
 from pca_core.model import Model, kept_components
@@ -19,6 +22,7 @@ Method = Literal["varimax", "promax", "oblimin"]
 MAX_STEPS, PATIENCE, OBLIQUE_STEPS = 1000, 50, 20_000
 TOLERANCE, LEAST_SLOPE = 1e-10, 1e-7
 LEAST_GAIN = 1e-14
+MEMORY, WIDEST_ANGLE = 30, 0.3  # of L-BFGS: steps, and radians
 PROMAX_POWER = 4
 MOST_COLLINEAR = 1e6  # the condition number of a rotation
 
@@ -62,6 +66,9 @@ class Rotated(Model):
     @property
     def loadings(self) -> Floats:
         return self.pattern
+
+    def loadings_on(self, components: Iterable[int]) -> Floats:
+        return self.pattern[:, self._places(components)]
 
     @property
     def structure(self) -> Floats:
@@ -200,44 +207,94 @@ def rotated_scores(model: Model, rotation: Rotation, scores: ArrayLike) -> Float
     return rotated
 
 
-def _simplest_turn(loadings: Floats, progress: Progress | None) -> Floats:
-    """The usual SVD iteration, helped along by plane rotations.
+class _Turned:
+    """The varimax criterion of loadings @ matrix, and its changes, from one pass over them."""
 
-    Alone it stands still on perfectly symmetric loadings, and swings or crawls on some others.
+    def __init__(self, loadings: Floats, crossed: Floats, matrix: Floats) -> None:
+        def powers(block: Floats) -> Floats:
+            turned = block @ matrix
+            squared = np.multiply(turned, turned, out=block)
+            fourths = np.dot(squared.T, squared)
+            return np.array([fourths, np.dot(turned.T, np.multiply(squared, turned, out=block))])
+
+        p, k = loadings.shape
+        fourths, mixed = block_sum(powers, loadings, np.zeros(k), least=256) / p
+        seconds = matrix.T @ crossed @ matrix / p
+        self.matrix, self.slope = matrix, mixed - seconds * seconds.diagonal()
+        self.value = float(self.slope.trace())
+        # Turning two columns by t adds (sine·sin 4t + cosine·(cos 4t − 1)) / 4 to the value.
+        a, b = seconds.diagonal()[:, None] - seconds.diagonal(), 2 * seconds
+        self.sine = 4 * (self.slope.T - self.slope)
+        self.cosine = fourths.diagonal()[:, None] + fourths.diagonal() - 6 * fourths - a * a + b * b
+
+
+def _simplest_turn(loadings: Floats, progress: Progress | None) -> Floats:
+    """The usual SVD iteration, which settles on the peak that R finds, and L-BFGS if it is slow.
+
+    Alone it swings on some loadings, and crawls on noise. Both stand still on perfectly symmetric
+    ones, until a plane rotation moves them on.
     """
-    matrix = np.eye(loadings.shape[1])
+    turned = partial(_Turned, loadings, loadings.T @ loadings)
+    here = turned(np.eye(loadings.shape[1]))
+    memory: deque[tuple[Floats, Floats]] = deque(maxlen=MEMORY)
     for step in range(1, MAX_STEPS + 1):
-        turned = loadings @ matrix
-        squared = turned * turned
-        left, _, right = np.linalg.svd(loadings.T @ (turned * (squared - squared.mean(axis=0))))
-        previous, matrix = matrix, left @ right
-        change = np.abs(matrix - previous).max()
+        previous = here
+        if step <= PATIENCE:
+            left, _, right = np.linalg.svd(here.matrix @ here.slope)
+            here = turned(left @ right)
+        else:
+            here = _climb(turned, here, memory)
+        change = np.abs(here.matrix - previous.matrix).max()
         if progress is not None:  # by the digits that have settled
             digits = np.log(max(change, TOLERANCE)) / np.log(TOLERANCE)
             progress(max(step / MAX_STEPS, float(digits)))
-        if change < TOLERANCE or step > PATIENCE:
-            plane = _best_plane_turn(loadings @ matrix)
-            if plane is None:
+        if change < TOLERANCE:
+            if (plane := _best_plane_turn(here)) is None:
                 break
-            matrix = matrix @ plane
-    return matrix
+            here = turned(here.matrix @ plane)
+            memory.clear()
+    return here.matrix
 
 
-def _best_plane_turn(loadings: Floats) -> Floats | None:
+def _climb(
+    turned: Callable[[Floats], _Turned], here: _Turned, memory: deque[tuple[Floats, Floats]]
+) -> _Turned:
+    """One step of L-BFGS, in the angles between all pairs of columns.
+
+    `memory` holds the last steps and how the slope fell over each. The first guess at the
+    curvature is each pair's own, since those of noise are thousands of times flatter.
+    """
+    angles, parts = here.sine.copy(), []
+    for moved, fall in reversed(memory):
+        parts.append(np.vdot(moved, angles) / np.vdot(moved, fall))
+        angles -= parts[-1] * fall
+    bends = 4 * np.hypot(here.sine, here.cosine) + LEAST_GAIN
+    if memory:
+        moved, fall = memory[-1]
+        bends *= np.vdot(fall, fall / bends) / np.vdot(moved, fall)
+    angles /= bends
+    for (moved, fall), part in zip(memory, reversed(parts), strict=True):
+        angles += (part - np.vdot(fall, angles) / np.vdot(moved, fall)) * moved
+    angles *= WIDEST_ANGLE / max(float(np.linalg.norm(angles, 2)), WIDEST_ANGLE)
+    same = np.eye(len(angles))
+    while np.abs(angles).max() > EPSILON:
+        there = turned(here.matrix @ np.linalg.solve(same + angles / 2, same - angles / 2))
+        if there.value > here.value - LEAST_GAIN * abs(here.value):
+            if np.vdot(angles, fall := here.sine - there.sine) > 0:
+                memory.append((angles, fall))
+            return there
+        angles /= 2
+    return here
+
+
+def _best_plane_turn(here: _Turned) -> Floats | None:
     """Kaiser's rotation of the two columns that gain most from it; None if no pair gains."""
-    p, k = loadings.shape
-    squared = loadings * loadings
-    seconds, fourths = loadings.T @ loadings, squared.T @ squared
-    mixed = (squared * loadings).T @ loadings
-    a, b = seconds.diagonal()[:, None] - seconds.diagonal(), 2 * seconds
-    sine = 4 * (mixed - mixed.T) - 2 * a * b / p
-    cosine = fourths.diagonal()[:, None] + fourths.diagonal() - 6 * fourths - (a * a - b * b) / p
-    gains = np.triu(np.hypot(sine, cosine) - cosine, 1)
+    gains = np.triu(np.hypot(here.sine, here.cosine) - here.cosine, 1)
     i, j = np.unravel_index(np.argmax(gains), gains.shape)
-    if gains[i, j] < LEAST_GAIN * p:
+    if gains[i, j] < LEAST_GAIN:
         return None
-    angle = np.arctan2(sine[i, j], cosine[i, j]) / 4
-    turn = np.eye(k)
+    angle = np.arctan2(here.sine[i, j], here.cosine[i, j]) / 4
+    turn = np.eye(len(gains))
     turn[i, i] = turn[j, j] = np.cos(angle)
     turn[j, i], turn[i, j] = np.sin(angle), -np.sin(angle)
     return turn

@@ -49,9 +49,11 @@ def leading_eigenpairs(
             values = found[0]
             if step > 0 and values[-1] < NOISE_EDGE * (trace - values.sum()) / size:
                 break
-        matrix = form()
-        if size >= SMALLEST_FORMED_SIZE:
-            times = partial(left_product, matrix=matrix)
+    del passes  # and its basis
+    matrix = form()
+    if size >= SMALLEST_FORMED_SIZE:
+        times = partial(left_product, matrix=matrix)
+        with without_blas_threads():
             for found, converged in _refine(times, size, count, size // 2, stage(progress, 0.5, 1)):
                 if converged:
                     return found

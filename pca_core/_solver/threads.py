@@ -1,5 +1,6 @@
 """Use every core for work that BLAS shares out badly or not at all."""
 
+import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -26,6 +27,12 @@ def _blas() -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
+def _cores() -> int:
+    """For a BLAS that threadpoolctl cannot ask, such as Apple's Accelerate."""
+    wanted = os.environ.get("VECLIB_MAXIMUM_THREADS") or os.environ.get("OMP_NUM_THREADS", "")
+    return max(int(wanted), 1) if wanted.isdecimal() else os.cpu_count() or 1
+
+
 class _Cores:
     """BLAS's thread count belongs to the whole process, so overlapping callers share one change.
 
@@ -44,7 +51,8 @@ class _Cores:
         """Yields the number of threads that BLAS had."""
         with self._lock:
             if self._borrowers == 0:
-                self._count = min((info["num_threads"] for info in _blas().info()), default=1)
+                seen = [info["num_threads"] for info in _blas().info()]
+                self._count = min(seen) if seen else _cores()
                 self._limit = _blas().limit(limits=1)
             self._borrowers += 1
         try:

@@ -1,11 +1,12 @@
 """The fit of a table with no more rows than variables, through the Gram matrix of its rows."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
 
 from pca_core._solver.blocks import Rows, left_product, over_columns, row_blocks
-from pca_core._solver.eigen import eigenpairs, resolved, suffices
+from pca_core._solver.eigen import ONE_CORE_SIZES, eigenpairs, resolved, suffices
 from pca_core._solver.lanczos import few_of_many, leading_eigenpairs
 from pca_core._solver.moments import check_variances
 from pca_core._solver.singular import NOISE, rescaled, standardized_eigenpairs, storage_noise
@@ -21,20 +22,30 @@ def fit_wide(
 ) -> Model:
     """Up to `count` components, with their signs still to be fixed."""
     n = len(X)
-    root, mean, scale, variances = _prepare(X[:], varying, scaling)
+    prepared = cache(lambda: _prepare(X[:], varying, scaling))
+    mean, scale, variances = prepared()[1:]
+
+    def root() -> Floats:
+        return prepared()[0]
 
     def model(values: Floats, weights: Floats, more: bool = False) -> Model:
         complete = not more and len(values) <= count
         return Model(mean, scale, values[:count].copy(), weights, n, variances, complete, scaling)
 
     def weights_for(values: Floats, vectors: Floats) -> Floats:
-        return left_product((vectors[:, :count] / np.sqrt(values[:count])).T, root).T
+        return left_product((vectors[:, :count] / np.sqrt(values[:count])).T, root()).T
 
     def gram() -> Floats:
-        return _times_root(lambda part: part, root)
+        if n < ONE_CORE_SIZES.stop:
+            return _times_root(lambda part: part, root())
+        # BLAS shares this out well, and a matrix for each of our threads would be too much.
+        matrix = root() @ root().T
+        if 2 * matrix.size > root().size:  # its memory is worth more than making it again
+            prepared.cache_clear()
+        return matrix
 
     def times(rows: Floats) -> Floats:
-        return _times_root(lambda part: rows @ part, root)
+        return _times_root(lambda part: rows @ part, root())
 
     if few_of_many(count, n):
         values, vectors = leading_eigenpairs(times, gram, n, variances.sum(), count, progress)
@@ -45,10 +56,12 @@ def fit_wide(
     sure = resolved(values)
     deviations = np.sqrt(variances)
     noise = storage_noise(mean / scale, deviations)
-    if sure > count or sure == n - 1 or _is_rounding(vectors[:, sure:].T @ root, variances, noise):
+    enough = sure > count or sure == n - 1
+    if enough or _is_rounding(vectors[:, sure:].T @ root(), variances, noise):
         return model(values[:sure], weights_for(values[:sure], vectors[:, :sure]))
 
-    values, vectors = standardized_eigenpairs(divide(root, deviations)[:, varying], noise[varying])
+    standardized = divide(root(), deviations)[:, varying]
+    values, vectors = standardized_eigenpairs(standardized, noise[varying])
     if scaling != "standard":
         values, vectors = rescaled((values, vectors), deviations[varying])
     return model(values, with_constants(vectors[:, :count], varying))
@@ -70,8 +83,8 @@ def _prepare(X: Reals, varying: Mask, scaling: Scaling) -> tuple[Floats, Floats,
             mean[columns] = first + rest
             variances[columns] = np.einsum("ij,ij->j", block, block) / (n - 1)
             scale[columns] = scale_for(variances[columns] * varying[columns], scaling)
-            block *= varying[columns] / (scale[columns] * np.sqrt(n - 1))
-            root[:, columns] = block
+            factors = varying[columns] / (scale[columns] * np.sqrt(n - 1))
+            np.multiply(block, factors, out=root[:, columns])
 
     with np.errstate(all="ignore"):
         share_out(prepare, row_blocks(X.T, least=256), X.size)

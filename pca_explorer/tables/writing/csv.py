@@ -1,8 +1,9 @@
 """Columns to CSV bytes, with text that a spreadsheet will not run as a formula."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 import polars as pl
@@ -18,7 +19,12 @@ Column = tuple[str, Cells]
 def csv_bytes(columns: Sequence[Column]) -> bytes:
     """UTF-8 with the mark that Excel needs to see accents. Gaps are empty cells."""
     names = _defused(pl.Series([name for name, _ in columns], dtype=pl.String))
-    series = map(_series, (cells for _, cells in columns))
+    words, starts = pooled(cells for _, cells in columns)
+    words = _defused(words)
+    series = (
+        words[places(cells, starts)] if isinstance(cells, Text) else _numbers(cells)
+        for _, cells in columns
+    )
     frame = pl.DataFrame(dict(zip(distinct(names), series, strict=True)))
     buffer = io.BytesIO()
     frame.write_csv(buffer, include_bom=True)
@@ -54,9 +60,23 @@ def text_cells(texts: Sequence[str]) -> Text:
     return Text(np.arange(len(texts), dtype=np.int32), texts)
 
 
-def _series(cells: Cells) -> pl.Series:
-    if isinstance(cells, Text):
-        return _defused(cells.packed).extend_constant(None, 1).gather(cells.codes)
+def pooled(columns: Iterable[Cells]) -> tuple[pl.Series, dict[Text, int]]:
+    """A gap and then the values of every column of text, and where each column's start.
+
+    Each call into Polars has a fixed cost, which thousands of columns cannot afford one by one.
+    """
+    texts = [each for each in columns if isinstance(each, Text)]
+    starts = accumulate((len(each.values) for each in texts), initial=1)
+    words = pl.concat([pl.Series([None], dtype=pl.String), *(each.packed for each in texts)])
+    return words.rechunk(), dict(zip(texts, starts, strict=False))
+
+
+def places(text: Text, starts: Mapping[Text, int], rows: slice = slice(None)) -> Indices:
+    """Of these rows' cells among the pooled values."""
+    return np.where(text.codes[rows] < 0, 0, text.codes[rows] + np.intp(starts[text]))
+
+
+def _numbers(cells: Floats | Indices) -> pl.Series:
     series = pl.Series(cells, nan_to_null=True)
     # A year or a row's number should not gain a ".0". The first cells settle most columns.
     return series.cast(pl.Int64) if _whole(cells[:20]) and _whole(cells) else series

@@ -15,16 +15,17 @@ import xlsxwriter
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from pca_core import Progress
-from pca_explorer.arrays import Floats, Indices
+from pca_explorer.arrays import Indices
 from pca_explorer.tables.table import Text
-from pca_explorer.tables.writing.csv import Cells, Column, distinct
+from pca_explorer.tables.writing.csv import Cells, Column, distinct, places, pooled
+from pca_explorer.tables.writing.packing import new_zip, pack
 
 MOST_ROWS = 1_048_575  # below the header
 MOST_COLUMNS = 16_384
 
 _LONGEST_TEXT = 32_767
 _CUT = " … [too long for Excel: the CSV tables have all of it]"
-_BLOCK_CELLS = 400_000
+_BLOCK_CELLS = 200_000
 _ZIP64_CELLS = 35_000_000  # from here a sheet may pass 2 GB, which a plain zip cannot hold
 _WIDEST = 90
 _LINE_POINTS = 15
@@ -72,14 +73,13 @@ def xlsx_bytes(sheets: Mapping[str, Sheet], progress: Progress | None = None) ->
         if progress:
             progress(done / total)
 
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with new_zip(buffer) as archive:
         for name in empty.namelist():
             if (sheet := parts.get(name)) is None:
                 archive.writestr(name, empty.read(name))
                 continue
-            with archive.open(name, "w", force_zip64=sheet.cells > _ZIP64_CELLS) as part:
-                for xml in _filled(empty.read(name).decode(), sheet, styles, advance):
-                    part.write(xml.encode())
+            xml = _filled(empty.read(name).decode(), sheet, styles, advance)
+            pack(archive, name, xml, huge=sheet.cells > _ZIP64_CELLS)
     return buffer.getvalue()
 
 
@@ -104,78 +104,96 @@ def _width(name: str, cells: Cells) -> int:
 
 def _filled(
     empty: str, sheet: Sheet, styles: Mapping[str, int], advance: Callable[[int], None]
-) -> Iterator[str]:
+) -> Iterator[bytes]:
     corner = xl_rowcol_to_cell(sheet.rows, len(sheet.columns) - 1)
     before, after = empty.replace('ref="A1"', f'ref="A1:{corner}"', 1).split("<sheetData/>")
     names = pl.Series(distinct(name for name, _ in sheet.columns))
-    header = _texts(names, styles["text header"]).zip_with(
-        pl.Series([isinstance(cells, Text) for _, cells in sheet.columns]),
-        _texts(names, styles["number header"]),
-    )
-    yield f'{before}<sheetData><row r="1">{"".join(header)}</row>'
-    step = max(200, _BLOCK_CELLS // len(sheet.columns))
+    looks = ["text header" if isinstance(c, Text) else "number header" for _, c in sheet.columns]
+    header = _texts(names, np.array([styles[look] for look in looks])) + ">"
+    yield f'{before}<sheetData><row r="1">{"".join(header)}</row>'.encode()
+    rows, step = _Rows(sheet, styles), max(200, _BLOCK_CELLS // len(sheet.columns))
     for start in range(0, sheet.rows, step):
-        block = slice(start, min(start + step, sheet.rows))
-        cells = [_cells(sheet, place, block, styles) for place in range(len(sheet.columns))]
-        frame = pl.DataFrame({str(place): each for place, each in enumerate(cells)})
-        rows = frame.select(_row_starts(sheet, block).alias("row"), pl.all())
-        yield rows.write_csv(
+        stop = min(start + step, sheet.rows)
+        yield rows.xml(slice(start, stop))
+        advance((stop - start) * len(sheet.columns))
+    yield f"</sheetData>{after}".encode()
+
+
+class _Rows:
+    """Writes the cells, whatever the sheet's shape, as one long CSV of two columns.
+
+    The first has all the markup before a number, the second the number, if the cell has one.
+    Between them goes the ">" that each piece of markup lacks, and nothing ends a line.
+    """
+
+    def __init__(self, sheet: Sheet, styles: Mapping[str, int]) -> None:
+        self._sheet, self._count = sheet, max(styles.values()) + 1
+        self._layers = [
+            (place, cells, styles.get(_look(sheet, name, cells), 0))
+            for place, (name, cells) in enumerate(sheet.columns, 1)
+        ] + [(place + 1, cells, styles["estimate"]) for place, cells in sheet.estimates.items()]
+        self._words, self._starts = pooled(cells for _, cells, _ in self._layers)
+        self._openings = pl.Series(["<c><v", *(f'<c s="{n}"><v' for n in range(1, self._count))])
+
+    def xml(self, block: slice) -> bytes:
+        shape = len(self._sheet.columns) + 2, block.stop - block.start  # with a row's two tags
+        numbers, kinds = np.full(shape, np.nan), np.zeros(shape, np.intp)
+        for place, cells, style in self._layers:  # a kind is a style and a word, in one number
+            if isinstance(cells, Text):
+                words = places(cells, self._starts, block)
+                np.copyto(kinds[place], words * self._count + style, where=words > 0)
+            else:
+                np.copyto(numbers[place], cells[block], where=(there := np.isfinite(cells[block])))
+                np.copyto(kinds[place], style, where=there)
+        is_text = kinds >= self._count
+        numbers[is_text] = np.nan
+        used, which = np.unique(kinds[is_text], return_inverse=True)
+        texts = _texts(self._words[used // self._count], used % self._count)
+        starts = _row_starts(self._sheet, block)
+        markup = pl.concat([self._openings, pl.Series(["<c/", "</row"]), texts, starts])
+        kinds[empty := np.isnan(numbers)] = self._count
+        kinds[is_text] = self._count + 2 + which
+        kinds[0], kinds[-1] = np.arange(len(markup) - len(starts), len(markup)), self._count + 1
+        kinds[1:] += ~empty[:-1] * len(markup)  # what follows a number closes it first
+        markup = pl.concat([markup, "</v></c>" + markup], rechunk=True)
+        lines = {"markup": markup[kinds.T.ravel()], "number": numbers.T.ravel()}
+        pl.DataFrame(lines, nan_to_null=True).write_csv(
+            buffer := io.BytesIO(),
             include_header=False,
-            separator=" ",
+            separator=">",
+            line_terminator="",
             quote_style="never",
-            null_value="<c/>",
-            line_terminator="</row>",
         )
-        advance(frame.height * frame.width)
-    yield f"</sheetData>{after}"
+        return buffer.getvalue()
 
 
-def _row_starts(sheet: Sheet, block: slice) -> pl.Expr:
+def _row_starts(sheet: Sheet, block: slice) -> pl.Series:
     numbers, (_, last) = pl.int_range(block.start + 2, block.stop + 2), sheet.columns[-1]
-    if not (sheet.prose and isinstance(last, Text)):
-        return pl.format('<row r="{}">', numbers)
-    # Not every spreadsheet program makes a row tall enough by itself.
-    lines = last.packed.gather(last.codes[block]).str.len_chars() // _WIDEST + 1
-    return pl.format(
-        '<row r="{}" ht="{}" customHeight="1">', numbers, lines.clip(1, 27) * _LINE_POINTS
-    )
+    start = pl.format('<row r="{}"', numbers)
+    if sheet.prose and isinstance(last, Text):
+        # Not every spreadsheet program makes a row tall enough by itself.
+        lines = last.packed.gather(last.codes[block]).str.len_chars() // _WIDEST + 1
+        start = pl.format('{} ht="{}" customHeight="1"', start, lines.clip(1, 27) * _LINE_POINTS)
+    return pl.select(start).to_series()
 
 
-def _cells(sheet: Sheet, place: int, block: slice, styles: Mapping[str, int]) -> pl.Series:
-    name, cells = sheet.columns[place]
-    if isinstance(cells, Text):
-        xml = _written(cells, block, styles["prose"] if sheet.prose else 0)
-    else:
-        look = "percent" if name in sheet.percent else _look(cells)
-        xml = _written(cells, block, styles.get(look, 0))
-    if place in sheet.estimates:
-        marked = _written(sheet.estimates[place], block, styles["estimate"])
-        return marked.zip_with(marked.is_not_null(), xml)
-    return xml
-
-
-def _written(cells: Cells, block: slice, style: int) -> pl.Series:
-    if isinstance(cells, Text):
-        return _texts(cells.packed.gather(pl.Series(cells.codes[block]).replace(-1, None)), style)
-    return _numbers(cells[block], style)
-
-
-def _look(numbers: Floats | Indices) -> str:
+def _look(sheet: Sheet, name: str, cells: Cells) -> str:
     """Computed numbers show four decimals, unless they are tiny or huge. All digits are kept."""
-    sizes = np.abs(numbers[:100])
+    if isinstance(cells, Text):
+        return "prose" if sheet.prose else "plain"
+    if name in sheet.percent:
+        return "percent"
+    sizes = np.abs(cells[:100])
     ordinary = 0.01 <= np.fmax.reduce(sizes) < 1e6
     return "rounded" if ordinary and (np.abs(sizes - sizes.round(6)) > 0).any() else "plain"
 
 
-def _numbers(numbers: Floats | Indices, style: int) -> pl.Series:
-    finite = pl.Series(np.where(np.isfinite(numbers), numbers, np.nan), nan_to_null=True)
-    return (f'<c s="{style}"><v>' if style else "<c><v>") + finite.cast(pl.String) + "</v></c>"
-
-
-def _texts(texts: pl.Series, style: int) -> pl.Series:
+def _texts(texts: pl.Series, styles: Indices) -> pl.Series:
+    """Their cells, without the last ">"."""
     # Excel counts an emoji as two characters.
     long = texts.str.len_chars() + texts.str.count_matches(r"[^\x00-\uffff]") > _LONGEST_TEXT
     if long.any():
         texts = (texts.str.head(_LONGEST_TEXT // 2 - len(_CUT)) + _CUT).zip_with(long, texts)
     escaped = texts.str.replace_all("_(x[0-9a-fA-F]{4}_)", "_x005F_${1}").str.replace_many(_ESCAPES)
-    return f'<c s="{style}" t="inlineStr"><is><t xml:space="preserve">' + escaped + "</t></is></c>"
+    cell = '<c s="{}" t="inlineStr"><is><t xml:space="preserve">{}</t></is></c'
+    return pl.select(pl.format(cell, pl.Series(styles), escaped)).to_series()
