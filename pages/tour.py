@@ -5,4 +5,4 @@ from pca_explorer.ui import show
 from pca_explorer.ui.workspace import workspace
 
 show_tour(workspace().result)
-show.data_notices(most_open=1)
+show.data_notes(show.banner(only_new=True))

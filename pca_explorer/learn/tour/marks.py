@@ -30,6 +30,7 @@ def marks(result: Result, points: Indices) -> dict[str, Any]:
     if groups and shapes is groups:
         legend = [each | {"symbol": symbol} for each, symbol in zip(legend, symbols, strict=True)]
     elif shapes:
+        legend.append(_heading(result, shapes.column))
         legend += [
             {"name": shorten(name, 28), "colour": theme.GREY, "symbol": symbol}
             for name, symbol in zip(shapes.names, symbols, strict=True)
@@ -44,8 +45,12 @@ def marks(result: Result, points: Indices) -> dict[str, Any]:
     return {
         "looks": [{"colour": colours[c], "symbol": symbols[s], "hollow": h} for c, s, h in looks],
         "marks": places.ravel(),
-        "legend": legend,
+        "legend": [_heading(result, result.colour), *legend] if result.colour else legend,
     }
+
+
+def _heading(result: Result, column: str) -> dict[str, Any]:
+    return {"name": f"{shorten(result.table.short(column), 28)}:"}
 
 
 def _colours(result: Result, points: Indices) -> tuple[list[str], Indices, list[dict[str, Any]]]:
@@ -66,10 +71,9 @@ def _colours(result: Result, points: Indices) -> tuple[list[str], Indices, list[
     places = np.rint((values[points] - low) / (high - low or 1.0) * (_SHADES - 1))
     keys = dated.ticks(low, high) if dated else {each: amount(each) for each in (low, high)}
     colours = [*map(_shade, np.linspace(0, 1, _SHADES)), theme.GREY]
-    lead = f"{shorten(result.table.short(column), 28)}: "
     legend = [
-        {"name": lead * (at == 0) + name, "colour": _shade((value - low) / (high - low or 1.0))}
-        for at, (value, name) in enumerate(keys.items())
+        {"name": name, "colour": _shade((value - low) / (high - low or 1.0))}
+        for value, name in keys.items()
         if not np.isnan(value)
     ]
     return colours, np.nan_to_num(places, nan=_SHADES).astype(np.intp), legend

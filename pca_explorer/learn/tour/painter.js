@@ -1,6 +1,6 @@
 // Draws one frame: walls and axes, the sheet, the points and their threads, arrows, and names.
 
-const [CLOUD, CENTRE, WIDEST, TURN, FLATTEN, REBUILD, PLOT] = [0, 1, 2, 3, 4, 5, 6];
+const [CENTRE, WIDEST, TURN, FLATTEN, REBUILD, PLOT] = [1, 2, 3, 4, 5, 6];
 const GREY = "rgb(128, 134, 146)";
 const MOST_THREADS = 400;
 
@@ -56,6 +56,7 @@ class Painter {
       return [low - margin * (high - low), high + margin * (high - low)];
     };
     this.box = scene.variables.map((_, index) => range(frames.unit(index), 0.1));
+    this.corner = scene.kept.map((_, index) => this.box[index]?.[0] ?? 0);
     this.reach = 2.4 * Math.max(...scene.variables.map(({ spread }) => spread));
     this.sheet = scene.sheet.map((direction) => range(direction, 0.04).map((end) => times(direction, end)));
 
@@ -66,18 +67,24 @@ class Painter {
   }
 
   // The ends of each variable's axis. They meet in a corner at first, and then cross at the centre.
-  axes({ centred, scaled }) {
-    const corner = this.frames.unit(-1).map((_, index) => (this.box[index]?.[0] ?? 0) * (1 - centred));
+  // There they are equally long, and grow with the arrows, or a wide cloud would hide them.
+  axes(frame) {
+    const { centred, scaled } = frame, longest = (vectors) => Math.max(...vectors.map((each) => Math.hypot(...seen(each, frame.whole))));
+    const reach = Math.max(this.reach, (1.3 * longest(this.tips(frame))) / Math.max(longest(this.box.map((_, index) => this.frames.unit(index))), 1e-3));
+    const corner = times(this.corner, 1 - centred);
     return this.box.map((ends, index) => {
-      const even = this.reach / this.scene.variables[index].gain ** (1 - scaled);
+      const even = reach / this.scene.variables[index].gain ** (1 - scaled);
       return ends.map((end, side) => corner.with(index, mix(end, side ? even : -even, scaled)));
     });
   }
 
+  tips({ place }) {
+    return this.scene.arrows.map(({ tip, stops }) => times(tip, ease(near(place, stops))));
+  }
+
   fit(frame, places = this.frames.project(frame.whole)) {
     const walls = frame.centred < 1 ? this.walls().flat() : [];
-    const tips = this.scene.arrows.map(({ tip, stops }) => times(tip, near(frame.place, stops)));
-    const others = [...this.axes(frame).flat(), ...walls, ...tips].map((vector) => seen(vector, frame.whole));
+    const others = [...this.axes(frame).flat(), ...walls, ...this.tips(frame)].map((vector) => seen(vector, frame.whole));
     const [x, y] = [0, 1].map((axis) => extent([...places.filter((_, index) => index % 2 === axis), ...others.map((each) => each[axis])]));
     const zoom = Math.min(Math.max(this.width - 10 * this.em, 0.7 * this.width) / (x[1] - x[0]), (this.height - 4.5 * this.em) / (y[1] - y[0]));
     return { zoom, x: mix(...x, 0.5), y: mix(...y, 0.5) };
@@ -85,9 +92,8 @@ class Painter {
 
   // Grid lines on the floor and two walls, which give the first picture its depth.
   walls() {
-    const corner = this.axes({ centred: 0, scaled: 0 })[0][0];
     return this.box.flatMap((ends, index) => this.ownTicks(index).flatMap(([at]) =>
-      this.box.flatMap((along, other) => (other === index ? [] : [along.map((end) => corner.with(index, at).with(other, end))]))));
+      this.box.flatMap((along, other) => (other === index ? [] : [along.map((end) => this.corner.with(index, at).with(other, end))]))));
   }
 
   ownTicks(index) {
@@ -122,10 +128,7 @@ class Painter {
     this.points.forEach(([x, y], row) => pen.drawImage(this.stamps[scene.marks[row]], x - side / 2, y - side / 2, side, side));
 
     const origin = this.pixel([0, 0]);
-    for (const { name, tip, stops } of scene.arrows) {
-      const grown = ease(near(place, stops, 1));
-      this.arrow(origin, this.at(times(tip, grown), frame.flattened), name, grown);
-    }
+    this.tips(frame).forEach((tip, index) => this.arrow(origin, this.at(tip, frame.flattened), scene.arrows[index].name, near(place, scene.arrows[index].stops)));
     this.rulers(frame);
     if (this.points[pointed]) this.label(scene.names[pointed], plus(this.points[pointed], [0, -0.5 * em]), [0, -1], this.ink, 1);
     for (const label of this.labels.reverse()) this.text(...label);
@@ -153,7 +156,7 @@ class Painter {
 
   rulers(frame) {
     const own = clamp(1 - 3 * frame.centred), even = near(frame.place, [CENTRE], 0.15);
-    const strength = 1 - 0.45 * near(frame.place, [WIDEST, TURN, FLATTEN, PLOT]);
+    const strength = 1 - 0.25 * near(frame.place, [WIDEST, TURN, FLATTEN, PLOT]);
     this.axes(frame).forEach(([start, end], index) => {
       const [a, b] = [this.at(start), this.at(end)], length = Math.hypot(b[0] - a[0], b[1] - a[1]);
       const way = times(plus(b, times(a, -1)), 1 / (length || 1));

@@ -14,6 +14,7 @@ from pca_explorer.figures import theme
 from pca_explorer.learn.tour.marks import colour_groups, marks
 from pca_explorer.notice import percent, shorten
 
+_WIDEST, _TURN, _FLATTEN, _REBUILD, _PLOT = range(2, 7)
 _ARROW_DEVIATIONS = 2
 _MOST_BARS = 30
 
@@ -73,9 +74,9 @@ def _arrows(result: Result, basis: Floats) -> list[dict[str, Any]]:
     """Each with the stops at which it is seen."""
     found: dict[str, dict[str, Any]] = {}
     for of, components, stops in (
-        (result.unrotated, [0], [2]),
-        (result, result.axes, [3, 6]),
-        (result.unrotated, side_components(result.model, result.k), [4, 5]),
+        (result.unrotated, [0], [_WIDEST]),
+        (result, result.axes, [_TURN, _PLOT]),
+        (result.unrotated, side_components(result.model, result.k), [_FLATTEN, _REBUILD]),
     ):
         for index in components:
             name = shorten(of.component_name(index), 28)
@@ -85,11 +86,17 @@ def _arrows(result: Result, basis: Floats) -> list[dict[str, Any]]:
 
 
 def _shares(result: Result) -> list[dict[str, Any]]:
-    """The parts of one bar. The many small ones are joined, the kept apart from the lost."""
-    shares, k = result.model.shares[:_MOST_BARS], result.k
+    """The parts of one bar, with the stops at which each is lit. The many small ones are joined."""
+    shares, k, kept = result.model.shares[:_MOST_BARS], result.k, [_FLATTEN, _REBUILD, _PLOT]
+    turned = range(k) if result.rotation else result.axes
     parts = [
-        (f"PC{index + 1} {percent(share)}", share, index < k) for index, share in enumerate(shares)
+        (
+            f"PC{index + 1} {percent(share)}",
+            share,
+            [_WIDEST] * (index == 0) + [_TURN] * (index in turned) + kept * (index < k),
+        )
+        for index, share in enumerate(shares)
     ]
-    parts.append(("", result.kept_share - shares[:k].sum(), True))
-    parts.append(("", 1 - sum(share for _, share, _ in parts), False))
-    return [{"name": n, "share": share, "kept": kept} for n, share, kept in parts if share > 1e-9]
+    parts.append(("", result.kept_share - shares[:k].sum(), kept))
+    parts.append(("", 1 - sum(share for _, share, _ in parts), []))
+    return [{"name": n, "share": share, "stops": lit} for n, share, lit in parts if share > 1e-9]

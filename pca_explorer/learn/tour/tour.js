@@ -36,9 +36,14 @@ class Tour {
     this.slider.max = this.last;
     part(".words").replaceChildren(...scene.stops.map(({ sentence, note }) => element("div", [element("h1", [sentence]), element("p", [note])])));
     part(".stops").replaceChildren(...scene.stops.map(({ name }, stop) => element("button", [name], { onclick: () => this.go(stop) })));
-    part(".legend").replaceChildren(...scene.legend.map((key) => element("span", [stamp(key, 16), key.name])), element("span", [scene.about]));
+    part(".legend").replaceChildren(...scene.legend.map((key) => element("span", [key.colour ? stamp(key, 16) : "", key.name])), element("span", [scene.about]));
     part(".shares").replaceChildren(...scene.shares.map(({ name, share }) => element("div", [element("span", [name])], { style: `width: ${100 * share}%` })));
+    this.remember();
     this.repaint();
+  }
+
+  remember() {
+    sessionStorage.setItem(STORED, JSON.stringify({ of: this.of, place: this.goal }));
   }
 
   repaint() {
@@ -59,7 +64,7 @@ class Tour {
   tell(stop) {
     const { part, scene } = this;
     for (const list of [".words", ".stops"]) [...part(list).children].forEach((each, index) => (each.ariaCurrent = index === stop ? "step" : null));
-    [...part(".shares").children].forEach((each, index) => each.classList.toggle("lit", stop < FLATTEN ? index === 0 : scene.shares[index].kept));
+    [...part(".shares").children].forEach((each, index) => each.classList.toggle("lit", scene.shares[index].stops.includes(stop)));
     this.canvas.ariaLabel = scene.stops[stop].sentence;
     this.slider.ariaValueText = `${stop + 1} of ${this.last + 1}: ${scene.stops[stop].name}`;
     part(".back").ariaDisabled = stop === 0;
@@ -72,7 +77,7 @@ class Tour {
 
   go(goal, atOnce = matchMedia("(prefers-reduced-motion: reduce)").matches) {
     this.goal = clamp(goal, 0, this.last);
-    sessionStorage.setItem(STORED, JSON.stringify({ of: this.of, place: this.goal }));
+    this.remember();
     if (atOnce) this.place = this.goal;
     this.haste = Math.max(1, Math.abs(this.goal - this.place)) * (this.goal < this.place ? 1.5 : 1);
     this.root.ariaBusy = true;

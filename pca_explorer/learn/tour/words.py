@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pca_explorer.analysis import gist
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.rotation import driver
-from pca_explorer.notice import count, listing, percent, shorten
+from pca_explorer.notice import listing, percent
 from pca_explorer.topics.captions import join
-from pca_explorer.topics.findings import components, in_words
+from pca_explorer.topics.findings import components, in_words, made_of
 
 _NOTHING = 1e-12
 
@@ -45,7 +46,7 @@ def _cloud(result: Result, shown: int, drawn: int) -> tuple[str, str]:
     if shown < total:
         by = f"{in_words(shown)} of {'its variables' if data.categories else by}"
     rows = f"of the {result.rows:,} rows" if drawn == result.rows else "row"
-    more = f"The whole cloud has {total:,} dimensions, and a screen shows only its shadow."
+    more = f"The whole cloud has {in_words(total)} dimensions, and a screen shows only its shadow."
     if data.categories:
         more = "Each category is a yes-or-no variable, so rows that agree lie on the same spot."
         more = more if data.numbers < 2 else "Each category adds a yes-or-no variable of its own."
@@ -75,16 +76,16 @@ def _centre(result: Result) -> tuple[str, str]:
 
 def _widest(result: Result) -> tuple[str, str]:
     share, total = percent(result.model.shares[0]), len(result.variables)
-    sentence = f"No direction is wider than this one, PC1: it holds {share} of the variation."
+    sentence = f"The cloud is widest along this arrow, PC1, which holds {share} of the variation."
     if total == 1:
         return "With one variable there is only one direction, PC1.", ""
-    if (point := driver(result, 0)) is not None:
-        row = shorten(result.row_names(np.array([point]))[0])
-        return sentence, f"Most of that comes from one row, {row}, so check it for a mistake."
-    return sentence, (
-        "Even random numbers have a widest direction. The Components page tells whether this one "
-        "stands out from chance."
-    )
+    point = driver(result, 0)
+    if len(wild := gist.swaying(result, 0) if point is None else np.array([point])):
+        rows = listing(result.row_names(wild), 3)
+        return sentence, f"It is pulled this way by {rows}, far from the other rows."
+    if gist.is_noise(result):
+        return sentence, "Even random numbers have a widest direction, and this one may be chance."
+    return sentence, f"PC1 {made_of(result, result.model.loadings[:, 0])}."
 
 
 def _turn(result: Result) -> tuple[str, str]:
@@ -96,11 +97,14 @@ def _turn(result: Result) -> tuple[str, str]:
             f"These new axes are the components. The stretch comes with the {result.rotation} "
             "rotation, which gives each rotated one the same spread."
         )
-    return f"The cloud turns, without changing its shape, until {runs}.", (
-        "These new axes are the components. Each is the widest direction at right angles to "
-        "those before it."
-        if result.components > 1
-        else "This new axis is the only component: the rows lie on a line."
+    sentence = f"The cloud turns, without changing its shape, until {runs}."
+    if result.components == 1:
+        return sentence, "This new axis is the only component: the rows lie on a line."
+    plane = result.model.weights[:, result.axes]
+    return sentence, join(
+        "These new axes are the components: each is the widest at right angles to those before.",
+        "The cloud is also flipped, like a page."
+        * bool(plane.shape == (2, 2) and np.linalg.det(plane) < 0),
     )
 
 
@@ -116,7 +120,7 @@ def _flatten(result: Result) -> tuple[str, str]:
     return (
         f"{keeping} flattens the cloud {onto}, with {percent(result.kept_share)} of the variation.",
         join(
-            f"The sheet stands for all {in_words(k)}, seen from the side." * (k > 2),
+            f"The sheet stands for the {in_words(k)} that stay." * (k > 2),
             "The sheet is seen from the side." * (k == 2),
             goes * (k < result.components),
         ),
@@ -138,8 +142,10 @@ def _rebuild(result: Result, shown: int) -> tuple[str, str]:
 
 def _plot(result: Result) -> tuple[str, str]:
     k, columns = result.k, len(result.data.columns)
-    brief = f"PCA has put {count(k, 'number')} a row in place of {columns:,}."
-    brief = brief if k < columns else "PCA has given the rows new axes."
+    brief = "That is PCA: turn the cloud, then flatten it."
+    if k < columns:
+        numbers = f"{in_words(k)} number{'s' * (k > 1)}"
+        brief += f" A row is left with {numbers} instead of {in_words(columns)}."
     if back := [result.component_code(index) for index in result.axes if index >= k]:
         return f"With {listing(back)} brought back, this is the plot on Explore.", brief
     if k > len(result.axes):

@@ -1,0 +1,87 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from playwright.sync_api import expect
+from scipy.spatial.distance import pdist
+
+from tests.browser.driver import points, upload_of
+from tests.core.test_tour import standardized, table
+from tests.data import reference
+
+# Where the canvas is really stamped, in one more drawing of the present frame.
+STAMPED = """({ tour }) => {
+  const { pen } = tour.painter, found = [];
+  pen.drawImage = (_, x, y, side) => found.push([x + side / 2, -y - side / 2]);
+  tour.draw();
+  delete pen.drawImage;
+  const [x0, y0] = tour.painter.pixel([0, 0]), { zoom } = tour.painter.camera;
+  return found.map(([x, y]) => [(x - x0) / zoom, (y + y0) / zoom]);
+}"""
+
+
+def drawn(app):
+    expect(app.page.locator(".pca-tour")).not_to_have_attribute("aria-busy", "true", timeout=30_000)
+    return np.array(app.page.locator(".pca-tour").evaluate(STAMPED))
+
+
+def press(app, keys, stop):
+    for key in keys:
+        app.page.keyboard.press(key)
+    expect(app.page.locator(".pca-tour .stops [aria-current]")).to_have_text(stop)
+    return drawn(app)
+
+
+def scrub(app, place):
+    app.page.get_by_label("Place in the tour").fill(str(place))
+    return drawn(app)
+
+
+@pytest.mark.parametrize("variables", [2, 3, 64])
+def test_the_tour_leads_to_the_plot_on_explore(visit, variables):
+    app, X = visit(reduced_motion="reduce"), table(80, variables).round(4)
+    app.open()
+    app.upload(upload_of(pd.DataFrame(X).rename(columns=lambda at: f"<b>v{at}</b>")))
+    explore, (pca, scores) = points(app.traces("scores")), reference(X)
+    assert_allclose(abs(explore), abs(scores[:, :2]), atol=1e-6)
+    app.go("Tour")
+    assert_allclose(press(app, ["ArrowRight", "Space", "PageDown"], "Turn"), explore, atol=1e-6)
+    assert_allclose(press(app, ["PageDown"] * 4, "The plot"), explore, atol=1e-6)
+    assert not app.page.locator(".pca-tour b").count()
+
+    press(app, ["PageUp", "ArrowLeft"], "Flatten")
+    assert np.linalg.matrix_rank(drawn(app), 1e-6) == min(variables - 1, 2)
+    Z = standardized(X)
+    for place in 1.3, 1.7, 2.2, 2.5, 2.8, 3.2:  # a linear map, whose columns are orthonormal
+        view, *_ = np.linalg.lstsq(Z, between := scrub(app, place))
+        assert_allclose(Z @ view, between, atol=1e-6)
+        assert (pdist(between) <= pdist(Z) + 1e-6).all()
+        assert variables == 2 or np.allclose(view.T @ view, np.eye(2), atol=1e-6)
+    assert_allclose(np.linalg.eigvalsh(np.cov(scrub(app, 2).T))[1], pca.explained_variance_[0])
+
+
+def test_it_plays_in_the_browser_and_keeps_its_place(app):
+    sent = []
+    app.page.on("websocket", lambda socket: socket.on("framesent", sent.append))
+    app.open("?data=wine&rotation=promax&k=3&flips=1")
+    app.choose("Up", "RC3")
+    explore = points(app.traces("scores"))
+    app.go("Tour")
+    scrub(app, 2.9)
+    sent.clear()
+    assert_allclose(press(app, ["PageDown"], "Turn"), explore, atol=1e-6)
+    assert not sent
+
+    scrub(app, 4)
+    app.step("Components kept (k)", 1)  # the arrow keys are this slider's while it has the focus
+    expect(app.page.get_by_role("heading", name="Keeping four components")).to_be_visible()
+    app.page.emulate_media(reduced_motion="reduce")
+    press(app, ["PageDown"], "Rebuild")  # but the clicker is not
+    app.reload()
+    expect(app.page.locator(".pca-tour .stops [aria-current]")).to_have_text("Rebuild")
+    expect(app.page.get_by_role("slider", name="Components kept (k)")).to_have_value("4")
+
+    app.page.get_by_role("button", name="Full screen").click()
+    app.page.wait_for_function("document.fullscreenElement?.matches('.pca-tour')")
+    press(app, ["Space"], "The plot")
+    expect(app.page.get_by_role("button", name="Leave full screen")).to_be_visible()
