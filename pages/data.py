@@ -27,7 +27,7 @@ if scales_of(table):
 with controls.tabs("data_tab", tabs) as tab:
     if tab == "Columns":
         data_controls.roles(result)
-        download(exports(result)["scores.csv"], "Scores (CSV)")
+        download(exports(result, result.axes)["scores.csv"], "Scores (CSV)")
     elif tab == "Table as read":
         chosen = result.project.options
         read_options("read", chosen, table.options, table.sheets, space.change, table.offers)

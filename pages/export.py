@@ -15,7 +15,7 @@ from pca_explorer.ui.export_controls import copyable, figure
 from pca_explorer.ui.workspace import workspace
 
 result = workspace().result
-files = exports(result)
+files = exports(result, result.axes)
 
 show.answer(
     f"Save {count(result.rows, 'row')} on {findings.components(result.k)}, as you see them here.",

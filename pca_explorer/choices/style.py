@@ -16,7 +16,12 @@ class Style:
     """How figures look, and the size at which they are saved."""
 
     titles: Annotated[Mapping[str, str], Trait.LOOKS] = field(default_factory=dict)  # by chart key
-    font_size: Annotated[int, Meta(ge=8, le=28), Wording("Font size"), Trait.LOOKS] = 13
+    font_size: Annotated[
+        int,
+        Meta(ge=8, le=28),
+        Wording("Text size", "On paper. Lines and points grow with it."),
+        Trait.LOOKS,
+    ] = 13  # CSS pixels
     point_size: Annotated[int, Meta(ge=2, le=20), Wording("Point size"), Trait.LOOKS] = 7
     palette: Annotated[
         Literal["clear", "muted", "bright", "grey"],
@@ -27,11 +32,29 @@ class Style:
         Trait.LOOKS,
     ] = "clear"
     group_colours: Annotated[Mapping[str, Colour], Trait.LOOKS] = field(default_factory=dict)
-    width_cm: Annotated[int, Meta(ge=8, le=40), Wording("Width (cm)"), Trait.LOOKS] = 18
-    height_cm: Annotated[int, Meta(ge=6, le=40), Wording("Height (cm)"), Trait.LOOKS] = 13
+    width_cm: Annotated[float, Meta(ge=5, le=40), Wording("Width (cm)"), Trait.LOOKS] = 18.0
+    height_cm: Annotated[float, Meta(ge=4, le=40), Wording("Height (cm)"), Trait.LOOKS] = 13.0
     dpi: Annotated[
         int,
         Meta(ge=72, le=600),
         Wording("Resolution (dpi)", "Dots per inch of a PNG. Journals usually ask for 300 or 600."),
         Trait.LOOKS,
     ] = 300
+    # By chart key and the title that it replaces, as in "scores: PC1 (73.0%)".
+    axis_titles: Annotated[Mapping[str, str], Trait.LOOKS] = field(default_factory=dict)
+    legend: Annotated[
+        Literal["top", "right", "bottom", "none"],
+        Wording(
+            "Legend", values={"top": "Above", "right": "Right", "bottom": "Below", "none": "None"}
+        ),
+        Trait.LOOKS,
+    ] = "top"
+    grid: Annotated[bool, Wording("Grid lines"), Trait.LOOKS] = True
+
+
+# What a figure is for, and its size and text there.
+PRESETS: dict[str, dict[str, float]] = {
+    "Journal column": {"width_cm": 8.5, "height_cm": 7.5, "font_size": 10},
+    "Page": {"width_cm": 18.0, "height_cm": 13.0, "font_size": 13},
+    "Slide": {"width_cm": 30.0, "height_cm": 15.0, "font_size": 22},
+}

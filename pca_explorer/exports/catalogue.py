@@ -38,8 +38,8 @@ class Export:
     caution: str = ""  # about what the file holds besides the analysis
 
 
-def exports(result: Result) -> dict[str, Export]:
-    """By file name. Nothing is built yet."""
+def exports(result: Result, plotted: Sequence[int] = ()) -> dict[str, Export]:
+    """By file name. Nothing is built yet. The scores also have the components `plotted`."""
     project, sheets, cells = result.project, plans(result), result.data.values.size
     sources = project_files(project).values()
     small_files = sum(len(source.data) for source in sources) < _QUICK_ZIPPED_BYTES
@@ -50,7 +50,7 @@ def exports(result: Result) -> dict[str, Export]:
     workbooks = [source.name for source in sources if is_workbook(source.data)]
     caution = _whole_workbooks(workbooks) if workbooks else ""
     found = [
-        Export("scores.csv", lambda _: scores_csv(result), result.rows < few_rows),
+        Export("scores.csv", lambda _: scores_csv(result, plotted), result.rows < few_rows),
         Export("results.xlsx", partial(workbook_bytes, result), small_tables and narrow),
         Export("report.html", partial(report_bytes, result), _small_report(result)),
         Export(PROJECT_FILE, partial(project_bytes, project), small_files, caution),

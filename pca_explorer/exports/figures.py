@@ -1,21 +1,37 @@
-"""What a figure needs once it leaves the page: its size on paper."""
+"""What a figure needs once it leaves the page: its size and finishing, and the code to draw it."""
+
+from importlib.resources import files
+from typing import Any
 
 from pca_explorer.choices import Style
 from pca_explorer.topics.section import Chart
 
-CSS_PIXELS_PER_INCH = 96
-CM_PER_INCH = 2.54
+AXES = ("xaxis", "yaxis", "zaxis")
 
 
-def page(chart: Chart, style: Style) -> dict[str, str | float]:
-    """As `pcaFigures.save` takes it."""
+def page(chart: Chart, style: Style) -> dict[str, Any]:
+    """As `pcaPaper.draw` and `pcaFigures.save` take it."""
     return {
         "name": chart.key,
-        "width": css_pixels(style.width_cm),
-        "height": css_pixels(style.height_cm),
-        "scale": style.dpi / CSS_PIXELS_PER_INCH,
+        "cm": (style.width_cm, style.height_cm),
+        "dpi": style.dpi,
+        "text": style.font_size,
+        "title": style.titles.get(chart.key, ""),
+        "axes": {axis: style.axis_titles.get(name) for axis, name in titled_axes(chart).items()},
+        "legend": style.legend,
+        "grid": style.grid,
     }
 
 
-def css_pixels(cm: float) -> int:
-    return round(cm / CM_PER_INCH * CSS_PIXELS_PER_INCH)
+def titled_axes(chart: Chart) -> dict[str, str]:
+    """The name under which each axis keeps the user's title. Another component has another."""
+    layout = chart.figure["layout"]
+    axes = layout.get("scene", layout)
+    titles = {axis: axes.get(axis, {}).get("title", {}).get("text") for axis in AXES}
+    return {axis: f"{chart.key}: {title}" for axis, title in titles.items() if title}
+
+
+def script() -> str:
+    """Defines `pcaFigures`, for a page that has Plotly."""
+    names = ("labels.js", "browser.js", "paper.js", "saving.js")
+    return "".join((files("pca_explorer") / "figures" / name).read_text("utf-8") for name in names)

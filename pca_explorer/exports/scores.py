@@ -1,5 +1,6 @@
 """Rows and their scores, as columns and as CSV."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -25,8 +26,9 @@ from pca_explorer.tables.writing.csv import Cells, Column, cells_of, csv_bytes, 
 _ESTIMATES = "Estimated cells"
 
 
-def scores_csv(result: Result) -> bytes:
-    return csv_bytes(score_columns(result))
+def scores_csv(result: Result, plotted: Sequence[int] = ()) -> bytes:
+    """`plotted` are components to add, where they are not among the kept ones."""
+    return csv_bytes(score_columns(result, plotted))
 
 
 def new_rows_csv(result: Result, progress: Progress | None = None) -> bytes:
@@ -45,13 +47,13 @@ def rows_csv(result: Result, rows: Indices) -> bytes:
     return csv_bytes([*columns, *zip(result.component_names(result.k), scores.T, strict=True)])
 
 
-def score_columns(result: Result) -> list[Column]:
+def score_columns(result: Result, plotted: Sequence[int] = ()) -> list[Column]:
     """The analysed rows and, in the file's order among them, those outside a reference period."""
     found, outside = screen(result), screen_outside(result)
     gappy = any(each.estimates.any() for each in (found, outside) if each)
 
     def added(rows: Screening) -> list[Column]:
-        return [*measures(result, rows), *[(_ESTIMATES, rows.estimates)] * gappy]
+        return [*measures(result, rows, plotted), *[(_ESTIMATES, rows.estimates)] * gappy]
 
     if outside is None:
         return [*identity(result.labels, found.rows), *added(found)]
@@ -97,11 +99,16 @@ def derived(labels: Labels, rows: Indices | slice) -> list[Column]:
     return [(name, cells_of(table, name, rows)) for name in table.roles] if table else []
 
 
-def measures(result: Result, screening: Screening) -> list[Column]:
+def measures(result: Result, screening: Screening, plotted: Sequence[int] = ()) -> list[Column]:
     """The scores, T² and Q. Q is empty when the kept components leave nothing."""
     scores, q = result.solution.project(screening.values, result.k), screening.distances.q
     return [
         *zip(result.component_names(result.k), scores.T, strict=True),
+        *(
+            (result.component_name(index), result.solution.scores(screening.values, [index])[:, 0])
+            for index in sorted(plotted)
+            if index >= result.k
+        ),
         ("T2", screening.distances.t2),
         ("Q", np.full(len(scores), np.nan) if q is None else q),
         *ranking.columns(result, screening),

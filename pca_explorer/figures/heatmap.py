@@ -65,7 +65,7 @@ def clustered(
         showlegend=True,
         dragmode="zoom",
     )
-    small = {"size": style.font_size - 2}
+    small = {"size": 11}
     # With the grey switched off, a gap would look like the mean.
     figure["layout"]["legend"] |= {"itemclick": False, "itemdoubleclick": False}
     figure["layout"]["legend"] |= {"font": small, "grouptitlefont": small}
@@ -98,7 +98,7 @@ def _cells(
         "zmax": found.reach,
         "colorscale": theme.colourscale(theme.DIVERGING),
         "colorbar": {
-            "title": {"text": unit, "side": "right", "font": {"size": style.font_size}},
+            "title": {"text": unit, "side": "right", "font": {"size": 13}},
             "thickness": 10,
             "outlinewidth": 0,
         },

@@ -4,7 +4,9 @@ Skipping `graph_objects` saves its validation on every redraw; the tests validat
 """
 
 import html
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from os.path import commonprefix
 from typing import Any
 
 import msgspec
@@ -60,10 +62,29 @@ def plain_3d(text: str, most: int = 40) -> str:
 
 
 def plains(texts: Sequence[str], most: int = 40) -> list[str]:
+    """Different texts stay different."""
     together = "".join(texts)  # thousands of labels rarely need any change
     if max(map(len, texts), default=0) <= most and plain(together, len(together)) == together:
         return list(texts)
-    return [plain(text, most) for text in texts]
+    short = _told_apart({*texts}, most)
+    return [plain(short[text], len(short[text])) for text in texts]
+
+
+def _told_apart(texts: Iterable[str], most: int) -> dict[str, str]:
+    """Shortened. Those that would then look alike lose their middle instead of their end."""
+    alike, found = defaultdict(list), {}
+    for text in texts:
+        alike[shorten(text, most)].append(text)
+    for short, group in alike.items():
+        if len(group) == 1:
+            found[group[0]] = short
+            continue
+        shared = commonprefix(group)  # noqa: RUF071 (letter by letter is what is wanted)
+        cut = max(shared[:-2].rfind(" ") + 1, len(shared) - most // 3)
+        ends = _told_apart({text[cut:] for text in group}, max(most // 2, 12))
+        found |= {text: f"{text[: most // 2].rstrip()}…{ends[text[cut:]]}" for text in group}
+    uses = Counter(found.values())
+    return {text: short if uses[short] == 1 else text for text, short in found.items()}
 
 
 def colour_of(name: str, slot: int | None, style: Style) -> str:
@@ -82,7 +103,8 @@ def axis(title: str = "", **more: Any) -> dict[str, Any]:
         "zerolinecolor": FAINT,
         "automargin": True,
         "ticklabelstandoff": 4,
-        "exponentformat": "e",
+        "exponentformat": "power",
+        "minexponent": 6,
         **more,
     }
 
@@ -118,7 +140,7 @@ def figure(traces: Iterable[Trace], height: int = 400, **layout: Any) -> Figure:
 
 
 def styled(drawn: Figure, style: Style, title: str = "") -> Figure:
-    layout = {**drawn["layout"], "font": {**drawn["layout"]["font"], "size": style.font_size}}
+    layout = {**drawn["layout"]}
     if title:
         layout["title"] = {
             "text": plain(title, 120),

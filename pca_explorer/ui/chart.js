@@ -1,10 +1,11 @@
 // One figure on a page: redrawn in place, so that zoom and camera stay.
 
+// Streamlit's own script lies in static/js/ under the base path, whatever that is.
+const served = (path) => new URL(`../../${path}`, document.querySelector("script[type=module][src]").src);
+
 function loadPlotly(version) {
-  // Streamlit's own script lies in static/js/ under the base path, whatever that is.
-  const own = document.querySelector("script[type=module][src]").src;
   window.pcaPlotly ??= new Promise((onload, onerror) => {
-    const src = new URL(`../../pca-plotly.js?${version}`, own);
+    const src = served(`pca-plotly.js?${version}`);
     document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
   });
   return window.pcaPlotly;
@@ -40,8 +41,9 @@ function listen(plot, send) {
   });
   plot.on("plotly_doubleclick", () => setTimeout(() => reset(plot, send)));
   new ResizeObserver(() => {
-    const resized = plot.clientWidth && plot._fullLayout && plot.clientWidth !== plot._fullLayout.width;
-    if (resized) Plotly.Plots.resize(plot);
+    const resized = plot.clientWidth && plot._fullLayout && (plot.clientWidth !== plot._fullLayout.width || plot.clientHeight !== plot._fullLayout.height);
+    // Plotly's own resizing would widen axes of equal scales a little more each time.
+    if (resized) plot.queue = plot.queue.then(() => plot._fullLayout && render(plot)).catch(console.error);
   }).observe(plot);
 }
 
@@ -55,7 +57,7 @@ function reset(plot, send) {
   const { meta } = plot.layout;
   if (plot.view && meta?.thinned) send({ kind: "zoom", space: meta.space, window: null });
   keepView(plot, null);
-  render(plot);
+  return render(plot);
 }
 
 // Plotly's `uirevision` loses the view when the axes have equal scales, so it is kept here,
@@ -63,15 +65,17 @@ function reset(plot, send) {
 function render(plot) {
   const figure = JSON.parse(plot.themed);
   const { layout } = figure;
-  const subject = layout.meta ? `${layout.meta.space} ${plot.options.revision}` : plot.themed;
+  const subject = layout.meta ? `${layout.meta.space} ${plot.options.revision}` : JSON.stringify(figure.data.map(({ x, y, z }) => [x, y, z?.length]));
   // A large plot comes with the rows of the window that it was last zoomed to, even on another page.
   if (subject !== plot.subject) keepView(plot, plot.options.window && { ranges: plot.options.window });
   else pcaFigures.hideAsOn(plot, figure);
-  plot.subject = subject;
   if (plot.view?.turned) layout.scene.camera = pcaFigures.camera(plot);
+  if (!plot.subject && plot.options.preview) takeOverView(plot, subject, figure);
+  plot.subject = subject;
   if (plot.view?.ranges) [layout.xaxis.range, layout.yaxis.range] = structuredClone(plot.view.ranges);
   if (plot.view?.ranges && layout.xaxis.type === "date") layout.xaxis.range = layout.xaxis.range.map((end) => new Date(end).toISOString().slice(0, -1));
   if (layout.dragmode === "zoom") layout.dragmode = plot.tool;
+  Object.assign(layout, { width: plot.clientWidth || undefined, height: plot.clientHeight || layout.height });
   return pcaFigures.draw(plot, figure, plot.paperColour);
 }
 
@@ -80,11 +84,9 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const plot = root.querySelector(".plot");
   const send = (event) => setTriggerValue("event", event);
   const colour = (name) => getComputedStyle(root).getPropertyValue(name).trim();
-  const save = (text, format) =>
-    pcaFigures.save(JSON.parse(text), { ...data.page, format }, plot).finally(() => root.classList.remove("saving"));
 
   root.querySelector(".title").textContent = data.title;
-  root.querySelector("figcaption").innerHTML = data.caption; // escaped by the server
+  Object.assign(root.querySelector("figcaption"), { innerHTML: data.caption, title: data.more }); // escaped by the server
   plot.setAttribute("aria-label", data.title);
   plot.style.height = `${data.height}px`;
   plot.options = data;
@@ -103,14 +105,6 @@ export default function ({ data, parentElement, setTriggerValue }) {
     };
   }
   root.querySelector(".reset").onclick = () => reset(plot, send);
-  for (const button of root.querySelectorAll("[data-format]")) {
-    const { format } = button.dataset;
-    button.onclick = () => {
-      root.classList.add("saving");
-      if (data.thinned) send({ kind: "save", format });
-      else save(data.figure, format);
-    };
-  }
 
   const themed = data.figure
     .replaceAll(`"${data.ink}"`, JSON.stringify(colour("--st-text-color")))
@@ -126,12 +120,13 @@ export default function ({ data, parentElement, setTriggerValue }) {
         if (first) listen(plot, send);
         plot.drawn = themed;
       }
-      if (data.saving && data.saving.id !== plot.saved) {
-        plot.saved = data.saving.id;
-        await save(data.saving.figure, data.saving.format);
-      }
     })
     .catch(console.error);
 
-  return () => plot.queue.then(() => window.Plotly?.purge(plot));
+  offerSaving(root, plot, data, send);
+
+  return () => {
+    leaveView(plot);
+    plot.queue.then(() => window.Plotly?.purge(plot));
+  };
 }

@@ -1,6 +1,5 @@
 """The one function that shows a figure."""
 
-import uuid
 from collections.abc import Callable
 from dataclasses import replace
 from importlib.metadata import version
@@ -12,7 +11,7 @@ import streamlit as st
 
 from pca_explorer.analysis.cloud import VECTOR_POINTS, Focus
 from pca_explorer.arrays import Floats
-from pca_explorer.exports.figures import page
+from pca_explorer.exports.figures import page, script
 from pca_explorer.figures import theme
 from pca_explorer.topics.section import Chart
 from pca_explorer.ui.workspace import as_html, workspace
@@ -25,7 +24,8 @@ def asset(path: str) -> str:
 _PLOTLY_VERSION = version("plotly")
 _SOURCES = {
     "html": asset("ui/chart.html"),
-    "js": asset("figures/labels.js") + asset("figures/browser.js") + asset("ui/chart.js"),
+    "css": asset("ui/chart.css"),
+    "js": script() + asset("ui/chart_saving.js") + asset("ui/chart.js"),
 }
 
 
@@ -35,12 +35,14 @@ def show_chart(
     on_click: Callable[[int], None] | None = None,
     on_lasso: Callable[[Floats, list[int]], None] | None = None,
     on_period: Callable[[tuple[float, float]], None] | None = None,
+    preview: bool = False,
 ) -> None:
     """Draw a chart with its title, tools and caption.
 
     `rebuild` makes it again with more points, for saving a plot that is thinned on screen.
     `on_click` gets a point's table row, and `on_lasso` the (corners, 2) of the outline and the
     codes of the groups that are hidden. `on_period` gets the ends of a drag along the x axis.
+    A `preview` shows the saved picture in place of the plot.
     """
     space, key = workspace(), f"chart {chart.key}"
     style, layout = space.result.project.style, chart.figure["layout"]
@@ -58,30 +60,32 @@ def show_chart(
                 on_period((min(low, high), max(low, high)))
             case {"kind": "zoom", "space": str(name), "window": window}:
                 space.zoom(name, window and (tuple(window[0]), tuple(window[1])))
-            case {"kind": "save", "format": str(kind)}:
-                st.session_state[f"saving {key}"] = kind
+            case {"kind": "save"}:
+                st.session_state[f"saving {key}"] = True
 
-    saving = None
-    if (kind := st.session_state.pop(f"saving {key}", None)) and rebuild:
-        whole = rebuild(replace(space.page.focus, most_points=VECTOR_POINTS))
-        saving = {"id": uuid.uuid4().hex, "format": kind, "figure": encoded(whole)}
     tools = []
     if layout["dragmode"] == "zoom":
         tools = ["lasso"] * bool(on_lasso) + ["select"] * bool(on_period) + ["zoom", "pan"]
     meta = layout.get("meta", {})
     thinned = bool(rebuild) and meta.get("thinned", False)
+    whole = None
+    if (st.session_state.pop(f"saving {key}", False) or preview) and thinned and rebuild:
+        whole = encoded(rebuild(replace(space.page.focus, most_points=VECTOR_POINTS)))
     hint = " Zoom in for more rows." if thinned and tools else ""
+    brief = getattr(chart, "brief", "")
     data: dict[str, Any] = {
         "figure": encoded(chart),
         "title": chart.title,
-        "caption": as_html(chart.caption + hint),
+        "caption": "" if preview else as_html((brief or chart.caption) + hint),
+        "more": chart.caption if brief else "",
         "height": layout["height"],
         "tools": tools,
         "click": bool(on_click),
         "thinned": thinned,
         "window": space.page.focus.windows.get(meta["space"]) if thinned else None,
         "revision": space.fits_seen,
-        "saving": saving,
+        "whole": whole,
+        "preview": preview,
         "page": page(chart, style),
         "ink": theme.INK,
         "paper": theme.PAPER,

@@ -2,25 +2,27 @@
 
 from dataclasses import replace
 from functools import partial
+from html import unescape
 
 import streamlit as st
 
 from pca_explorer.analysis.cloud import VECTOR_POINTS, Focus
 from pca_explorer.analysis.grouping import grouping, is_continuous
 from pca_explorer.analysis.result import Result
+from pca_explorer.choices.style import PRESETS, Style
 from pca_explorer.exports import figures
 from pca_explorer.figures import theme
 from pca_explorer.notice import shorten
 from pca_explorer.topics.catalogue import exported
 from pca_explorer.topics.section import Chart
-from pca_explorer.ui import controls, show, waiting
+from pca_explorer.ui import controls, plot_controls, show, waiting
 from pca_explorer.ui.chart import show_chart
 from pca_explorer.ui.controls import bound, declared
 from pca_explorer.ui.workspace import workspace
 
 
 def figure(result: Result) -> None:
-    """One figure at the size at which it is saved, with its controls and its caption."""
+    """One figure as it is saved, with all its finishing and its caption."""
     style, focus = result.project.style, workspace().page.focus
     topics = {topic.title: topic for topic in exported(result)}
     pickers, names = st.container(horizontal=True, vertical_alignment="bottom"), [*topics]
@@ -41,45 +43,83 @@ def figure(result: Result) -> None:
         return topic.build(result, focus).charts[place]
 
     chart = section.charts[place]
-    layout = chart.figure["layout"] | {"height": figures.css_pixels(style.height_cm)}
     preview, options = st.columns([2, 1], gap="medium")
-    with preview, st.container(width=figures.css_pixels(style.width_cm)):
-        show_chart(replace(chart, figure=chart.figure | {"layout": layout}, caption=""), rebuild)
-        if layout.get("meta", {}).get("thinned"):  # the saved figure has more points
+    with preview:
+        show_chart(chart, rebuild, preview=True)
+        if chart.figure["layout"].get("meta", {}).get("thinned"):  # it is saved with more points
             chart = rebuild(replace(focus, most_points=VECTOR_POINTS))
         show.note("A caption to copy:")
         copyable(f"{style.titles.get(chart.key, chart.title)}. {chart.caption}")
     with options:
-        _look(result, chart)
-        _size()
+        _preset(style)
+        _text("Title", "titles", chart.key, "No title")
+        parts = {"Exact size": _size, "Axes and legend": _axes, "Colours and points": _colours}
+        if chart.key == "scores":
+            parts["Labels, arrows and outlines"] = lambda result, _: plot_controls.score_options(
+                result
+            )
+        with st.container(gap="xsmall"):
+            for name, controls_of in parts.items():
+                fold = st.expander(name, key=f"finishing {name}", on_change="rerun")
+                if fold.open:  # a widget that is made while hidden would miss its value
+                    with fold:
+                        controls_of(result, chart)
 
 
 def copyable(text: str, language: str | None = None) -> None:
     st.code(text, language, wrap_lines=True)
 
 
-def _look(result: Result, chart: Chart) -> None:
-    space, style = workspace(), result.project.style
-    st.text_input(
-        "Title",
-        max_chars=120,
-        placeholder="No title",
-        **bound(
-            f"title {chart.key}",
-            style.titles.get(chart.key, ""),
-            lambda title: space.change({"titles": {chart.key: title.strip() or None}}),
-        ),
+def _preset(style: Style) -> None:
+    def apply(name: str | None) -> None:
+        workspace().change(PRESETS.get(name or "", {}))
+
+    used = next((name for name, its in PRESETS.items() if its.items() <= vars(style).items()), None)
+    label = f"Size: {style.width_cm:g} × {style.height_cm:g} cm"
+    st.segmented_control(label, [*PRESETS], width="stretch", **bound("preset", used, apply))
+
+
+def _text(label: str, field: str, name: str, placeholder: str) -> None:
+    space = workspace()
+    binding = bound(
+        f"{field} {name}",
+        space.result.project.value(field).get(name, ""),
+        lambda text: space.change({field: {name: text.strip() or None}}),
     )
+    st.text_input(label, max_chars=120, placeholder=placeholder, **binding)
+
+
+def _size(result: Result, chart: Chart) -> None:
     with st.container(horizontal=True):
-        st.number_input(**declared("font_size"))
-        st.number_input(**declared("point_size"))
+        for side in ("width_cm", "height_cm"):
+            field = declared(side)
+            field |= {end: float(field[end]) for end in ("min_value", "max_value")}
+            st.number_input(**field, step=0.5, format="%g")
+    with st.container(horizontal=True):
+        field = declared("font_size")
+        sizes = range(field.pop("min_value"), field.pop("max_value") + 1)
+        st.selectbox(options=sizes, format_func=lambda pixels: f"{0.75 * pixels:g} pt", **field)
+        st.number_input(**declared("dpi"), step=50)
+
+
+def _axes(result: Result, chart: Chart) -> None:
+    axes = figures.titled_axes(chart)
+    sides = ("across", "in depth", "up") if "zaxis" in axes else ("across", "up")
+    for axis, side in zip(figures.AXES, sides, strict=False):
+        if name := axes.get(axis):
+            usual = unescape(name.partition(": ")[2].replace("<br>", " "))
+            _text(f"Axis title {side}", "axis_titles", name, usual)
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox(**declared("legend"))
+        st.toggle(**declared("grid"))
+
+
+def _colours(result: Result, chart: Chart) -> None:
+    with st.container(horizontal=True):
         st.selectbox(**declared("palette"))
-        if result.colour and not is_continuous(result, result.colour):
-            popover = st.popover("Group colours", key="group colours", on_change="rerun")
-            if popover.open:  # a picker that is made while hidden would open showing black
-                with popover:
-                    _group_colours(result)
+        st.number_input(**declared("point_size"))
+    if result.colour and not is_continuous(result, result.colour):
+        _group_colours(result)
 
 
 def _group_colours(result: Result) -> None:
@@ -96,11 +136,3 @@ def _group_colours(result: Result) -> None:
     if style.group_colours:
         reset = {"group_colours": dict.fromkeys(style.group_colours)}
         st.button("Use the palette's colours", on_click=partial(space.change, reset))
-
-
-def _size() -> None:
-    with st.container(horizontal=True):
-        st.number_input(**declared("width_cm"))
-        st.number_input(**declared("height_cm"))
-    st.number_input(**declared("dpi"), step=50)
-    show.note("Save with ↓ SVG or ↓ PNG above the figure. Colours and sizes apply to all figures.")

@@ -18,7 +18,7 @@ from starlette.responses import FileResponse, PlainTextResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from pca_explorer.ui import memory
+from pca_explorer.ui import memory, pdf
 from pca_explorer.ui.keeping import handover
 
 _THIS_MACHINE = ["localhost", "127.0.0.1", "[::1]"]
@@ -72,7 +72,7 @@ async def _lifespan(_: st.App) -> AsyncIterator[None]:
 
 PLUMBING: dict[str, Any] = {
     "lifespan": _lifespan,
-    "routes": [Route("/{base:path}pca-plotly.js", _plotly_script), handover.ROUTE],
+    "routes": [Route("/{base:path}pca-plotly.js", _plotly_script), handover.ROUTE, pdf.ROUTE],
     "middleware": [Middleware(_known_hosts_only), Middleware(_own_pages_only)],
     "on_script_error": _apologise,
 }

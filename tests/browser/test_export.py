@@ -24,6 +24,11 @@ def save(app, label):
     return app.download(app.page.get_by_role("button", name=label).first)
 
 
+def unfold(app, name):
+    app.page.get_by_test_id("stExpander").get_by_text(name).click()
+    app.settle()
+
+
 def open_project(app, data):
     app.open("export")
     app.upload({"name": "saved.pca", "mimeType": "application/octet-stream", "buffer": data})
@@ -67,8 +72,8 @@ def test_a_saved_project_reopens_in_a_new_browser_as_it_was(visit):
     open_project(first, project_bytes(everything()))
     first.step("Components kept", -1)
     first.type("Title", "Mine")
+    unfold(first, "Colours and points")
     first.choose("Palette", "Bright")
-    first.click("Group colours")
     picker = first.page.get_by_test_id("stColorPickerBlock").first
     assert (
         picker.evaluate("block => getComputedStyle(block).backgroundColor") == "rgb(68, 119, 170)"
@@ -110,9 +115,11 @@ def test_figures_are_saved_whole_and_on_white_from_a_dark_page(visit):
     svg = save(app, "↓ SVG")
     drawn = [path for path in elements(svg, "path") if "point" in path.get("class", "").split()]
     assert len(drawn) == rows and not elements(svg, "image")
-    assert ElementTree.fromstring(svg).get("width") == "378"  # 10 cm
+    assert ElementTree.fromstring(svg).get("width") == "10cm"
     assert "<b>1%" in ["".join(text.itertext()) for text in elements(svg, "text")]
-    assert {*re.findall(rb"font-family: ([^;]*)", svg)} == {b"Arial, Helvetica, sans-serif"}
+    assert {*re.findall(rb"font-family: ([^;]*)", svg)} == {
+        b"Arial, Helvetica, 'Liberation Sans', sans-serif"
+    }
     assert b"non-scaling-stroke" not in svg
 
     png = Image.open(io.BytesIO(save(app, "↓ PNG")))
@@ -128,6 +135,7 @@ def test_a_download_has_the_value_that_was_just_typed(app):
         app.page.get_by_label(label, exact=True).first.fill(text)  # and no Enter
 
     app.open("export?data=tilted-2d")
+    unfold(app, "Exact size")
     fill("Rows", "50")
     assert len(read_csv(save(app, "Download as CSV"))) == 50
     fill("Title", "Just typed")

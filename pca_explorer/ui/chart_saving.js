@@ -1,0 +1,86 @@
+// A figure's Copy and download buttons, and its preview on Export. Idle until one of them is used.
+
+// A preview starts from the zoom, camera and hidden groups with which its figure was last seen.
+const viewName = (plot, subject, layout) => [plot.options.page.name, subject, (layout.scene ?? layout).xaxis?.title?.text].join();
+
+function leaveView(plot) {
+  if (!plot._fullLayout) return;
+  const left = { view: plot.view, camera: plot.view?.turned && pcaFigures.camera(plot), data: pcaFigures.hidden(plot) };
+  (window.pcaViews ??= new Map()).set(plot.options.page.name, { ...left, name: viewName(plot, plot.subject, plot.layout) });
+}
+
+function takeOverView(plot, subject, figure) {
+  const left = window.pcaViews?.get(plot.options.page.name);
+  if (left?.name !== viewName(plot, subject, figure.layout)) return;
+  keepView(plot, left.view);
+  pcaFigures.hideAsOn(left, figure);
+  if (left.camera) figure.layout.scene.camera = left.camera;
+}
+
+function offerSaving(root, plot, data, send) {
+  const part = (name) => root.querySelector(`.${name}`);
+  const [preview, adjust, status, ticked] = ["preview", "adjust", "status", "selection input"].map(part);
+  part("selection").hidden = !data.figure.includes('"name":"selected"');
+  if (part("selection").hidden) ticked.checked = false;
+  if (data.whole) plot.receive?.(data.whole);
+
+  // A plot that is thinned on screen is saved with more points, which the server has.
+  const whole = () => data.whole ?? (data.thinned ? new Promise((done) => ((plot.receive = done), send({ kind: "save" }))) : data.figure);
+
+  // Drawn once for each state of the plot, so a file is the very picture of the preview.
+  async function picture() {
+    const text = await whole();
+    await plot.queue;
+    const page = { ...data.page, selection: ticked.checked };
+    const view = plot.view?.turned ? pcaFigures.camera(plot) : plot.view;
+    const state = text + JSON.stringify([page, view, pcaFigures.hidden(plot).map(({ name }) => name)]);
+    if (plot.pictured?.state !== state) plot.pictured = { state, drawing: pcaFigures.picture(JSON.parse(text), page, plot) };
+    return plot.pictured.drawing;
+  }
+
+  for (const button of root.querySelectorAll("[data-format]")) {
+    const { format } = button.dataset;
+    button.onclick = async () => {
+      clearTimeout(status.timer);
+      status.textContent = format === "copy" ? "Copying…" : "Saving…";
+      try {
+        await pcaFigures.deliver(picture(), { ...data.page, format, converter: served("pca-pdf") });
+        status.textContent = format === "copy" ? "Copied: now paste it" : "";
+      } catch (error) {
+        status.textContent = error.message;
+      }
+      status.timer = setTimeout(() => (status.textContent = ""), 150 * status.textContent.length);
+    };
+  }
+  if (!data.preview) return;
+
+  async function refresh() {
+    const turn = (preview.turn = {});
+    preview.setAttribute("aria-busy", true);
+    await plot.queue;
+    if (turn !== preview.turn || !plot._fullLayout) return;
+    const { svg, size, crowded } = await picture();
+    if (turn !== preview.turn) return;
+    if (svg !== preview.svg) {
+      URL.revokeObjectURL(preview.src);
+      Object.assign(preview, { svg, src: URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" })), hidden: false });
+    }
+    const off = pcaFigures.hidden(plot).filter(({ showlegend }) => showlegend).length;
+    part("remark").textContent = [
+      plot.view?.ranges && "Zoomed in.",
+      off && `Without the ${off > 1 ? `${off} entries` : "entry"} that you switched off in the legend.`,
+      crowded ? "Too much for this size: make the figure larger, or move its legend." : size < data.page.text && `The text was reduced to ${0.75 * size} pt to fit. A larger figure would keep its size.`,
+    ].filter(Boolean).join(" ");
+    preview.setAttribute("aria-busy", false);
+  }
+
+  root.classList.add("previewing");
+  adjust.hidden = false;
+  adjust.onclick = () => {
+    adjust.textContent = root.classList.toggle("adjusting") ? "Done" : "Zoom or hide groups";
+    refresh();
+  };
+  ticked.onchange = refresh;
+  part("reset").onclick = () => ((plot.queue = plot.queue.then(() => reset(plot, send))), refresh());
+  refresh();
+}
