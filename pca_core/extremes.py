@@ -186,11 +186,11 @@ def squashing_rows(columns: Sequence[Reals] | Reals) -> Indices:
     if rows < ROWS_PER_LONE:
         return np.empty(0, np.intp)
     ordered = np.sort(spaced_sample(places.T, 10 * SAMPLED_ROWS), axis=0)
-    trimmed = -(-len(ordered) // 40)
+    trimmed = -(-len(ordered) // 20)
     low, high = ordered[trimmed, :, None], ordered[-1 - trimmed, :, None]
     beyond = np.maximum(low - places, places - high).max(axis=0)
     is_far = beyond > (high - low).max() / 2
     far, size = np.flatnonzero(is_far), np.ptp(places.compress(~is_far, axis=1), axis=1).max()
-    if len(far) > -(-rows // 20) or np.ptp(places, axis=1).max() <= SQUASHED * size:
+    if len(far) > rows // 10 or np.ptp(places, axis=1).max() <= SQUASHED * size:
         return far[:0]
     return far[np.argsort(-beyond[far], kind="stable")]

@@ -16,11 +16,11 @@ from pca_explorer.figures.theme import Figure, Trace, plain
 from pca_explorer.notice import count
 
 _MOST_LABELS = 200
-_FEW_SELECTED = 12
+_FEW_SELECTED, _MOST_NAMED_SELECTED = 12, 50
 _IN_THE_HEADLINE = 4  # two at each end of the first axis
 _MANY_ROWS = 500  # of which fewer are worth naming
 SELECTED = "selected"  # the name of every trace that a saved figure leaves out
-NAMED = "named"  # a trace of labels with either name has them all shown, however crowded
+NAMED = "named"  # labels that show however crowded they are, as those of a few selected rows do
 
 
 def scatter(
@@ -39,7 +39,7 @@ def scatter(
     traces = [
         *_points(cloud, style),
         *_shape_legend(cloud),
-        *(each | {"name": SELECTED} for each in _selected(cloud, style, ranges)),
+        *(each | {"name": SELECTED} for each in _selected(cloud, style, ranges, bool(labelled))),
         *extras,
     ]
     everyone = np.arange(len(cloud.points))
@@ -207,15 +207,16 @@ def _key(cloud: Cloud, name: str, colour: str, symbol: str) -> Trace:
 
 def _legends(cloud: Cloud) -> dict[str, Any]:
     """Each under its column's name: the colours above the plot, and then the shapes beside it."""
-    places = (
-        theme.figure([])["layout"]["legend"],
-        {"x": 1.01, "y": 0, "yanchor": "bottom", "itemclick": False, "itemdoubleclick": False},
+    above = theme.figure([])["layout"]["legend"]
+    legends = (
+        {"legend": above | {"title": {"text": plain(cloud.colour, 28)}}} if cloud.colours else {}
     )
-    titles = [cloud.colour] * bool(cloud.colours) + ([cloud.shapes.column] if cloud.shapes else [])
-    return {
-        name: place | {"title": {"text": plain(title, 28)}}
-        for name, place, title in zip(("legend", "legend2"), places, titles, strict=False)
-    }
+    if cloud.shapes:
+        beside = {"x": 1.01, "y": 0, "yanchor": "bottom", "itemsizing": "constant"}
+        fixed = {"traceorder": "normal", "itemclick": False, "itemdoubleclick": False}
+        name, place = ("legend2", beside) if cloud.colours else ("legend", above)
+        legends[name] = place | fixed | {"title": {"text": plain(cloud.shapes.column, 28)}}
+    return legends
 
 
 def _shape_legend(cloud: Cloud) -> Iterator[Trace]:
@@ -227,7 +228,7 @@ def _shape_legend(cloud: Cloud) -> Iterator[Trace]:
             yield _key(cloud, name, theme.GREY, _symbol(cloud, slot)) | legend
 
 
-def _selected(cloud: Cloud, style: Style, ranges: Floats) -> Iterator[Trace]:
+def _selected(cloud: Cloud, style: Style, ranges: Floats, named: bool) -> Iterator[Trace]:
     """A few rows are ringed. Many stand out from a veil over the others, in their own colours."""
     chosen = cloud.selected
     if len(chosen) > _FEW_SELECTED:
@@ -241,9 +242,11 @@ def _selected(cloud: Cloud, style: Style, ranges: Floats) -> Iterator[Trace]:
                 size = each["marker"]["size"] * (1.1 if flat else 1.8)
                 each["marker"] |= {"size": size, "opacity": 1, "showscale": False}
                 yield each | {"showlegend": False, "hoverinfo": "skip", "hovertemplate": None}
-        yield _names(cloud, _outermost(cloud, chosen, False))
+        if named and flat and len(chosen) <= _MOST_NAMED_SELECTED:
+            yield _names(cloud, _outermost(cloud, chosen, True))
     elif len(chosen):
-        ring = {"symbol": "circle-open", "color": theme.INK, "size": _size(cloud, style) + 6}
+        ring = {"symbol": "circle-open", "color": theme.INK, "size": _size(cloud, style) + 7}
+        ring["line"] = {"width": 2}
         yield marks.trace(cloud.coordinates[chosen], mode="markers", marker=ring, hoverinfo="skip")
         yield _names(cloud, chosen) | {"textfont": {"color": theme.INK, "weight": 600}}
 
@@ -258,16 +261,17 @@ def _outermost(cloud: Cloud, points: Indices, more: bool) -> Indices:
     in_view = ((places >= low) & (places <= high)).all(axis=1)
     points, places = points[in_view], places[in_view]
     offsets = (places - np.median(places, axis=0)) / np.where(high > low, high - low, 1)
-    at_each_end = (3, 2, 1) if cloud.total <= _MANY_ROWS else (2, 1, 1)
+    others = largest((offsets**2).sum(axis=1), _MOST_LABELS if more else 4)
+    if len(low) == 3:
+        return points[others[marks.well_apart(offsets[others])[:8]]]
+    at_each_end = (3, 2) if cloud.total <= _MANY_ROWS else (2, 1)
     ends = [
         (rank + 2 * axis, index)
         for axis, along in enumerate(offsets.T[high > low])
         for side in (along, -along)
         for rank, index in enumerate(largest(side, at_each_end[axis]).tolist())
     ]
-    others = largest((offsets**2).sum(axis=1), _MOST_LABELS if more else 4).tolist()
-    outer = np.array([*dict.fromkeys([*(index for _, index in sorted(ends)), *others])], np.intp)
-    return points[outer[marks.well_apart(offsets[outer])[:8]] if len(low) == 3 else outer]
+    return points[[*dict.fromkeys([*(index for _, index in sorted(ends)), *others.tolist()])]]
 
 
 def _ranges(bounds: Floats, extras: Sequence[Trace]) -> Floats:

@@ -99,6 +99,8 @@ def axis_meaning(result: Result, component: int) -> str:
     low, high = (next((i for i in strong if sign * loadings[i] > 0), None) for sign in (-1, 1))
     if low is not None and high is not None:
         return f"{word(low)} ← → {word(high)}"
+    if strong[0] >= result.data.numbers:  # a category is neither high nor low
+        return f"→ {word(strong[0])}" if low is None else f"{word(strong[0])} ←"
     names = ", ".join(both := result.short_names(strong[:2]))
     names = names if len(names) <= 30 else shorten(both[0], 30)
     return f"low ← {names} → high" if low is None else f"high ← {names} → low"

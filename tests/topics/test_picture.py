@@ -1,0 +1,156 @@
+"""The score plot as it is before anyone chooses anything."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import pytest
+
+from pca_core.extremes import squashing_rows
+from pca_explorer.analysis.cloud import Focus
+from pca_explorer.analysis.run import run
+from pca_explorer.exports.project import project_from_json, project_json
+from pca_explorer.figures.theme import to_json
+from pca_explorer.topics import explore
+from tests.data import analysed, animals
+
+
+def planted(rows=120, variables=6, seed=0):
+    """The first half of the variables rises with one cause, and the last falls with it."""
+    rng = np.random.default_rng(seed)
+    values = rng.normal(size=(rows, variables))
+    values[:, : variables // 2] += 2 * (cause := rng.normal(size=(rows, 1)))
+    values[:, -1:] -= 1.5 * cause
+    frame = pd.DataFrame(values).add_prefix("v")
+    return frame.assign(name=[f"n{row}" for row in range(rows)]), cause[:, 0]
+
+
+def picture(result, *selected):
+    return explore.scores(result, Focus(np.array(selected, np.intp)))
+
+
+def names(chart):
+    traces = [each for each in chart.figure["data"] if each.get("meta") == "labels"]
+    return [name for each in traces for name in each["text"]]
+
+
+def changed(result, **changes):
+    return run(result.project.changed(changes), result)
+
+
+def reopened(result, *without):
+    document = json.loads(project_json(result.project))
+    for name in without:
+        del document["view"][name]
+    return run(
+        project_from_json(json.dumps(document).encode(), lambda _: result.project.source.data)
+    )
+
+
+def test_the_most_telling_group_of_a_sensible_size_colours_except_in_an_older_project():
+    frame, cause = planted()
+    frame = frame.assign(
+        fine=pd.qcut(cause, 30, labels=[f"f{each}" for each in range(30)]),
+        coin=["heads", "tails"] * 60,
+        side=np.where(cause > 0, "up", "down"),
+    )
+    result = analysed(frame, roles={"fine": "group"})
+    assert result.colour == reopened(result).colour == "side"
+    assert reopened(result, "first_group_colours").colour == "fine"
+    assert changed(result, roles={"coin": "ignored", "side": "ignored"}).colour == ""
+
+
+def test_colours_and_shapes_have_a_titled_legend_each():
+    figure = picture(analysed(animals(), colour="kind", shape="home")).figure
+    titles = [figure["layout"][each]["title"]["text"] for each in ("legend", "legend2")]
+    beside = {each["name"] for each in figure["data"] if each.get("legend") == "legend2"}
+    assert (titles, beside) == (["kind", "home"], {*animals()["home"]})
+
+
+def test_which_rows_are_named_is_chosen_saved_and_follows_the_rows():
+    frame, _ = planted()
+    frame.iloc[7, :3], frame.iloc[8, :3] = 7, -7
+    result = analysed(frame, arrows=0)
+    assert {"n7", "n8"} <= {*names(picture(result))} and len(names(picture(result))) <= 14
+    assert len(names(picture(changed(result, point_labels=True)))) == 120
+    result = reopened(changed(result, point_labels=False, named_rows=(9,)))
+    assert names(picture(result)) == ["n9"]
+    assert changed(result, header_row=2).view.named_rows == (8,)
+
+
+@pytest.mark.parametrize("axes", [(0, 1), (0, 1, 2)])
+@pytest.mark.parametrize("count", [2, 60])
+def test_a_selection_only_adds_traces_that_say_so(axes, count):
+    result = analysed(animals(100), axes=axes)
+    figure = picture(result, *range(count)).figure
+    assert go.Figure(json.loads(to_json(figure))).data
+    rest = [each for each in figure["data"] if each.get("name") != "selected"]
+    assert to_json(figure | {"data": rest}) == to_json(picture(result).figure)
+    assert ("circle-open" in to_json(figure)) == (count == 2)
+
+
+@pytest.mark.parametrize(("variables", "fewest", "most"), [(8, 8, 8), (40, 1, 6), (300, 0, 0)])
+def test_arrows_do_not_bury_the_points_unless_asked_for(variables, fewest, most):
+    result = analysed(planted(60, variables)[0], point_labels=False)
+    assert fewest <= len(names(picture(result))) <= most
+    chart = picture(changed(result, arrows=7))
+    assert len(names(chart)) == 7 and "×" in chart.caption and "×" not in chart.brief
+
+
+def test_axes_say_what_they_mean_but_not_on_noise():
+    low, high = explore.axis_meaning(analysed(planted()[0]), 0).split(" ← → ")
+    assert low == "high v5" and high in ("high v0", "high v1", "high v2")
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 8))).add_prefix("v")
+    assert explore.axis_meaning(analysed(noise), 0) == ""
+
+
+def test_named_ends_stay_with_the_same_rows():
+    frame, cause = planted()
+
+    def rich_end(result):
+        return result.ends(0)[int(result.score(0) @ cause > 0)]
+
+    result = changed(analysed(frame), ends={0: ("poorer", "richer")})
+    assert picture(result).figure["layout"]["xaxis"]["title"]["text"].endswith("poorer ← → richer")
+    assert rich_end(flipped := changed(result, flips=(0,))) == "richer"
+    # The variable that falls with the cause now leads, which turns the component round.
+    frame["v5"] *= 3
+    for start in (result, flipped):
+        start = changed(analysed(frame), ends=start.view.ends, flips=start.flips)
+        refit = changed(start, scaling="none")
+        assert refit.flips != start.flips and rich_end(reopened(refit)) == "richer"
+    turned = changed(result, rotation="varimax")
+    assert turned.ends(0) is None and rich_end(changed(turned, rotation="none")) == "richer"
+
+
+def test_ordinary_clouds_are_seldom_called_squashed():
+    rng = np.random.default_rng(0)
+    clouds = [rng.normal(size=(2, rows)) for rows in (20, 50, 300, 5000) * 100]
+    assert sum(len(squashing_rows(each)) > 0 for each in clouds) <= 4
+
+
+def cures(result):
+    (notice,) = explore.notices(result)
+    assert all(not explore.notices(changed(result, **each.changes)) for each in notice.remedies)
+    return [each.label for each in notice.remedies]
+
+
+def test_long_tails_are_cured_by_logarithms_and_strays_by_leaving_them_out():
+    frame, _ = planted(200)
+    tails = frame.assign(**np.exp(frame.iloc[:, :6]))
+    assert cures(analysed(tails)) == ["Take logarithms", "Zoom to the rest"]
+    frame.iloc[[4, 5], :6] += [[30], [25]]
+    assert cures(result := analysed(frame)) == ["Leave them out", "Zoom to the rest"]
+    assert explore.notices(result)[0].message.startswith("n4 and n5 lie so far out")
+
+
+@pytest.mark.parametrize("rows", [200, 4000])
+def test_the_bulk_fills_the_plot_yet_a_found_row_is_in_view(rows):
+    frame, _ = planted(rows)
+    frame.iloc[4, :6] += 60
+    result = analysed(frame, bulk=True)
+    far = result.score(0)[4]
+    assert picture(result).figure["layout"]["xaxis"]["range"][1] < far / 3
+    assert picture(result, 4).figure["layout"]["xaxis"]["range"][1] > far
+    assert "n4 may lie outside" in picture(result).brief
