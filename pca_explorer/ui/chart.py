@@ -72,12 +72,11 @@ def show_chart(
     if (st.session_state.pop(f"saving {key}", False) or preview) and thinned and rebuild:
         whole = encoded(rebuild(replace(space.page.focus, most_points=VECTOR_POINTS)))
     hint = " Zoom in for more rows." if thinned and tools else ""
-    brief = getattr(chart, "brief", "")
     data: dict[str, Any] = {
         "figure": encoded(chart),
         "title": chart.title,
-        "caption": "" if preview else as_html((brief or chart.caption) + hint),
-        "more": chart.caption if brief else "",
+        "caption": "" if preview else as_html((chart.brief or chart.caption) + hint),
+        "more": chart.caption if chart.brief and not preview else "",
         "height": layout["height"],
         "tools": tools,
         "click": bool(on_click),

@@ -55,7 +55,7 @@ def figure(result: Result) -> None:
         _text("Title", "titles", chart.key, "No title")
         parts = {"Exact size": _size, "Axes and legend": _axes, "Colours and points": _colours}
         if chart.key == "scores":
-            parts["Labels, arrows and outlines"] = lambda result, _: plot_controls.score_options(
+            parts["Labels, arrows and outlines"] = lambda result, _: plot_controls.marks(
                 result
             )
         with st.container(gap="xsmall"):
