@@ -95,25 +95,24 @@ def read_columns(grid: Grid, numeric: Mask, mark: Mark) -> Columns:
     text_at = np.flatnonzero(~numeric).tolist()
     pieces, row, options = [], 0, replace(grid.options, decimal=mark)
     for block in grid.each_block(shortcut):
-        frame, rows = block.frame, slice(row, row + len(block.frame))
-        unread = np.array([type(dtype) is pl.String for dtype in frame.dtypes])[at]
+        rows, unread = slice(row, row + block.height), block.is_text()[at]
         if not unread.all():
-            # In a wide file, dropping a few columns is far quicker than choosing thousands.
-            others = np.delete(np.arange(frame.width), at[~unread]).tolist()
-            parsed = frame.drop(frame[:, others].columns) if others else frame
-            columns.numbers[rows, ~unread] = parsed.to_numpy()
-        for places in _batches(unread, len(frame)):
-            cells = read_cells(stack(frame[:, at[places]]), mark, options.missing_codes)
+            parsed = ~unread if unread.any() else slice(None)  # a slice is twice as quick
+            columns.numbers[rows, parsed] = block.numbers(at[parsed])
+        for places in _batches(unread, block.height):
+            cells = read_cells(
+                stack(block.columns(at[places].tolist())), mark, options.missing_codes
+            )
             cells = with_limits(cells, options) if reads_limits(options) else cells
             columns.numbers[rows, places] = _values(cells, len(places)).T
             _note(columns, cells, at[places], row)
-            grid.report(row + len(frame) * places[-1] / len(at))
+            grid.report(row + block.height * places[-1] / len(at))
         if block.lengths is not None:
             if columns.lengths is None:
                 columns.lengths = np.full(most_rows, len(numeric))
             columns.lengths[rows] = block.lengths
         if text_at:
-            pieces.append(frame[:, text_at].cast(pl.String))
+            pieces.append(block.columns(text_at).cast(pl.String))
         row = rows.stop
     columns.numbers = columns.numbers[:row]
     if columns.lengths is not None:

@@ -5,12 +5,13 @@ Text files, workbooks and Parquet all become a Grid, and are treated alike from 
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from pca_core import Progress
-from pca_explorer.arrays import Indices, Mask
+from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.choices import Mark, ReadOptions
 from pca_explorer.notice import Notice
 from pca_explorer.tables.cells import TopRows, read_cells, stack
@@ -33,12 +34,53 @@ class Shortcut:
     gap: str | None = None  # how the file spells a gap
 
 
-@dataclass(frozen=True)
+@dataclass
 class Block:
     """Some consecutive rows. Each column is text or Float64."""
 
     frame: pl.DataFrame
     lengths: Indices | None = None  # each row's cells, when some rows may be short
+
+    @property
+    def height(self) -> int:
+        return len(self.frame)
+
+    def is_text(self) -> Mask:
+        return np.array([type(dtype) is pl.String for dtype in self.frame.dtypes])
+
+    def numbers(self, at: Indices) -> Floats:
+        # In a wide file, dropping a few columns is far quicker than choosing thousands.
+        others = np.delete(np.arange(self.frame.width), at).tolist()
+        return (self.frame.drop(self.columns(others).columns) if others else self.frame).to_numpy()
+
+    def columns(self, at: Iterable[int]) -> pl.DataFrame:
+        return self.frame[:, list(at)]
+
+
+class ArrayBlock(Block):
+    """Numbers, but for some columns of text. A frame of 60,000 columns takes a second to make."""
+
+    def __init__(self, values: Floats, texts: Mapping[int, pl.Series]) -> None:
+        self._values, self._texts = values, texts
+
+    @cached_property
+    def frame(self) -> pl.DataFrame:  # type: ignore[override]
+        return self.columns(range(self._values.shape[1]))
+
+    @property
+    def height(self) -> int:
+        return len(self._values)
+
+    def is_text(self) -> Mask:
+        return np.isin(np.arange(self._values.shape[1]), [*self._texts])
+
+    def numbers(self, at: Indices) -> Floats:
+        first, last = at[0], at[-1]
+        return self._values[:, slice(first, last + 1) if last - first < len(at) else at]
+
+    def columns(self, at: Iterable[int]) -> pl.DataFrame:
+        cells = {str(each): self._texts.get(each, self._values[:, each]) for each in at}
+        return pl.DataFrame(cells, nan_to_null=True)
 
 
 @dataclass(frozen=True)
@@ -70,7 +112,7 @@ class Grid:
         rows = 0
         for block in self.blocks(shortcut):
             yield block
-            self.report(rows := rows + len(block.frame))
+            self.report(rows := rows + block.height)
 
     def unparsed(self) -> Iterator[Block]:
         return self.each_block(Shortcut(np.zeros(len(self.names), bool)))

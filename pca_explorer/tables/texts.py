@@ -35,11 +35,12 @@ def encode(cells: pl.Series, missing_codes: Sequence[str]) -> Text:
 
 def _encode_few(cells: list[str | None], missing_codes: Sequence[str]) -> Text:
     """Each call into Polars has a fixed cost, which thousands of short columns cannot afford."""
-    tidy = [(cell or "").strip() for cell in cells]
-    distinct = set(tidy) - {"", *missing_codes}
-    values = tidy if len(distinct) == len(tidy) else sorted(distinct)
+    tidy = {cell: (cell or "").strip() for cell in dict.fromkeys(cells)}
+    distinct = set(tidy.values()) - {"", *missing_codes}
+    values = [*tidy.values()] if len(distinct) == len(cells) else sorted(distinct)
     position = {value: place for place, value in enumerate(values)}
-    return Text(np.array([position.get(cell, -1) for cell in tidy], np.int32), values)
+    codes = {cell: position.get(value, -1) for cell, value in tidy.items()}
+    return Text(np.fromiter(map(codes.__getitem__, cells), np.int32, len(cells)), values)
 
 
 def _distinct(cells: pl.Series) -> tuple[NDArray[np.int32], pl.Series]:

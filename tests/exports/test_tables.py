@@ -196,3 +196,8 @@ def test_the_workbook_has_the_intervals_and_the_errors():
     assert ((ends["PC1 low"] < loadings[:, 0]) & (loadings[:, 0] < ends["PC1 high"])).all()
     assert_allclose(sheets["Error by variable"]["Share lost"], 1 - (loadings**2).sum(axis=1))
     assert sheets["Cross-validation"]["k"].tolist()[:2] == [0, 1]
+
+
+def test_a_sheet_without_rows_keeps_its_header():
+    data = xlsx_bytes({"None": Sheet([("a", np.empty(0)), ("b", text_cells([]))])})
+    assert list(openpyxl.load_workbook(io.BytesIO(data))["None"].values) == [("a", "b")]

@@ -13,7 +13,7 @@ from pca_explorer.choices import EVERY_COLUMN, Role
 from pca_explorer.notice import InputError, Notice, Remedy, count, listing
 from pca_explorer.tables import notices as reading
 from pca_explorer.tables.cells import GAP_PATTERN, UNSTATED, TopRows, read_cells, stack
-from pca_explorer.tables.grid import Block, Grid, sample_height
+from pca_explorer.tables.grid import ArrayBlock, Grid, sample_height
 from pca_explorer.tables.shapes import features, sample_rows
 from pca_explorer.tables.shapes.block_choice import block_doubts, chosen_block, take
 from pca_explorer.tables.shapes.blocks import SampleBlock, find_blocks, sample_labels
@@ -193,28 +193,26 @@ def _turned_grid(
 ) -> Grid:
     """Only the rows that hold more than plain numbers go through text."""
     mark, lead = grid.decimal.mark, len(leading)
-    values = whole.values[np.ix_(kept, samples)]
-    columns = pl.DataFrame(values, orient="row", nan_to_null=True).transpose().get_columns()
-    height = min(len(samples), sample_height(lead + len(columns)))
-    top = np.pad(values[:, :height].T, ((0, 0), (lead, 0)))
-    text, starts = spelled(top.ravel(), mark), np.arange(height) * top.shape[1]
+    values = np.full((lead + np.count_nonzero(kept), len(samples)), np.nan).T
+    np.take(whole.values if kept.all() else whole.values[kept], samples, 1, values.T[lead:], "clip")
+    height, width = min(len(samples), sample_height(values.shape[1])), values.shape[1]
+    text, starts = spelled(values[:height].ravel(), mark), np.arange(height) * width
+    texts = {at: pl.Series(about) for at, about in enumerate(leading.values())}
     if kept[whole.odd].any():
         odd = (np.cumsum(kept) - 1)[whole.odd[kept[whole.odd]]]
         cells = whole.odd_cells[:, samples].filter(kept[whole.odd])
-        for at, column in zip(odd, cells.transpose().get_columns(), strict=True):
-            columns[at] = column.alias(columns[at].name)
+        texts |= zip((lead + odd).tolist(), cells.transpose().get_columns(), strict=True)
         text.scatter((starts[:, None] + lead + odd).ravel(), stack(cells[:, :height]))
     for at, about in enumerate(leading.values()):
-        columns.insert(at, pl.Series(f"about {at}", about))
         text.scatter(starts + at, about[:height])
-    frame, titles = pl.DataFrame(columns), names.filter(kept).to_list()
+    block, titles = ArrayBlock(values, texts), names.filter(kept).to_list()
     rows = np.asarray(grid.places.numbers)[: len(kept)][kept]
     return replace(
         grid,
         names=[*leading, *titles],
-        sample=TopRows.of(read_cells(text, mark, grid.options.missing_codes), frame.width),
+        sample=TopRows.of(read_cells(text, mark, grid.options.missing_codes), width),
         places=reading.Places("column", samples + 1, leading.get("Sample", ())),
-        blocks=lambda _: [Block(frame)],
+        blocks=lambda _: [block],
         column_places=reading.Places("row", np.append([rows[0] - 1] * lead, rows).astype(np.intp)),
         unit_rows=0,
     )

@@ -35,9 +35,9 @@ def read_whole(grid: Grid, numeric: Mask, as_text: Mask) -> Whole:
     texts, odd_cells, row = [], [], 0
     for block in grid.each_block(Shortcut(plain, mark)):
         frame, rows = block.frame, slice(row, row + len(block.frame))
-        parsed = np.array([dtype.is_float() for dtype in frame.dtypes]) & numeric
+        parsed = ~block.is_text() & numeric
         if parsed.any():
-            values[rows, parsed] = frame[:, np.flatnonzero(parsed)].to_numpy()
+            values[rows, parsed] = block.numbers(np.flatnonzero(parsed))
         unread, step = np.flatnonzero(numeric & ~parsed), 1 + _CELLS_AT_ONCE // (len(frame) + 1)
         for at in (unread[start : start + step] for start in range(0, len(unread), step)):
             cells = read_cells(
@@ -81,7 +81,7 @@ def rewritten(
         plain = shortcut.plain & ~np.isin(np.arange(len(grid.names)), at)
         for block in grid.blocks(replace(shortcut, plain=plain)):
             frame = block.frame.with_columns(written(block.frame[:, at], mark))
-            yield replace(block, frame=change(frame))
+            yield Block(change(frame), block.lengths)
 
     sample = sample_of(change(frame_of(grid.sample)), mark, grid.options.missing_codes)
     return replace(grid, sample=sample.with_limits(), blocks=blocks)

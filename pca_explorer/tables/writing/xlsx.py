@@ -184,7 +184,7 @@ def _look(sheet: Sheet, name: str, cells: Cells) -> str:
     if name in sheet.percent:
         return "percent"
     sizes = np.abs(cells[:100])
-    ordinary = 0.01 <= np.fmax.reduce(sizes) < 1e6
+    ordinary = 0.01 <= np.fmax.reduce(sizes, initial=0) < 1e6
     return "rounded" if ordinary and (np.abs(sizes - sizes.round(6)) > 0).any() else "plain"
 
 
