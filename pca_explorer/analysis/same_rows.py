@@ -61,5 +61,5 @@ def _same_rows(before: Table, table: Table) -> tuple[Indices, Indices]:
 
 def _whole_groups(text: Text, inside: Indices, outside: Indices) -> tuple[str, ...]:
     """The values that only the rows inside have. Spellings may have been merged or parted."""
-    codes = np.setdiff1d(text.codes[inside], np.append(text.codes[outside], -1))
+    codes = np.setdiff1d(text.codes[inside], np.append(text.codes[outside], np.int32(-1)))
     return tuple(text.values[code] for code in codes.tolist())

@@ -89,5 +89,6 @@ def _(log):
 
 @claim("Rows in no order, with a date each, are taken for a series", kinds=("clean",))
 def _(trial):
-    dates = np.datetime64("2020-01-01") + trial.random("dates").integers(0, 700, trial.rows)
+    days = trial.random("dates").integers(0, 700, trial.rows)
+    dates = np.datetime64("2020-01-01") + days.astype("m8[D]")
     return timeline(analysed(trial.table("structured").assign(when=dates))) is not None

@@ -42,7 +42,7 @@ def test_a_step_is_dated_named_and_exported():
     assert "sensor 3 is higher" in part.details[0]
     assert "5 hours (100 rows), until 05:57 on 2 March 2026" in part.details[1]
     assert "The first began at 01:00 on 2 March 2026" in methods.paragraph(result)
-    sheets = pd.read_excel(BytesIO(workbook_bytes(result)), None, engine="calamine")
+    sheets = pd.read_excel(BytesIO(workbook_bytes(result)), None, engine="openpyxl")
     assert np.flatnonzero(sheets["Over time"]["Alarm"] == 1).tolist() == [*range(500, 600)]
     assert sheets["Alarms"]["Begins mainly in"].tolist() == ["sensor 3"]
 
@@ -62,7 +62,7 @@ def test_new_rows_with_no_times_or_the_same_ones_follow_the_reference():
     frame = faulty()
     bare = analysed(frame[:400], new_rows=source(frame[400:].drop(columns="when")))
     assert "began at new row 101," in section(bare).answer
-    sheet = pd.read_excel(BytesIO(workbook_bytes(bare)), "Over time", engine="calamine")
+    sheet = pd.read_excel(BytesIO(workbook_bytes(bare)), "Over time", engine="openpyxl")
     assert sheet["Time"].isna().tolist() == [False] * 400 + [True] * 300
     again = analysed(frame[:400], new_rows=source(frame[400:].assign(when=frame.when[:300].values)))
     part = section(again)
@@ -103,7 +103,7 @@ def test_rows_outside_the_period_have_scores_wherever_new_rows_do():
         ((frame.iloc[:, 1:] - inside.mean()) / inside.std()).to_numpy()
     )
     scores = pd.read_csv(BytesIO(scores_csv(result)))
-    book = pd.read_excel(BytesIO(workbook_bytes(result)), "Rows", engine="calamine")
+    book = pd.read_excel(BytesIO(workbook_bytes(result)), "Rows", engine="openpyxl")
     for each in (scores, book):
         assert each["PC2"].abs().to_numpy() == pytest.approx(np.abs(expected[:, 1]))
         assert abs(each["Index"].corr(each["PC1"])) == pytest.approx(1)
@@ -162,7 +162,7 @@ def test_a_mistyped_year_is_told_and_stretches_nothing():
 def test_unrelated_rows_entered_by_date_keep_their_own_question_first():
     days = np.random.default_rng(0).geometric(0.2, 200).cumsum()
     frame = log(200, memory=0)
-    entered = analysed(frame.assign(when=np.datetime64("2020-01-01") + days))
+    entered = analysed(frame.assign(when=np.datetime64("2020-01-01") + days.astype("m8[D]")))
     assert [time_leads(e, timeline(e)) for e in (entered, analysed(frame))] == [False, True]
 
 

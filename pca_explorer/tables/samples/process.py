@@ -27,7 +27,7 @@ def boiler() -> bytes:
         causes[row] += 0.9 * causes[row - 1]
     values = causes @ follows + random.normal(0, 0.2, (len(rows), len(_SENSORS)))
     values[:, 4] += 4 * -np.expm1(-np.maximum(rows - (2 * 288 + 168), 0) / 24)
-    times = np.datetime64("2026-05-04T00:00") + 5 * rows
+    times = np.datetime64("2026-05-04T00:00") + np.timedelta64(5, "m") * rows
     return csv_bytes(
         [
             ("time", Text(rows.astype(np.int32), [str(each).replace("T", " ") for each in times])),

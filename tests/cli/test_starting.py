@@ -1,0 +1,104 @@
+"""The files to double-click, run.py, and a second start."""
+
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+from pca_explorer import limits, locks
+from tests.browser.driver import ROOT, free_port
+
+WINDOWS = os.name == "nt"
+STARTER = "Start on Windows.bat" if WINDOWS else "Start on Mac.command"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """The project in an awkward place, with a program that only says where it is."""
+    place = tmp_path / "Zoë's PCA (1) & more"
+    (place / "pca_explorer").mkdir(parents=True)
+    for name in STARTER, "run.py", "pca_explorer/__init__.py", "pca_explorer/locks.py":
+        shutil.copy(ROOT / name, place / name)
+    (place / "pca_explorer/__main__.py").write_text("print(ascii(__file__))")
+    (place / "requirements.txt").write_text("--no-index\n")
+    return place
+
+
+def installed(folder):
+    """As run.py leaves it, without the seconds that installing pip takes."""
+    venv.create(folder / ".venv", symlinks=not WINDOWS)
+    (next(folder.glob(".venv/**/site-packages")) / "pip.py").touch()
+    shutil.copy(folder / "requirements.txt", folder / ".venv/installed")
+    return folder
+
+
+def double_click(folder, python=Path(sys.executable).parent):
+    """The exit status, and what the window shows."""
+    environment = os.environ | {"PATH": f"{python}{os.pathsep}{os.defpath}", "PYTHONPATH": ""}
+    done = subprocess.run(
+        f'"{folder / STARTER}"', shell=True, env=environment, input=b"\n", capture_output=True
+    )
+    return done.returncode, (done.stdout + done.stderr).decode(errors="replace")
+
+
+@pytest.mark.parametrize("carry", [shutil.move, shutil.copytree])
+def test_a_moved_or_copied_folder_runs_its_own_code_without_installing(folder, carry):
+    there = Path(carry(installed(folder), folder.with_name("there, Ångström")))
+    status, shown = double_click(there)
+    assert (status, shown.strip()) == (0, ascii(str(there / "pca_explorer" / "__main__.py")))
+
+
+def test_a_failed_installation_says_so_and_the_window_waits(folder):
+    (installed(folder) / "requirements.txt").write_text("numpy")
+    next(folder.glob(".venv/**/pip.py")).write_text("assert __name__ == 'pip', 'no network'")
+    status, shown = double_click(folder)
+    assert status == 1 and "no network" in shown and "The installation failed" in shown
+    assert "Press" in shown or WINDOWS  # which says it in the user's language
+
+
+def test_without_a_python_that_will_do_it_says_where_to_get_one(folder):
+    script = (folder / "run.py").read_text("utf-8").replace("< (3, 11)", "< (4, 0)")
+    (folder / "run.py").write_text(script, "utf-8")
+    status, shown = double_click(folder)
+    assert status == 1 and "1. Get it from https://www.python.org/downloads/" in shown
+
+
+def test_each_starter_has_its_systems_line_ends():
+    batch = (ROOT / "Start on Windows.bat").read_bytes()
+    assert batch.isascii() and batch.count(b"\r\n") == batch.count(b"\n")
+    assert b"\r" not in (ROOT / "Start on Mac.command").read_bytes()
+
+
+def test_a_lock_is_free_again_when_its_holder_lets_go(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    for note in "8501", "85":
+        with locks.lock("running") as held:
+            print(note, end="", file=held, flush=True)
+            assert locks.lock("running") is None and locks.holders_note("running") == note
+
+
+def test_a_second_start_opens_the_running_app(tmp_path):
+    ports = free_port(), free_port()
+    program = (
+        "import webbrowser; from pca_explorer.cli import main, serve;"
+        "webbrowser.open = lambda address: print('opens', address, flush=True);"
+        f"serve._USUAL_PORTS = {ports}; main([])"
+    )
+    command, opening = [sys.executable, "-c", program], f"opens http://127.0.0.1:{ports[0]}"
+    options = {"cwd": ROOT, "env": os.environ | {"TMPDIR": str(tmp_path)}, "encoding": "utf-8"}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, **options) as first:
+        try:
+            assert "Starting" in first.stdout.readline()
+            assert opening in subprocess.check_output(command, timeout=120, **options)
+        finally:
+            first.kill()
+
+
+def test_the_upload_box_takes_every_file_that_the_command_line_does():
+    assert limits.upload_mb() * 1000**2 >= 500 * 1024**2
+    settings = (ROOT / ".streamlit/config.toml").read_text("utf-8")
+    assert f"maxUploadSize = {limits.upload_mb()} " in settings
