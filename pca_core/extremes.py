@@ -189,7 +189,8 @@ def squashing_rows(columns: Sequence[Reals] | Reals) -> Indices:
     trimmed = -(-len(ordered) // 20)
     low, high = ordered[trimmed, :, None], ordered[-1 - trimmed, :, None]
     beyond = np.maximum(low - places, places - high).max(axis=0)
-    is_far = beyond > (high - low).max() / 2
+    # The more rows, the further an ordinary one lies.
+    is_far = beyond > (high - low).max() * max(2, np.log10(rows)) / 4
     far, size = np.flatnonzero(is_far), np.ptp(places.compress(~is_far, axis=1), axis=1).max()
     if len(far) > rows // 10 or np.ptp(places, axis=1).max() <= SQUASHED * size:
         return far[:0]

@@ -12,7 +12,6 @@ from pca_explorer.figures.theme import (
     LABELS,
     MARKS,
     Trace,
-    plain,
     plain_3d,
     plains,
 )
@@ -46,7 +45,7 @@ def labels(
     return trace(
         places,
         mode="text",
-        text=[(plain if places.shape[1] == 2 else plain_3d)(name, 24) for name in names],
+        text=plains(names, 24) if places.shape[1] == 2 else [plain_3d(each, 24) for each in names],
         textposition=sides,
         textfont={"color": colour},
         hoverinfo="skip",

@@ -7,10 +7,9 @@ from pca_explorer.notice import shorten
 
 
 def points(cloud: Cloud, brief: bool = False) -> str:
-    """In brief, without what the legends say."""
     coloured = f", coloured by {shorten(cloud.colour)}" if cloud.colour else ""
     shaped = f", shaped by {shorten(cloud.shapes.column)}" if cloud.shapes else ""
-    text = "Each point is a row." if brief else f"Each point is a row{coloured}{shaped}."
+    text = f"Each point is a row{coloured}{shaped}."
     if cloud.estimates.any():
         text += f" {'Hollow' if len(cloud.titles) == 2 else 'X-shaped'} ones rest on estimates."
     if not cloud.thinned:

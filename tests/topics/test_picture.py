@@ -76,7 +76,9 @@ def test_which_rows_are_named_is_chosen_saved_and_follows_the_rows():
     assert len(names(picture(changed(result, point_labels=True)))) == 120
     result = reopened(changed(result, point_labels=False, named_rows=(9,)))
     assert names(picture(result)) == ["n9"]
-    assert changed(result, header_row=2).view.named_rows == (8,)
+    frame.iloc[0] = [*frame.iloc[1:, :6].mean(), "Mean"]
+    result = analysed(frame, arrows=0, point_labels=False, named_rows=(8,))
+    assert names(picture(result)) == names(picture(changed(result, keep_totals=True))) == ["n9"]
 
 
 @pytest.mark.parametrize("axes", [(0, 1), (0, 1, 2)])
@@ -140,7 +142,7 @@ def test_long_tails_are_cured_by_logarithms_and_strays_by_leaving_them_out():
     frame, _ = planted(200)
     tails = frame.assign(**np.exp(frame.iloc[:, :6]))
     assert cures(analysed(tails)) == ["Take logarithms", "Zoom to the rest"]
-    frame.iloc[[4, 5], :6] += [[30], [25]]
+    frame.iloc[[4, 5], :6] += np.array([[30], [25]])
     assert cures(result := analysed(frame)) == ["Leave them out", "Zoom to the rest"]
     assert explore.notices(result)[0].message.startswith("n4 and n5 lie so far out")
 
