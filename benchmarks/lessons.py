@@ -1,4 +1,4 @@
-"""The Learn pages in a real browser: moving k on a photo, and letting go of a point."""
+"""The Learn pages in a real browser: the tour, moving k on a photo, and letting go of a point."""
 
 import io
 from collections.abc import Iterator
@@ -26,6 +26,13 @@ WATCH = """() => {
 }"""
 PLOTS = "[...document.querySelectorAll('.pca-chart .plot')]"
 REBUILT = "document.querySelectorAll('.st-key-photos img')[1]"
+PLAY = """async ({ tour }) => {
+  let frames = 0;
+  const start = performance.now();
+  for (let stop = 1; stop <= tour.last; stop++)
+    for (tour.go(stop); tour.place < stop; frames++) await new Promise(requestAnimationFrame);
+  return [frames, performance.now() - start];
+}"""
 
 
 def watch(app: App, event: str, state: str, done: str) -> None:
@@ -57,6 +64,20 @@ def letting_go(app: App) -> float:
     return median(times)
 
 
+def touring(app: App) -> tuple[float, float]:
+    """Milliseconds a frame through all the stops: as they pass, and of all the browser's CPU."""
+    assert (browser := app.page.context.browser)
+    session = browser.new_browser_cdp_session()
+
+    def cpu() -> float:
+        processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
+        return float(sum(each["cpuTime"] for each in processes))
+
+    before = cpu()
+    frames, passed = app.page.locator(".pca-tour").evaluate(PLAY)
+    return passed / frames, 1000 * (cpu() - before) / frames
+
+
 def megapixel_photo() -> dict[str, object]:
     buffer = io.BytesIO()
     Image.fromarray(sample_photo().pixels).resize((1224, 817)).save(buffer, "JPEG", quality=95)
@@ -80,3 +101,9 @@ def run() -> Iterator[Result]:
 
         app.open("playground")
         yield Result("Let go of a dragged point", "a fifth of a second", letting_go(app), 0.2, 1.0)
+
+        app = App(launch(playwright).new_page(viewport={"width": 1400, "height": 900}), address)
+        app.open("tour?data=clusters&size=2000&variables=64")
+        for what, time in zip(("time", "CPU time"), touring(app), strict=True):
+            work = f"A frame of the tour on 2,000 points, {what}"
+            yield Result(work, "30 frames a second", time, 1000 / 30, 1.0, "ms")

@@ -5,10 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from pca_explorer.figures.theme import to_json
 from pca_explorer.learn.tour import scene, words
-from tests.data import VARIABLES, analysed, animals, csv, reference
-from tests.ui.pages import Pages
-from tests.ui.test_every_kind import KINDS, files
+from tests.data import VARIABLES, analysed, animals, reference
+from tests.ui.test_every_kind import KINDS, analysis
 from tests.ui.test_learn import AWKWARD, noise
 
 
@@ -16,10 +16,9 @@ def told(result):
     return [f"{each.sentence} {each.note}" for each in words.stops(result, 3, result.rows)]
 
 
-def played(pages):
+def played(result):
     """What the browser is sent, which must have a number in every place."""
-    sent = [json.loads(each.proto.json) for each in pages.app.get("bidi_component")]
-    text = next(each["scene"] for each in sent if "scene" in each)
+    text = to_json(scene.scene(result))
     assert not re.search(r"\b(null|nan|inf)\b", text)
     found = json.loads(text)
     assert {pose["stop"] for pose in found["poses"]} == {*range(7)}
@@ -48,12 +47,12 @@ def test_noise_and_a_typo_are_not_passed_off_as_a_pattern():
 
 @pytest.mark.parametrize("name", AWKWARD)
 def test_awkward_tables(name):
-    played(Pages("tour").upload(csv(AWKWARD[name])))
+    played(analysed(AWKWARD[name]))
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_of_data(kind):
-    found = played(Pages("tour").upload(files(kind)["analysis.pca"], "analysis.pca"))
+    found = played(analysis(kind))
     assert any(look["hollow"] for look in found["looks"]) and "gaps" in found["about"]
 
 

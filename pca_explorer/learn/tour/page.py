@@ -4,7 +4,7 @@ import streamlit as st
 
 from pca_explorer.analysis.result import Result
 from pca_explorer.figures import theme
-from pca_explorer.learn.tour import scene, words
+from pca_explorer.learn.tour.scene import scene
 from pca_explorer.ui.chart import asset
 
 _SOURCES = {
@@ -15,9 +15,6 @@ _SOURCES = {
 
 
 def show_tour(result: Result) -> None:
-    drawing = scene.scene(result)
-    drawn = len(drawing["names"])
-    drawing["stops"] = words.stops(result, len(drawing["variables"]), drawn)
-    drawing["about"] = words.about_points(result, drawn)
+    data = {"scene": theme.to_json(scene(result)), "of": result.project.source.name}
     component = st.components.v2.component("pca_tour", isolate_styles=False, **_SOURCES)
-    component(key="tour", data={"scene": theme.to_json(drawing), "of": result.project.source.name})
+    component(key="tour", data=data)

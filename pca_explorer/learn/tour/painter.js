@@ -62,20 +62,26 @@ class Painter {
 
     // While the cloud only turns, the camera stands still, unless that would leave it tiny.
     this.cameras = frames.poses.map((pose) => this.fit(frames.at(pose.place)));
-    const turning = this.cameras.filter((_, index) => frames.poses[index].scaled), least = Math.min(...turning.map(({ zoom }) => zoom));
-    for (const camera of turning.slice(0, -1)) camera.zoom = Math.max(least, 0.85 * camera.zoom);
+    const isRigid = ({ scaled, lens }) => scaled && Math.abs(lens[0][0] - 1) + Math.abs(lens[1][1] - 1) < 1e-6;
+    const turning = this.cameras.slice(0, -1).filter((_, index) => isRigid(frames.poses[index])), least = Math.min(...turning.map(({ zoom }) => zoom));
+    for (const camera of turning) camera.zoom = Math.max(least, 0.9 * camera.zoom);
   }
 
   // The ends of each variable's axis. They meet in a corner at first, and then cross at the centre.
-  // There they are equally long, and grow with the arrows, or a wide cloud would hide them.
-  axes(frame) {
-    const { centred, scaled } = frame, longest = (vectors) => Math.max(...vectors.map((each) => Math.hypot(...seen(each, frame.whole))));
-    const reach = Math.max(this.reach, (1.3 * longest(this.tips(frame))) / Math.max(longest(this.box.map((_, index) => this.frames.unit(index))), 1e-3));
+  axes({ centred, scaled }, reach = this.reach) {
     const corner = times(this.corner, 1 - centred);
     return this.box.map((ends, index) => {
       const even = reach / this.scene.variables[index].gain ** (1 - scaled);
       return ends.map((end, side) => corner.with(index, mix(end, side ? even : -even, scaled)));
     });
+  }
+
+  // The axes are equally long. They grow with the arrows, or a wide cloud would hide them.
+  reachIn(frame) {
+    const most = (vectors, size) => Math.max(...vectors.map((each) => size(...seen(each, frame.whole))));
+    const units = this.box.map((_, index) => this.frames.unit(index)), [, middle] = this.pixel([0, 0]);
+    const room = (Math.min(middle, this.height - middle) - 2.5 * this.em) / this.camera.zoom / most(units, (_, y) => Math.abs(y) + 1e-9);
+    return Math.max(this.reach, Math.min(room, (1.3 * most(this.tips(frame), Math.hypot)) / (most(units, Math.hypot) + 1e-9)));
   }
 
   tips({ place }) {
@@ -111,10 +117,9 @@ class Painter {
     const [from, to] = this.cameras.slice(frame.index - 1), origins = frames.project(frame.whole);
     const zoom = Math.min(1 / mix(1 / from.zoom, 1 / to.zoom, frame.part), 1.1 * this.fit(frame, origins).zoom);
     this.camera = { zoom, x: mix(from.x, to.x, frame.part), y: mix(from.y, to.y, frame.part) };
-    this.places = frames.project(frame.flattened);
     this.at = (vector, view = frame.whole) => this.pixel(seen(vector, view));
     const pixels = (places) => frames.rows.map((_, row) => this.pixel([places[2 * row], places[2 * row + 1]]));
-    this.points = pixels(this.places);
+    this.points = pixels(frames.project(frame.flattened));
     this.labels = [];
     pen.clearRect(0, 0, this.width, this.height);
 
@@ -157,7 +162,7 @@ class Painter {
   rulers(frame) {
     const own = clamp(1 - 3 * frame.centred), even = near(frame.place, [CENTRE], 0.15);
     const strength = 1 - 0.25 * near(frame.place, [WIDEST, TURN, FLATTEN, PLOT]);
-    this.axes(frame).forEach(([start, end], index) => {
+    this.axes(frame, this.reachIn(frame)).forEach(([start, end], index) => {
       const [a, b] = [this.at(start), this.at(end)], length = Math.hypot(b[0] - a[0], b[1] - a[1]);
       const way = times(plus(b, times(a, -1)), 1 / (length || 1));
       this.lines([[a, b]], this.ink, 0.7 * strength ** 2, 1.3);

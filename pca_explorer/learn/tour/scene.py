@@ -11,6 +11,7 @@ from pca_explorer.analysis.cloud import SCREEN_POINTS, score_titles
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, spread_out
 from pca_explorer.figures import theme
+from pca_explorer.learn.tour import words
 from pca_explorer.learn.tour.marks import colour_groups, marks
 from pca_explorer.notice import percent, shorten
 
@@ -66,6 +67,8 @@ def scene(result: Result) -> dict[str, Any]:
         "sheet": model.weights[:, : min(result.k, 2)].T @ path.basis,
         "titles": score_titles(result, result.axes),
         "shares": _shares(result),
+        "stops": words.stops(result, len(shown), len(points)),
+        "about": words.about_points(result, len(points)),
         "contrast": theme.CONTRAST,
     } | marks(result, points)
 

@@ -98,7 +98,7 @@ class Tour {
     const { key, target } = event, ours = this.root.contains(target);
     if (event.ctrlKey || event.metaKey || event.altKey || target.closest(TYPING)) return;
     if (!(key in CLICKER) && !ours && target.closest("input, [role=slider]")) return;
-    if (key === " " && target.closest("button, summary")) return;
+    if (key === " " && target.closest("button, summary") && !target.closest("header")) return; // the menu keeps the focus after leading here
     if (key.toLowerCase() === "f") this.fill();
     else if (key in STEPS) this.step(STEPS[key] * (key === " " && event.shiftKey ? -1 : 1));
     else return;

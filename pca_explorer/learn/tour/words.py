@@ -76,7 +76,8 @@ def _centre(result: Result) -> tuple[str, str]:
 
 def _widest(result: Result) -> tuple[str, str]:
     share, total = percent(result.model.shares[0]), len(result.variables)
-    sentence = f"The cloud is widest along this arrow, PC1, which holds {share} of the variation."
+    start = "Turned to its widest, the cloud runs" if total > 2 else "The cloud is widest"
+    sentence = f"{start} along this arrow, PC1, which holds {share} of the variation."
     if total == 1:
         return "With one variable there is only one direction, PC1.", ""
     point = driver(result, 0)
@@ -90,7 +91,7 @@ def _widest(result: Result) -> tuple[str, str]:
 
 def _turn(result: Result) -> tuple[str, str]:
     codes = [result.component_code(index) for index in result.axes]
-    ways = [["across"], ["across", "up"], ["across", "away", "up"]][len(codes) - 1]
+    ways = [["across"], ["across", "up"], ["across", "back", "up"]][len(codes) - 1]
     runs = listing([f"{code} runs {way}" for code, way in zip(codes, ways, strict=True)])
     if min(result.axes) < result.rotated:
         return f"The cloud turns and is stretched, until {runs}.", (
