@@ -263,7 +263,7 @@ def _outermost(cloud: Cloud, points: Indices, more: bool) -> Indices:
     offsets = (places - np.median(places, axis=0)) / np.where(high > low, high - low, 1)
     others = largest((offsets**2).sum(axis=1), _MOST_LABELS if more else 4)
     if len(low) == 3:
-        return points[others[marks.well_apart(offsets[others])[:8]]]
+        return np.asarray(points[others[marks.well_apart(offsets[others])[:8]]])
     at_each_end = (3, 2) if cloud.total <= _MANY_ROWS else (2, 1)
     ends = [
         (rank + 2 * axis, index)
@@ -271,7 +271,8 @@ def _outermost(cloud: Cloud, points: Indices, more: bool) -> Indices:
         for side in (along, -along)
         for rank, index in enumerate(largest(side, at_each_end[axis]).tolist())
     ]
-    return points[[*dict.fromkeys([*(index for _, index in sorted(ends)), *others.tolist()])]]
+    order = dict.fromkeys([*(index for _, index in sorted(ends)), *others.tolist()])
+    return np.asarray(points[[*order]])
 
 
 def _ranges(bounds: Floats, extras: Sequence[Trace]) -> Floats:
