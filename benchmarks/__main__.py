@@ -13,6 +13,7 @@ PARTS = (
     "over_time",
     "read",
     "exports",
+    "release",
     "app",
     "pages",
     "lessons",

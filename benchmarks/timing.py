@@ -15,6 +15,7 @@ class Result:
     theirs: float
     goal: float | None = None
     unit: str = "s"
+    over: bool = False  # the peer was stopped, so its time and the ratio are at least these
 
     @property
     def ratio(self) -> float:
@@ -26,8 +27,14 @@ class Result:
         amounts = [
             f"{each:,.0f}" if each >= 100 else f"{each:.3g}" for each in (self.ours, self.theirs)
         ]
-        cells = [self.work, self.peer, *(f"{each} {self.unit}" for each in amounts)]
-        return f"| {' | '.join(cells)} | {self.ratio:.2f} | {goal} |"
+        over = "over " * self.over
+        cells = [
+            self.work,
+            self.peer,
+            f"{amounts[0]} {self.unit}",
+            f"{over}{amounts[1]} {self.unit}",
+        ]
+        return f"| {' | '.join(cells)} | {over}{self.ratio:.2f} | {goal} |"
 
 
 def seconds(work: Callable[[], object]) -> float:

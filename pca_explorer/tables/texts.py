@@ -53,7 +53,7 @@ def _distinct(cells: pl.Series) -> tuple[NDArray[np.int32], pl.Series]:
 
 
 def _recode(codes: NDArray[np.int32], new: Sequence[int] | NDArray[np.int32]) -> NDArray[np.int32]:
-    return np.append(new, -1).astype(np.int32)[codes]
+    return np.append(new, np.int32(-1)).astype(np.int32)[codes]
 
 
 def counts(text: Text) -> Indices:

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.decomposition import PCA
+from threadpoolctl import threadpool_limits
 
 from pca_core import DataError, constant_columns, fit
 
@@ -269,6 +270,17 @@ def test_a_tall_table_is_not_copied(random, order):
     tracemalloc.stop()
     assert peak < X.nbytes / 5
     assert_array_equal(X[::1000], before)
+
+
+def test_a_few_components_of_square_noise_need_little_memory(random):
+    X = random.standard_normal((1300, 1350))
+    tracemalloc.start()
+    with threadpool_limits(4):
+        model = fit(X, "none", max_components=3)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 2.6 * X.nbytes
+    assert_allclose(model.project(X).var(axis=0, ddof=1), np.linalg.eigvalsh(np.cov(X.T))[:-4:-1])
 
 
 def test_an_ordinary_analysis_imports_neither_scipy_nor_scikit_learn():

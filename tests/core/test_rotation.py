@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from sklearn.datasets import load_iris
 
 from pca_core import fit
-from pca_core.rotation import rotate, rotated_scores, varimax
+from pca_core.rotation import PATIENCE, rotate, rotated_scores, varimax
 
 
 def criterion(loadings):
@@ -61,3 +61,12 @@ def test_oblique_rotations_of_the_irises(method, pattern, between):
     scores = rotated_scores(model, rotation, model.project(X))
     assert_allclose([rotation.correlations[0, 1], np.cov(scores.T)[0, 1]], between, atol=2e-5)
     assert_allclose(rotation.shares, (np.corrcoef(X.T, scores.T)[:4, 4:] ** 2).mean(axis=0))
+
+
+def test_varimax_of_noise_ends_on_the_peak_that_r_crawls_to():
+    X = np.random.default_rng(3).standard_normal((40, 600))
+    steps = []
+    first = varimax(fit(X), 5, steps.append).loadings[0]
+    # R: varimax(loadings, eps = 1e-14)
+    assert_allclose(first, [-0.21425, -0.24231, 0.02948, -0.0492, -0.04065], atol=2e-5)
+    assert PATIENCE < len(steps) < 2 * PATIENCE
