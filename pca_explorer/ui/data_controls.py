@@ -149,9 +149,9 @@ def gaps(result: Result) -> None:
     with st.container(horizontal=True):
         st.selectbox(**declared("missing"), width=240)
         if result.data.filled is not None and result.project.settings.missing != "mean":
-            st.number_input(
-                **declared("estimate_rank"), value=None, placeholder="Automatic", width=220
-            )
+            automatic = result.project.settings.estimate_rank is None
+            hint = f"Automatic: {result.data.rank}" if automatic else "Automatic"
+            st.number_input(**declared("estimate_rank"), value=None, placeholder=hint, width=220)
 
 
 def exclusions(result: Result) -> None:

@@ -13,6 +13,9 @@ from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 _BETWEEN_SWEEPS = 2  # seconds
+# Linux's allocator keeps what is freed, unless it is asked.
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def forget_upload(file_id: str) -> None:
@@ -34,11 +37,15 @@ def forget_absent_widgets() -> None:
 
 async def sweep() -> None:
     """Collecting garbage after every run, as Streamlit would, takes a third of a class's time."""
+    if _GLIBC:  # or each thread's heap would keep up to 64 MB, which no trimming reaches
+        _GLIBC.mallopt(_M_TRIM_THRESHOLD, 4 << 20)
+        _GLIBC.mallopt(_M_MMAP_THRESHOLD, 2 << 20)
     while True:
         await asyncio.sleep(_BETWEEN_SWEEPS)
         if _empty_expired_sessions():
             gc.collect()
-            _return_free_memory()
+            if _GLIBC:
+                _GLIBC.malloc_trim(0)
         elif any(gc.get_count()[1:]):  # or else the server has been idle
             gc.collect()
 
@@ -52,9 +59,3 @@ def _empty_expired_sessions() -> bool:
         each.session.session_state.clear()
         each.session.session_state._new_widget_state.widget_metadata.clear()
     return bool(expired)
-
-
-def _return_free_memory() -> None:
-    """Linux's allocator keeps what is freed, unless it is asked."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
