@@ -16,7 +16,7 @@ from pca_explorer.ui.workspace import workspace
 PREVIEW_ROWS, PREVIEW_COLUMNS = 1000, 100
 
 space = workspace()
-result, table = space.result, space.result.table
+result, table = space.result, space.result.file_table
 summary = data.summary(result)
 show.answer(summary.answer, summary.details, "What was read, and what was done to it?")
 

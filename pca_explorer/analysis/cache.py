@@ -2,6 +2,7 @@
 
 `depends` names the attributes of the Result that matter besides the fit: "k", "view.confidence".
 "flips" stands for all that turns the components, and so for their rotation too.
+Outcomes may hold the names of columns, so a cached function starts afresh when those change.
 An argument that is large stands in the key by its `cache_key`.
 """
 
@@ -33,7 +34,7 @@ def cached(
         @wraps(function)
         def remembered(result: Result, /, *more: Rest.args, **named: Rest.kwargs) -> Found:
             memo = result.fitted.long_results if long else result.fitted.short_results
-            key = function, state(result, depends), _frozen([more, named])
+            key = function, result.table, state(result, depends), _frozen([more, named])
             return memo.get(key, lambda: function(result, *more, **named))
 
         return remembered

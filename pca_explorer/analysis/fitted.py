@@ -43,6 +43,7 @@ class Fitted:
     by_k: Memo = field(default_factory=lambda: Memo(8), repr=False)
     rotations: Memo = field(default_factory=lambda: Memo(12), repr=False)
     derived: Memo = field(default_factory=lambda: Memo(8), repr=False)  # columns: long, and slow
+    renamed: Memo = field(default_factory=lambda: Memo(4), repr=False)  # the table, and notices
 
     def rotation(self, k: int, method: Method, progress: Progress | None = None) -> Rotation:
         kept = self.model.leading(k)

@@ -23,7 +23,7 @@ def eigenvalues(result: Result) -> pd.DataFrame:
 def by_variable(result: Result, values: Floats, columns: Sequence[str] = ()) -> pd.DataFrame:
     """(variables, components) numbers: the kept components, unless the columns are named."""
     columns = columns or result.component_names(result.k)
-    index = pd.Index(result.variables, name="Variable")
+    index = pd.Index(result.titles, name="Variable")
     return pd.DataFrame(values[:, : len(columns)], index=index, columns=columns)
 
 
@@ -34,7 +34,7 @@ def by_row(result: Result, points: Indices, values: Floats, columns: Sequence[st
 def as_read(table: Table, rows: Indices, columns: Sequence[str]) -> pd.DataFrame:
     """Some of the table's cells, numbered by row of data."""
     cells = {table.short(name): _cells(table, rows, name) for name in columns}
-    return pd.DataFrame(cells, index=pd.Index(rows + 1, name=distinct(["Row", *columns])[0]))
+    return pd.DataFrame(cells, index=pd.Index(rows + 1, name=distinct(["Row", *cells])[0]))
 
 
 def _cells(table: Table, rows: Indices, name: str) -> Floats | list[str]:

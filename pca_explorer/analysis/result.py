@@ -11,10 +11,11 @@ from pca_core import Model, Scaling
 from pca_core.rotation import Method, with_rotation
 from pca_explorer.analysis.fitted import Fitted
 from pca_explorer.analysis.new_rows import NewRows
+from pca_explorer.analysis.renaming import renamed, retold
 from pca_explorer.analysis.telling import most_telling
 from pca_explorer.arrays import Floats, Indices
 from pca_explorer.choices import Project, View
-from pca_explorer.notice import Notice
+from pca_explorer.notice import Notice, shorten
 from pca_explorer.prepare.step import Matrix
 from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.table import Table
@@ -49,8 +50,16 @@ class Result:
         return replace(own, derived=self.derived) if self.derived else own
 
     @property
-    def table(self) -> Table:
+    def file_table(self) -> Table:
+        """As it was read, and so the same one whatever its columns are called."""
         return self.fitted.labels.table
+
+    @cached_property
+    def table(self) -> Table:
+        """With the readable names, which its `title` and `short` give."""
+        if not (names := self.view.column_names):
+            return self.file_table
+        return self.fitted.renamed.get((*names.items(),), lambda: renamed(self.data, names))
 
     @property
     def data(self) -> Matrix:
@@ -63,7 +72,11 @@ class Result:
     @property
     def notices(self) -> tuple[Notice, ...]:
         new = self.new.notices if self.new else ()
-        return self.fitted.notices + new + self.told + self.about_derived
+        found, table = self.fitted.notices + new, self.table
+        if table.given:
+            key = table, *(each.message for each in found)
+            found = self.fitted.renamed.get(key, lambda: tuple(retold(n, table) for n in found))
+        return found + self.told + self.about_derived
 
     @property
     def rows(self) -> int:
@@ -72,6 +85,11 @@ class Result:
     @property
     def variables(self) -> tuple[str, ...]:
         return self.data.variables
+
+    @cached_property
+    def titles(self) -> tuple[str, ...]:
+        """The variables as tables name them."""
+        return (*map(self.table.title, self.variables),) if self.table.given else self.variables
 
     @property
     def components(self) -> int:
@@ -131,6 +149,12 @@ class Result:
         flips = tuple(index for index in self.flips if index >= self.k)
         ends = {index: each for index, each in self.view.ends.items() if index >= self.k}
         view = replace(self.view, rotation="none", names=names, ends=ends, flips=flips)
+        return replace(self, project=replace(self.project, view=view))
+
+    @property
+    def as_in_file(self) -> "Result":
+        """For what programs read: the columns under the file's names."""
+        view = replace(self.view, column_names={})
         return replace(self, project=replace(self.project, view=view))
 
     @cached_property
@@ -219,6 +243,10 @@ class Result:
         """A variable's name, saying so where it is not analysed in its own units."""
         scale = self.data.scales.get(name := self.variables[index])
         return scale.title.format(self.table.short(name)) if scale else self.table.short(name)
+
+    def named(self, column: str, most: int = 40) -> str:
+        """Any column, for a sentence."""
+        return shorten(self.table.short(column), most)
 
     def short_names(self, variables: Iterable[int]) -> list[str]:
         """For charts and sentences, without a long beginning that other columns have too."""

@@ -42,7 +42,7 @@ def run(
     if previous and project.source is previous.project.source:
         project = with_groups_as_rows(project, previous)
     project, table = with_table(project, previous, stage(progress, 0, 0.5))
-    if previous is None or table is not previous.table:
+    if previous is None or table is not previous.file_table:
         progress = stage(progress, 0.5, 1)
     return analyse(project, table, previous, progress)
 
@@ -54,14 +54,14 @@ def with_table(
 
     def read(options: ReadOptions) -> Table:
         if previous and _same(previous.project, replace(project, options=options), *_READ):
-            return without_groups(previous.table)
+            return without_groups(previous.file_table)
         table = read_table(project.source, options, progress)
         return with_way_to_today(table) if options.first_guesses else table
 
     def join(table: Table, wanted: Project) -> Table:
-        same_table = previous and table is without_groups(previous.table)
+        same_table = previous and table is without_groups(previous.file_table)
         if previous and same_table and _same(previous.project, wanted, *_JOIN):
-            return previous.table
+            return previous.file_table
         table = with_groups(table, wanted, progress)
         return with_way_to_today(table, GROUPS) if wanted.joined_options.first_guesses else table
 
@@ -100,7 +100,11 @@ def _fitted(
     project: Project, table: Table, previous: Result | None, progress: Progress | None
 ) -> Result:
     add_new_rows = partial(with_new_rows, progress=progress)
-    if not previous or table is not previous.table or project.settings != previous.project.settings:
+    if (
+        not previous
+        or table is not previous.file_table
+        or project.settings != previous.project.settings
+    ):
         fitted = fit_table(table, project.settings, progress)
         result = new_rows_as_saved(Result(project, fitted), add_new_rows)
     elif not _same(project, previous.project, "new_rows", "new_rows_options"):

@@ -97,6 +97,8 @@ class View:
     names: Annotated[Mapping[Whole, str], Trait.LOOKS] = field(default_factory=dict)
     # What a low and a high score mean, before any flip.
     ends: Annotated[Mapping[Whole, tuple[str, str]], Trait.LOOKS] = field(default_factory=dict)
+    # What the file's columns are called wherever they are shown.
+    column_names: Annotated[Mapping[str, str], Trait.LOOKS] = field(default_factory=dict)
     flips: Annotated[
         tuple[Whole, ...],
         Option("--flip", "mirror component N", "N", from_one=True),

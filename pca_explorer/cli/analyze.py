@@ -70,7 +70,9 @@ def analyze(options: Namespace) -> None:
     for notice in told:
         print(with_hints(notice), file=sys.stderr)
     if options.json:
-        print(json.dumps(printing.document(result, options.diagnostics), allow_nan=False))
+        print(
+            json.dumps(printing.document(result.as_in_file, options.diagnostics), allow_nan=False)
+        )
     else:
         print(printing.summary(result, options.diagnostics))
 

@@ -14,7 +14,7 @@ from pca_explorer.analysis.comparison import (
     setup,
 )
 from pca_explorer.analysis.result import Result
-from pca_explorer.notice import amount, listing
+from pca_explorer.notice import amount
 from pca_explorer.topics.differences import answer, details, groups_of, p_value, units
 
 
@@ -72,10 +72,14 @@ def methods(result: Result) -> str:
         "shuffled": f"{test.draws} permutations",
         "limit": f"{test.draws} draws from the large-sample limit of the permutations",
     }[test.method]
-    within = f" within {listing(chosen.within)}, which was fitted first" if chosen.within else ""
+    within = (
+        f" within {result.table.listed(chosen.within)}, which was fitted first"
+        if chosen.within
+        else ""
+    )
     rows = f"{len(chosen.points):,} observations"
     if chosen.subjects:
-        rows += f", averaged for each of {len(chosen.design.groups):,} {units(chosen)}"
+        rows += f", averaged for each of {len(chosen.design.groups):,} {units(result, chosen)}"
     pairs = "Pairs of groups were tested likewise, with Holm's correction. " * bool(found.pairs)
     return (
         f"The {groups_of(result, chosen.column, len(chosen.names))} ({rows}) were "

@@ -8,6 +8,7 @@ from pca_explorer.analysis import comparison
 from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.outliers import screen
+from pca_explorer.analysis.renaming import reworded
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.scales import has_scales
 from pca_explorer.choices import CHOICES
@@ -96,7 +97,7 @@ def _preparation(result: Result) -> list[str]:
         for reason, rows in data.left_out
     ]
     told = [f"Of {result.table.rows:,} observations, {' and '.join(lost)}."] if lost else []
-    return [*told, *(step.methods for step in data.steps)]
+    return [*told, *(reworded(step.methods, result.table) for step in data.steps)]
 
 
 def _were(number: int) -> str:
@@ -122,7 +123,7 @@ def _screening(result: Result) -> str:
 def settings(result: Result) -> dict[str, str]:
     """Every setting that has a value, with the reader's guesses filled in."""
     project, read, limits = result.project, result.table.options, screen(result).limits
-    labels = result.labels
+    labels, table = result.labels, result.table
     codes = [
         f"{code} in {listing(columns)}"
         for code, columns in read.code_columns.items()
@@ -138,8 +139,8 @@ def settings(result: Result) -> dict[str, str]:
         "scaling": findings.scaling(result),
         "estimate_rank": result.data.filled is not None and str(result.data.rank),
         "k": result.k,
-        "adjust_for": comparison.adjusted_for(result),
-        **comparison.as_chosen(result),
+        "adjust_for": table.title(comparison.adjusted_for(result)),
+        **{name: c and table.title(c) for name, c in comparison.as_chosen(result).items()},
         "cluster_method": project.view.cluster_count and cluster_words.method(result),
         "rank_by": project.view.rank_by is not None and result.component_name(result.ranked),
         "rotation": result.rotation,
@@ -155,10 +156,13 @@ def settings(result: Result) -> dict[str, str]:
         **_matching(result.table),
         "New rows from": project.new_rows and project.new_rows.name,
         "Rows analysed": f"{result.rows:,} of {result.table.rows:,}",
-        "Variables": listing(result.data.columns, _NAMED),
-        "Groups": listing(labels.groups, _NAMED),
-        "Labels": listing(labels.with_role("label"), _NAMED),
-        "Ignored": listing(labels.with_role("ignored"), _NAMED),
+        "Variables": table.listed(result.data.columns, _NAMED),
+        "Groups": table.listed(labels.groups, _NAMED),
+        "Labels": table.listed(labels.with_role("label"), _NAMED),
+        "Ignored": table.listed(labels.with_role("ignored"), _NAMED),
+        "Names in the file": "; ".join(
+            f"{title}: {name}" for name, title in table.given.items() if name in table.roles
+        ),
         **_listed(values, "settings", "view"),
         "T² limit": limits.t2 and findings.number(limits.t2),
         "Q limit": limits.q and findings.number(limits.q),

@@ -41,7 +41,7 @@ def script(result: Result, name: Literal["pca.py", "pca.R"]) -> str:
 
 
 def _by_variable(result: Result, values: Reals) -> bytes:
-    titles = map(result.variable_title, range(len(result.variables)))
+    titles = map(result.as_in_file.variable_title, range(len(result.variables)))
     label = identity(result.labels, result.data.rows)[0]
     return csv_bytes([label, *zip(titles, values.T, strict=True)])
 

@@ -226,7 +226,8 @@ def _reconstructed(result: Result) -> Sheet:
     guesses = zip(likeliest(result, values), data.categories, strict=True)
     texts = [Text(codes.astype(np.int32), each.names) for codes, each in guesses]
     rebuilt: list[Column] = [*zip(data.columns, [*values.T[: data.numbers], *texts], strict=True)]
-    return Sheet([*scores.identity(result.labels, data.rows), *rebuilt])
+    columns = [*scores.identity(result.labels, data.rows), *rebuilt]
+    return Sheet([(result.table.title(name), cells) for name, cells in columns])
 
 
 def _texts(columns: dict[str, list[str]]) -> Sheet:

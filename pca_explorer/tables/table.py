@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pca_explorer.arrays import Floats, Indices, Mask
 from pca_explorer.choices import ReadOptions, Role
-from pca_explorer.notice import Notice
+from pca_explorer.notice import Notice, listing, shorten
 from pca_explorer.short_names import numbered_features, rounded_positions, short_names
 
 Source = Literal["wording", "codes", "data", "user"]
@@ -116,6 +116,7 @@ class Table:
     # By column of numbers, the rows whose cell became a gap though it held a value, such as "lost".
     unread: Mapping[str, Indices] = field(default_factory=dict)
     limits: Mapping[str, Limits] = field(default_factory=dict, kw_only=True)  # by column
+    given: Mapping[str, str] = field(default_factory=dict, kw_only=True)  # readable names
 
     @property
     def rows(self) -> int:
@@ -135,9 +136,29 @@ class Table:
         names = short_names(self.roles) | rounded_positions(self.roles)
         return names | (numbered_features(self.roles) if turned else {})
 
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        """Each way in which a message may have written a column's own name."""
+        short = {shorten(self._short_names.get(name, name)): name for name in self.roles}
+        return short | {each: name for name in self.roles for each in (shorten(name), name)}
+
+    def title(self, name: str) -> str:
+        """A column's name as the user would have it. Options and scripts use the file's."""
+        return self.given.get(name, name)
+
     def short(self, name: str) -> str:
-        """A column's name for where there is little room. Exports and options use the full one."""
-        return self._short_names.get(name, name)
+        """Its title, for where there is little room."""
+        return self.given.get(name) or self._short_names.get(name, name)
+
+    def listed(self, names: Sequence[str], most: int = 5) -> str:
+        """'a, b and 7 more', by their titles."""
+        return listing([*map(self.title, names[: most + 20])], most, len(names))
+
+    def matching(self, query: str, names: Iterable[str]) -> list[str]:
+        """Those that contain it in any case, as the file spells them or in their titles."""
+        part = query.strip().casefold()
+        titled = {name for name, title in self.given.items() if part in title.casefold()}
+        return [name for name in names if not part or part in name.casefold() or name in titled]
 
     def can_be_variable(self, name: str) -> bool:
         if name in self.number_index:

@@ -108,7 +108,7 @@ def _frame(result: Result) -> pd.DataFrame:
     found = centres(result, tuple(range(result.k)))
     scores = dict(zip(result.component_names(result.k), found.places.T, strict=True))
     table = {"Category": found.names, "Rows": found.sizes, **scores}
-    return pd.DataFrame(table, pd.Index(found.columns, name="Variable"))
+    return pd.DataFrame(table, pd.Index(map(result.table.title, found.columns), name="Variable"))
 
 
 def association(result: Result) -> Section:

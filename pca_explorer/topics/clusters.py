@@ -54,7 +54,10 @@ def section(result: Result, focus: Focus) -> Section:
     if clusters(result).count == 1:
         return part
     crossings = [
-        Listing(f"{column} against {other}", partial(portraits.crossing, result, column, other))
+        Listing(
+            f"{column} against {result.named(other)}",
+            partial(portraits.crossing, result, column, other),
+        )
         for other in result.fitted.labels.groups[:_CROSSED]
     ]
     details = [*part.details, *named_sentences(result, column)]

@@ -20,7 +20,7 @@ from pca_explorer.analysis.comparison import (
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.separation import axes_for, better_components, boxes, separating
 from pca_explorer.figures.boxes import box_plot
-from pca_explorer.notice import Notice, Remedy, shorten
+from pca_explorer.notice import Notice, Remedy
 from pca_explorer.topics import captions, comparison_notices, differences
 from pca_explorer.topics.section import Chart, Listing, Section
 from pca_explorer.topics.topic import Topic, Worksheet
@@ -52,16 +52,16 @@ def comparison(result: Result) -> Section:
 def _boxes(result: Result, chosen: Setup, place: int, component: int) -> Chart:
     within = "" if chosen.subjects else blocked_by(result, chosen.column)
     found = boxes(result, chosen.column, component, within)
-    less = f" less the mean of its {shorten(within)}" * bool(within)
+    less = f" less the mean of its {result.named(within)}" * bool(within)
     (title,), style = score_titles(result, [component]), result.project.style
     caption = captions.join(
-        f"Each point is a row's score{less}, by {shorten(chosen.column)}.",
+        f"Each point is a row's score{less}, by {result.named(chosen.column)}.",
         "A box holds the middle half of its group, with a line at the median." * bool(found.edges),
         f"{len(found.points):,} of {result.rows:,} rows are drawn; the boxes are of all."
         if len(found.points) < result.rows
         else "",
     )
-    title += f", within {shorten(within, 24)}" * bool(within)
+    title += f", within {result.named(within, 24)}" * bool(within)
     figure = box_plot(found, result.row_names(found.points), title, style)
     return Chart(
         f"groups-{place + 1}", f"{result.component_name(component)} by group", figure, caption
@@ -83,7 +83,7 @@ def _variables(result: Result, chosen: Setup, found: Comparison) -> pd.DataFrame
             table[f"{second} ÷ {first}"] = means[1] / np.where(means[0] > 0, means[0], np.nan)
         else:
             table[f"{second} − {first}"] = means[1] - means[0]
-    frame = pd.DataFrame(table, pd.Index(result.variables, name="Variable"))
+    frame = pd.DataFrame(table, pd.Index(result.titles, name="Variable"))
     if found.variables.swayed.any():
         note = f"Extreme values sway the share and means{', but not p' * chosen.testable}"
         frame["Note"] = np.where(found.variables.swayed, note, "")

@@ -30,7 +30,7 @@ def notices(result: Result) -> list[Notice]:
     if chosen.testable and not chosen.subjects:
         told = [*_nested(result, chosen), *_rival(result, chosen), *_idle(result, chosen), *told]
     if not chosen.testable and chosen.column in result.table.roles:
-        message = f"For a test, {shorten(chosen.column)} has to stay out of the analysis."
+        message = f"For a test, {result.named(chosen.column)} has to stay out of the analysis."
         remedy = Remedy("Use it as a group", {"roles": {chosen.column: "group"}})
         told.append(Notice("compared-variable", "routine", message, (remedy,)))
     return told
@@ -50,9 +50,9 @@ def _about_rows(result: Result, chosen: Setup) -> list[Notice]:
         for each in read_as_gaps(result.labels, gappy):
             told, remedies = [*told, each.message], [*each.remedies]
     if single := [
-        group_name(chosen, group) for group in np.flatnonzero(chosen.design.sizes == 1).tolist()
+        group_name(result, chosen, group) for group in np.flatnonzero(chosen.design.sizes == 1).tolist()
     ]:
-        unit = shorten(chosen.subjects) or "row"
+        unit = result.named(chosen.subjects) or "row"
         verb = "has" if len(single) == 1 else "have"
         told.append(
             f"{listing(single, 3)} {verb} one {unit} only, which says little about a group."
@@ -62,7 +62,7 @@ def _about_rows(result: Result, chosen: Setup) -> list[Notice]:
 
 def _idle(result: Result, chosen: Setup) -> list[Notice]:
     """Rows with no other group in their block, as after a slip in a subject's name or group."""
-    design, blocks = chosen.design, listing(chosen.within)
+    design, blocks = chosen.design, result.table.listed(chosen.within)
     idle = np.delete(chosen.points, design.movable)
     if not len(idle):
         return []
@@ -83,7 +83,7 @@ def _idle(result: Result, chosen: Setup) -> list[Notice]:
 
 def _nested(result: Result, chosen: Setup) -> list[Notice]:
     """Rows that may be repeats of one subject, or a second column with the very same groups."""
-    found, column = repeated_units(result, chosen), shorten(chosen.column)
+    found, column = repeated_units(result, chosen), result.named(chosen.column)
     if finer := [name for name in found if found[name] > len(chosen.names)]:
         short = shorten(name := min(finer, key=found.__getitem__))
         message = (
@@ -94,9 +94,8 @@ def _nested(result: Result, chosen: Setup) -> list[Notice]:
         remedy = Remedy(f"Count each {short} once", {"within": name})
         return [Notice("groups-nested", "warning", message, (remedy,))]
     if same := [name for name in found if found[name] == len(chosen.names)]:
-        message = (
-            f"The groups of {column} are also those of {listing(same)}, which may be the cause."
-        )
+        message = f"The groups of {column} are also those of {result.table.listed(same)}, which may "
+"be the cause."
         return [Notice("groups-coincide", "routine", message)]
     return []
 
@@ -111,7 +110,7 @@ def _rival(result: Result, chosen: Setup) -> list[Notice]:
         if (share := shares[name].max()) < _A_RIVAL:
             break
         if overlap(chosen.design.groups, codes_of(result, name)[chosen.points]) < INSEPARABLE:
-            short, component = shorten(name), result.component_name(int(shares[name].argmax()))
+            short, component = result.named(name), result.component_name(int(shares[name].argmax()))
             message = (
                 f"{short} accounts for {percent(share)} of {component}, which can hide a "
                 "difference or mimic one. If the study was paired or blocked by it, the test to "

@@ -26,7 +26,7 @@ def summary(result: Result) -> Section:
         "Labels": labels.with_role("label"),
         "Ignored": labels.with_role("ignored"),
     }
-    roles = [f"{role}: {listing(names, 4)}." for role, names in others.items() if names]
+    roles = [f"{role}: {table.listed(names, 4)}." for role, names in others.items() if names]
     kind = f" as {KINDS[result.data.kind].noun}" if result.data.kind in KINDS else ""
     return Section(
         f"{rows} and {count(len(result.data.columns), 'variable')} are analysed{kind}, "
@@ -38,7 +38,8 @@ def summary(result: Result) -> Section:
 def columns(result: Result, names: Sequence[str]) -> pd.DataFrame:
     rows = [
         (
-            result.table.short(column.name),
+            result.file_table.short(column.name),
+            result.table.given.get(column.name, ""),
             column.role,
             column.bars,
             column.gaps,
@@ -50,7 +51,9 @@ def columns(result: Result, names: Sequence[str]) -> pd.DataFrame:
         )
         for column in describe(result, names)
     ]
-    return pd.DataFrame(rows, columns=["Column", "Role", "Distribution", "Gaps", "Holds"])
+    return pd.DataFrame(
+        rows, columns=["Column", "Readable name", "Role", "Distribution", "Gaps", "Holds"]
+    )
 
 
 def gaps(result: Result) -> Section:

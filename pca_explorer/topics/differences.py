@@ -30,10 +30,10 @@ def groups_of(result: Result, column: str, number: int | None = None) -> str:
     return f"{how_many}groups of {shorten(result.table.short(column))}"
 
 
-def group_name(chosen: Setup, group: int) -> str:
+def group_name(result: Result, chosen: Setup, group: int) -> str:
     """A bare code such as 2 would be lost among the other numbers."""
     name = shorten(chosen.names[group], 24)
-    return name if any(map(str.isalpha, name)) else f"{shorten(chosen.column, 24)} {name}"
+    return name if any(map(str.isalpha, name)) else f"{result.named(chosen.column, 24)} {name}"
 
 
 def p_value(p: float) -> str:
@@ -42,9 +42,13 @@ def p_value(p: float) -> str:
 
 def answer(result: Result, chosen: Setup, found: Comparison) -> str:
     test, groups = found.test, groups_of(result, chosen.column, len(chosen.names))
-    start = f"Within {listing(chosen.within)}, the {groups}" if chosen.within else f"The {groups}"
+    start = (
+        f"Within {result.table.listed(chosen.within)}, the {groups}"
+        if chosen.within
+        else f"The {groups}"
+    )
     if chosen.subjects:
-        start = f"Counting each {shorten(chosen.subjects)} once, {start[0].lower()}{start[1:]}"
+        start = f"Counting each {result.named(chosen.subjects)} once, {start[0].lower()}{start[1:]}"
     share = f"{percent(test.r2)} of the variation"
     if not chosen.testable:
         return f"{start} account for {share}."
@@ -55,7 +59,7 @@ def answer(result: Result, chosen: Setup, found: Comparison) -> str:
         return f"{start} differ in spread, but not clearly in position."
     if test.least_p >= LEVEL:
         return (
-            f"{start} account for {share}, but there are too few {units(chosen)} to rule out "
+            f"{start} account for {share}, but there are too few {units(result, chosen)} to rule out "
             f"chance ({p_value(test.p)})."
         )
     if (found.corrected < LEVEL).any() or separating(result, chosen):
@@ -63,8 +67,8 @@ def answer(result: Result, chosen: Setup, found: Comparison) -> str:
     return f"{start} differ no more than chance would make them ({p_value(test.p)})."
 
 
-def units(chosen: Setup) -> str:
-    return f"values of {shorten(chosen.subjects)}" if chosen.subjects else "rows"
+def units(result: Result, chosen: Setup) -> str:
+    return f"values of {result.named(chosen.subjects)}" if chosen.subjects else "rows"
 
 
 def details(result: Result, chosen: Setup, found: Comparison) -> list[str]:
@@ -81,9 +85,9 @@ def details(result: Result, chosen: Setup, found: Comparison) -> list[str]:
 def _size(result: Result, chosen: Setup, found: Comparison) -> str:
     test = found.test
     if not chosen.testable:
-        own = chosen.column in result.table.roles
+        own, name = chosen.column in result.table.roles, result.named(chosen.column)
         made = "is one of the variables" if own else "was made from these data"
-        return f"There is no p-value: {shorten(chosen.column)} {made}, so a test would be circular."
+        return f"There is no p-value: {name} {made}, so a test would be circular."
     by_chance = f"Random groups would account for about {percent(test.chance_r2)}."
     by_chance *= test.chance_r2 >= 0.001
     if test.least_p >= LEVEL:
@@ -96,7 +100,7 @@ def _size(result: Result, chosen: Setup, found: Comparison) -> str:
 def _too_few(chosen: Setup, test: Permanova) -> str:
     design, enough = chosen.design, ""
     if len(design.sizes) == 2 and not design.blocked:
-        enough = f" With four {units(chosen)} in each group, it could."
+        enough = f" With four {units(result, chosen)} in each group, it could."
     elif len(design.sizes) == 2 == design.block_sizes.max():
         enough = " With six pairs, it could."
     best = ", and none separates them better than yours" if test.p <= test.least_p else ""
@@ -111,8 +115,8 @@ def _spread(chosen: Setup, found: Comparison) -> str:
     wide, narrow = int(np.nanargmax(distances)), int(np.nanargmin(distances))
     times = f"{distances[wide] / distances[narrow]:.1f} times as far" if distances[narrow] else ""
     lie = (
-        f"rows of {group_name(chosen, wide)} lie {times or 'further'} from their centre "
-        f"{'as' if times else 'than'} those of {group_name(chosen, narrow)}"
+        f"rows of {group_name(result, chosen, wide)} lie {times or 'further'} from their centre "
+        f"{'as' if times else 'than'} those of {group_name(result, chosen, narrow)}"
     )
     if chosen.testable and found.differ_in_position:
         return f"They also differ in spread: {lie}."
@@ -132,7 +136,7 @@ def _pairs(chosen: Setup, found: Comparison) -> str:
         return f"No single pair{among} differs clearly."
     clear = [each for each in pairs if each not in unclear]
     named = [
-        " from ".join(group_name(chosen, group) for group in each.groups)
+        " from ".join(group_name(result, chosen, group) for group in each.groups)
         for each in min(unclear, clear, key=len)[:_NAMED]
     ]
     start = f"{len(clear)} of {len(pairs)} pairs{among} {'differ' if len(clear) > 1 else 'differs'}"
@@ -183,7 +187,7 @@ def _most(result: Result, chosen: Setup, found: Comparison, order: Indices) -> s
     if not np.fmax.reduce(means) > np.fmin.reduce(means):
         return f"{names}."
     ends = int(np.nanargmax(means)), int(np.nanargmin(means))
-    high, low = (group_name(chosen, group) for group in ends)
+    high, low = (group_name(result, chosen, group) for group in ends)
     first = "The first" if len(top) > 1 else "It"
     if top[0] >= result.data.numbers:
         most, least = (percent(means[group].clip(0, 1)) for group in ends)
@@ -203,7 +207,7 @@ def about_means(result: Result, chosen: Setup, variables: Sequence[str]) -> str:
     if result.data.units != ORIGINAL_UNITS:
         how = [f"in {result.data.units}"]
     if blocks := [*filter(None, dict.fromkeys([adjusted_for(result), *chosen.within]))]:
-        how.append(f"adjusted for {listing(blocks)}")
+        how.append(f"adjusted for {result.table.listed(blocks)}")
     return ", ".join(how)
 
 

@@ -112,7 +112,7 @@ def _unchecked(result: Result, new: Screening) -> str:
     if not (rows := int(np.count_nonzero(gaps.any(axis=1))) + empty):
         return ""
     names = [*compress([*result.data.columns, *blank], gaps.any(axis=0))]
-    lack = "values" if empty else listing(names, _NAMED)
+    lack = "values" if empty else result.table.listed(names, _NAMED)
     return f"{count(rows, 'new row')} could not be fully checked, for lack of {lack}."
 
 

@@ -1,6 +1,7 @@
 """Which rows are alike, and in which variables?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -36,13 +37,15 @@ def section(result: Result, _: Focus) -> Section:
     variables = result.short_names(found.variables)
     unit = "Scaled difference" if result.data.categories else _UNITS[result.scaling]
     shades, style = _shades(result, found), result.project.style
-    figure = clustered(found, _bands(result, found), variables, strips, shades, unit, style)
+    titled = [replace(each, column=result.table.title(each.column)) for each in strips]
+    shaded = {result.table.title(name): means for name, means in shades.items()}
+    figure = clustered(found, _bands(result, found), variables, titled, shaded, unit, style)
     caption = _caption(result, found, [*(each.column for each in strips), *shades])
     chart = Chart("clustered-heatmap", "Clustered heatmap", figure, caption)
     # Groups would follow the variables that were chosen for them, whether they differ or not.
     known = {*result.labels.with_role("group")} - {_chosen_for(result)}
     details = [
-        *_matches(found, [s for s in strips if s.column in known]),
+        *_matches(result, found, [s for s in strips if s.column in known]),
         "A tree splits any table, even one of pure noise, so this alone does not show clusters.",
     ]
     return Section(_first_split(result, found), details, _blocks(result), [chart])
@@ -57,14 +60,14 @@ def _blocks(result: Result) -> list[Notice]:
     block = (column := _chosen_for(result)) and blocked_by(result, column)
     if not block or adjusted_for(result):
         return []
-    message = f"The differences by {shorten(block)} are still in this picture."
-    remedy = Remedy(f"Look past {shorten(block)}", {"adjust_for": block})
+    message = f"The differences by {result.named(block)} are still in this picture."
+    remedy = Remedy(f"Look past {result.named(block)}", {"adjust_for": block})
     return [Notice("blocks-in-heatmap", "routine", message, (remedy,))]
 
 
 def values(result: Result) -> pd.DataFrame:
     found = heatmap_job(result).run()
-    names = [result.variables[index] for index in found.variables]
+    names = [result.titles[index] for index in found.variables]
     return pd.DataFrame(found.cells, pd.Index(_bands(result, found), name="Row"), names)
 
 
@@ -121,7 +124,7 @@ def _first_split(result: Result, found: Heatmap) -> str:
     )
 
 
-def _matches(found: Heatmap, strips: Sequence[Grouping]) -> list[str]:
+def _matches(result: Result, found: Heatmap, strips: Sequence[Grouping]) -> list[str]:
     """The columns that the tree follows, or the groups that the split-off rows nearly are."""
     size, lines = int(found.sizes[found.apart].sum()), []
     for groups in strips:
@@ -129,9 +132,9 @@ def _matches(found: Heatmap, strips: Sequence[Grouping]) -> list[str]:
         best = int(counts[:, found.apart].sum(axis=1).argmax())
         inside, total = int(counts[best, found.apart].sum()), int(counts[best].sum())
         if _are_branches(counts, found):
-            lines.append(f"Each group of {shorten(groups.column)} is a branch of its own.")
+            lines.append(f"Each group of {result.named(groups.column)} is a branch of its own.")
         elif inside > 1 and inside >= _MATCH * max(size, total):
-            whose = f"rows whose {shorten(groups.column)} is {shorten(groups.names[best])}"
+            whose = f"rows whose {result.named(groups.column)} is {shorten(groups.names[best])}"
             part = f"{'the' if inside == total else f'{inside:,} of the'} {total:,}"
             rest = f", and {count(size - inside, 'other')}" if inside < size else ""
             lines.insert(0, f"They are {part} {whose}{rest}.")
@@ -186,7 +189,7 @@ def _caption(result: Result, found: Heatmap, strips: Sequence[str]) -> str:
         "nearest band."
         if result.rows > TREE_ROWS
         else "",
-        f"The strips show {listing(strips)}"
+        f"The strips show {result.table.listed(strips)}"
         + (", by each group's part of a band." if found.averaged else ".")
         if strips
         else "",

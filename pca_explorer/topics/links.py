@@ -27,7 +27,9 @@ def links(result: Result) -> Section:
     count = components_tried(result)
     found = associations(result, count)
     if not found and (batch := adjusted_for(result)):
-        return Section(f"Past {shorten(batch)}, no column is left to compare the components with.")
+        return Section(
+            f"Past {result.named(batch)}, no column is left to compare the components with."
+        )
     if not found:
         return Section(_NOTHING, ["Give a column the role group or ignored on the Data page."])
     names, columns = result.component_names(count), [each.column for each in found]
@@ -42,20 +44,23 @@ def links(result: Result) -> Section:
         "The part of each component's variance that a column accounts for, less what chance would. "
         "Empty cells are within chance. A high value for a batch, a date or an instrument is a "
         "batch effect.",
-        f"For {listing([each.column for each in coded])}, the components are those of the other "
-        f"variables{', not rotated' * bool(result.rotation)}."
+        f"For {result.table.listed([each.column for each in coded])}, the components are those "
+        f"of the other variables{', not rotated' * bool(result.rotation)}."
         if coded
         else "",
         f"For {listing(derived)}, which the analysis itself made, a high value is no evidence."
         if derived
         else "",
     )
+    titles = [*map(result.table.title, columns)]
     figure = charts.heatmap(
-        explained, columns, names, "Accounted for", 1, from_zero=True, digits=".0%"
+        explained, titles, names, "Accounted for", 1, from_zero=True, digits=".0%"
     )
     chart = Chart("associations", "Components against other columns", figure, caption)
     notices = [
-        _coded_variable(each.column) for each in coded if (each.explained >= _LIKE_A_BATCH).any()
+        _coded_variable(result, each.column)
+        for each in coded
+        if (each.explained >= _LIKE_A_BATCH).any()
     ]
     return Section(answer, details, [*notices, *_offers(result, found)], [chart], [table])
 
@@ -72,7 +77,7 @@ def _offers(result: Result, found: Sequence[Association]) -> list[Notice]:
     offers = []
     for name in sorted(shares, key=lambda name: -shares[name])[:_MOST_OFFERS]:
         if shares[name] >= _WORTH_A_DETAIL:
-            short, costs = shorten(name), goes_too(result.labels, result.data.rows, name)
+            short, costs = result.named(name), goes_too(result.labels, result.data.rows, name)
             start = f"If {short} is a batch, and not what you study, you can look past it."
             message = captions.join(start, *(each.message for each in costs))
             remedy = Remedy(f"Look past {short}", {"adjust_for": name})
@@ -89,7 +94,7 @@ def _findings(result: Result, found: Sequence[Association], count: int) -> list[
         tried, names = [each.column for each in own], result.component_names(count)
         return [
             "None of the components goes with a group or other column by more than chance.",
-            f"Tried: {listing(tried)}, against {listing(names, 8)}.",
+            f"Tried: {result.table.listed(tried)}, against {listing(names, 8)}.",
         ]
     first, *others = largest(shares, _MOST_SENTENCES).tolist()
     places = [first, *(each for each in others if shares[each] >= _WORTH_A_DETAIL)]
@@ -99,7 +104,7 @@ def _findings(result: Result, found: Sequence[Association], count: int) -> list[
 def _frame(result: Result) -> pd.DataFrame:
     if not (found := associations(result, components_tried(result))):
         raise DataError(_NOTHING)
-    index = pd.Index([each.column for each in found], name="Column")
+    index = pd.Index([result.table.title(each.column) for each in found], name="Column")
     table = pd.DataFrame(
         [each.measure for each in found], index, result.component_names(components_tried(result))
     )
@@ -125,12 +130,12 @@ def _sentence(result: Result, column: Association, component: int) -> str:
     return f"{short} accounts for {share} of {name}, beyond chance{signed}."
 
 
-def _coded_variable(name: str) -> Notice:
+def _coded_variable(result: Result, name: str) -> Notice:
     return Notice(
         "coded-variable",
         "warning",
-        f"{shorten(name)} is analysed as a measurement. If its few values are codes for batches "
-        "or groups, it should not be.",
+        f"{result.named(name)} is analysed as a measurement. If its few values are codes for "
+        "batches or groups, it should not be.",
         (Remedy("Use it as a group", {"roles": {name: "group"}}),),
     )
 

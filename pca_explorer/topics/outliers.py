@@ -25,7 +25,7 @@ from pca_explorer.arrays import Floats, Indices
 from pca_explorer.figures import charts, marks, theme
 from pca_explorer.figures.scatter import new_points, scatter
 from pca_explorer.figures.theme import Trace
-from pca_explorer.notice import amount, listing, shorten
+from pca_explorer.notice import amount, listing
 from pca_explorer.topics import captions, flags, time_words
 from pca_explorer.topics.section import Chart, Listing, Section
 from pca_explorer.topics.topic import Topic
@@ -96,7 +96,7 @@ def _new_marks(result: Result, new: Screening, drawn: Indices, places: Floats) -
         order = [*dict.fromkeys([*known, *(each.name for each in groups)])]
         looks = {
             code: (
-                f"{shorten(column, 14)} {each.name}",
+                f"{result.named(column, 14)} {each.name}",
                 theme.colour_of(each.name, order.index(each.name), style),
             )
             for code, each in enumerate(groups)
@@ -160,7 +160,7 @@ def ranked(result: Result, screening: Screening) -> tuple[Indices, pd.DataFrame]
             for code in screening.outcomes[points]
         ],
         "Mainly": [
-            culprits(result, explain(result, screening, point, most=1))[0]
+            result.table.title(culprits(result, explain(result, screening, point, most=1))[0])
             if screening.flagged[point]
             else ""
             for point in points.tolist()
@@ -203,7 +203,7 @@ def why(result: Result, screening: Screening, point: int) -> Section:
         }
         if parts.q is not None:
             table["Contribution to Q"] = parts.q
-        return pd.DataFrame(table, pd.Index(result.variables, name="Variable")).iloc[order]
+        return pd.DataFrame(table, pd.Index(result.titles, name="Variable")).iloc[order]
 
     return Section(
         answer,

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pca_explorer.analysis.grouping import codes_of
-from pca_explorer.analysis.portraits import Feature, Portraits, crossed, portraits
+from pca_explorer.analysis.portraits import Feature, crossed, portraits
 from pca_explorer.analysis.result import Result
 from pca_explorer.figures import charts
 from pca_explorer.notice import amount, listing
@@ -69,7 +69,7 @@ def _cell(feature: Feature, value: float) -> str:
 
 def listings(result: Result, column: str) -> list[Listing]:
     return [
-        Listing(f"Means and shares, by {column}", lambda: _means(portraits(result, column))),
+        Listing(f"Means and shares, by {column}", lambda: _means(result, column)),
         Listing(f"Most typical rows, by {column}", lambda: _typical(result, column)),
     ]
 
@@ -88,22 +88,26 @@ def sheets(result: Result, column: str, name: str) -> list[Worksheet]:
     groups = len(result.labels.text(column).values)
     return [
         Worksheet(name, groups, 5, summary, percent=("Share",)),
-        Worksheet(
-            f"{name}, means", _MOST_LISTED, groups + 1, lambda: _means(portraits(result, column))
-        ),
+        Worksheet(f"{name}, means", _MOST_LISTED, groups + 1, lambda: _means(result, column)),
     ]
 
 
-def _means(found: Portraits) -> pd.DataFrame:
+def _means(result: Result, column: str) -> pd.DataFrame:
+    found, title = portraits(result, column), result.table.title
     features = found.features[:_MOST_LISTED]
-    index = pd.Index([_title(each.column, each) for each in features], name="Mean, or share of")
+    index = pd.Index(
+        [_title(title(each.column), each) for each in features], name="Mean, or share of"
+    )
     return pd.DataFrame([each.inside for each in features], index, found.names)
 
 
 def _typical(result: Result, column: str) -> pd.DataFrame:
     rows = result.data.rows[np.concatenate(portraits(result, column).typical)]
     shown = [name for name in result.table.roles if name != result.labels.label_column]
-    cells = {name: result.labels.cells(name, rows) for name in [column, *shown[:_LISTED_COLUMNS]]}
+    cells = {
+        result.table.title(name): result.labels.cells(name, rows)
+        for name in [column, *shown[:_LISTED_COLUMNS]]
+    }
     return pd.DataFrame(cells, pd.Index(result.labels.of(rows), name=result.labels.label_column))
 
 

@@ -99,7 +99,7 @@ def slide_table(result: Result, places: Indices) -> pd.DataFrame:
     found = ranking(result)
     points = found.order[places]
     cells = [_marked_names(result, points, 80), [f"{each:.1f}" for each in found.index[points]]]
-    header = [result.labels.label_column or "Row", words.title(result)]
+    header = [result.table.title(result.labels.label_column or "Row"), words.title(result)]
     if spans := _spans(result, points):
         cells, header = [*cells, spans], [*header, "Rank, 95% range"]
     ranks = pd.Index([f"{each:,}" for each in found.ranks[points]], name="Rank")

@@ -43,7 +43,7 @@ def title(result: Result) -> str:
 def _rows(result: Result, points: Indices, most: int = 3) -> str:
     """A bare number would read as a rank, so it gets its column's name."""
     column = result.labels.label_column
-    start = f"{shorten(column, 20)} " if column and column not in result.table.texts else ""
+    start = f"{result.named(column, 20)} " if column and column not in result.table.texts else ""
     return start + listing(result.row_names(points[:most]), most, len(points))
 
 
@@ -100,7 +100,9 @@ def at_end(result: Result, top: bool) -> str:
 
 def meaning(result: Result, most: int = _MOST_NAMED) -> str:
     batch = None if result.data.batches is None else result.project.settings.adjust_for
-    within = f" Each row is measured against the mean of its {shorten(batch)}." if batch else ""
+    within = (
+        f" Each row is measured against the mean of its {result.named(batch)}." if batch else ""
+    )
     return f"Higher means {direction(result, most=most)}.{within}"
 
 

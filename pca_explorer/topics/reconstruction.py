@@ -201,7 +201,7 @@ def _categories_of_row(result: Result, row: Rebuilt) -> tuple[list[str], list[Li
     cells, changed = {}, []
     for each, (guess,) in zip(result.data.categories, likeliest(result, row.rebuilt), strict=True):
         own, back = each.codes[result.point], each.names[guess]
-        cells[each.column] = each.names[own] if own >= 0 else "", back
+        cells[result.table.title(each.column)] = each.names[own] if own >= 0 else "", back
         if own != guess:
             was = f"instead of {quote(each.names[own])}" if own >= 0 else "in place of a gap"
             name = shorten(result.table.short(each.column))

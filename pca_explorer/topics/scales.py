@@ -57,7 +57,7 @@ def table(result: Result, shown: Indices, most: int) -> pd.DataFrame:
     found, k, total = sorting(result), result.k, result.model.total_variance
     names = result.component_names(k)
     loadings = np.where(found.large, found.loadings, np.nan)[shown]
-    top = pd.DataFrame(loadings, [result.variables[index] for index in shown], names).iloc[:, :most]
+    top = pd.DataFrame(loadings, [result.titles[index] for index in shown], names).iloc[:, :most]
     top["Communality"] = found.communalities[shown]
     if not isinstance(adequacy := suitability(result), Notice):
         top["KMO"] = adequacy.kmo_by_variable[shown]
@@ -83,7 +83,7 @@ def _items(result: Result) -> pd.DataFrame:
     loadings = sorting(result).loadings
     rows = [
         (
-            result.variables[item],
+            result.titles[item],
             result.component_name(each.component),
             loadings[item, each.component],
             "yes" if falls else "no",

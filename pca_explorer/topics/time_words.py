@@ -116,7 +116,8 @@ def _no_alarm(result: Result, line: Timeline) -> list[str]:
         if (gaps := each.screening.filled) is not None:
             often = result.data.column_gaps(gaps[each.points]).mean(axis=0, keepdims=True) > 0.25
             if names := result.data.columns_with(often):
-                details.append(f"Many values of {listing(names, 3)} are missing, and so unchecked.")
+                told = result.table.listed(names, 3)
+                details.append(f"Many values of {told} are missing, and so unchecked.")
         if (far := each.screening.far_out[each.points]).any():
             worst = int((far * np.maximum(*each.screening.excess)[each.points]).argmax())
             details.append(f"The row furthest out is {each.said(worst, at=True)}.")
@@ -195,7 +196,7 @@ def notices(result: Result) -> list[Notice]:
     times, tables = line.reference.clock, [*dict.fromkeys(each.clock for each in line.stretches)]
     found = [asked for each in tables for asked in _question(result, each)][:1]
     found += [_strays(each, each is not times) for each in tables if each.strays]
-    name, steps = shorten(times.column), np.diff(times.known)
+    name, steps = result.named(times.column), np.diff(times.known)
     said = []
     if (steps < 0).any():
         said.append(f"The rows were put in order of {name}.")
@@ -236,7 +237,7 @@ def _question(result: Result, times: Times) -> list[Notice]:
     first = bool(times.day_first)
     ours, theirs = (times.said(each).rpartition(" on ")[2] for each in (doubt.taken, doubt.other))
     remedies = [Remedy(f"It is {theirs}", {"day_first": not first, **NO_PERIOD})]
-    message = f"In {shorten(times.column)}, “{shorten(doubt.cell)}” was read as {ours}."
+    message = f"In {result.named(times.column)}, “{shorten(doubt.cell)}” was read as {ours}."
     if result.project.settings.day_first is not None:
         return [Notice("day-or-month", "routine", message, tuple(remedies))]
     remedies.insert(0, Remedy("That is right", {"day_first": first}))
@@ -296,7 +297,7 @@ def methods(result: Result) -> str:
     if alarms := line.alarms:
         outcome = f"The first began {alarms[0].stretch.said(alarms[0].start, at=True)}."
     return (
-        f"Observations were monitored in order of {line.reference.clock.column} "
+        f"Observations were monitored in order of {result.named(line.reference.clock.column)} "
         f"against {against}. An alarm was {rules}. These came from the reference's upper "
         "percentiles and run lengths, cross-validated in five contiguous blocks and widened for "
         "autocorrelation. The widening was waived after an abrupt rise, and a variable that "

@@ -162,7 +162,7 @@ def _cos2(result: Result) -> Floats:
 
 
 def _column_frame(result: Result, values: Floats) -> pd.DataFrame:
-    index = pd.Index(result.data.columns, name="Variable")
+    index = pd.Index(map(result.table.title, result.data.columns), name="Variable")
     return pd.DataFrame(values[:, : result.k], index, result.component_names(result.k))
 
 
@@ -282,7 +282,7 @@ def _correlation_sheets(result: Result) -> list[Worksheet]:
     def matrix() -> pd.DataFrame:
         shown = _leading(result, side)
         title = "Variable" if side == total else f"The {side} strongest of {total:,} variables"
-        names = [result.variables[index] for index in shown.tolist()]
+        names = [result.titles[index] for index in shown.tolist()]
         return pd.DataFrame(correlations_among(result, shown), pd.Index(names, name=title), names)
 
     def kmo() -> pd.DataFrame:
@@ -290,7 +290,7 @@ def _correlation_sheets(result: Result) -> list[Worksheet]:
             raise DataError(adequacy.message)
         without = norm(result).without
         title = f"KMO without {without}" if without else "KMO"
-        index = pd.Index([*result.variables, "(all variables)"], name="Variable")
+        index = pd.Index([*result.titles, "(all variables)"], name="Variable")
         return pd.DataFrame({title: [*adequacy.kmo_by_variable, adequacy.kmo]}, index)
 
     return [Worksheet("Correlations", side, side + 1, matrix), Worksheet("KMO", total + 1, 2, kmo)]

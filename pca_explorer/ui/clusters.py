@@ -137,6 +137,8 @@ def _crossing(result: Result) -> None:
     if fold.open:
         with fold:
             binding = controls.page_choice("crossed", others, others[0])
-            other = st.selectbox("Group", others, width=260, **binding)
+            other = st.selectbox(
+                "Group", others, format_func=result.table.title, width=260, **binding
+            )
             show.note(topic.agreement(result, other))
             show.table(crossing(result, column, other))

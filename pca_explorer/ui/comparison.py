@@ -55,7 +55,7 @@ def batches(result: Result) -> None:
 
 def _select(name: str, value: str, columns: Sequence[str], nothing: str = "") -> None:
     options = {"": nothing} if nothing else {}
-    options |= {column: column for column in [*columns, value] if column}
+    options |= {name: workspace().result.table.title(name) for name in [*columns, value] if name}
     if columns or value:
         st.selectbox(
             options=[*options],

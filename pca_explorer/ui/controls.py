@@ -87,6 +87,11 @@ def findable(label: str, names: Collection[str], chosen: Sequence[str]) -> list[
 
 
 def _shortened(options: Mapping[Value, str]) -> dict[Value, str]:
+    """A column that stands for itself gets its readable name."""
+    if given := workspace().result.table.given:
+        options = {
+            v: given.get(words, words) if v == words else words for v, words in options.items()
+        }
     short = short_names(options.values(), longer_than=26)
     return {value: short.get(words, words) for value, words in options.items()}
 

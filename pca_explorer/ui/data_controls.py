@@ -22,6 +22,10 @@ _ABOUT_ROLES = (
     "Categories are analysed too: text that is made a variable gets that role. "
     "Ignored columns take no part, but can be compared with the components."
 )
+_ABOUT_NAMES = (
+    "What the column is called in sentences, figures and tables. Type one, or paste a column of "
+    "them from a spreadsheet. Delete it to go back to the name in the file."
+)
 _ABOUT_KINDS = {
     "plain": "Sizes, ratings, prices and the like. They are analysed as they are.",
     "counts": "Sequencing reads, where some samples were read more deeply than others.",
@@ -42,8 +46,7 @@ def roles(result: Result) -> None:
             placeholder="Part of a name",
             width=240,
         )
-        part = query.strip().casefold()
-        names = [name for name in result.labels.roles if not part or part in name.casefold()]
+        names = result.table.matching(query, result.labels.roles)
         if names:
             _in_bulk(names)
     listed = names[:_LISTED_COLUMNS]
@@ -51,7 +54,12 @@ def roles(result: Result) -> None:
 
     def edited() -> None:
         rows = st.session_state[key]["edited_rows"]
-        space.change({"roles": {listed[row]: cells["Role"] for row, cells in rows.items()}})
+
+        def edits(title: str) -> dict[str, str | None]:
+            typed = {listed[row]: cells[title] for row, cells in rows.items() if title in cells}
+            return {name: (text or "").strip() or None for name, text in typed.items()}
+
+        space.change({"roles": edits("Role"), "column_names": edits("Readable name")})
         st.session_state["role edits"] = (
             st.session_state.get("role edits", 0) + 1
         )  # forget the edit
@@ -66,6 +74,7 @@ def roles(result: Result) -> None:
             "Role": st.column_config.SelectboxColumn(
                 options=_ROLES, required=True, help=_ABOUT_ROLES
             ),
+            "Readable name": st.column_config.TextColumn(help=_ABOUT_NAMES, width="medium"),
             "Distribution": st.column_config.BarChartColumn(y_min=0),
         },
     )
@@ -74,7 +83,7 @@ def roles(result: Result) -> None:
         if len(listed) < len(names)
         else ""
     )
-    show.note(f"Double-click a role to change it. {_ABOUT_ROLES}{more}")
+    show.note(f"Double-click a name or a role to change it. {_ABOUT_ROLES}{more}")
 
 
 def _in_bulk(names: list[str]) -> None:
@@ -166,7 +175,9 @@ def exclusions(result: Result) -> None:
     columns = [name for name in columns if name in labels.columns]
     if columns:
         with st.container(horizontal=True):
-            column = st.selectbox("Leave out rows by", columns, width=220)
+            column = st.selectbox(
+                "Leave out rows by", columns, format_func=result.table.title, width=220
+            )
             values, chosen = labels.text(column).values, [*settings.excluded_groups.get(column, ())]
             many = len(values) > _LISTED_VALUES
             st.multiselect(

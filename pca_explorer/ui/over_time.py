@@ -86,7 +86,7 @@ def choose_time(result: Result) -> None:
     numbers = sorted(table.number_names, key=lambda name: roles[name] == "variable")
     columns = [*dated, *islice(numbers, _MOST_LISTED), *([used.column] if used else [])]
     options = {NO_TIME: "None", BY_ROW: "The rows are in order"}
-    options |= {name: name for name in columns if name in roles}
+    options |= {name: table.title(name) for name in columns if name in roles}
 
     def choose(name: str) -> None:
         workspace().change({"time": name, **NO_PERIOD})

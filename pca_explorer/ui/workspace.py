@@ -251,7 +251,7 @@ class Workspace:
         self._present = _showing(self._present, result.project)
         if before is None:
             return
-        if before.table is not result.table:
+        if before.file_table is not result.file_table:
             self.page, self.tables_seen = PageState(), self.tables_seen + 1
         if before.fitted is not result.fitted:
             self.page.focus, self.fits_seen = Focus(self.page.focus.selected), self.fits_seen + 1
