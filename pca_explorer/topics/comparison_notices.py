@@ -44,13 +44,13 @@ def _about_rows(result: Result, chosen: Setup) -> list[Notice]:
             for n in (chosen.column, *chosen.within, chosen.subjects)
             if n and codes_of(result, n).min() < 0
         ]
-        told.append(
-            f"Not compared: {count(lacking, 'row')} with no {' or '.join(map(shorten, gappy))}."
-        )
+        names = " or ".join(map(result.named, gappy))
+        told.append(f"Not compared: {count(lacking, 'row')} with no {names}.")
         for each in read_as_gaps(result.labels, gappy):
             told, remedies = [*told, each.message], [*each.remedies]
     if single := [
-        group_name(result, chosen, group) for group in np.flatnonzero(chosen.design.sizes == 1).tolist()
+        group_name(result, chosen, group)
+        for group in np.flatnonzero(chosen.design.sizes == 1).tolist()
     ]:
         unit = result.named(chosen.subjects) or "row"
         verb = "has" if len(single) == 1 else "have"
@@ -94,8 +94,8 @@ def _nested(result: Result, chosen: Setup) -> list[Notice]:
         remedy = Remedy(f"Count each {short} once", {"within": name})
         return [Notice("groups-nested", "warning", message, (remedy,))]
     if same := [name for name in found if found[name] == len(chosen.names)]:
-        message = f"The groups of {column} are also those of {result.table.listed(same)}, which may "
-"be the cause."
+        others = result.table.listed(same)
+        message = f"The groups of {column} are also those of {others}, which may be the cause."
         return [Notice("groups-coincide", "routine", message)]
     return []
 

@@ -59,8 +59,8 @@ def answer(result: Result, chosen: Setup, found: Comparison) -> str:
         return f"{start} differ in spread, but not clearly in position."
     if test.least_p >= LEVEL:
         return (
-            f"{start} account for {share}, but there are too few {units(result, chosen)} to rule out "
-            f"chance ({p_value(test.p)})."
+            f"{start} account for {share}, but there are too few {units(result, chosen)} to "
+            f"rule out chance ({p_value(test.p)})."
         )
     if (found.corrected < LEVEL).any() or separating(result, chosen):
         start = f"Over all variables together, {start[0].lower()}{start[1:]}"
@@ -74,8 +74,8 @@ def units(result: Result, chosen: Setup) -> str:
 def details(result: Result, chosen: Setup, found: Comparison) -> list[str]:
     lines = [
         _size(result, chosen, found),
-        _spread(chosen, found) if found.differ_in_spread else "",
-        _pairs(chosen, found) if found.pairs and found.differ_in_position else "",
+        _spread(result, chosen, found) if found.differ_in_spread else "",
+        _pairs(result, chosen, found) if found.pairs and found.differ_in_position else "",
         _variables(result, chosen, found),
         _components(result, chosen, found),
     ]
@@ -91,13 +91,13 @@ def _size(result: Result, chosen: Setup, found: Comparison) -> str:
     by_chance = f"Random groups would account for about {percent(test.chance_r2)}."
     by_chance *= test.chance_r2 >= 0.001
     if test.least_p >= LEVEL:
-        return _too_few(chosen, test)
+        return _too_few(result, chosen, test)
     if not found.differ_in_position:
         return f"Their centres account for {percent(test.r2)} of the variation. {by_chance}".strip()
     return by_chance if test.chance_r2 > test.r2 / 5 else ""
 
 
-def _too_few(chosen: Setup, test: Permanova) -> str:
+def _too_few(result: Result, chosen: Setup, test: Permanova) -> str:
     design, enough = chosen.design, ""
     if len(design.sizes) == 2 and not design.blocked:
         enough = f" With four {units(result, chosen)} in each group, it could."
@@ -110,7 +110,7 @@ def _too_few(chosen: Setup, test: Permanova) -> str:
     )
 
 
-def _spread(chosen: Setup, found: Comparison) -> str:
+def _spread(result: Result, chosen: Setup, found: Comparison) -> str:
     distances = found.spread.distances
     wide, narrow = int(np.nanargmax(distances)), int(np.nanargmin(distances))
     times = f"{distances[wide] / distances[narrow]:.1f} times as far" if distances[narrow] else ""
@@ -124,7 +124,7 @@ def _spread(chosen: Setup, found: Comparison) -> str:
     return f"Typically, {lie}.{alone * (chosen.testable and found.test.p < LEVEL)}"
 
 
-def _pairs(chosen: Setup, found: Comparison) -> str:
+def _pairs(result: Result, chosen: Setup, found: Comparison) -> str:
     pairs, unclear = found.pairs, [each for each in found.pairs if each.corrected >= LEVEL]
     every = 2 * len(pairs) == len(chosen.names) * (len(chosen.names) - 1)
     among = "" if every else " that could be tried"

@@ -15,7 +15,7 @@ from pca_explorer.ui.work import is_own
 from pca_explorer.ui.workspace import Workspace, workspace
 
 _WITH_THEIR_OWN_K = ("Playground", "Applications")
-_SCRIPT = asset("ui/frame.js")
+_SCRIPT = asset("ui/frame.js") + asset("exports/copying.js")
 _STYLE = f"<style>{asset('ui/style.css')}</style>"
 
 _WAITING = "Opening…"

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from pca_explorer.analysis.cloud import Focus
@@ -11,9 +10,7 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.scales import has_items
 from pca_explorer.topics import scale_words
 from pca_explorer.topics.scales import SCALES
-from pca_explorer.topics.section import printed
 from pca_explorer.ui import controls, show, waiting
-from pca_explorer.ui.copying import copy_button
 from pca_explorer.ui.export_controls import copyable
 from pca_explorer.ui.workspace import workspace
 
@@ -34,12 +31,7 @@ def tab(result: Result) -> None:
         return
     section = SCALES.build(result, Focus())
     show.heading(section)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.number_input(**controls.declared("least_loading"), step=0.05, width=180)
-        for table in section.listings[:1]:
-            header, *rows = printed(table.frame())
-            cells = pd.DataFrame(rows, columns=header).set_index(header[0])
-            copy_button("Copy the table", cells, [table.title])
+    st.number_input(**controls.declared("least_loading"), step=0.05, width=180)
     show.body(section)
     show.note(f"{scale_words.CHOSEN_HERE * has_items(result)} {scale_words.NOT_FACTORS}")
     fold = st.expander("A paragraph for your results", key="results paragraph", on_change="rerun")

@@ -14,6 +14,7 @@ from pca_explorer.notice import Notice, count
 from pca_explorer.short_names import short_names
 from pca_explorer.topics.caveats import caveats
 from pca_explorer.topics.section import SHARES, Chart, Listing, Section, printed
+from pca_explorer.ui import copying
 from pca_explorer.ui.chart import show_chart
 from pca_explorer.ui.workspace import as_html, workspace
 
@@ -108,11 +109,15 @@ def table(frame: pd.DataFrame, **more: Any) -> Any:
         frame = frame.rename(index=short_names(map(str, frame.index)))
         frame, more = frame.reset_index(), {"hide_index": True, **more}  # an index is drawn faint
         formats = dict.fromkeys(SHARES, st.column_config.NumberColumn(format="percent"))
-    return st.dataframe(frame, column_config=formats, placeholder="", **more)
+    shown = st.dataframe(frame, column_config=formats, placeholder="", **more)
+    cells = frame if more.get("hide_index") else frame.reset_index(allow_duplicates=True)
+    st.html(copying.for_frame(cells, shares=bool(formats)))
+    return shown
 
 
 def _printed(one: Listing) -> None:
-    header, *rows = ([*map(escape, row)] for row in printed(one.frame()))
+    words = printed(one.frame())
+    header, *rows = ([*map(escape, row)] for row in words)
     head = "".join(f'<th scope="col">{cell}</th>' for cell in header)
     body = "".join(
         f'<tr><th scope="row">{name}</th><td>{"</td><td>".join(cells)}</td></tr>'
@@ -121,6 +126,7 @@ def _printed(one: Listing) -> None:
     st.html(
         f'<div class="pca-text pca-printed"><table><caption>{as_html(one.title)}</caption>'
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
+        + copying.for_cells(words, one.title)
     )
 
 
