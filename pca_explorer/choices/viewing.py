@@ -175,6 +175,16 @@ class View:
     # Where the ranking has stood, under each rotation and k, since it was chosen or refitted.
     rankings: Annotated[tuple[Naming, ...], Meta(max_length=100), Trait.LOOKS] = ()
     rank_ends: Annotated[int, Meta(ge=3, le=15), Wording("Rows at each end"), Trait.LOOKS] = 8
+    whole_report: Annotated[
+        bool,
+        Option("--whole-report", "put every topic that applies in the report and methods text"),
+        Formerly(True),
+        Trait.ANY_TABLE,
+    ] = False
+    # By title, the topics that the user put in the report or took out.
+    report_topics: Annotated[Mapping[str, bool], Trait.LOOKS, Trait.ANY_TABLE] = field(
+        default_factory=dict
+    )
     # Each name with its rows, as `analysis/row_sets.py` packs them.
     cluster_names: RowSets = field(default_factory=dict)
     saved_groups: RowSets = field(default_factory=dict)

@@ -79,10 +79,7 @@ def findable(label: str, names: Collection[str], chosen: Sequence[str]) -> list[
         return [*names]
     key, hint = f"{label} {workspace().tables_seen}", f"Part of any of {len(names):,} names"
     query = st.text_input(label, key=key, type="search", placeholder=hint, width=240)
-    query = query.strip().casefold()
-    found = (
-        sorted((name for name in names if query in name.casefold()), key=len) if query else names
-    )
+    found = sorted(workspace().result.table.matching(query, names), key=len) if query else names
     return [*dict.fromkeys([*filter(None, chosen), *islice(found, MOST_LISTED)])]
 
 

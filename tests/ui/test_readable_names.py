@@ -74,5 +74,7 @@ def test_names_stay_different_and_never_empty(names, titles):
 def test_a_message_from_the_fit_changes_only_where_a_name_is_surely_meant():
     frame = animals().rename(columns={"length": "GDP", "speed": "GDP growth", "heat": "3"})
     table = renamed(analysed(frame), {"GDP": "Income", "mass": "Weight", "3": "Third"}).table
-    assert reworded("GDP and GDP growth lack 3 rows.", table) == "Income and GDP growth lack 3 rows."
+    assert (
+        reworded("GDP and GDP growth lack 3 rows.", table) == "Income and GDP growth lack 3 rows."
+    )
     assert reworded("A mass of gaps.", table) == "A mass of gaps. Here mass is called “Weight”."
