@@ -9,7 +9,7 @@ from pca_explorer.exports.scripts import script
 from pca_explorer.exports.workbook import size_notices
 from pca_explorer.notice import count
 from pca_explorer.topics import findings, scale_words
-from pca_explorer.ui import controls, show
+from pca_explorer.ui import contents, controls, show
 from pca_explorer.ui.downloads import card, download
 from pca_explorer.ui.export_controls import copyable, figure
 from pca_explorer.ui.workspace import workspace
@@ -26,7 +26,7 @@ with left, st.container(horizontal=True, height="stretch"):
     card(files["scores.csv"], "Scores (CSV)", "Each row's scores, with its label and groups.")
     card(files["results.xlsx"], "Excel workbook", "Your rows with their scores, and every table.")
 with right, st.container(horizontal=True, height="stretch"):
-    card(files["report.html"], "Report", "Findings, figures and methods, to send or print.")
+    card(files["report.html"], "Report", "A one-page summary, then the details and methods.")
     card(files["analysis.pca"], "Project", "Your data and choices. Upload it later to carry on.")
 too_large = size_notices(result)
 show.notices(too_large)
@@ -35,6 +35,8 @@ with st.container(horizontal=True):
         download(files["tables.zip"], "CSV tables (zip)")
     if result.new:
         download(files["new-rows.csv"], "New rows' scores (CSV)")
+
+contents.chooser(result)
 
 with controls.tabs("export_tab", ["Figures", "Methods text", "Command and scripts"]) as tab:
     if tab == "Figures":

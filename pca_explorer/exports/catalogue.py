@@ -9,6 +9,7 @@ from pca_explorer.analysis.cache import Job
 from pca_explorer.analysis.jobs import bootstrap_job
 from pca_explorer.analysis.outliers import screening_jobs
 from pca_explorer.analysis.result import Result
+from pca_explorer.exports import contents
 from pca_explorer.exports.command import PROJECT_FILE
 from pca_explorer.exports.project import project_bytes, project_files
 from pca_explorer.exports.report import report_bytes
@@ -18,7 +19,8 @@ from pca_explorer.exports.workbook import plans, tables_zip, workbook_bytes, wor
 from pca_explorer.notice import listing
 from pca_explorer.process import Work
 from pca_explorer.tables.formats.recognition import is_workbook
-from pca_explorer.topics.catalogue import exported
+from pca_explorer.topics.components import STABILITY
+from pca_explorer.topics.overview import OVERVIEW
 
 # What is built within about a second.
 _QUICK_CSV_CELLS = 12_000_000
@@ -69,9 +71,10 @@ def exports(result: Result, plotted: Sequence[int] = ()) -> dict[str, Export]:
 
 
 def _small_report(result: Result) -> bool:
-    cells = result.data.values.size
-    most = _QUICK_RESAMPLED_CELLS if bootstrap_job(result).quick else _QUICK_REPORT_CELLS
-    jobs = [job for topic in exported(result) for job in topic.jobs(result)]
+    cells, topics = result.data.values.size, [OVERVIEW, *contents.chosen(result)]
+    resampled = STABILITY in topics and bootstrap_job(result).quick
+    most = _QUICK_RESAMPLED_CELLS if resampled else _QUICK_REPORT_CELLS
+    jobs = [job for topic in topics for job in topic.jobs(result)]
     return cells < most and len(result.variables) < _QUICK_REPORT_VARIABLES and _brief(jobs)
 
 

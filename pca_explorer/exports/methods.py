@@ -1,11 +1,14 @@
 """How the analysis was done: a paragraph for a paper, and a list of the settings."""
 
 import platform
+from collections.abc import Callable
+from contextlib import suppress
 from importlib.metadata import version
 
+from pca_core import DataError
 from pca_explorer import __version__
 from pca_explorer.analysis import comparison
-from pca_explorer.analysis.jobs import parallel_job
+from pca_explorer.analysis.jobs import bootstrap_job, parallel_job, validation_job
 from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.outliers import screen
 from pca_explorer.analysis.renaming import reworded
@@ -13,7 +16,7 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.scales import has_scales
 from pca_explorer.choices import CHOICES
 from pca_explorer.declaration import Trait
-from pca_explorer.exports import compared
+from pca_explorer.exports import compared, contents
 from pca_explorer.notice import count, listing
 from pca_explorer.prepare.gaps import FOR_GAPS
 from pca_explorer.prepare.kinds.recipe import OWN_CHOICES
@@ -22,11 +25,19 @@ from pca_explorer.tables.table import Table
 from pca_explorer.topics import (
     captions,
     cluster_words,
+    clusters,
+    components,
     findings,
+    outliers,
+    ranking,
     ranking_words,
     scale_words,
     time_words,
 )
+from pca_explorer.topics.comparison import COMPARISON
+from pca_explorer.topics.over_time import OVER_TIME
+from pca_explorer.topics.scales import SCALES
+from pca_explorer.topics.topic import Topic
 
 _SCALINGS = {
     "standard": "centred and divided by their standard deviations",
@@ -47,7 +58,11 @@ def software() -> str:
 def paragraph(result: Result) -> str:
     shares = [f"{share:.1%}" for share in result.model.shares[: result.k]]
     each = f" ({listing(shares)})" if 1 < result.k <= 5 and not result.rotation else ""
-    flipped = _flipped(result)
+    flipped, topics = _flipped(result), contents.chosen(result)
+
+    def about(tell: Callable[[Result], str], *any_of: Topic) -> str:
+        return tell(result) if any(topic in topics for topic in any_of) else ""
+
     return captions.join(
         f"Principal component analysis was performed on {count(result.rows, 'observation')} of "
         f"{count(len(result.data.columns), 'variable')} with {software()}.",
@@ -55,15 +70,17 @@ def paragraph(result: Result) -> str:
         _scaled(result),
         f"We kept {findings.components(result.k)}, with {result.kept_share:.1%} of the total "
         f"variance{each}.",
-        _suggestion(result),
-        scale_words.methods(result),
+        about(_suggestion, components.HOW_MANY),
+        about(_validation, components.VALIDATION),
+        about(_stability, components.STABILITY),
+        scale_words.methods(result, with_scales=SCALES in topics),
         f"Each component's sign makes its largest {'loading' if result.rotation else 'weight'} "
         "positive" + (f", except for {flipped}." if flipped else "."),
-        _screening(result),
-        time_words.methods(result),
-        compared.methods(result),
-        cluster_words.methods(result),
-        ranking_words.methods(result),
+        about(_screening, outliers.FITTED_ROWS, outliers.NEW_ROWS, OVER_TIME),
+        about(time_words.methods, OVER_TIME),
+        about(compared.methods, COMPARISON),
+        about(cluster_words.methods, clusters.CLUSTERS, clusters.SAVED_GROUPS),
+        about(ranking_words.methods, ranking.RANKING, ranking.RANGES, ranking.ONE_ROW),
     )
 
 
@@ -88,6 +105,20 @@ def _suggestion(result: Result) -> str:
         f"Parallel analysis (permuted {cells}, 95th percentile){without} suggested "
         f"{'at least ' if findings.runs_out(result, k) else ''}{findings.components(k)}{other}."
     )
+
+
+def _validation(result: Result) -> str:
+    with suppress(DataError):
+        if found := validation_job(result).if_ready():
+            return f"Cross-validation on hidden cells suggested {findings.components(found.k)}."
+    return ""
+
+
+def _stability(result: Result) -> str:
+    with suppress(DataError):
+        if bootstrap_job(result).if_ready():
+            return "Intervals of shares and loadings are 95% bootstrap intervals over observations."
+    return ""
 
 
 def _preparation(result: Result) -> list[str]:
@@ -148,6 +179,8 @@ def settings(result: Result) -> dict[str, str]:
         "flips": _flipped(result),
         "confidence": f"{100 * result.view.confidence:g}%",
     }
+    if not contents.is_wanted(COMPARISON, result):
+        values |= {"compare": None, "within": None}
     values |= {name: None for name, kind in OWN_CHOICES.items() if kind != result.data.kind}
     found = {
         "File": project.source.name,

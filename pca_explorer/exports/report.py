@@ -1,10 +1,11 @@
-"""The report: every section of the pages in one HTML file that needs no network."""
+"""The report: a one-page summary and the chosen topics, in one HTML file that needs no network."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
 from importlib.resources import files
+from itertools import accumulate
 
 import numpy as np
 import pandas as pd
@@ -14,17 +15,28 @@ from pca_core.base import stage
 from pca_explorer.analysis.cache import run_all
 from pca_explorer.analysis.cloud import Focus
 from pca_explorer.analysis.result import Result
-from pca_explorer.exports import figures, methods
+from pca_explorer.exports import contents, figures, methods
 from pca_explorer.exports.command import command
 from pca_explorer.exports.templating import render
 from pca_explorer.figures import theme
-from pca_explorer.notice import count, listing
+from pca_explorer.notice import Notice, count, listing, shorten
 from pca_explorer.topics import data, findings, scale_words
-from pca_explorer.topics.catalogue import exported
+from pca_explorer.topics.caveats import caveats
+from pca_explorer.topics.clusters import CLUSTERS
+from pca_explorer.topics.comparison import COMPARISON
 from pca_explorer.topics.glossary import explained, own_terms
+from pca_explorer.topics.outliers import NEW_ROWS
+from pca_explorer.topics.over_time import OVER_TIME
+from pca_explorer.topics.overview import OVERVIEW
+from pca_explorer.topics.ranking import RANKING
+from pca_explorer.topics.scales import SCALES
 from pca_explorer.topics.section import SHARES, Chart, Listing, Section, printed
 from pca_explorer.topics.topic import Topic
 
+# Where the report has these, the user came for them, and the summary gives their answers.
+_ASKED = [each.title for each in (SCALES, COMPARISON, CLUSTERS, RANKING, OVER_TIME, NEW_ROWS)]
+_MOST_CAVEATS = 4
+_CAVEAT_LETTERS = 1000  # in all, so that the summary keeps to a page
 _MOST_ROWS = 30
 _MOST_COLUMNS = 7  # as many as fit across a printed page
 _MOST_NAMED = 10  # in a table of the data's own rows
@@ -40,8 +52,12 @@ class _Table:
 
 
 def report_bytes(result: Result, progress: Progress | None = None) -> bytes:
-    style, topics = result.project.style, exported(result)
+    style, topics = result.project.style, contents.chosen(result)
     ready = [topic for topic in topics if topic.ready(result)]
+    (_, summary, tables), *sections = _sections(result, [OVERVIEW, *ready], progress)
+    doubts = _caveats(result, [notice for _, part, _ in sections for notice in part.notices])
+    lengths = accumulate(len(each.message) for each in doubts[:_MOST_CAVEATS])
+    room = max(1, sum(length < _CAVEAT_LETTERS for length in lengths))
 
     def drawing(chart: Chart) -> str:
         styled = theme.styled(chart.figure, style, style.titles.get(chart.key, ""))
@@ -51,23 +67,40 @@ def report_bytes(result: Result, progress: Progress | None = None) -> bytes:
         "report.html",
         name=result.project.source.name,
         today=date.today().isoformat(),
-        summary=data.summary(result),
-        sections=list(_sections(result, ready, progress)),
+        data=data.summary(result),
+        summary=summary,
+        headlines=[part.answer for title, part, _ in sections if title in _ASKED],
+        caveats=doubts[:room],
+        more_caveats=len(doubts[room:]),
+        sections=[("Share of the variation", _rest_of(result, summary), tables), *sections],
         not_run=listing([topic.title for topic in topics if topic not in ready]),
         notices=result.notices,
         methods=methods.paragraph(result),
-        results=scale_words.results(result),
+        results=SCALES in ready and scale_words.results(result),
         settings=methods.settings(result),
         command=command(result),
         scripts=[
             (files("plotly") / "package_data/plotly.min.js").read_text("utf-8"),
             (files("pca_explorer") / "figures/labels.js").read_text("utf-8"),
             (files("pca_explorer") / "figures/browser.js").read_text("utf-8"),
+            (files("pca_explorer") / "exports/copying.js").read_text("utf-8"),
         ],
         explained=partial(explained, except_for=own_terms(result)),
         count=count,
+        shorten=shorten,
         drawing=drawing,
     ).encode()
+
+
+def _caveats(result: Result, of_topics: Sequence[Notice]) -> list[Notice]:
+    """Those about the data, the gravest first, and then those about a topic."""
+    found = [*caveats(result), *(each for each in of_topics if each.severity != "routine")]
+    return [*{each.message: each for each in found if each not in result.told}.values()]
+
+
+def _rest_of(result: Result, summary: Section) -> Section:
+    """What the summary has no room for."""
+    return Section(findings.kept(result), charts=summary.charts[1:])
 
 
 def _sections(

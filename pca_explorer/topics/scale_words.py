@@ -216,7 +216,7 @@ def offer(result: Result) -> list[Notice]:
     return [Notice("rotation-offered", "routine", message, (remedy,))]
 
 
-def methods(result: Result) -> str:
+def methods(result: Result, with_scales: bool = True) -> str:
     if not has_scales(result):
         return ""
     told = []
@@ -226,7 +226,7 @@ def methods(result: Result) -> str:
             f"normalization{'; loadings are the pattern' * result.oblique}, and scores have "
             "variance 1."
         )
-    if found := scales(result):
+    if with_scales and (found := scales(result)):
         noun, without = _noun(result), norm(result).without
         told += [
             f"Each {noun} was assigned to the component of its largest "

@@ -10,7 +10,7 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.separation import axes_for, separating
 from pca_explorer.topics.comparison import COMPARISON
 from pca_explorer.topics.links import links
-from pca_explorer.ui import controls, data_controls, show, waiting
+from pca_explorer.ui import contents, controls, data_controls, show, waiting
 from pca_explorer.ui.workspace import workspace
 
 _WIDTH = 240
@@ -40,6 +40,9 @@ def compare(result: Result) -> None:
         if row.button(f"Show {names} on Explore"):
             workspace().change({"axes": axes, "colour": column})
             st.switch_page("pages/explore.py")
+    if jobs:
+        with row:
+            contents.tick(COMPARISON, result, "In the report and methods text")
     show.body(section)
     if not column:
         about = "One of its columns must hold the labels of your rows."
