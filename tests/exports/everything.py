@@ -21,7 +21,7 @@ CHOICES = {
         "shown_variables": ("mass", "heat"),
     },
     **{"arrows": 3, "outline": "hull", "point_labels": True, "component": 1, "row": 3},
-    **{"names": {0: "Size"}, "flips": (1,), "confidence": 0.99},
+    **{"names": {0: "Size"}, "flips": (1,), "confidence": 0.99, "whole_report": True},
     **{"titles": {"scores": "Animals"}, "font_size": 15, "point_size": 9, "palette": "muted"},
     **{"group_colours": {"meat": "#123456"}, "width_cm": 12, "height_cm": 10, "dpi": 150},
 }

@@ -18,7 +18,7 @@ def test_markup_in_the_users_text_makes_no_element():
     frame = animals().rename(columns={"mass": MARKUP}).replace({"cat": MARKUP, "animal a0": MARKUP})
     choices = {"names": {0: MARKUP}, "titles": {"scores": MARKUP}, "excluded_rows": (0,)}
     report = Report(report_bytes(analysed(frame, **choices, new_rows=source(frame[:3], MARKUP))))
-    assert "i" not in report.tags and report.tags.count("script") == 3
+    assert "i" not in report.tags and report.tags.count("script") == 4
     assert report.tables["Weights"][2][0] == MARKUP
     assert json.loads(report.drawings[0])["figure"]["layout"]["title"]["text"].startswith("&lt;/")
 
@@ -78,13 +78,32 @@ AWKWARD = {
 @pytest.mark.parametrize("case", AWKWARD)
 def test_every_export_copes_with_an_awkward_table(case):
     frame, choices = AWKWARD[case]
-    result = analysed(frame, **choices)
+    result = analysed(frame, **choices, whole_report=True)
     built = {name: export.build(None) for name, export in exports(result).items()}
     assert built["scores.csv"].count(b"\n") == len(frame) + 1
     assert len(Report(built["report.html"]).tables["Weights"]) == len(result.variables) + 1
 
 
 def test_stability_and_cross_validation_are_reported_where_the_data_allow_them():
-    text = Report(report_bytes(analysed(animals()))).text
+    text = Report(report_bytes(analysed(animals(), whole_report=True))).text
     assert "In another sample, PC1" in text and "Cross-validated error" in text
-    assert "Cross-validated error" not in Report(report_bytes(analysed(animals(3)))).text
+    few = analysed(animals(3), whole_report=True)
+    assert "Cross-validated error" not in Report(report_bytes(few)).text
+
+
+@pytest.mark.parametrize(
+    ("choices", "compared", "screened"),
+    [
+        ({}, False, True),
+        ({"colour": "home"}, False, True),
+        ({"compare": "kind"}, True, True),
+        ({"report_topics": {"Do the groups differ?": True, "Outliers": False}}, True, False),
+        ({"compare": "kind", "report_topics": {"Do the groups differ?": False}}, False, True),
+    ],
+)
+def test_the_methods_tell_of_the_topics_that_the_report_has(choices, compared, screened):
+    result = analysed(animals(), **choices)
+    page, told = report_bytes(result).decode(), methods.paragraph(result)
+    assert ("<h2>Do the groups differ?" in page, "PERMANOVA" in told) == (compared, compared)
+    assert ("<h2>Outliers" in page, "were screened" in told) == (screened, screened)
+    assert "<h2>Stability" not in page and "bootstrap" not in told
