@@ -15,7 +15,7 @@ from pca_explorer.exports.workbook import plans, workbook_bytes
 from pca_explorer.tables.table import Text
 from pca_explorer.topics.links import links
 from tests.data import VARIABLES, analysed, animals, reference
-from tests.exports.everything import Report, read_csv, read_sheets
+from tests.exports.everything import Report, read_csv, read_sheets, whole
 from tests.ui.pages import Pages
 
 
@@ -65,7 +65,7 @@ def test_numbers_are_a_colour_scale_and_no_group():
     assert rows.colours is None and rows.value_range == (1, 60)
     assert [*document(result, False)["groups"]] == ["kind", "home", "Side"]
     assert links(result).listings[0].frame().loc["Rank", "PC1"] > 0.9
-    assert "For Side and Rank, which the analysis" in Report(report_bytes(result)).text
+    assert "For Side and Rank, which the analysis" in Report(report_bytes(whole(result))).text
 
 
 def test_it_is_exported_and_a_row_that_is_left_out_has_none():

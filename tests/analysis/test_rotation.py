@@ -29,6 +29,7 @@ from pca_explorer.exports.workbook import tables_zip
 from pca_explorer.tables.samples.questionnaire import ITEMS, survey
 from pca_explorer.topics import findings, scale_words
 from tests.data import analysed, animals, codes, source
+from tests.exports.everything import whole
 from tests.ui.pages import ANALYSE, Pages
 
 FRAME = pd.read_csv(io.BytesIO(survey()))
@@ -163,7 +164,7 @@ def test_named_scales_reach_every_export(tmp_path, monkeypatch):
     divided = table.loc["% of variance, overlap divided", names].sum()
     assert divided == pytest.approx(100 * eigenvalues["Cumulative"].iloc[3])
     assert_allclose(pd.read_csv(io.BytesIO(new_rows_csv(result)))[names], rows[names][:5])
-    assert "Correlation with RC4" in report_bytes(result).decode()
+    assert "Correlation with RC4" in report_bytes(whole(result)).decode()
     zipfile.ZipFile(io.BytesIO(scripts_zip(result))).extractall(tmp_path)
     monkeypatch.chdir(tmp_path)
     script = runpy.run_path("pca.py")

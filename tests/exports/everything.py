@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 import numpy as np
 import pandas as pd
 
+from pca_explorer.analysis.run import run
 from pca_explorer.choices import Project
 from tests.data import animals, source
 
@@ -33,6 +34,11 @@ def everything():
     diets = frame[["name"]].assign(diet=np.where(frame.index % 2, "meat", "fish"))
     files = {"joined": source(diets, "diets.csv"), "new_rows": source(animals(5, 1), "new.csv")}
     return Project(source(frame)).changed(CHOICES).changed(CHOICES | files)
+
+
+def whole(result):
+    """With every topic in its report."""
+    return run(result.project.changed({"whole_report": True}), result)
 
 
 def read_csv(data):

@@ -14,7 +14,7 @@ from pca_explorer.exports.report import report_bytes
 from pca_explorer.topics.heatmap import CLUSTERED, values
 from pca_explorer.ui.samples import sample_project
 from tests.data import VARIABLES, analysed, animals
-from tests.exports.everything import Report
+from tests.exports.everything import Report, whole
 from tests.ui.pages import Pages
 
 
@@ -188,7 +188,7 @@ def test_the_number_of_variables_can_be_changed_where_there_are_many():
 def test_it_is_on_its_page_and_in_the_report():
     pages = Pages("groups", groups_tab="Heatmap")
     assert pages.charts[0]["title"] == "Clustered heatmap" and "setosa" in pages.text
-    assert "Ward's method" in Report(report_bytes(pages.result)).text
+    assert "Ward's method" in Report(report_bytes(whole(pages.result))).text
 
 
 def test_variables_that_one_row_has_are_passed_over_and_that_row_is_named():

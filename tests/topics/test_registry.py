@@ -23,7 +23,7 @@ from pca_explorer.topics.section import Chart, Section
 from pca_explorer.topics.topic import Topic, Worksheet
 from tests.analysis.test_jobs import Stop, stop
 from tests.data import analysed, animals, csv, source
-from tests.exports.everything import Report, read_sheets
+from tests.exports.everything import Report, read_sheets, whole
 from tests.ui.pages import Pages
 
 
@@ -102,7 +102,7 @@ def test_no_two_sheets_share_a_name():
 def test_the_report_says_when_no_group_goes_with_a_component():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 4))).add_prefix("v")
     result = analysed(frame.assign(site=["north", "south"] * 30))
-    assert "None of the components goes with" in Report(report_bytes(result)).text
+    assert "None of the components goes with" in Report(report_bytes(whole(result))).text
 
 
 def test_a_rotation_outlasts_many_selections():
