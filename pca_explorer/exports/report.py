@@ -81,8 +81,7 @@ def report_bytes(result: Result, progress: Progress | None = None) -> bytes:
         command=command(result),
         scripts=[
             (files("plotly") / "package_data/plotly.min.js").read_text("utf-8"),
-            (files("pca_explorer") / "figures/labels.js").read_text("utf-8"),
-            (files("pca_explorer") / "figures/browser.js").read_text("utf-8"),
+            figures.script(),
             (files("pca_explorer") / "exports/copying.js").read_text("utf-8"),
         ],
         explained=partial(explained, except_for=own_terms(result)),

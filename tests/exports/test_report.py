@@ -18,7 +18,7 @@ def test_markup_in_the_users_text_makes_no_element():
     frame = animals().rename(columns={"mass": MARKUP}).replace({"cat": MARKUP, "animal a0": MARKUP})
     choices = {"names": {0: MARKUP}, "titles": {"scores": MARKUP}, "excluded_rows": (0,)}
     report = Report(report_bytes(analysed(frame, **choices, new_rows=source(frame[:3], MARKUP))))
-    assert "i" not in report.tags and report.tags.count("script") == 5
+    assert "i" not in report.tags and report.tags.count("script") == 4
     assert report.tables["Weights"][2][0] == MARKUP
     assert json.loads(report.drawings[0])["figure"]["layout"]["title"]["text"].startswith("&lt;/")
 
