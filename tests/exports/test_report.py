@@ -31,7 +31,7 @@ def test_the_report_follows_the_choices_and_tells_what_was_done():
     assert report.tables["Loadings"][0] == ["Variable", "PC1: Size", "PC2", "PC3"]
     scores = json.loads(report.drawings[0])
     assert "#123456" in [trace.get("marker", {}).get("color") for trace in scores["figure"]["data"]]
-    assert scores["page"]["scale"] == 150 / 96
+    assert scores["page"]["dpi"] == 150
 
 
 def test_a_cut_table_says_so():
