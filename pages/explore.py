@@ -10,7 +10,7 @@ from pca_explorer.analysis.lasso import rows_inside
 from pca_explorer.topics import comparison, explore, overview
 from pca_explorer.ui import controls, onward, plot_controls, show, topics, waiting
 from pca_explorer.ui.chart import show_chart
-from pca_explorer.ui.selected import selected_rows
+from pca_explorer.ui.selected import selected_rows, selection_summary
 from pca_explorer.ui.workspace import workspace
 
 space = workspace()
@@ -42,6 +42,8 @@ if waiting.all_run(overview.OVERVIEW.jobs(result)):
             plot_controls.score_options(result)
             plot_controls.find_row(result)
     with words:
+        with st.container():
+            selection_summary(result)
         show.lines(part.details)
         show.notices(comparison.better_axes(result), "axes")
         onward.steps(result)

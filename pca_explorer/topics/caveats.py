@@ -3,6 +3,7 @@
 from pca_explorer.analysis.gist import swaying
 from pca_explorer.analysis.result import Result
 from pca_explorer.notice import Notice
+from pca_explorer.topics.squashing import squashed
 
 _SWAYING, _DOUBT = "a wild row makes an axis", "any other doubt"
 _ORDER = (
@@ -30,4 +31,5 @@ def caveats(result: Result) -> list[Notice]:
         return _ORDER.index(notice.code if notice.code in _ORDER else _DOUBT)
 
     # Among equals, the later a notice arose, the nearer it is to the answer.
-    return sorted((each for each in result.notices[::-1] if each.severity != "routine"), key=place)
+    found = [*result.notices[::-1], *squashed(result)]
+    return sorted((each for each in found if each.severity != "routine"), key=place)
