@@ -68,6 +68,7 @@ def report_bytes(result: Result, progress: Progress | None = None) -> bytes:
         name=result.project.source.name,
         today=date.today().isoformat(),
         data=data.summary(result),
+        first=result.component_code(0),
         summary=summary,
         headlines=[part.answer for title, part, _ in sections if title in _ASKED],
         caveats=doubts[:room],
