@@ -24,17 +24,13 @@ class Result:
     def __str__(self) -> str:
         met = self.goal is not None and self.ratio >= self.goal
         goal = "" if self.goal is None else f"{self.goal:.2g}, {'met' if met else '**missed**'}"
-        amounts = [
-            f"{each:,.0f}" if each >= 100 else f"{each:.3g}" for each in (self.ours, self.theirs)
-        ]
+        ours, theirs = (
+            (f"{each:,.0f} " if each >= 100 else f"{each:.3g} ") + self.unit
+            for each in (self.ours, self.theirs)
+        )
         over = "over " * self.over
-        cells = [
-            self.work,
-            self.peer,
-            f"{amounts[0]} {self.unit}",
-            f"{over}{amounts[1]} {self.unit}",
-        ]
-        return f"| {' | '.join(cells)} | {over}{self.ratio:.2f} | {goal} |"
+        cells = [self.work, self.peer, ours, over + theirs, f"{over}{self.ratio:.2f}", goal]
+        return f"| {' | '.join(cells)} |"
 
 
 def seconds(work: Callable[[], object]) -> float:

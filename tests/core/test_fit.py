@@ -275,12 +275,13 @@ def test_a_tall_table_is_not_copied(random, order):
 def test_a_few_components_of_square_noise_need_little_memory(random):
     X = random.standard_normal((1300, 1350))
     tracemalloc.start()
-    with threadpool_limits(4):
-        model = fit(X, "none", max_components=3)
+    model = fit(X, "none", max_components=3)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 2.6 * X.nbytes
-    assert_allclose(model.project(X).var(axis=0, ddof=1), np.linalg.eigvalsh(np.cov(X.T))[:-4:-1])
+    with threadpool_limits(1):
+        expected = np.linalg.eigvalsh(np.cov(X.T))[:-4:-1]
+    assert_allclose(model.project(X).var(axis=0, ddof=1), expected)
 
 
 def test_an_ordinary_analysis_imports_neither_scipy_nor_scikit_learn():

@@ -25,7 +25,7 @@ MOST_COLUMNS = 16_384
 
 _LONGEST_TEXT = 32_767
 _CUT = " … [too long for Excel: the CSV tables have all of it]"
-_BLOCK_CELLS = 200_000
+_BLOCK_CELLS = 600_000
 _ZIP64_CELLS = 35_000_000  # from here a sheet may pass 2 GB, which a plain zip cannot hold
 _WIDEST = 90
 _LINE_POINTS = 15
