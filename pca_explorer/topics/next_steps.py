@@ -11,7 +11,6 @@ from pca_explorer.analysis.grouping import MOST_GROUPS
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.scales import is_questionnaire
 from pca_explorer.analysis.timeline import series_times
-from pca_explorer.notice import shorten
 from pca_explorer.topics.overview import has_words_for_names
 
 _MOST_STEPS = 3
@@ -43,7 +42,7 @@ def _worthwhile(result: Result) -> Iterator[Step]:
     elif is_questionnaire(result):
         yield Step("Find the questionnaire's scales", "Variables", {"variables_tab": "Scales"})
     if 1 < groups <= MOST_GROUPS:
-        name = shorten(result.table.short(column), 20)
+        name = result.named(column, 20)
         yield Step(f"Compare the groups of {name}", "Groups", {"groups_tab": "Compare"})
     elif samples:
         yield Step("Add the samples' groups", "Data", {"data_tab": "Add groups"})
@@ -56,7 +55,7 @@ def _worthwhile(result: Result) -> Iterator[Step]:
         yield Step("Rank the rows", "Ranking")
     if result.rows >= _ROWS_TO_CLUSTER and not (timed or groups_apart(result, result.colour).apart):
         yield Step("Find clusters", "Groups", {"groups_tab": "Find clusters"})
-    if not result.view.names:
+    if not result.view.names and not result.view.ends:
         yield Step("Read and name the axes", "Variables", {"variables_tab": "Loadings"})
     if not timed and not len(result.fitted.extremes.points):
         yield Step("Look for unusual rows", "Outliers")

@@ -9,7 +9,7 @@ from pca_explorer.analysis.grouping import dates_of
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.rotation import driver
 from pca_explorer.arrays import Indices, spread_out
-from pca_explorer.notice import count, listing, shorten
+from pca_explorer.notice import count, listing, percent, shorten
 from pca_explorer.topics import findings
 from pca_explorer.topics.explore import scores, unseen_jobs, variance
 from pca_explorer.topics.section import Listing, Section
@@ -30,35 +30,43 @@ def section(result: Result, focus: Focus) -> Section:
 
 
 def sentences(result: Result) -> list[str]:
-    """The headline first, and the share of the variation last."""
-    across, verdict = result.axes[0], groups_apart(result, result.colour)
+    """The headline first, and the share of the variation after what the data say."""
+    verdict = groups_apart(result, result.colour)
     told = [_separation(result, verdict.apart)] if verdict.apart else []
-    if gist.is_noise(result):
-        return [*told, *_noise(result, bool(told)), findings.kept(result)]
-    meanings, ends = [_meaning(result, axis) for axis in result.axes], _ends(result, across)
-    if told:
-        told += [f"{result.component_name(across)} {ends}."] * bool(ends)
-    elif len(_wild(result, across)) or findings.by_chance(result, across):
-        told.append(meanings.pop(0))
-    elif ends and (has_words_for_names(result) or len(result.variables) > result.rows):
-        told.append(f"{_subject(result, across)} {ends}.")
-    else:
-        made_of = findings.made_of(result, result.solution.loadings[:, across])
-        told.append(f"{_subject(result, across)} {made_of}.")
-        meanings[:1] = [f"It {ends}."] * bool(ends)
-    overlap = [f"The groups of {_column(result)} overlap in this plot."] * verdict.overlap
-    rotation = [findings.rotation(result)] if result.rotation else []
-    return [*told, *meanings, *overlap, findings.kept(result), *rotation]
+    told += (_noise if gist.is_noise(result) else _pattern)(result, leads=not told)
+    if verdict.overlap:
+        told.append(f"The groups of {result.named(result.colour)} overlap in this plot.")
+    return [*told, _shares(result), *([findings.rotation(result)] if result.rotation else [])]
+
+
+def _pattern(result: Result, leads: bool) -> list[str]:
+    """What lies at the ends of the first axis, and what each axis is made of."""
+    across, meanings = result.axes[0], [_meaning(result, axis) for axis in result.axes]
+    if len(_wild(result, across)) or findings.by_chance(result, across):
+        return meanings
+    name, ends = result.component_name(across), _ends(result, across)
+    if not leads:
+        return [f"{name} {ends}.", *meanings] if ends else meanings
+    subject = name if across or result.rotation else f"The main pattern ({name})"
+    # Codes for rows say less than the variables do, unless those are thousands of codes too.
+    telling = has_words_for_names(result) or len(result.variables) > result.rows
+    if ends and (telling or result.ends(across)):
+        return [f"{subject} {ends}.", *meanings]
+    made_of = findings.made_of(result, result.solution.loadings[:, across])
+    return [f"{subject} {made_of}.", *[f"It {ends}."] * bool(ends), *meanings[1:]]
+
+
+def _shares(result: Result) -> str:
+    if result.oblique or {*result.axes} == {*range(result.k)}:
+        return findings.kept(result)
+    shown = result.solution.shares[[*result.axes]].sum()
+    return f"{findings.kept(result)} This plot shows {percent(shown)}."
 
 
 def has_words_for_names(result: Result) -> bool:
     """Whether the rows are called what people call them, and not by a code, number or time."""
     names = result.row_names(spread_out(result.rows, 50))
     return 2 * sum(any(map(str.isdigit, name)) for name in names) < len(names)
-
-
-def _column(result: Result) -> str:
-    return shorten(result.table.short(result.colour), 24)
 
 
 def _separation(result: Result, apart: Apart) -> str:
@@ -70,18 +78,18 @@ def _separation(result: Result, apart: Apart) -> str:
     if apart.whole and len(apart.others) > 2:
         others = "the other groups"
     verb = "separates" if len(apart.groups) == 1 else "each separate" if others else "separate"
-    axes = " and ".join(map(result.component_name, apart.axes)) + " together" * (
-        len(apart.axes) > 1
-    )
     if not apart.clearly:
         verb = verb.replace("separate", "mostly separate")
-    return f"By {_column(result)}, {groups} {verb}{f' from {others}' * bool(others)} along {axes}."
+    told = f"{groups} {verb} from {others}" if others else f"{groups} {verb}"
+    axes = " and ".join(map(result.component_name, apart.axes))
+    together = " together" if len(apart.axes) > 1 else ""
+    return f"By {result.named(result.colour)}, {told} along {axes}{together}."
 
 
-def _noise(result: Result, beside_groups: bool) -> list[str]:
+def _noise(result: Result, leads: bool) -> list[str]:
     wild = result.fitted.extremes.points
     without = f", apart from {_named(result, wild)}" if len(wild) else ""
-    if beside_groups:
+    if not leads:
         return [f"The variables go together no more than by chance{without}."]
     if result.rows < _FEW_ROWS:
         headline = f"In only {count(result.rows, 'row')}, no pattern stands out from chance"
@@ -111,23 +119,22 @@ def _named(result: Result, points: Indices) -> str:
     return listing(result.row_names(points[:3]), total=len(points))
 
 
-def _subject(result: Result, axis: int) -> str:
-    name = result.component_name(axis)
-    return name if axis or result.rotation else f"The main pattern ({name})"
-
-
 def _ends(result: Result, axis: int) -> str:
-    """'runs from A and B to C and D', unless the rows have no names, or a wrong value may have
-    put one of them there."""
-    column = result.labels.label_column
-    if column not in result.table.texts or dates_of(result, column or ""):
-        return ""
-    points = gist.ends(result, axis)
-    wild = np.isin(np.concatenate(points), result.fitted.extremes.points).any()
-    if wild or findings.by_chance(result, axis):
-        return ""
-    low, high = (listing([*dict.fromkeys(result.row_names(each))]) for each in points)
-    return f"runs from {low} to {high}"
+    """'runs from A and B (poorer) to C and D (richer)', with as much of that as is known."""
+    rows, words = _rows_at_ends(result, axis), result.ends(axis)
+    if rows and words:
+        return f"runs from {rows[0]} ({words[0]}) to {rows[1]} ({words[1]})"
+    return f"runs from {known[0]} to {known[1]}" if (known := rows or words) else ""
+
+
+def _rows_at_ends(result: Result, axis: int) -> list[str]:
+    """None if the rows have no names, or a wrong value may have put one of them there."""
+    column, points = result.labels.label_column or "", gist.ends(result, axis)
+    wild = np.isin(points, result.fitted.extremes.points).any()
+    if wild or column not in result.table.texts or dates_of(result, column):
+        return []
+    names = [listing([*dict.fromkeys(result.row_names(each))]) for each in points]
+    return names if names[0] != names[1] else []
 
 
 OVERVIEW = Topic("Scores and variance", section, jobs=unseen_jobs)

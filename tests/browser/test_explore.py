@@ -25,6 +25,9 @@ def test_upload_k_and_standardize_give_the_right_numbers_in_all_four_plots(visit
     values = frame[VARIABLES].to_numpy()
     app.open()
     app.upload(upload_of(frame))
+    for fold in ("Explained variance and eigenvalues", "Original variables and eigenvectors"):
+        app.page.get_by_text(fold).click()
+        app.settle()
     app.choose("Variable across", "length")
     app.choose("Variable up", "speed")
     for k, standardize in [(2, True), (3, False)]:

@@ -27,13 +27,17 @@ def _(trial):
     return any(" separate" in _said(trial.noise, colour=name) for name in ("g2", "g3", "g4"))
 
 
-@claim("Groups that differ, with 30% on the wrong side, “separate”", (0, 0.05), kinds=("clean",))
+@claim(
+    "Groups that differ, with 30% on the wrong side, “separate”", (0, 0.05), FROM_100, ("clean",)
+)
 def _(trial):
     """Their means are a deviation apart, along a factor that every variable follows."""
     frame, group = trial.table("overlapping", factors=0), np.arange(trial.rows) % 2
     factor = group + trial.random("factor").normal(size=trial.rows)
     frame += np.outer(factor, 2 * frame.std())
-    return " separate" in _said(trial.analysis(frame.assign(g=np.array(["a", "b"])[group])))
+    return " separate" in _said(
+        trial.analysis(frame.assign(g=np.array(["a", "b"])[group])), colour="g"
+    )
 
 
 @claim("A planted batch does not “separate”", promised=FROM_100)

@@ -63,7 +63,7 @@ def assert_sane(pages):
 
 @pytest.mark.parametrize("name", TABLES)
 def test_every_page_and_tab(name):
-    pages = Pages().upload(csv(TABLES[name]))
+    pages = Pages(variance_open="True", original_open="True").upload(csv(TABLES[name]))
     assert (pages.space.rejection is None) == (name != "all but one constant"), pages.text
     for page in [*ANALYSE, "step_by_step"]:
         assert_sane(pages.go(page))
@@ -136,6 +136,8 @@ def option_values(selectbox):
 @pytest.mark.parametrize("seed", range(ROUNDS * len(TABLES)))
 def test_random_clicks(seed):
     chance = random.Random(seed)
-    pages = Pages().upload(csv([*TABLES.values()][seed % len(TABLES)]))
+    pages = Pages(variance_open="True", original_open="True").upload(
+        csv([*TABLES.values()][seed % len(TABLES)])
+    )
     for _ in range(CLICKS):
         assert_sane(act(pages, chance))

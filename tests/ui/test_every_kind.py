@@ -60,7 +60,9 @@ def scores(content):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_page_shows_it(kind):
-    pages = Pages().upload(files(kind)["analysis.pca"], "analysis.pca")
+    pages = Pages(variance_open="True", original_open="True").upload(
+        files(kind)["analysis.pca"], "analysis.pca"
+    )
     assert_allclose(pages.result.scores(), analysis(kind).scores())
     for page in [*ANALYSE, "step_by_step"]:
         assert " nan" not in pages.go(page).text.lower()

@@ -18,7 +18,7 @@ def eigenvalues(frame, standardize=True):
 
 @pytest.fixture
 def pages():
-    return Pages().upload(csv(animals()))
+    return Pages(variance_open="True").upload(csv(animals()))
 
 
 def test_the_first_screen_is_a_finished_example():

@@ -1,0 +1,116 @@
+"""The first screen's words, on tables whose truth is planted."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from pca_explorer.analysis import gist
+from pca_explorer.topics import variables
+from pca_explorer.topics.caveats import caveats
+from pca_explorer.topics.next_steps import next_steps
+from pca_explorer.topics.overview import sentences
+from tests.data import analysed, animals, codes
+
+
+def along_one_factor(factor, width=5, noise=0.1):
+    errors = np.random.default_rng(0).normal(0, noise, (len(factor), width))
+    return pd.DataFrame(np.asarray(factor)[:, None] + errors + 50).add_prefix("v").round(4)
+
+
+def in_groups(means, size=100):
+    """Each with a deviation of 1."""
+    factor = np.repeat([*means.values()], size) + np.random.default_rng(1).normal(
+        size=size * len(means)
+    )
+    return along_one_factor(factor).assign(kind=np.repeat([*means], size))
+
+
+def noise(rows, width):
+    return pd.DataFrame(np.random.default_rng(2).normal(size=(rows, width))).add_prefix("v")
+
+
+def towns():
+    names = [f"{first}{last}" for first in ("Ash", "Elm", "Oak", "Yew") for last in "aeiouy"]
+    return along_one_factor(np.arange(24)).assign(town=names)
+
+
+@pytest.mark.parametrize(
+    ("means", "headline"),
+    [
+        ({"a": 0, "b": 8}, "By kind, a and b separate along PC1."),
+        ({"a": 0, "b": 3}, "By kind, a and b mostly separate along PC1."),  # 7% across the middle
+        ({"a": 0, "b": 0, "c": 8}, "By kind, c separates from a and b along PC1."),
+        ({"a": 0, "b": 1.4, "c": 2.8}, "By kind, a mostly separates from c along PC1."),
+    ],
+)
+def test_the_headline_names_the_groups_that_lie_apart(means, headline):
+    assert sentences(analysed(in_groups(means), colour="kind"))[0] == headline
+
+
+def test_groups_that_surely_differ_may_still_overlap():
+    told = sentences(analysed(in_groups({"a": 0, "b": 1}, 2000), colour="kind"))
+    assert told[0].startswith("The main pattern (PC1) rises with")
+    assert "The groups of kind overlap in this plot." in told
+
+
+def test_three_rows_against_three_part_by_chance_one_time_in_ten():
+    frame = along_one_factor([1, 2, 3, 4, 5, 6]).assign(kind=[*"aaabbb"])
+    told = " ".join(sentences(analysed(frame, roles={"kind": "group"}, colour="kind")))
+    assert "separate" not in told and "overlap" not in told
+
+
+def test_the_groups_must_part_in_the_plot_that_is_shown_and_not_by_construction():
+    frame = in_groups({"a": 0, "b": 8})
+    for choices in (
+        {"axes": (1, 2), "colour": "kind"},
+        {"cluster_count": 2},
+        {"roles": {"kind": "variable"}, "colour": "kind"},
+    ):
+        result = analysed(frame, **choices)
+        assert result.colour and "separate" not in " ".join(sentences(result))
+
+
+def test_the_rows_at_each_end_follow_a_flip_and_take_the_users_words():
+    assert sentences(analysed(towns()))[0] == (
+        "The main pattern (PC1) runs from Asha and Ashe to Yewy and Yewu."
+    )
+    named = analysed(towns(), flips=(0,), ends={0: ("poorer", "richer")})
+    assert sentences(named)[0].endswith("from Yewy and Yewu (richer) to Asha and Ashe (poorer).")
+
+
+def test_one_wrong_cell_is_no_story():
+    frame = towns()
+    frame.loc[10, "v2"] *= 1000
+    result = analysed(frame, scaling="none")
+    assert sentences(result)[0] == "PC1 is distorted by one unusual row: Elmu."
+    assert "lone-value" in codes(caveats(result)[:2])
+    assert "Elmu" not in sentences(analysed(frame))[0]
+
+
+def test_noise_is_given_no_meaning_here_or_on_variables():
+    result = analysed(noise(200, 8))
+    assert sentences(result)[0] == "These data look like noise: no pattern stands out."
+    assert "rises" not in " ".join([*sentences(result), variables.loadings(result).answer])
+    assert not {"Rank the rows", "Find clusters"} & {each.label for each in next_steps(result)}
+
+
+@pytest.mark.parametrize("shape", [(30_000, 30), (40, 20_000)])
+def test_a_large_table_is_judged_by_a_sample(shape, monkeypatch):
+    monkeypatch.delattr(gist, "parallel_job")
+    frame, random = noise(*shape).round(2), np.random.default_rng(3)
+    assert "No pattern stands out in a sample" in sentences(analysed(frame))[0]
+    frame += random.normal(size=(shape[0], 3)) @ random.normal(size=(3, shape[1]))
+    assert gist.starting_k(analysed(frame.round(2), kind="plain")) == 3
+
+
+def test_the_next_steps_suit_the_table():
+    def first(frame):
+        steps = next_steps(analysed(frame))
+        assert len(steps) <= 3
+        return steps[0].label
+
+    assert first(towns()) == "Rank the rows"
+    assert first(animals()) == "Compare the groups of kind"
+    assert first(towns().drop(columns="town").assign(when=pd.date_range("2020", periods=24))) == (
+        "Watch over time"
+    )
