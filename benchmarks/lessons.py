@@ -66,7 +66,8 @@ def letting_go(app: App) -> float:
 
 def touring(app: App) -> tuple[float, float]:
     """Milliseconds a frame through all the stops: as they pass, and of all the browser's CPU."""
-    assert (browser := app.page.context.browser)
+    browser = app.page.context.browser
+    assert browser is not None
     session = browser.new_browser_cdp_session()
 
     def cpu() -> float:

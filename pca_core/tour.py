@@ -33,7 +33,8 @@ class Spin:
     def of(self, frame: Floats, part: float = 1.0) -> Floats:
         plane = np.column_stack([self.first, self.second])
         cosine, sine = np.cos(part * self.angle) - 1, np.sin(part * self.angle)
-        return frame + plane @ np.array([[cosine, -sine], [sine, cosine]]) @ plane.T @ frame
+        change: Floats = plane @ np.array([[cosine, -sine], [sine, cosine]]) @ plane.T
+        return frame + change @ frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +116,7 @@ def _seen(directions: Floats, camera: tuple[float, float]) -> Floats:
         return np.column_stack([directions, np.eye(len(directions))[-2]])[:, :2]
     around, above = np.radians(camera)
     up = [-np.sin(around) * np.sin(above), np.cos(around) * np.sin(above), np.cos(above)]
-    return directions @ np.column_stack([[np.cos(around), np.sin(around), 0], up])
+    return directions @ np.array([[np.cos(around), np.sin(around), 0], up], float).T
 
 
 def _facing(view: Floats, direction: Floats) -> Floats:
@@ -127,8 +128,8 @@ def _facing(view: Floats, direction: Floats) -> Floats:
 
 def _spin(start: Floats, end: Floats, detour: Floats) -> Spin:
     """The shortest between two unit vectors. Between opposite ones it goes by the detour."""
-    cosine = start @ end
-    sine = np.linalg.norm(aside := end - cosine * start)
+    cosine = float(start @ end)
+    sine = float(np.linalg.norm(aside := end - cosine * start))
     if sine < _TINY:
         return Spin(start, detour, np.pi * (cosine < 0))
     aside -= (aside @ start) * start

@@ -18,6 +18,12 @@ STAMPED = """({ tour }) => {
   const [x0, y0] = tour.painter.pixel([0, 0]), { zoom } = tour.painter.camera;
   return found.map(([x, y]) => [(x - x0) / zoom, (y + y0) / zoom]);
 }"""
+# The furthest that any point moves in a five-hundredth of the way to the next stop, in pixels.
+JUMP = """({ tour: { painter, frames } }) => Math.max(...frames.poses.map(({ place }) => {
+  const at = (shift) => (painter.draw(Math.min(place + shift, 6)), painter.points.flat());
+  const before = at(-0.001);
+  return Math.max(...at(0.001).map((value, index) => Math.abs(value - before[index])));
+}))"""
 
 
 def drawn(app):
@@ -48,6 +54,7 @@ def test_the_tour_leads_to_the_plot_on_explore(visit, variables):
     assert_allclose(press(app, ["ArrowRight", "Space", "PageDown"], "Turn"), explore, atol=1e-6)
     assert_allclose(press(app, ["PageDown"] * 4, "The plot"), explore, atol=1e-6)
     assert not app.page.locator(".pca-tour b").count()
+    assert app.page.locator(".pca-tour").evaluate(JUMP) < 3
 
     press(app, ["PageUp", "ArrowLeft"], "Flatten")
     assert np.linalg.matrix_rank(drawn(app), 1e-6) == min(variables - 1, 2)
@@ -65,8 +72,13 @@ def test_it_plays_in_the_browser_and_keeps_its_place(app):
     app.page.on("websocket", lambda socket: socket.on("framesent", sent.append))
     app.open("?data=wine&rotation=promax&k=3&flips=1")
     app.choose("Up", "RC3")
-    explore = points(app.traces("scores"))
+    traces = app.traces("scores")
+    explore, marks = points(traces), [each["marker"] for each in traces if "customdata" in each]
     app.go("Tour")
+    looks = app.page.locator(".pca-tour").evaluate("root => root.tour.scene.looks")
+    assert [(each["colour"], each["symbol"]) for each in looks] == [
+        (each["color"], each["symbol"]) for each in marks
+    ]
     scrub(app, 2.9)
     sent.clear()
     assert_allclose(press(app, ["PageDown"], "Turn"), explore, atol=1e-6)

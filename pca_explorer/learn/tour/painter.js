@@ -32,8 +32,8 @@ function ticks(low, high, most = 5) {
 }
 
 function number(value) {
-  const plain = value === 0 || (Math.abs(value) >= 1e-4 && Math.abs(value) < 1e10);
-  return (value + 0).toLocaleString("en", { maximumSignificantDigits: 10, notation: plain ? "standard" : "scientific" }).replace("-", "−");
+  const plain = value === 0 || (Math.abs(value) >= 1e-4 && Math.abs(value) < 1e14);
+  return (value + 0).toLocaleString("en", { maximumSignificantDigits: 14, notation: plain ? "standard" : "scientific" }).replace("-", "−");
 }
 
 const seen = (vector, view) => view.map((each) => dot(vector, each));
@@ -89,7 +89,7 @@ class Painter {
   }
 
   fit(frame, places = this.frames.project(frame.whole)) {
-    const walls = frame.centred < 1 ? this.walls().flat() : [];
+    const walls = this.walls().flat().map((corner) => times(corner, 1 - frame.centred));
     const others = [...this.axes(frame).flat(), ...walls, ...this.tips(frame)].map((vector) => seen(vector, frame.whole));
     const [x, y] = [0, 1].map((axis) => extent([...places.filter((_, index) => index % 2 === axis), ...others.map((each) => each[axis])]));
     const zoom = Math.min(Math.max(this.width - 10 * this.em, 0.7 * this.width) / (x[1] - x[0]), (this.height - 4.5 * this.em) / (y[1] - y[0]));
@@ -234,7 +234,7 @@ class Painter {
     const half = [this.pen.measureText(words).width / 2 + 2, 0.55 * size * this.em], reach = Math.max(Math.abs(dx), Math.abs(dy)) || 1;
     const place = [clamp(x + (dx / reach) * (half[0] + 4), half[0], this.width - half[0]), clamp(y + (dy / reach) * (half[1] + 4), half[1], this.height - half[1])];
     const clash = () => this.labels.find((other) => place.every((value, axis) => Math.abs(value - other[1][axis]) < half[axis] + other[5][axis] - 0.5));
-    for (let other; (other = clash()); place[1] = other[1][1] + (dy < 0 ? -1 : 1) * (half[1] + other[5][1])) if (!insists) return;
+    for (let other; (other = clash()); place[1] = other[1][1] + (dy < 0 && y > 4 * this.em ? -1 : 1) * (half[1] + other[5][1])) if (!insists) return;
     this.labels.push([words, place, colour, alpha, size, half]);
   }
 

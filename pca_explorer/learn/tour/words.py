@@ -42,7 +42,7 @@ def about_points(result: Result, drawn: int) -> str:
 
 def _cloud(result: Result, shown: int, drawn: int) -> tuple[str, str]:
     data, total = result.data, len(result.variables)
-    by = f"its {in_words(total)} variables" if total > 1 else "its one variable"
+    by = f"its {in_words(total)} variables"
     if shown < total:
         by = f"{in_words(shown)} of {'its variables' if data.categories else by}"
     rows = f"of the {result.rows:,} rows" if drawn == result.rows else "row"
@@ -78,8 +78,6 @@ def _widest(result: Result) -> tuple[str, str]:
     share, total = percent(result.model.shares[0]), len(result.variables)
     start = "Turned to its widest, the cloud runs" if total > 2 else "The cloud is widest"
     sentence = f"{start} along this arrow, PC1, which holds {share} of the variation."
-    if total == 1:
-        return "With one variable there is only one direction, PC1.", ""
     point = driver(result, 0)
     if len(wild := gist.swaying(result, 0) if point is None else np.array([point])):
         rows = listing(result.row_names(wild), 3)
