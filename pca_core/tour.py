@@ -116,7 +116,8 @@ def _seen(directions: Floats, camera: tuple[float, float]) -> Floats:
         return np.column_stack([directions, np.eye(len(directions))[-2]])[:, :2]
     around, above = np.radians(camera)
     up = [-np.sin(around) * np.sin(above), np.cos(around) * np.sin(above), np.cos(above)]
-    return directions @ np.array([[np.cos(around), np.sin(around), 0], up], float).T
+    screen: Floats = np.column_stack([[np.cos(around), np.sin(around), 0], up])
+    return directions @ screen
 
 
 def _facing(view: Floats, direction: Floats) -> Floats:
