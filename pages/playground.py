@@ -12,3 +12,4 @@ LESSONS = {
 with layout.lessons("playground", [*LESSONS]) as lesson:
     LESSONS[lesson]()
 playground.choose_shape()
+playground.copy_link()

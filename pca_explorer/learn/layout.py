@@ -9,8 +9,10 @@ import streamlit as st
 from pca_explorer.learn.paper import Paper, Tableau, Working
 from pca_explorer.topics.glossary import explained
 from pca_explorer.topics.section import Section
-from pca_explorer.ui import controls, show
+from pca_explorer.ui import controls, links, show
 from pca_explorer.ui.chart import asset
+from pca_explorer.ui.copying import copy_text
+from pca_explorer.ui.workspace import workspace
 
 _STYLE = f"<style>{asset('learn/style.css')}</style>"
 
@@ -31,6 +33,15 @@ def heading(part: Section, question: str) -> None:
     show.answer(part.answer, part.details, question)
     if part.notices:
         show.notices(part.notices, "lesson")
+
+
+def copy_link(uses_data: bool = True, own: str = "") -> None:
+    """`uses_data` says whether the lesson is about the table in the sidebar, and `own` what
+    else it shows that is the user's."""
+    space, page = workspace(), st.context.url or ""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        copy_text("Copy link", links.link_to(page, space))
+        show.note(links.limits_of_link(page, space, uses_data, own))
 
 
 def paper(parts: Paper) -> None:

@@ -97,6 +97,12 @@ def no_rows(header_row: int) -> InputError:
 
 
 def other_format(kind: str) -> InputError:
+    if kind == "a picture":
+        return InputError(
+            "other-format",
+            "This file is a picture, not a table. To see PCA compress a photo, open it under "
+            "Learn, Applications. A pictured table has to be typed in, or pasted from its source.",
+        )
     advice = "Unpack it, and use the table inside." if "archive" in kind else _ACCEPTED
     return InputError("other-format", f"This file is {kind}, which cannot be read. {advice}")
 

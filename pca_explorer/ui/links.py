@@ -1,8 +1,12 @@
-"""The page's address holds the settings of a view on example or generated data, and no other."""
+"""The page's address holds the settings of a view on example or generated data, and no other.
+
+The choices of lessons that have their own data are there whatever table is open.
+"""
 
 from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
+from urllib.parse import urlencode, urlsplit
 
 import msgspec
 import streamlit as st
@@ -12,11 +16,15 @@ from pca_explorer.notice import InputError
 from pca_explorer.tables.samples.generators import Recipe
 from pca_explorer.ui.history import History
 from pca_explorer.ui.samples import FIRST, SAMPLES, Sample, sample_project, usual_project
-from pca_explorer.ui.work import Work
+from pca_explorer.ui.work import Work, data_key, is_own
 from pca_explorer.ui.workspace import Rejection, Workspace
 
 PRIVATE = "own "  # a page choice whose name begins so stays out of the address
 _LONGEST_VALUE = 2000  # servers refuse very long addresses
+_OF_LESSONS = {
+    *("playground", "points", "line", "unit"),
+    *("application", "photo_k", "added_noise", "noise_k", "task", "classify_k", "view_k"),
+}
 
 
 def workspace_from(address: Mapping[str, str]) -> Workspace:
@@ -89,12 +97,18 @@ def check_against_data(space: Workspace) -> None:
 
 
 def address_of(space: Workspace) -> dict[str, str]:
+    whole = _whole_address(space)
+    return {name: text for name, text in whole.items() if len(text) <= _LONGEST_VALUE}
+
+
+def _whole_address(space: Workspace) -> dict[str, str]:
     project, page_choices = space.result.project, _public(space.choices)
+    of_lessons = {name: text for name, text in page_choices.items() if name in _OF_LESSONS}
     sample = project.source
     if not isinstance(sample, Sample):
-        return {}
+        return of_lessons
     if sample.key in space.work.joined_to:  # choices may name the user's own columns and groups
-        project, page_choices = usual_project(sample), {}
+        project, page_choices = usual_project(sample), of_lessons
     usual = usual_project(sample)
     pairs: list[tuple[Any, Any]] = [
         (sample.recipe, Recipe()),
@@ -109,8 +123,26 @@ def address_of(space: Workspace) -> dict[str, str]:
                 address[name] = (
                     value if isinstance(value, str) else msgspec.json.encode(value).decode()
                 )
-    address |= page_choices
-    return {name: text for name, text in address.items() if len(text) <= _LONGEST_VALUE}
+    return address | page_choices
+
+
+def link_to(page: str, space: Workspace) -> str:
+    """Never bare: in a tab that holds work, a bare address brings that work back."""
+    return f"{page}?{urlencode({'data': FIRST} | address_of(space))}"
+
+
+def limits_of_link(page: str, space: Workspace, uses_data: bool, own: str) -> str:
+    """What those who follow the link will not get. `own` is what the lesson knows to be such."""
+    project = space.result.project
+    has_table = uses_data and (is_own(project) or data_key(project.source) in space.work.joined_to)
+    is_cut = uses_data and address_of(space) != _whole_address(space)
+    missing = [*filter(None, ["your table" * has_table, "a long list of choices" * is_cut, own])]
+    said = f", but cannot carry {' or '.join(missing)}." if missing else " as you see it."
+    if has_table:
+        said += " To hand out the table, save a Project on the Export page."
+    if urlsplit(page).hostname in ("localhost", "127.0.0.1", "::1"):
+        said += " It works only on a computer that runs PCA Explorer itself."
+    return f"The link opens this lesson{said}"
 
 
 def publish(space: Workspace) -> None:

@@ -10,15 +10,19 @@ from pca_explorer.analysis import frames
 from pca_explorer.choices import Project, ReadOptions, Source
 from pca_explorer.notice import Notice, count, shorten
 from pca_explorer.tables.formats.glimpse import glimpse
+from pca_explorer.tables.formats.recognition import is_picture
 from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.second import SECOND_FILES
 from pca_explorer.tables.table import Table
 from pca_explorer.ui import second_files, show
 from pca_explorer.ui.controls import bound
 from pca_explorer.ui.encodings import encoding_preview
+from pca_explorer.ui.keeping.keeper import keeper
 from pca_explorer.ui.reading import read_options
 from pca_explorer.ui.second_files import Apply
 from pca_explorer.ui.workspace import Rejection, Workspace
+
+NEW_PHOTO = "photo to open"  # in the session, until the lesson on compression takes it
 
 # No way of reading changes these, except another sheet, which their remedies offer.
 _BEYOND_OPTIONS = {
@@ -49,9 +53,17 @@ def explain(space: Workspace, rejection: Rejection) -> None:
         elif not second_files.correct(rejection, space.retry):
             _second_file(rejection, project, shown, space.retry)
     with st.container(horizontal=True, vertical_alignment="center"):
+        if project and is_picture(project.source.data):
+            st.button("Compress this photo", on_click=_to_lesson, args=[space, project.source])
         if is_new:
             show.note(f"Still showing {shown.source.name}.")
         st.button("Dismiss", on_click=space.stop)
+
+
+def _to_lesson(space: Workspace, photo: Source) -> None:
+    space.stop()
+    space.choose({"application": "Compression"})
+    st.session_state[NEW_PHOTO], keeper().page = photo, "Applications"
 
 
 def _about(name: str, cause: Notice) -> Notice:

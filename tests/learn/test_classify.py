@@ -1,5 +1,8 @@
+from itertools import product
+
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 from sklearn.datasets import load_wine
 from sklearn.decomposition import PCA
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
@@ -9,6 +12,7 @@ from sklearn.preprocessing import StandardScaler
 
 from pca_explorer.learn.applications import classify
 from pca_explorer.learn.applications.classify import Contest, Entry
+from pca_explorer.learn.applications.classify_sections import outcome
 from pca_explorer.notice import InputError
 
 
@@ -57,9 +61,30 @@ def test_a_fold_in_which_nothing_varies_is_a_message():
         classify.contest(classify.task(values, np.arange(10) % 2, "ab", "kind", "none"))
 
 
+def contest(won, lost, rows, seconds, ks=1):
+    """With PCA, `won` rows become right and `lost` rows wrong."""
+    without, with_pca = np.arange(rows) >= won, np.arange(rows) < rows - lost
+    return Contest(
+        Entry(without, 1.0), dict.fromkeys(range(1, ks + 1), Entry(with_pca, seconds)), 0.5
+    )
+
+
 @pytest.mark.parametrize(
-    ("accuracy", "seconds", "helps"),
-    [(0.9, 0.5, True), (0.9, 0.95, False), (0.8, 0.1, False), (0.95, 2.0, True)],
+    ("won", "lost", "rows", "seconds", "verdict"),
+    [
+        (3, 3, 90, 0.5, "helps: about as accurate, and 2.0 times as fast"),
+        (3, 3, 90, 0.95, "does not help: about as accurate, and not clearly faster"),
+        (0, 9, 90, 0.1, "does not help: less accurate"),
+        (50, 0, 1000, 2.0, "helps: more accurate, and not clearly faster"),
+        (1, 0, 90, 2.0, "does not clearly help: not clearly more accurate"),
+        (0, 4, 90, 0.5, "does not clearly help: not clearly less accurate"),
+    ],
 )
-def test_pca_helps_if_more_accurate_or_as_accurate_and_faster(accuracy, seconds, helps):
-    assert Contest(Entry(0.9, 1.0), {2: Entry(accuracy, seconds)}, 0.5).helps(2) == helps
+def test_the_verdict_allows_for_chance(won, lost, rows, seconds, verdict):
+    assert verdict in outcome(task([5, 5]), contest(won, lost, rows, seconds), 1, "").answer
+
+
+def test_chance_is_judged_by_the_sign_test_and_allows_for_every_k_tried():
+    for won, lost in product(range(1, 14), repeat=2):
+        p = binomtest(won, won + lost).pvalue * (10 if won > lost else 1)
+        assert contest(won, lost, 90, 1.0, ks=10).beyond_chance(1) == (p < 0.05)

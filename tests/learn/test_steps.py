@@ -112,3 +112,19 @@ def test_typed_cells_skip_what_is_wholly_empty():
 def test_a_bad_typed_cell_is_named(y, message):
     with pytest.raises(InputError, match=message):
         typed_source({"x": ["1", "2"], "y": y})
+
+
+@pytest.mark.parametrize(
+    ("x", "numbers"),
+    [
+        (["1,000", "2.5"], [1000, 2.5]),
+        (["1,250", "2,5"], [1.25, 2.5]),
+        (["1,250", "0,125"], [1.25, 0.125]),
+        (["1,234,567", "1,000.5"], [1234567, 1000.5]),
+        (["1.000,5", "1 000"], [1000.5, 1000]),
+        (["3/4", "1e3"], [0.75, 1000]),
+    ],
+)
+def test_commas_in_a_typed_table(x, numbers):
+    source, _ = typed_source({"x": x, "y": ["1", "2"]})
+    assert [float(line.split(b",")[0]) for line in source.data.split()[1:]] == numbers

@@ -129,7 +129,7 @@ def typing(pages):
 
 
 def test_a_typed_table_loses_nothing():
-    pages = choose(Pages("step_by_step").upload(csv(animals())).set("scaling", False), step=3)
+    pages = choose(Pages("step_by_step").upload(csv(animals())), step=3)
     type_in(typing(pages), x=["1", "2", "3", ""], y=["1", "two", "3", ""])
     pages.go("explore").go("step_by_step")
     assert "Row 2 of column y holds “two”" in pages.click("Use this table").text
@@ -200,6 +200,16 @@ def test_points_from_a_file_never_reach_an_address():
     assert "points" in pages.click("Ring").app.query_params
 
 
+def test_the_playgrounds_address_stays_while_a_file_is_open():
+    pages = Pages("playground", playground="Turn a line").upload(csv(animals())).click("Ring")
+    address = dict(choose(pages.set("page line", 30), target="kind").app.query_params)
+    assert address.keys() == {"playground", "points", "line"}
+    assert Pages("playground", **address).charts == pages.charts
+    assert "as you see it" in pages.text
+    assert "cannot carry points from your table" in pages.click("The data in the sidebar").text
+    assert "cannot carry your table" in pages.go("step_by_step").text
+
+
 def test_a_bad_photo_leaves_the_last_one():
     pixels = np.random.default_rng(0).integers(0, 256, (40, 48), np.uint8)
     pages = upload_photo(Pages("applications", photo_k="3"), picture(pixels))
@@ -233,3 +243,53 @@ def test_classifying_the_users_groups():
     pages.upload(csv(animals(6)))
     pages.space.change({"roles": {"kind": "group"}})
     assert "kind has too few rows" in pages.run().set("page target", "kind").text
+
+
+def test_classifying_opens_on_a_gain_with_the_digits_one_click_away():
+    pages = Pages("applications", application="Faster machine learning")
+    assert "PCA helps: more accurate" in pages.text
+    assert "Each of 150 rows" in pages.set("page target", "species").text
+    assert "about as accurate" in pages.set("task", "Digits").text
+    assert "Each of 1,797 rows" in pages.text
+
+
+def test_a_typed_table_starts_unstandardized_and_keeps_its_choices_and_names():
+    pages = typing(Pages("step_by_step")).click("Use this table")
+    assert pages.result.model.eigenvalues[0] == pytest.approx(30.38486432)
+    type_in(pages.set("k", 2).set("scaling", True), x=["1,000"])
+    assert "1,000 is read as 1000" in pages.text and pages.result.data.values[0, 0] == 1000
+    assert (pages.result.k, pages.result.scaling) == (2, "standard")
+    for names in (["2019", "2020"], ["id", "Total"], ['a, "b"', "_index"], ["**mean**", "höhe"]):
+        pages.set("typed name 0", names[0]).set("typed name 1", names[1])
+        assert ([*pages.result.variables], pages.result.rows, pages.result.k) == (names, 4, 2)
+    assert len({*pages.set("typed name 0", "höhe").result.variables}) == 2
+    saved = project_bytes(pages.click("Undo").result.project)
+    assert [*grid(typing(Pages("step_by_step").upload(saved, "a.pca")))][:2] == names
+
+
+def test_practice_checks_each_step_and_shows_no_answer():
+    pages = Pages("step_by_step", data="four-points", step="4", practice="True")
+
+    def enter(*texts, start):
+        for place, text in enumerate(texts, start):
+            pages.app.main.text_input[place].set_value(text).run()
+        return pages.text
+
+    assert not re.search(r"30\.|8\.5|557|82%", pages.text) and not pages.charts
+    assert "1 of 5 steps is right" in enter("8", "17/2", start=0)
+    assert "you divided by n" in enter("10,5", "−8,25", "17,25", start=2)
+    assert "took a row" in enter("0.154", "3.736", "0.119", "-4.009", start=9)
+    assert "took a row" in pages.go("explore").go("step_by_step").restart().text
+    assert not any("17" in text for text in pages.app.query_params.values())
+    assert "Find the first" in pages.click("New exercise").text
+    assert "took a row" in pages.click("Undo").text
+    assert "Find the first" in pages.click("Clear my answers").text
+    assert "30.3849" in pages.set("page practice", False).text
+
+
+def test_a_link_gives_the_same_exercise():
+    pages = Pages("step_by_step").upload(csv(animals())).set("page practice", True)
+    assert "small enough for paper" in pages.text
+    other = Pages("step_by_step", **pages.click("New exercise").app.query_params)
+    assert "Find the first" in other.text
+    assert other.result.data.values.tolist() == pages.result.data.values.tolist()

@@ -10,7 +10,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from pca_core import DataError, Progress, Scaling, without_blas_threads
-from pca_core.base import Floats, Indices, stage, steps
+from pca_core.base import Floats, Indices, Mask, stage, steps
 from pca_explorer.notice import InputError, Notice, count, listing, shorten
 
 Outcome = TypeVar("Outcome")
@@ -21,7 +21,8 @@ _KS = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 40)
 _MOST_ROWS = 5000
 _MOST_CELLS = 10_000_000
 _QUICK_ROWS, _QUICK_CELLS = 2500, 500_000
-# Smaller differences than these are within the luck of the folds and of the clock.
+_LEVEL = 0.05
+# Smaller differences than these are not worth a word.
 _SAME_ACCURACY = 0.01
 _SAME_SPEED = 1.2
 
@@ -59,11 +60,15 @@ def task(
     return Task(values, rows, codes[rows], scaling, tuple(found))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entry:
-    accuracy: float
+    right: Mask  # for each row, in the order of the folds
     seconds: float  # for all folds, with any fitting of and projecting on components
     fitting: float = 0.0  # the part of that spent on fitting the PCA
+
+    @property
+    def accuracy(self) -> float:
+        return float(self.right.mean())
 
 
 @dataclass(frozen=True)
@@ -72,16 +77,26 @@ class Contest:
     with_pca: dict[int, Entry]  # by k
     guessing: float  # the accuracy of always naming the largest class
 
-    def accuracy_gain(self, k: int) -> int:
-        """1, 0 or -1: clearly more accurate with k components, about the same, or clearly less."""
+    def lead(self, k: int) -> int:
+        """1, 0 or -1: more right answers with k components, about as many, or fewer."""
         gain = self.with_pca[k].accuracy - self.without.accuracy
         return int(np.sign(gain)) if abs(gain) > _SAME_ACCURACY else 0
+
+    def beyond_chance(self, k: int) -> bool:
+        """McNemar's exact test. A gain must allow for being the best of all the k tried."""
+        from scipy.special import bdtr
+
+        ours, theirs = self.with_pca[k].right, self.without.right
+        won, lost = int((ours & ~theirs).sum()), int((theirs & ~ours).sum())
+        tries = len(self.with_pca) if won > lost else 1
+        return bool(2 * tries * bdtr(min(won, lost), won + lost, 0.5) < _LEVEL)
 
     def faster(self, k: int) -> bool:
         return self.with_pca[k].seconds * _SAME_SPEED < self.without.seconds
 
     def helps(self, k: int) -> bool:
-        return self.accuracy_gain(k) > 0 or (self.accuracy_gain(k) == 0 and self.faster(k))
+        lead = self.lead(k)
+        return (lead > 0 and self.beyond_chance(k)) or (lead >= 0 and self.faster(k))
 
 
 def contest(task: Task, progress: Progress | None = None) -> Contest:
@@ -96,8 +111,8 @@ def contest(task: Task, progress: Progress | None = None) -> Contest:
             folds.append(_fold(task, values, train, test, report))
 
     def entry(k: int | None) -> Entry:
-        right, seconds, fitting = np.sum([fold[k] for fold in folds], axis=0).tolist()
-        return Entry(right / len(values), seconds + fitting, fitting)
+        right, seconds, fitting = zip(*(fold[k] for fold in folds), strict=True)
+        return Entry(np.concatenate(right), sum(seconds) + sum(fitting), sum(fitting))
 
     ks = [k for k in folds[0] if k and all(k in fold for fold in folds)]
     guessing = float(np.bincount(task.classes).max() / len(values))
@@ -106,23 +121,23 @@ def contest(task: Task, progress: Progress | None = None) -> Contest:
 
 def _fold(
     task: Task, values: Floats, train: Indices, test: Indices, progress: Progress | None
-) -> dict[int | None, tuple[int, float, float]]:
+) -> dict[int | None, tuple[Mask, float, float]]:
     """For each k and for no PCA: right answers, seconds to answer, and seconds to fit the PCA."""
     from sklearn.neighbors import KNeighborsClassifier
 
     from pca_core.estimator import PCA
 
-    def right_answers(table: Floats) -> int:
+    def right_answers(table: Floats) -> Mask:
         neighbours = KNeighborsClassifier(NEIGHBOURS, algorithm="brute")
         guesses = neighbours.fit(table[train], task.classes[train]).predict(table[test])
-        return int(np.count_nonzero(guesses == task.classes[test]))
+        return np.asarray(guesses == task.classes[test])
 
     try:
         pca, fitting = _timed(partial(PCA(_KS[-1], task.scaling).fit, values[train]))
     except DataError as error:
         raise _cannot_classify(str(error)) from error
 
-    def answers(k: int | None) -> int:
+    def answers(k: int | None) -> Mask:
         return right_answers(pca.model_.project(values, k) if k else pca.model_.prepare(values))
 
     ks = [None, *(k for k in _KS if k <= pca.n_components_)]

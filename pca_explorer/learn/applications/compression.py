@@ -34,12 +34,21 @@ class Compressed:
     def stored(self) -> int:
         return self.scores + self.weights + self.means
 
+    @property
+    def error(self) -> float:
+        """The root mean square, as a part of the way from black to white."""
+        return float(10 ** (-self.psnr / 20))
 
-def fit_tiles(photo: Photo) -> Tiled:
+
+def tiles_of(photo: Photo) -> Pixels:
     height, width, channels = photo.pixels.shape
     padded = np.pad(photo.pixels, [(0, -height % TILE), (0, -width % TILE), (0, 0)], "edge")
     grid = padded.reshape(len(padded) // TILE, TILE, -1, TILE * channels).swapaxes(1, 2)
-    tiles = grid.reshape(-1, TILE * TILE * channels)
+    return grid.reshape(-1, TILE * TILE * channels)
+
+
+def fit_tiles(photo: Photo) -> Tiled:
+    tiles = tiles_of(photo)
     try:
         model = fit(tiles, "none", _MOST_COMPONENTS)
     except DataError as error:

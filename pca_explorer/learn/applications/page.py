@@ -36,19 +36,25 @@ def noise() -> None:
 
 def classifier() -> None:
     result, top = workspace().result, st.container()
-    name = shorten(result.project.source.name)
-    targets = {"": "Which digit a picture shows"}
-    targets |= {column: f"{shorten(column)}, in {name}" for column in result.labels.groups}
+    examples, groups = [*classify_sections.EXAMPLES], ["", *result.labels.groups]
     row = st.container(horizontal=True, gap="medium")
-    column = row.selectbox(
-        "Learn to predict",
-        [*targets],
-        format_func=targets.__getitem__,
-        help="Every group column of the data in the sidebar is here. The Data page sets which.",
-        **controls.page_choice("target", [*targets], ""),
-    )
+    task_binding = controls.page_choice("task", examples, examples[0])
+    target_binding = controls.page_choice("target", groups, "")
+    example, column = (st.session_state[each["key"]] for each in (task_binding, target_binding))
+    # One of the two is in force, so choosing an example puts the column aside.
+    shown = controls.bound("task", None if column else example, _choose_example)
+    row.segmented_control("Learn from", examples, **shown)
+    if len(groups) > 1:
+        row.selectbox(
+            f"Or predict, in {show.literal(shorten(result.project.source.name))}",
+            groups,
+            format_func=lambda group: shorten(group) or "Choose a column",
+            help="Every group column of the data in the sidebar is here. The Data page sets which.",
+            width=240,
+            **target_binding,
+        )
     try:
-        task, job = classify_sections.job(result, column)
+        task, job = classify_sections.job(result, column, example)
         contest = waiting.on_request(job)
     except InputError as error:
         show.notice(error.notice)
@@ -60,10 +66,15 @@ def classifier() -> None:
     k = st.session_state[binding["key"]]
     if len(ks) > 1:
         row.select_slider(_K, ks, **binding)
-    section = classify_sections.outcome(task, contest, k)
+    section = classify_sections.outcome(task, contest, k, "" if column else example)
     with top:
         layout.heading(section, "Does PCA make machine learning faster?")
     show.body(section)
+
+
+def _choose_example(name: str | None) -> None:
+    if name:
+        workspace().choose({"task": name, "target": None})
 
 
 def visualization() -> None:

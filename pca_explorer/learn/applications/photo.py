@@ -29,11 +29,11 @@ class Photo:
     notices: tuple[Notice, ...]
 
 
-def sample_photo() -> Photo:
+def sample_photo(name: str = "china.jpg") -> Photo:
     # Found rather than imported, which would take a second.
     package = find_spec("sklearn")
     assert package and package.origin
-    path = Path(package.origin).parent / "datasets" / "images" / "china.jpg"
+    path = Path(package.origin).parent / "datasets" / "images" / name
     return read_photo(Source(path.name, path.read_bytes()))
 
 

@@ -15,6 +15,7 @@ from pca_explorer.learn.applications.photo import SAMPLE_CREDIT, Photo, read_pho
 from pca_explorer.learn.applications.pictures import jpeg
 from pca_explorer.notice import InputError
 from pca_explorer.ui import controls, show, waiting
+from pca_explorer.ui.refusal import NEW_PHOTO
 from pca_explorer.ui.upload import uploader
 from pca_explorer.ui.workspace import workspace
 
@@ -36,8 +37,13 @@ def _sample() -> _Shown:
 
 def compression() -> None:
     space, state = workspace(), st.session_state
+    # A refusal comes right under the box that the photo was dropped in.
+    top, row = (
+        st.container(),
+        st.container(horizontal=True, vertical_alignment="center", gap="medium"),
+    )
     with st.container():
-        if (upload := state.pop("photo to open", None)) and _fitted(upload):
+        if (upload := state.pop(NEW_PHOTO, None)) and _fitted(upload):
             space.use_photo(upload)  # after a bad file, the photo on screen stays
             st.rerun()
         photo = space.work.photo
@@ -46,11 +52,19 @@ def compression() -> None:
     binding = controls.page_choice("photo_k", range(1, most + 1), min(6, most))
     k = state[binding["key"]]
     small = compress(shown.tiled, k)
-    with st.container():
+    with top:
         layout.heading(sections.compression(shown.tiled, small, k), "How small can a picture get?")
-    with st.container():
+    with row:
         if most > 1:
             st.slider("Components kept for each tile (k)", 1, most, **binding)
+        uploader(
+            "Try a photo of your own",
+            "photo upload",
+            lambda source: state.update({NEW_PHOTO: source}),
+            help="JPEG, PNG, WebP, GIF, BMP or TIFF. It stays on the computer that runs this app.",
+        )
+        if photo:
+            st.button("Back to the sample photo", on_click=partial(space.use_photo, None))
     captions = sections.photo_captions(shown.tiled, small)
     places = st.container(key="photos").columns(2)
     for place, image, caption in zip(
@@ -59,17 +73,8 @@ def compression() -> None:
         with place:
             st.image(image, width="stretch", output_format="JPEG", alt=caption)
             show.note(caption)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        uploader(
-            "Try a photo of your own",
-            "photo upload",
-            lambda source: state.update({"photo to open": source}),
-            help="JPEG, PNG, WebP, GIF, BMP or TIFF. It stays on the computer that runs this app.",
-        )
-        if photo:
-            st.button("Back to the sample photo", on_click=partial(space.use_photo, None))
-        else:
-            show.note(SAMPLE_CREDIT)
+    if not photo:
+        show.note(SAMPLE_CREDIT)
     with st.spinner("Loading the digits…"):
         components = sections.digit_components()
     show.section(components)

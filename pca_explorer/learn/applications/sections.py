@@ -1,7 +1,5 @@
 """What PCA is good for, with measured figures."""
 
-import math
-
 import numpy as np
 
 from pca_explorer.choices import Style
@@ -22,14 +20,17 @@ _PICTURED_DIGITS = slice(6)
 def compression(tiled: Tiled, small: Compressed, k: int) -> Section:
     share = small.stored / tiled.photo.pixels.size
     size = f"{percent(share)} of" if share < 1 else f"{share:.2f} times"
-    loss = "and lose nothing" if math.isinf(small.psnr) else f"at a PSNR of {small.psnr:.1f} dB"
+    loss, measured = "lose nothing", ""
+    if small.error:
+        loss = f"colours are typically {percent(small.error)} off"
+        measured = f" Black for white would be 100% off. (The PSNR is {small.psnr:.1f} dB.)"
     return Section(
-        f"With {findings.components(k)} you store {size} the numbers, {loss}.",
+        f"With {findings.components(k)} you store {size} the numbers, and {loss}.",
         [
             f"The picture is cut into {len(tiled.scores):,} tiles of {TILE} × {TILE} pixels. Each "
             f"is a row of {small.means} numbers, and only its scores are stored."
-            + " That saves nothing here."
-            * (share >= 1)
+            + " That saves nothing here." * (share >= 1)
+            + measured
         ],
         tiled.photo.notices,
     )
@@ -118,7 +119,7 @@ def visualization(k: int, style: Style) -> Section:
     ]
     return Section(
         f"{findings.components(k).capitalize()} {'sorts' if k == 1 else 'sort'} "
-        f"{percent(components.share)} of the digits; {best} sorts "
+        f"{percent(components.share)} of the digits correctly; {best} sorts "
         f"{percent(pixels.share)}.",
         [
             "A picture counts as sorted if it lies nearest the centre of its own digit. The pixels "

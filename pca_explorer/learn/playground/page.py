@@ -68,6 +68,10 @@ def choose_shape() -> None:
         )
 
 
+def copy_link() -> None:
+    layout.copy_link(uses_data=False, own="points from your table" * (_name() == _OWN_POINTS))
+
+
 def _place_data() -> None:
     result = workspace().result
     public = isinstance(result.project.source, Sample) and not result.project.joined

@@ -6,6 +6,7 @@ import streamlit as st
 
 from pca_explorer.analysis.result import Result
 from pca_explorer.learn import layout
+from pca_explorer.learn.practice import page as practice
 from pca_explorer.learn.steps import check, typing_page
 from pca_explorer.learn.steps.sections import STEPS, with_larger_points
 from pca_explorer.ui import controls, plot_controls, show, waiting
@@ -17,16 +18,19 @@ _NAMES = dict(enumerate([*(step.name for step in STEPS), "Check"], start=1))
 _EXAMPLES = {"four-points": "Four points", "cloud": "200 points"}
 
 
-def choose_data() -> None:
+def choose_data() -> bool:
+    """Whether the student is to work it out, and not be shown."""
     space = workspace()
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.text("Follow the data in the sidebar, or a worked example:")
+        st.text("Follow the data in the sidebar, or:")
         for key, label in _EXAMPLES.items():
             st.button(label, on_click=lambda key=key: space.open(sample_project(key)))
         binding = controls.page_choice(f"{PRIVATE}typing", (False, True), False)
         typing = st.toggle("Type a small table", **binding)
+        practising = practice.switch()
     if typing:
         typing_page.editor()
+    return practising
 
 
 def choose_step() -> int:

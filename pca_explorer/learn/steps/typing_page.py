@@ -1,17 +1,17 @@
 """A grid to type a small table into, which is then opened as a file would be."""
 
 from contextlib import suppress
-from dataclasses import replace
+from functools import partial
 
 import msgspec
 import pandas as pd
 import streamlit as st
 
 from pca_explorer.choices import Project, Settings
-from pca_explorer.notice import InputError
+from pca_explorer.notice import InputError, Notice
 from pca_explorer.tables.samples import typed
 from pca_explorer.tables.samples.typed import Cells
-from pca_explorer.ui import show
+from pca_explorer.ui import controls, show
 from pca_explorer.ui.work import DRAFT, TYPED, data_key
 from pca_explorer.ui.workspace import workspace
 
@@ -25,17 +25,23 @@ def editor() -> None:
     with grid:
         cells = _grid(draft)
     if edited := cells != draft:
-        space.choose({DRAFT: msgspec.json.encode(cells).decode()})
+        _keep(cells)
     with side:
+        with st.container(horizontal=True):
+            for place, name in enumerate(cells):
+                binding = controls.bound(f"typed name {place}", name, partial(_rename, place))
+                st.text_input(f"Name {place + 1}", width=104, max_chars=40, **binding)
         show.note(
             "Click a cell and type. The last line adds a row, and empty columns are skipped. "
-            "Most textbook exercises want Standardize off."
+            "The table starts with Standardize off, as most textbooks do."
         )
+        if doubt := typed.about_commas(cells):
+            show.notice(Notice("commas", "warning", doubt))
         in_use = data_key(space.result.project.source) == TYPED
         pressed = not in_use and st.button("Use this table", type="primary")
         if in_use or pressed:  # once the table is in use, the steps follow each edit
             try:
-                project = _project(cells, in_use)
+                project = _project(cells)
             except InputError as error:
                 show.notice(error.notice)
             else:
@@ -43,6 +49,17 @@ def editor() -> None:
                     space.open(project, same_step=in_use)
     if edited or not space.up_to_date:
         st.rerun()
+
+
+def _keep(cells: Cells) -> None:
+    workspace().choose({DRAFT: msgspec.json.encode(cells).decode()})
+
+
+def _rename(place: int, name: str) -> None:
+    _keep(cells := typed.renamed(_draft(), place, name))
+    if data_key(workspace().project.source) == TYPED:
+        with suppress(InputError):  # the editor says what is wrong
+            workspace().open(_project(cells), same_step=True)
 
 
 def _draft() -> Cells:
@@ -60,22 +77,24 @@ def _grid(cells: Cells) -> Cells:
     if "typed key" not in state or state["typed key"] not in state or state["typed cells"] != cells:
         state["typed grids"] = state.get("typed grids", 0) + 1
         state["typed key"], state["typed start"] = f"typed grid {state['typed grids']}", cells
+    places = typed.COLUMNS[: len(cells)]
     frame = st.data_editor(
-        pd.DataFrame(state["typed start"], dtype="string"),
+        pd.DataFrame(state["typed start"], dtype="string").set_axis(places, axis=1),
+        column_config=dict(zip(places, cells, strict=True)),  # the grid keeps some names for itself
         key=state["typed key"],
         num_rows="dynamic",
         hide_index=True,
         placeholder="",
         row_height=30,
     )
-    edited: Cells = frame.fillna("").to_dict("list")
+    edited: Cells = frame.fillna("").set_axis([*cells], axis=1).to_dict("list")
     state["typed cells"] = edited
     return edited
 
 
-def _project(cells: Cells, in_use: bool) -> Project:
-    old = workspace().project
+def _project(cells: Cells) -> Project:
+    """An edit keeps the choices that were made on the typed table, and takes none from others."""
     source, names = typed.typed_source(cells)
-    settings = Settings(old.settings.scaling, dict.fromkeys(names, "variable"))
-    new = Project(source, typed.OPTIONS, settings)
-    return replace(new, view=old.view, style=old.style) if in_use else new
+    old = workspace().work.own.get(TYPED) or Project(source, settings=Settings("none"))
+    settings = Settings(old.settings.scaling, dict.fromkeys(names, "variable"), kind="plain")
+    return Project(source, typed.OPTIONS, settings, old.view, old.style)

@@ -27,7 +27,8 @@ STATISTICS = {
 }
 _OTHER_FORMATS = {
     "a PDF document": rb"%PDF-",
-    "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP",
+    "a picture": rb"(?s)\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP"
+    rb"|BM....\x00{4}|....ftyp(?:hei[cx]|mif1|avif)",
     "a compressed archive": rb"(?s)7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[\x00 ]",
     "a web archive": rb"(?i)MIME-Version:",
     "saved from R": rb"RD[XA][23]\n|X\n\x00\x00\x00",
@@ -40,6 +41,10 @@ _APPLE_PART = re.compile(r"(?:^|/)(?:index/document\.iwa|index\.zip)$|^buildvers
 
 def is_workbook(data: bytes) -> bool:
     return data.startswith((ZIP, OLD_OFFICE))
+
+
+def is_picture(data: bytes) -> bool:
+    return signed(data, _OTHER_FORMATS) == "a picture"
 
 
 def is_markup(text: bytes) -> bool:

@@ -10,10 +10,13 @@ from numpy.random import Generator as Random
 
 from pca_explorer import limits
 from pca_explorer.choices import Source
+from pca_explorer.tables.samples.exercise import exercise
 from pca_explorer.tables.table import Text
 from pca_explorer.tables.writing.csv import Column, csv_bytes
 
 Columns = list[Column]
+
+EXERCISE = "exercise"
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,9 @@ class Generator:
     title: str
     look_for: str
     columns: Callable[[Recipe, Random], Columns]
-    knobs: tuple[str, ...] = ()  # the Recipe fields it uses besides seed, size and noise
+    knobs: tuple[str, ...] = ()  # the Recipe fields it uses besides the common ones
     choices: Mapping[str, Any] = field(default_factory=dict)
+    common: tuple[str, ...] = ("noise", "size", "seed")
 
 
 def _numbered(values: np.ndarray) -> Columns:
@@ -134,6 +138,13 @@ GENERATORS = {
             "roles": {"along the curve": "ignored"},
             "colour": "along the curve",
         },
+    ),
+    EXERCISE: Generator(
+        "An exercise",
+        "Small enough for paper. Practice, on Step by step, checks your work.",
+        lambda _, random: [*zip("xy", exercise(random).T, strict=True)],
+        choices={"scaling": "none", "kind": "plain", "roles": dict.fromkeys("xy", "variable")},
+        common=("seed",),
     ),
 }
 

@@ -1,0 +1,1 @@
+"""A PCA worked by the student, with each step checked."""

@@ -1,0 +1,79 @@
+"""A number as a student writes it: 2.5, 2,5, −11/3, 1,000 or 1/√5."""
+
+import ast
+import math
+import operator
+import re
+from dataclasses import dataclass
+
+# With a comma that may mark either thousands or decimals.
+EITHER = re.compile(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?![\d.,])")
+LARGEST = 1e150  # its square is still a float
+
+_SIGNS = str.maketrans("−–—‐×·÷⁄[]", "----**//()")
+_GROUPED = r"(?<![\d.,])[1-9]\d{0,2}"
+_THOUSANDS = re.compile(
+    rf"{_GROUPED}(?:(?:[\s']\d{{3}})+(?![\d/])|(?:,\d{{3}})+(?=\.)|(?:\.\d{{3}})+(?=,)"
+    r"|(?:,\d{3}){2,}(?!\d)|(?:\.\d{3}){2,}(?!\d))"
+)
+_SPELLINGS = {
+    r"(?<![\d.])0+(?=\d)": "",
+    r"(?<![\d./])(\d+)\s+(\d+/\d+)": r"(\1+\2)",
+    r"(?:√|sqrt)\s*([\d.]+)": r"sqrt(\1)",
+    "√": "sqrt",
+    r"/\s*([\d.]+)\s*(sqrt\([\d.]+\))": r"/(\1*\2)",
+    r"([\d)])\s*sqrt": r"\1*sqrt",
+}
+_OPERATORS = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+}
+
+
+@dataclass(frozen=True)
+class Written:
+    value: float
+    rounding: float  # how far it may be from the number that it stands for
+
+
+def read(text: str, decimal_comma: bool) -> Written | None:
+    """None if it is not a number. `decimal_comma` settles whether 1,000 is one or a thousand."""
+    text = text.translate(_SIGNS).lower().strip(" =≈")
+    text = _THOUSANDS.sub(_digits, text if decimal_comma else EITHER.sub(_digits, text))
+    text = text.replace(",", ".")
+    for spelling, meant in _SPELLINGS.items():
+        text = re.sub(spelling, meant, text)
+    try:
+        value = _value(ast.parse(text, mode="eval").body) if len(text) < 100 else math.nan
+    except (SyntaxError, ValueError, ArithmeticError):
+        return None
+    return Written(value, _rounding(text)) if abs(value) < LARGEST else None
+
+
+def _digits(match: re.Match[str]) -> str:
+    return re.sub(r"\D", "", match[0])
+
+
+def _value(node: ast.expr) -> float:
+    match node:
+        case ast.Constant(int(number) | float(number)):
+            return float(number)
+        case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, inner):
+            return _value(inner) * (-1 if isinstance(sign, ast.USub) else 1)
+        case ast.BinOp(left, operation, right) if type(operation) in _OPERATORS:
+            return float(_OPERATORS[type(operation)](_value(left), _value(right)))
+        case ast.Call(ast.Name("sqrt"), [inner], []):
+            return math.sqrt(_value(inner))
+    raise ValueError
+
+
+def _rounding(text: str) -> float:
+    """Decimals may be cut off, and 1230 may have three digits. A fraction or a root is exact."""
+    if not (plain := re.fullmatch(r"[-+]?\s*(\d*)(?:\.(\d*))?(?:e([-+]?\d{1,2}))?", text)):
+        return 0
+    whole, decimals, power = plain.groups("")
+    zeros = max(0, len(whole) - max(3, len(whole.rstrip("0"))))
+    unit = 10.0 ** -len(decimals) if decimals else 0.5 * 10.0**zeros
+    return 0.999 * unit * 10.0 ** int(power or 0)
