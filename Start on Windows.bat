@@ -6,16 +6,19 @@ pushd "%~dp0"
 if not exist run.py goto alone
 
 rem Each is tried, since "python" may be too old, or only a link to the Microsoft Store.
-for %%P in ("py -3" python python3 .venv\Scripts\python) do (
-  set "python=%%~P"
-  call %%~P -B -c "import run" <nul >nul 2>&1
-  if not errorlevel 1 if errorlevel 0 goto start
-)
+set "python="
+for %%P in ("py -3" python python3 .venv\Scripts\python) do if not defined python call :try %%P
+if defined python goto start
 echo PCA Explorer needs Python 3.11 or newer, and found none on this computer. Python is free:
 echo.
 echo   1. Get it from https://www.python.org/downloads/ and install it.
 echo   2. Double-click this file again.
 goto failed
+
+:try
+call %~1 -B -c "import run" <nul >nul 2>&1
+if %errorlevel% equ 0 set "python=%~1"
+exit /b
 
 :alone
 echo This file works only inside the PCA Explorer folder. If that is still a zip file,

@@ -33,9 +33,11 @@ Mend that, and start again."""
 
 def install(dev: bool = False) -> None:
     """Install once, and again when the requirements change or the Python of .venv has gone."""
-    while (turn := lock("installing")) is None:
+    turn = lock("installing")  # without `:=`, so that an old Python gets as far as the message
+    while turn is None:
         print("Waiting for the installation in another window...", end="\r", file=sys.stderr)
         time.sleep(1)
+        turn = lock("installing")
     with turn:
         files = ["requirements.txt", "pyproject.toml"] if dev else ["requirements.txt"]
         wanted = b"".join((ROOT / name).read_bytes() for name in files)
