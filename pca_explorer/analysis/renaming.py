@@ -28,7 +28,7 @@ def renamed(data: Matrix, wanted: Mapping[str, str]) -> Table:
     return replace(table, given=given) if given else table
 
 
-def reworded(text: str, table: Table) -> str:
+def reworded(text: str, table: Table, explain: bool = True) -> str:
     """For what was worded in reading or fitting, which a new name does not repeat.
 
     A name such as "year" may be a word of the sentence too, so it stays, and is explained.
@@ -50,12 +50,11 @@ def reworded(text: str, table: Table) -> str:
 
     longest_first = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
     text = re.sub(rf"(?<!\w)(?:{longest_first})(?!\w)", reword, text)
-    return text + "".join(explained.values())
+    return text + "".join(explained.values()) * explain
 
 
 def retold(notice: Notice, table: Table) -> Notice:
-    def label(text: str) -> str:
-        return reworded(text, table).partition(" Here ")[0]
-
-    remedies = tuple(replace(each, label=label(each.label)) for each in notice.remedies)
+    remedies = tuple(
+        replace(each, label=reworded(each.label, table, explain=False)) for each in notice.remedies
+    )
     return replace(notice, message=reworded(notice.message, table), remedies=remedies)

@@ -34,7 +34,7 @@ def for_cells(rows: Sequence[Sequence[str]], note: str) -> str:
     return _button("Copy table", json.dumps({"rows": rows, "note": note}))
 
 
-def for_frame(frame: pd.DataFrame, shares: bool) -> str:
+def for_frame(frame: pd.DataFrame, shares: bool = False) -> str:
     """The same for a frame without its index. Of a large one it copies the start, and says so."""
     part = frame.iloc[:, :_MOST_COLUMNS]
     part = part.head(_MOST_CELLS // max(1, part.shape[1]))

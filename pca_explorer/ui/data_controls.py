@@ -11,7 +11,7 @@ from pca_explorer.notice import count
 from pca_explorer.prepare.kinds.counts import MOST_VARIABLE
 from pca_explorer.prepare.kinds.recipe import as_kind
 from pca_explorer.topics import data, kinds
-from pca_explorer.ui import second_files, show
+from pca_explorer.ui import copying, second_files, show
 from pca_explorer.ui.controls import bound, declared, described, findable
 from pca_explorer.ui.upload import uploader
 from pca_explorer.ui.workspace import workspace
@@ -64,8 +64,9 @@ def roles(result: Result) -> None:
             st.session_state.get("role edits", 0) + 1
         )  # forget the edit
 
+    columns = data.columns(result, listed)
     st.data_editor(
-        data.columns(result, listed),
+        columns,
         key=key,
         on_change=edited,
         hide_index=True,
@@ -78,6 +79,7 @@ def roles(result: Result) -> None:
             "Distribution": st.column_config.BarChartColumn(y_min=0),
         },
     )
+    st.html(copying.for_frame(columns.drop(columns="Distribution")))
     more = (
         f" The first {len(listed)} of {len(names):,} columns are listed."
         if len(listed) < len(names)

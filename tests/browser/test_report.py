@@ -7,10 +7,15 @@ from tests.browser.test_ranking import CLIPBOARD
 from tests.data import analysed, animals
 
 
+def pages(report, paper):
+    return len(re.findall(rb"/Type /Page\b", report.pdf(format=paper)))
+
+
 @pytest.fixture
 def report(visit, tmp_path):
-    frame = animals(60).add_prefix("A question that goes on for long, as those of forms do, about ")
-    frame.iloc[:9, 3], frame.iloc[12, 4], frame.iloc[20:24, 5] = None, 9e4, -999
+    frame = animals(60)
+    frame.loc[:8, "mass"], frame.loc[12, "speed"], frame.loc[20:23, "heat"] = None, 9e4, -999
+    frame = frame.add_suffix(", as it was measured on the first day of the study")
     choices = {"rank_by": 0, "cluster_count": 2, "excluded_rows": (30,), "scaling": "none"}
     (tmp_path / "report.html").write_bytes(report_bytes(analysed(frame, **choices)))
     page = visit(width=375, permissions=["clipboard-read"]).page
@@ -26,4 +31,6 @@ def test_a_crowded_report_fits_a_phone_copies_its_tables_and_prints_its_summary_
     assert report.evaluate(CLIPBOARD)[0] == ["Component", "Eigenvalue", "Share", "Cumulative"]
     report.evaluate("document.querySelector('main').remove()")
     for paper in ("A4", "Letter"):
-        assert len(re.findall(rb"/Type /Page\b", report.pdf(format=paper))) == 1
+        assert pages(report, paper) == 1
+    report.evaluate("document.querySelector('.summary').style.setProperty('--fit', 1)")
+    assert pages(report, "Letter") == 2, "or it was not crowded"
