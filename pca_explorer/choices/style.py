@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from pca_explorer.declaration import Trait, Wording
+from pca_explorer.declaration import Formerly, Trait, Wording
 
 Colour = Annotated[str, Meta(pattern=r"\A#[0-9a-fA-F]{6}\Z")]
 
@@ -50,6 +50,15 @@ class Style:
         Trait.LOOKS,
     ] = "top"
     grid: Annotated[bool, Wording("Grid lines"), Trait.LOOKS] = True
+    every_row: Annotated[
+        bool,
+        Wording(
+            "Draw every row (up to 20,000)",
+            "In place of a sample over the shaded density. This takes a few seconds.",
+        ),
+        Formerly(True),
+        Trait.LOOKS,
+    ] = False
 
 
 # What a figure is for, and its size and text there.

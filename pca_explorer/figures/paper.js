@@ -6,10 +6,12 @@ const pcaPaper = (() => {
   // The figure is laid out at the screen's text size, and scaled as a whole to the size asked for.
   const TEXT = 13, TITLE = 16, KEY = 12, ROW = 15, GAP = 12, EDGE = 8;
   const SMALLEST_TEXT = 6; // pixels, which is 4.5 pt
+  const SHARP = 3; // pixels of a heatmap to one of the layout
   const MOST_TRIED_POINTS = 500;
 
   const ruler = new OffscreenCanvas(1, 1).getContext("2d");
-  const parse = (svg) => new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+  const legal = (xml) => xml.replace(/[\x00-\x08\x0b-\x1f]/g, " "); // a spreadsheet's cell may hold these
+  const parse = (svg) => new DOMParser().parseFromString(legal(svg), "image/svg+xml").documentElement;
   const escaped = (text) => text.replace(/[&<>%$]/g, (sign) => `&#${sign.charCodeAt(0)};`);
   const unescaped = (text) => new DOMParser().parseFromString(text, "text/html").body.textContent;
 
@@ -48,10 +50,22 @@ const pcaPaper = (() => {
     }
   }
 
-  function snapshot(plot) {
+  // A heatmap comes as one pixel a cell, which many programs blur as they enlarge it.
+  async function sharpen(cells) {
+    const image = Object.assign(new Image(), { src: cells.href.baseVal });
+    await image.decode();
+    const [width, height] = [cells.width, cells.height].map((side) => Math.ceil(SHARP * side.baseVal.value));
+    const canvas = Object.assign(document.createElement("canvas"), { width, height });
+    const brush = Object.assign(canvas.getContext("2d"), { imageSmoothingEnabled: false, fillStyle: "#ffffff" });
+    if (cells.parentNode.__data__[0].trace.xgap) brush.fillRect(0, 0, width, height); // PDF readers darken clear gaps
+    brush.drawImage(image, 0, 0, width, height);
+    cells.href.baseVal = canvas.toDataURL();
+  }
+
+  async function snapshot(plot) {
+    await Promise.all([...plot.querySelectorAll(".hm image")].map(sharpen));
     // Plotly keeps lines as thin at any scale, which would make hairlines of them at 300 dpi.
     for (const line of plot.querySelectorAll("path")) line.style.vectorEffect = "";
-    for (const cells of plot.querySelectorAll(".hm image")) cells.style.imageRendering = "pixelated";
     // Some programs paint a text's outline over its letters, so a halo is a copy behind them.
     for (const text of [...plot.querySelectorAll("text")].filter(({ style }) => style.paintOrder)) {
       text.before(text.cloneNode(true));
@@ -61,13 +75,16 @@ const pcaPaper = (() => {
     return parse(Plotly.Snapshot.toSVG(plot, "svg", 1));
   }
 
+  const axesOf = (layout) => Object.entries(layout).filter(([name]) => /^[xyz]axis\d*$/.test(name));
   const fewPoints = (data) => data.map((trace) => (trace.customdata && trace.mode === "markers" ? { ...trace, x: trace.x.slice(0, 1), y: trace.y.slice(0, 1) } : trace));
 
   // What Plotly would list, as [{ heading, keys: [{ name, symbol, inset, width }] }], and the patterns that these use.
   const listed = ({ data, layout: { scene, ...layout } }) => offScreen(async (plot) => {
-    const flat = fewPoints(data).map((trace) => (trace.type === "scatter3d" ? { ...trace, type: "scatter" } : trace));
-    await Plotly.newPlot(plot, structuredClone(flat), { ...structuredClone(layout), images: [] }, { staticPlot: true });
-    const svg = snapshot(plot), parts = [];
+    const simpler = { scatter3d: { type: "scatter" }, heatmap: { z: [[0]], x: null, y: null, showscale: false } };
+    const unticked = Object.fromEntries(axesOf(layout).map(([name]) => [name, { visible: false }]));
+    const flat = fewPoints(data).map((trace) => ({ ...trace, hovertext: null, ...simpler[trace.type] }));
+    await Plotly.newPlot(plot, structuredClone(flat), structuredClone({ ...layout, ...unticked, images: [] }), { staticPlot: true });
+    const svg = await snapshot(plot), parts = [];
     for (const legend of svg.querySelectorAll(".infolayer > [class^=legend]")) {
       parts.push({ heading: legend.querySelector("[class$=titletext]")?.textContent, keys: [] });
       for (const entry of legend.querySelectorAll(".traces")) {
@@ -132,26 +149,25 @@ const pcaPaper = (() => {
     const { data, layout: { title, ...layout } } = structuredClone(figure);
     Object.assign(layout, { width: Math.max(width, 100), height: Math.max(height, 100), showlegend: false });
     layout.font = { ...layout.font, family: FONT, size: TEXT };
-    const axes = layout.scene ?? layout;
-    for (const [name, axis] of Object.entries(axes).filter(([name]) => /^[xyz]axis\d*$/.test(name))) {
+    for (const [name, axis] of axesOf(layout.scene ?? layout)) {
       const own = page.axes[name];
       if (!page.grid) Object.assign(axis, { showgrid: false, showline: true, linecolor: INK });
       if (own) axis.title = { ...axis.title, text: layout.scene ? own.replaceAll("<", "<\u200b") : escaped(own) };
       if (layout.scene) Object.assign(axis, { tickfont: { size: 11 }, title: { ...axis.title, font: { size: 12 } } });
       if (layout.scene || !axis.title?.text) continue;
+      axis.title.font = { size: 14 };
+      if (axis.title.text.includes("<br>")) continue; // labels.js fits what the ends mean
       const [from, to] = axis.domain ?? [0, 1], room = (to - from) * (name[0] === "x" ? width - 70 : height - 50);
-      const lines = axis.title.text.split("<br>").flatMap((line) => wrapped(unescaped(line), Math.max(room, 80), 14));
-      axis.title = { ...axis.title, text: lines.map(escaped).join("<br>"), font: { size: 14 } };
+      const lines = wrapped(unescaped(axis.title.text), Math.max(room, 80), 14);
+      if (lines.length > 1) axis.title.text = lines.map((line) => `<span style="font-size:14px">${escaped(line)}</span>`).join("<br>");
     }
-    // Without a gap a heatmap is one pixel a cell, which many programs blur as they enlarge it.
-    for (const trace of data) if (trace.type === "heatmap") trace.ygap ||= 1e-6;
     return { data, layout };
   }
 
   // A 3D scene is pixels, cut at its edges. The camera backs away, unless it was brought close on purpose.
   async function stepBack(plot) {
     const start = pcaFigures.camera(plot), { eye, center } = start;
-    for (const far of [1, 1.08, 1.16, 1.25, 1.35, 1.5, 1.7, 1]) {
+    for (const far of [1, 1.1, 1.25, 1.45, 1.7, 1]) {
       const back = Object.fromEntries([..."xyz"].map((axis) => [axis, center[axis] + far * (eye[axis] - center[axis])]));
       await Plotly.relayout(plot, { "scene.camera": { ...start, eye: back } });
       const image = Object.assign(new Image(), { src: plot._fullLayout.scene._scene.toImage("png") });
@@ -168,7 +184,7 @@ const pcaPaper = (() => {
     const { _size, width, height } = plot._fullLayout, page = plot.getBoundingClientRect();
     const boxes = (selector) => [...plot.querySelectorAll(selector)].filter(({ style }) => style.opacity !== "0").map((each) => each.getBoundingClientRect()).filter((box) => box.width);
     const inside = (box) => box.left > page.left - 1 && box.right < page.left + width + 1 && box.top > page.top - 2 && box.bottom < page.top + height + 2;
-    const apart = (box, at, all) => !at || Math.abs(box.top - all[at - 1].top) > 0.72 * box.height;
+    const apart = (box, at, all) => !at || Math.abs(box.top - all[at - 1].top) > 0.78 * box.height;
     const named = plot.layout.yaxis?.ticktext ? boxes(".ytick text") : [];
     return _size.w >= 0.4 * width && _size.h >= 0.4 * height && named.every(apart) && boxes(".infolayer text, [class$=tick] text").every(inside);
   }
@@ -187,12 +203,12 @@ const pcaPaper = (() => {
     );
   }
 
-  // `page` comes from exports/figures.py. Gives the SVG, its text size, and whether that was enough.
+  // `page` comes from exports/figures.py. Gives the SVG, its text size, and whether it is too crowded even so.
   async function draw(figure, page) {
     const { parts, patterns } = page.legend === "none" ? { parts: [], patterns: [] } : await listed(figure);
     const many = figure.data.reduce((sum, { customdata }) => sum + (customdata?.length ?? 0), 0) > MOST_TRIED_POINTS;
     const tried = many && !figure.layout.scene ? { ...figure, data: fewPoints(figure.data) } : figure;
-    for (let size = page.text, found; ; size = Math.max(SMALLEST_TEXT, Math.floor(size * 0.92))) {
+    for (let size = page.text; ; size = Math.max(SMALLEST_TEXT, Math.floor(size * 0.92))) {
       const places = arranged(page, parts, size), last = size === SMALLEST_TEXT;
       if (!places.roomy && !last) continue;
       const attempt = (each, judge) => offScreen(async (plot) => {
@@ -202,10 +218,15 @@ const pcaPaper = (() => {
         return judge(plot);
       });
       let crowded;
-      found = await attempt(tried, (plot) => ((crowded = !(places.roomy && fits(plot))) && !last ? null : snapshot(plot)));
+      let found = await attempt(tried, (plot) => {
+        crowded = !(places.roomy && fits(plot));
+        return crowded && !last ? null : snapshot(plot);
+      });
       if (!found) continue;
       if (tried !== figure) found = await attempt(figure, snapshot);
-      return { svg: new XMLSerializer().serializeToString(composed(page, places, patterns, found)), size, crowded };
+      // A heatmap shrinks its own names and numbers.
+      crowded ||= [...found.querySelectorAll("text")].some(({ style }) => (parseFloat(style.fontSize) * size) / TEXT < SMALLEST_TEXT - 1);
+      return { svg: legal(new XMLSerializer().serializeToString(composed(page, places, patterns, found))), size, crowded };
     }
   }
 

@@ -1,8 +1,11 @@
 // From a plot on the screen to a file or the clipboard. Adds to `pcaFigures`.
 Object.assign(pcaFigures, (() => {
+  // A group of the user's may have that name too.
+  const marksSelection = ({ name, showlegend, customdata }) => name === "selected" && showlegend === false && !customdata;
+
   // The figure on paper, with the zoom, camera and hidden groups of the plot that shows it.
   function picture({ data, layout }, page, shown) {
-    const figure = { data: data.filter(({ name, customdata }) => page.selection || name !== "selected" || customdata), layout };
+    const figure = { data: data.filter((trace) => page.selection || !marksSelection(trace)), layout };
     pcaFigures.hideAsOn(shown, figure);
     if (layout.scene) layout.scene.camera = pcaFigures.camera(shown);
     for (const axis of ["xaxis", "yaxis"]) {
@@ -27,10 +30,10 @@ Object.assign(pcaFigures, (() => {
   async function copy(png, page) {
     const [width, height] = page.cm, pixels = (cm) => Math.round((cm / 2.54) * 96);
     const html = png.then(asAddress).then((src) => `<img src="${src}" width="${pixels(width)}" height="${pixels(height)}" style="width:${width}cm;height:${height}cm">`);
-    const refused = new Error(`The browser refused to copy. Save the PNG instead.`);
+    const refused = new Error("The browser refused to copy. Save the PNG instead.");
     if (navigator.clipboard) {
       const item = new ClipboardItem({ "image/png": png, "text/html": html.then((text) => new Blob([text], { type: "text/html" })) });
-      return navigator.clipboard.write([item]).catch(() => Promise.reject(refused));
+      return navigator.clipboard.write([item]).catch(() => png.then(() => Promise.reject(refused)));
     }
     // Without HTTPS there is only the copy event, which takes no image.
     const text = await html, fill = (event) => (event.clipboardData.setData("text/html", text), event.preventDefault());
@@ -81,5 +84,5 @@ Object.assign(pcaFigures, (() => {
     return ~crc;
   }
 
-  return { picture, deliver, save };
+  return { marksSelection, picture, deliver, save };
 })());

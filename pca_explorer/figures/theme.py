@@ -80,7 +80,7 @@ def _told_apart(texts: Iterable[str], most: int) -> dict[str, str]:
             found[group[0]] = short
             continue
         shared = commonprefix(group)  # noqa: RUF071 (letter by letter is what is wanted)
-        cut = max(shared[:-2].rfind(" ") + 1, len(shared) - most // 3)
+        cut = max(shared.rfind(" ", 0, -1) + 1, len(shared) - most // 3)
         ends = _told_apart({text[cut:] for text in group}, max(most // 2, 12))
         found |= {text: f"{text[: most // 2].rstrip()}…{ends[text[cut:]]}" for text in group}
     uses = Counter(found.values())

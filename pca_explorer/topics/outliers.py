@@ -43,7 +43,7 @@ def fitted_rows(result: Result, focus: Focus) -> Section:
     rows = cloud(result, space, focus)
     extras = [
         *_limits(screening, rows.bounds[:, 1]),
-        _worst(screening, ~np.isin(screening.rows, focus.selected)),
+        _worst(screening),
     ]
     caption = captions.join(captions.points(rows), _about_limits(result, screening))
     chart = Chart("outliers", "T² against Q", scatter(rows, result.project.style, extras), caption)
@@ -67,7 +67,7 @@ def new_rows(result: Result, new: Screening, focus: Focus) -> Section:
         [
             *_new_marks(result, new, drawn, places),
             *_limits(new, places.max(axis=0)),
-            _worst(new, new.flagged),
+            _worst(new),
         ],
         470,
         xaxis=theme.axis(x_title),
@@ -132,9 +132,9 @@ def _limits(screening: Screening, highest: Floats) -> list[Trace]:
     return [each | {"line": {**each["line"], "dash": "dash"}, "name": "limit"} for each in lines]
 
 
-def _worst(screening: Screening, allowed: np.ndarray) -> Trace:
+def _worst(screening: Screening) -> Trace:
     worst = screening.ranking[:_MOST_NAMED]
-    worst = worst[screening.flagged[worst] & allowed[worst]]
+    worst = worst[screening.flagged[worst]]
     places = np.column_stack([column[worst] for column in _places(screening)])
     return marks.labels(places, screening.names(worst))
 

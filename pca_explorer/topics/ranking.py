@@ -122,7 +122,9 @@ def every_row(result: Result) -> pd.DataFrame:
     if result.data.filled is not None:
         more["Estimated_cells"] = analysis.estimates(result)
     names = result.labels.of(result.data.rows)
-    return _frame(ranking(result), names, result.table.title(result.labels.label_column or ""), **more)
+    return _frame(
+        ranking(result), names, result.table.title(result.labels.label_column or ""), **more
+    )
 
 
 def new_rows(result: Result) -> pd.DataFrame:

@@ -39,7 +39,7 @@ def show_chart(
 ) -> None:
     """Draw a chart with its title, tools and caption.
 
-    `rebuild` makes it again with more points, for saving a plot that is thinned on screen.
+    `rebuild` makes it again with more points, for saving a thinned plot with every row.
     `on_click` gets a point's table row, and `on_lasso` the (corners, 2) of the outline and the
     codes of the groups that are hidden. `on_period` gets the ends of a drag along the x axis.
     A `preview` shows the saved picture in place of the plot.
@@ -68,8 +68,8 @@ def show_chart(
         tools = ["lasso"] * bool(on_lasso) + ["select"] * bool(on_period) + ["zoom", "pan"]
     meta = layout.get("meta", {})
     thinned = bool(rebuild) and meta.get("thinned", False)
-    whole = None
-    if (st.session_state.pop(f"saving {key}", False) or preview) and thinned and rebuild:
+    whole, fuller = None, thinned and style.every_row
+    if (st.session_state.pop(f"saving {key}", False) or preview) and fuller and rebuild:
         whole = encoded(rebuild(replace(space.page.focus, most_points=VECTOR_POINTS)))
     hint = " Zoom in for more rows." if thinned and tools else ""
     data: dict[str, Any] = {
@@ -80,7 +80,7 @@ def show_chart(
         "height": layout["height"],
         "tools": tools,
         "click": bool(on_click),
-        "thinned": thinned,
+        "fuller": fuller,
         "window": space.page.focus.windows.get(meta["space"]) if thinned else None,
         "revision": space.fits_seen,
         "whole": whole,

@@ -20,12 +20,12 @@ function takeOverView(plot, subject, figure) {
 function offerSaving(root, plot, data, send) {
   const part = (name) => root.querySelector(`.${name}`);
   const [preview, adjust, status, ticked] = ["preview", "adjust", "status", "selection input"].map(part);
-  part("selection").hidden = !data.figure.includes('"name":"selected"');
+  part("selection").hidden = !(data.figure.includes('"name":"selected"') && JSON.parse(data.figure).data.some(pcaFigures.marksSelection));
   if (part("selection").hidden) ticked.checked = false;
   if (data.whole) plot.receive?.(data.whole);
 
-  // A plot that is thinned on screen is saved with more points, which the server has.
-  const whole = () => data.whole ?? (data.thinned ? new Promise((done) => ((plot.receive = done), send({ kind: "save" }))) : data.figure);
+  // A plot that is thinned on screen may be saved with more points, which the server has.
+  const whole = () => data.whole ?? (data.fuller ? new Promise((done) => ((plot.receive = done), send({ kind: "save" }))) : data.figure);
 
   // Drawn once for each state of the plot, so a file is the very picture of the preview.
   async function picture() {
@@ -59,7 +59,10 @@ function offerSaving(root, plot, data, send) {
     preview.setAttribute("aria-busy", true);
     await plot.queue;
     if (turn !== preview.turn || !plot._fullLayout) return;
-    const { svg, size, crowded } = await picture();
+    const { svg, size, crowded } = await picture().catch((error) => {
+      part("remark").textContent = "This figure could not be drawn for saving. Try another size.";
+      throw error;
+    });
     if (turn !== preview.turn) return;
     if (svg !== preview.svg) {
       URL.revokeObjectURL(preview.src);
@@ -69,7 +72,7 @@ function offerSaving(root, plot, data, send) {
     part("remark").textContent = [
       plot.view?.ranges && "Zoomed in.",
       off && `Without the ${off > 1 ? `${off} entries` : "entry"} that you switched off in the legend.`,
-      crowded ? "Too much for this size: make the figure larger, or move its legend." : size < data.page.text && `The text was reduced to ${0.75 * size} pt to fit. A larger figure would keep its size.`,
+      crowded ? "This is too crowded to read in print. Make the figure larger." : size < data.page.text && `The text was reduced to ${0.75 * size} pt to fit. A larger figure would keep its size.`,
     ].filter(Boolean).join(" ");
     preview.setAttribute("aria-busy", false);
   }

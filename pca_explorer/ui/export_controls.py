@@ -43,21 +43,22 @@ def figure(result: Result) -> None:
         return topic.build(result, focus).charts[place]
 
     chart = section.charts[place]
+    thinned = chart.figure["layout"].get("meta", {}).get("thinned")
     preview, options = st.columns([2, 1], gap="medium")
     with preview:
         show_chart(chart, rebuild, preview=True)
-        if chart.figure["layout"].get("meta", {}).get("thinned"):  # it is saved with more points
+        if thinned and style.every_row:
             chart = rebuild(replace(focus, most_points=VECTOR_POINTS))
         show.note("A caption to copy:")
         copyable(f"{style.titles.get(chart.key, chart.title)}. {chart.caption}")
     with options:
         _preset(style)
         _text("Title", "titles", chart.key, "No title")
+        if thinned:
+            st.toggle(**declared("every_row"))
         parts = {"Exact size": _size, "Axes and legend": _axes, "Colours and points": _colours}
         if chart.key == "scores":
-            parts["Labels, arrows and outlines"] = lambda result, _: plot_controls.marks(
-                result
-            )
+            parts["Labels, arrows and outlines"] = lambda result, _: plot_controls.marks(result)
         with st.container(gap="xsmall"):
             for name, controls_of in parts.items():
                 fold = st.expander(name, key=f"finishing {name}", on_change="rerun")

@@ -110,6 +110,8 @@ def test_figures_are_saved_whole_and_on_white_from_a_dark_page(visit):
     }
     open_project(app, project_bytes(analysed(animals(rows), **choices).project))
     assert len(points(app.traces("scores"))) < rows
+    assert elements(save(app, "↓ SVG"), "image")  # as on screen: a sample, over the density
+    app.toggle("Draw every row (up to 20,000)")
     assert "are drawn as points" not in app.text()  # the caption is the saved figure's
 
     svg = save(app, "↓ SVG")

@@ -24,7 +24,7 @@ CHOICES = {
     **{"arrows": 3, "outline": "hull", "point_labels": True, "component": 1, "row": 3},
     **{"names": {0: "Size"}, "flips": (1,), "confidence": 0.99, "whole_report": True},
     **{"titles": {"scores": "Animals"}, "font_size": 15, "point_size": 9, "palette": "muted"},
-    **{"group_colours": {"meat": "#123456"}, "width_cm": 12, "height_cm": 10, "dpi": 150},
+    **{"group_colours": {"meat": "#123456"}, "width_cm": 12.5, "height_cm": 10.0, "dpi": 150},
 }
 
 
