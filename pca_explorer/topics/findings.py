@@ -16,6 +16,7 @@ from pca_explorer.notice import Notice, Remedy, listing, percent, shorten
 from pca_explorer.tables.notices import quote
 
 _MOST_DRIVERS = 4
+_MANY, _NEARLY_ALL = 20, 0.8  # variables, and the part of them
 _MOST_WAYS = 2  # columns of categories, which take many words each
 _NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _SCALINGS = {"standard": "standardized", "none": "centred only", "pareto": "Pareto scaled"}
@@ -62,6 +63,10 @@ def made_of(result: Result, loadings: Floats) -> str:
     if result.data.kind == "spectra" and not result.data.categories:
         return in_regions(result, loadings, ("rises with", "falls with"))
     numbers = result.data.numbers
+    if len(loadings) == numbers >= _MANY:  # then the first few names would be an accident
+        parts_of_top = loadings / loadings[np.abs(loadings).argmax()]
+        if np.mean(parts_of_top > 0.5) >= _NEARLY_ALL:
+            return f"{'rises' if loadings.sum() > 0 else 'falls'} with most variables at once"
     sizes = np.sqrt(by_column(result, loadings**2))
     found = drivers(sizes, _MOST_DRIVERS + 1 + len(result.data.categories)).tolist()
     of_categories = [index for index in found[:_MOST_DRIVERS] if index >= numbers][:_MOST_WAYS]

@@ -112,7 +112,8 @@ def _meaning(result: Result, axis: int) -> str:
     if len(wild := _wild(result, axis)):
         rows = f"{findings.in_words(len(wild))} unusual row{'s' * (len(wild) > 1)}"
         return f"{result.component_name(axis)} is distorted by {rows}: {_named(result, wild)}."
-    return findings.meaning(result, axis)
+    apart = groups_apart(result, result.colour).apart  # an axis that parts groups is no noise
+    return findings.meaning(result, axis, tested=not (apart and axis in apart.axes))
 
 
 def _named(result: Result, points: Indices) -> str:

@@ -74,7 +74,7 @@ def banner(only_new: bool = False) -> Notice | None:
         each
         for each in warnings
         if each.message not in page.dismissed
-        and (not only_new or page.arose_on.get(each.code) == page.title)
+        and (not only_new or page.arose_on.get(each.message) == page.title)
     ]
     with st.container():  # with or without one, what follows keeps its place, and so its zoom
         if due:

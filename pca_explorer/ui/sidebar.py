@@ -179,7 +179,7 @@ def _recipe(sample: Sample, generator: Generator) -> None:
         _open(partial(regenerate, name, value))
 
     with st.expander("Shape the data", expanded=True):
-        for name in (*generator.knobs, "noise", "size", "seed"):
+        for name in (*generator.knobs, *generator.common):
             widget, label, bounds = _KNOBS[name]
             widget(
                 label,

@@ -58,7 +58,7 @@ class PageState:
     new_row: int | None = None  # the one that was clicked
     periods: Mapping[object, tuple[float, float]] = field(default_factory=dict)  # by axis of time
     title: str = ""  # of the open page
-    arose_on: Mapping[str, str] = field(default_factory=dict)  # each notice's page, by its code
+    arose_on: Mapping[str, str] = field(default_factory=dict)  # each message's page
     dismissed: frozenset[str] = frozenset()  # messages
 
 
@@ -157,8 +157,8 @@ class Workspace:
         self.page.focus = replace(self.page.focus, windows=windows)
 
     def visit(self, title: str) -> None:
-        codes = (each.code for each in self.result.notices)
-        self.page.arose_on = {code: self.page.arose_on.get(code, title) for code in codes}
+        messages = (each.message for each in self.result.notices)
+        self.page.arose_on = {each: self.page.arose_on.get(each, title) for each in messages}
         self.page.title = title
 
     def dismiss(self, notices: Iterable[Notice]) -> None:
