@@ -83,7 +83,7 @@ class View:
     named_rows: Annotated[tuple[Whole, ...], Trait.LOOKS] = ()  # whatever `point_labels` is
     bulk: Annotated[
         bool,
-        Wording("Zoom to the bulk", "A few far rows stay in the analysis, but out of the picture."),
+        Wording("Zoom past the far rows", "They stay in the analysis, but out of the picture."),
         Trait.LOOKS,
     ] = False
     component: Annotated[Whole, Trait.LOOKS] = 0

@@ -31,7 +31,7 @@ from pca_explorer.analysis.variables import arrowed, drivers
 from pca_explorer.figures import charts, marks, theme
 from pca_explorer.figures.scatter import colour_scale, new_points, outline_traces, scatter
 from pca_explorer.figures.theme import Trace
-from pca_explorer.notice import Notice, listing, percent, shorten
+from pca_explorer.notice import listing, percent, shorten
 from pca_explorer.prepare.period import OUTSIDE
 from pca_explorer.topics import captions, categories, findings, squashing
 from pca_explorer.topics.section import Chart, Section
@@ -40,10 +40,6 @@ from pca_explorer.topics.topic import Topic
 _ARROW_DEVIATIONS = 2
 _END_LETTERS = 20
 _ROWS_PER_VARIABLE = 4  # with fewer, the components are drawn towards the fitted rows
-
-
-def notices(result: Result) -> list[Notice]:
-    return squashing.squashed(result)
 
 
 def scores(result: Result, focus: Focus) -> Chart:

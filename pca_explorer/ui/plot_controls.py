@@ -50,6 +50,8 @@ def score_options(result: Result) -> None:
 
 def marks(result: Result) -> None:
     """What is drawn among the rows."""
+    if result.view.bulk or len(far_points(result, result.axes)):
+        st.toggle(**declared("bulk"))
     st.radio(
         **described("point_labels"), **choice("point_labels", result.point_labels), horizontal=True
     )
@@ -69,8 +71,6 @@ def marks(result: Result) -> None:
             result.view.centres if result.view.centres in groups else "",
             {"": "No group"} | {name: name for name in groups},
         )
-    if result.view.bulk or len(far_points(result, result.axes)):
-        st.toggle(**declared("bulk"))
 
 
 def _named_rows(result: Result) -> None:

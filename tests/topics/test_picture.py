@@ -13,6 +13,7 @@ from pca_explorer.analysis.run import run
 from pca_explorer.exports.project import project_from_json, project_json
 from pca_explorer.figures.theme import to_json
 from pca_explorer.topics import explore
+from pca_explorer.topics.squashing import squashed
 from tests.data import analysed, animals
 
 
@@ -133,8 +134,8 @@ def test_ordinary_clouds_are_seldom_called_squashed():
 
 
 def cures(result):
-    (notice,) = explore.notices(result)
-    assert all(not explore.notices(changed(result, **each.changes)) for each in notice.remedies)
+    (notice,) = squashed(result)
+    assert all(not squashed(changed(result, **each.changes)) for each in notice.remedies)
     return [each.label for each in notice.remedies]
 
 
@@ -144,7 +145,7 @@ def test_long_tails_are_cured_by_logarithms_and_strays_by_leaving_them_out():
     assert cures(analysed(tails)) == ["Take logarithms", "Zoom to the rest"]
     frame.iloc[[4, 5], :6] += np.array([[30], [25]])
     assert cures(result := analysed(frame)) == ["Leave them out", "Zoom to the rest"]
-    assert explore.notices(result)[0].message.startswith("n4 and n5 lie so far out")
+    assert squashed(result)[0].message.startswith("n4 and n5 lie so far out")
 
 
 @pytest.mark.parametrize("rows", [200, 4000])
