@@ -14,6 +14,7 @@ PARTS = (
     "read",
     "exports",
     "release",
+    "responses",
     "app",
     "pages",
     "lessons",

@@ -12,14 +12,12 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
 
-from benchmarks.driving import megabytes, redrawn, table, timed
+from benchmarks.driving import KEYS, VIEWPORT, median_until_still, megabytes, redrawn, table, timed
 from benchmarks.timing import Result, race
 from tests.browser.driver import PROGRAM, App, app_command, free_port, launch, running
 
 USUAL_APP = os.environ.get("USUAL_APP", str(Path(__file__).with_name("usual_app.py")))
 PEER = "the usual app"
-VIEWPORT = {"width": 1400, "height": 900}
-KEYS = ["ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft", "ArrowRight"]
 
 
 def ours(browser: Browser, file: Path) -> dict[str, float]:
@@ -33,21 +31,12 @@ def ours(browser: Browser, file: Path) -> dict[str, float]:
         app.settle()
         upload = partial(page.locator("input[type=file]").set_input_files, file)
         found["upload"] = timed(page, upload, redrawn(page, "scores"))
-
-        def median(chart: str, acts: list) -> float:
-            times = []
-            for act in acts:
-                app.settle()
-                times.append(timed(page, act, redrawn(page, chart)))
-            return statistics.median(times)
-
         slider = page.get_by_role("slider")
-        found["k"] = median("variance", [partial(slider.press, key) for key in KEYS])
+        found["k"] = median_until_still(app, [partial(slider.press, key) for key in KEYS])
         found["memory"] = megabytes(server.pid, "VmHWM")
-        found["axes"] = median("scores", [partial(app.pick, "Up", f"PC{n}") for n in range(3, 8)])
-        found["colour"] = median(
-            "scores", [partial(app.pick, "Colour by", f"v{n}") for n in range(3, 8)]
-        )
+        for change, label, name in ("axes", "Up", "PC"), ("colour", "Colour by", "v"):
+            picks = [partial(app.pick, label, f"{name}{number}") for number in range(3, 8)]
+            found[change] = median_until_still(app, picks)
     page.close()
     return found
 

@@ -1,12 +1,18 @@
 """Files to upload, and a stopwatch that runs inside the browser."""
 
 import re
-from collections.abc import Callable
+import statistics
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 from playwright.sync_api import Page
+
+from tests.browser.driver import App
+
+VIEWPORT = {"width": 1400, "height": 900}
+KEYS = ["ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft", "ArrowRight"]
 
 # From the user's last key, click or file, to the frame after the one in which `done` holds.
 STOPWATCH = """() => {
@@ -18,6 +24,29 @@ STOPWATCH = """() => {
     while (window.acted === null || !(%s)) await frame();
     await frame();
     window.stopwatch = (performance.now() - window.acted) / 1000;
+  })();
+}"""
+
+# The same, to the frame after the last one in which the page or any of its plots was changing.
+UNTIL_STILL = """() => {
+  window.acted = window.stopwatch = null;
+  for (const kind of ['keydown', 'pointerup', 'change'])
+    addEventListener(kind, (event) => { window.acted = event.timeStamp; }, { capture: true });
+  const frame = () => new Promise(requestAnimationFrame);
+  const showing = () => [...document.querySelectorAll('.plot')].map((plot) => plot.drawn);
+  const busy = () => window.askedAt
+    || document.querySelector('[data-testid=stApp]').dataset.testScriptState !== 'notRunning'
+    || document.querySelector('[data-testid=stSkeleton], [data-stale=true], .pca-chart.drawing')
+    || [...document.querySelectorAll('.plot')].some((plot) => plot.drawn !== plot.themed);
+  (async () => {
+    let [last, before] = [0, showing()];
+    while (!(window.acted && last > window.acted && performance.now() - last > 800)) {
+      const now = showing(), changing = busy() || now.some((each, at) => each !== before[at]);
+      before = now;
+      await frame();
+      if (changing) last = performance.now();
+    }
+    window.stopwatch = (last - window.acted) / 1000;
   })();
 }"""
 
@@ -38,6 +67,17 @@ def timed(page: Page, act: Callable[[], object], done: str) -> float:
     page.evaluate(STOPWATCH % done)
     act()
     return page.wait_for_function("window.stopwatch", polling=100).json_value()
+
+
+def until_still(app: App, act: Callable[[], object]) -> float:
+    app.settle()
+    app.page.evaluate(UNTIL_STILL)
+    act()
+    return app.page.wait_for_function("window.stopwatch", polling=300).json_value()
+
+
+def median_until_still(app: App, acts: Iterable[Callable[[], object]]) -> float:
+    return statistics.median(until_still(app, act) for act in acts)
 
 
 def redrawn(page: Page, key: str) -> str:

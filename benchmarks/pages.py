@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.driving import redrawn, table, timed
+from benchmarks.driving import redrawn, table, timed, until_still
 from benchmarks.timing import Result, seconds
 from tests.browser.driver import PROGRAM, App, launch, serving
 
@@ -22,17 +22,13 @@ PAGES = (
     "Outliers",
     "Export",
 )
-LESSONS = ("Step by step",)
+LESSONS = ("Tour", "Step by step")
 SHAPES = {  # a tenth of the size, then the size: rows, variables, gaps
     "small": ((100, 10, 0), (1000, 10, 0)),
     "tall": ((100_000, 20, 0), (1_000_000, 20, 0)),
     "wide": ((200, 2000, 0), (200, 20_000, 0)),
     "gappy": ((20_000, 30, 0.1), (200_000, 30, 0.1)),
 }
-OPENED = """document.title.startsWith('%s')
-  && document.querySelector('[data-testid=stApp]').dataset.testScriptState === 'notRunning'
-  && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]')
-  && [...document.querySelectorAll('.plot')].every((plot) => plot.drawn)"""
 
 
 def visit(app: App, file: Path) -> dict[str, float]:
@@ -41,8 +37,7 @@ def visit(app: App, file: Path) -> dict[str, float]:
     upload = partial(page.locator("input[type=file]").set_input_files, file)
     found = {"Upload": timed(page, upload, redrawn(page, "scores"))}
     for title in (*PAGES, *LESSONS, "Explore"):
-        app.settle()
-        found[title] = timed(page, partial(app.follow, title), OPENED % title)
+        found[title] = until_still(app, partial(app.follow, title))
     analyze = partial(subprocess.run, [*PROGRAM, "analyze", file], capture_output=True, check=True)
     return found | {"`analyze`": seconds(analyze)}
 

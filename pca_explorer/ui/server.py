@@ -11,6 +11,7 @@ from typing import Any
 
 import streamlit as st
 from starlette.datastructures import URL, Headers
+from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
@@ -63,6 +64,7 @@ def _apologise(error: Exception) -> bool:
 
 @asynccontextmanager
 async def _lifespan(_: st.App) -> AsyncIterator[None]:
+    MultiPartParser.spool_max_size = 0  # no limit: an upload stays in memory, and off the disk
     # The pages' libraries load while the browser is still starting.
     threading.Thread(target=import_module, args=["pca_explorer.ui.frame"], daemon=True).start()
     sweeping = asyncio.create_task(memory.sweep())
