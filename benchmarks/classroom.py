@@ -1,5 +1,6 @@
 """Thirty visitors at once, memory over many uploads, and a neighbour's heavy job."""
 
+import html
 import json
 import random
 import time
@@ -33,8 +34,12 @@ def student(address: str, seed: int, content: bytes, shares: np.ndarray) -> list
     with Visitor(address) as visitor:
         times, k = [visitor.upload(content)], 2
         for _ in range(ACTIONS):
-            if bars := visitor.charts.get("Explained variance"):
-                np.testing.assert_allclose(json.loads(bars["figure"])["data"][0]["y"], shares[:k])
+            if not visitor.page:
+                layout = json.loads(visitor.charts["The rows on the components"]["figure"])[
+                    "layout"
+                ]
+                for axis, share in zip("xy", shares, strict=False):
+                    assert f"({share:.1%})" in html.unescape(layout[f"{axis}axis"]["title"]["text"])
             time.sleep(max(0, PAUSE - times[-1]))
             if chance.random() < 0.4:
                 times.append(visitor.go("" if visitor.page else chance.choice(PAGES)))

@@ -36,7 +36,7 @@ UNTIL_STILL = """() => {
   const showing = () => [...document.querySelectorAll('.plot')].map((plot) => plot.drawn);
   const busy = () => window.askedAt
     || document.querySelector('[data-testid=stApp]').dataset.testScriptState !== 'notRunning'
-    || document.querySelector('[data-testid=stSkeleton], [data-stale=true], .pca-chart.drawing')
+    || document.querySelector('[data-testid=stSkeleton], [data-stale=true], .preview[aria-busy=true]')
     || [...document.querySelectorAll('.plot')].some((plot) => plot.drawn !== plot.themed);
   (async () => {
     let [last, before] = [0, showing()];

@@ -8,6 +8,7 @@ const pcaFigures = (() => {
     doubleClick: "reset",
   };
   const SMALLEST_NAME = 6;
+  const MANY_POINTS = 300;
 
   // A heatmap's names shrink to their cells, and go if unreadable. Zooming in brings them back.
   async function fitNames(plot, rounds = 3) {
@@ -35,7 +36,12 @@ const pcaFigures = (() => {
     const first = !plot.on;
     plot.paper = paper;
     if (figure.layout.images) figure.layout.images = shaded(figure);
-    await Plotly.react(plot, figure.data, figure.layout, { ...CONFIG, ...config });
+    config = { ...CONFIG, ...config };
+    // Plotly draws everything again once it knows the axes' margins, so it finds those without points.
+    if (first && !figure.layout.scene && figure.data.reduce((sum, { x }) => sum + (x?.length ?? 0), 0) > MANY_POINTS) {
+      await Plotly.react(plot, [], structuredClone({ ...figure.layout, images: [] }), config);
+    }
+    await Plotly.react(plot, figure.data, figure.layout, config);
     await fitNames(plot);
     if (first) {
       plot.on("plotly_relayout", (change) => Object.keys(change).join().includes("tickfont") || fitNames(plot));

@@ -11,7 +11,7 @@ function loadPlotly(version) {
   return window.pcaPlotly;
 }
 
-const pause = () => new Promise((done) => setTimeout(done, 150));
+const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
 
 // Plotly gives the ends of a range of dates as text.
 const asNumbers = (plot, ends) => ends.map((end) => plot._fullLayout.xaxis.r2l(end));
@@ -113,7 +113,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   // One drawing at a time, and only the newest: a dragged slider sends many.
   plot.queue = (plot.queue ?? loadPlotly(data.version))
     .then(async () => {
-      if (plot.getBoundingClientRect().top > innerHeight) await pause(); // those in view go first
+      if (plot.getBoundingClientRect().top > innerHeight) await painted(); // those in view go first
       if (themed === plot.themed && themed !== plot.drawn) {
         const first = !plot.on;
         await render(plot);
