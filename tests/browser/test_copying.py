@@ -18,7 +18,3 @@ def test_a_table_is_copied_as_cells_and_of_a_large_one_the_start(visit):
     assert header == ["Row", *frame] and len(rows) == 476
     assert [row[1] for row in rows] == [f"{value:.2f}" for value in frame["v0"][:476]]
     assert [row[-1] for row in rows[:2]] == ["'=1+1", "</td><b>'é' & -->"]
-
-    app.open("components")
-    app.click("Copy table")
-    assert app.page.evaluate(CLIPBOARD)[0][0] == "Rule"

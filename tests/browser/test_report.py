@@ -16,7 +16,8 @@ def report(visit, tmp_path):
     frame = animals(60)
     frame.loc[:8, "mass"], frame.loc[12, "speed"], frame.loc[20:23, "heat"] = None, 9e4, -999
     frame = frame.add_suffix(", as it was measured on the first day of the study")
-    choices = {"rank_by": 0, "cluster_count": 2, "excluded_rows": (30,), "scaling": "none"}
+    choices = {"excluded_rows": (30,), "scaling": "none", "names": {0: "Far too long a name " * 12}}
+    choices["report_topics"] = dict.fromkeys(["Loadings", "Outliers", "How many components"], False)
     (tmp_path / "report.html").write_bytes(report_bytes(analysed(frame, **choices)))
     page = visit(width=375, permissions=["clipboard-read"]).page
     page.goto((tmp_path / "report.html").as_uri(), timeout=120_000)
