@@ -104,7 +104,8 @@ def cloud(result: Result, space: Space, focus: Focus) -> Cloud:
         colours=colours and replace(colours, codes=colours.codes[points]),
         values=None if values is None else values[points],
         value_range=value_range,
-        shapes=shapes and replace(shapes, codes=shapes.codes[points]),
+        shapes=shapes
+        and replace(shapes, column=result.table.short(shapes.column), codes=shapes.codes[points]),
         density=density,
         value_names=dated.ticks(*value_range) if (dated := dates_of(result, colour)) else {},
         named=np.searchsorted(points, named),
