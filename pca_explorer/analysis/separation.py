@@ -17,7 +17,7 @@ from pca_explorer.arrays import Floats, Indices, largest, spread_out
 
 _MOST_COMPONENTS, _SAMPLED_ROWS = 10, 20_000
 _WORTH_A_LOOK = 0.15  # more of a component's variation than on one that is shown
-_DRAWN = 1500
+_DRAWN = 600
 _FEWEST_IN_A_BOX = 5
 
 
