@@ -1,10 +1,10 @@
 """Turn the kept components so that each variable loads on few of them."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal, get_args
+from typing import Literal, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,9 +19,8 @@ __all__ = ["Rotation", "rotate", "rotated_scores", "varimax"]
 
 Method = Literal["varimax", "promax", "oblimin"]
 
-MAX_STEPS, PATIENCE, OBLIQUE_STEPS = 1000, 50, 20_000
-TOLERANCE, LEAST_SLOPE = 1e-10, 1e-7
-LEAST_GAIN = 1e-14
+MAX_STEPS, PATIENCE = 2000, 50
+TOLERANCE, LEAST_GAIN, FLATTEST = 1e-10, 1e-14, 0.05
 MEMORY, WIDEST_ANGLE = 30, 0.3  # of L-BFGS: steps, and radians
 PROMAX_POWER = 4
 MOST_COLLINEAR = 1e6  # the condition number of a rotation
@@ -207,25 +206,73 @@ def rotated_scores(model: Model, rotation: Rotation, scores: ArrayLike) -> Float
     return rotated
 
 
-class _Turned:
-    """The varimax criterion of loadings @ matrix, and its changes, from one pass over them."""
+def _moments(loadings: Floats, turn: Floats, oblique: bool = False) -> tuple[Floats, Floats]:
+    """Of P = loadings @ turn, in one pass: the means of Pᵢ²·Pⱼ², and of Pᵢ·Pⱼ³.
+
+    If `oblique`, the second has the sum of the other columns' squares in the place of Pⱼ².
+    """
+
+    def powers(block: Floats) -> Floats:
+        turned = block @ turn
+        squared = np.multiply(turned, turned, out=block)
+        fourths = np.dot(squared.T, squared)
+        if oblique:
+            np.subtract(np.einsum("ij->i", squared)[:, None], squared, out=squared)
+        return np.array([fourths, np.dot(turned.T, np.multiply(squared, turned, out=block))])
+
+    fourths, mixed = block_sum(powers, loadings, np.zeros(len(turn)), least=256) / len(loadings)
+    return fourths, mixed
+
+
+class _Varimax:
+    """The criterion at one rotation, and how it changes with the angle of each pair of columns."""
 
     def __init__(self, loadings: Floats, crossed: Floats, matrix: Floats) -> None:
-        def powers(block: Floats) -> Floats:
-            turned = block @ matrix
-            squared = np.multiply(turned, turned, out=block)
-            fourths = np.dot(squared.T, squared)
-            return np.array([fourths, np.dot(turned.T, np.multiply(squared, turned, out=block))])
-
-        p, k = loadings.shape
-        fourths, mixed = block_sum(powers, loadings, np.zeros(k), least=256) / p
-        seconds = matrix.T @ crossed @ matrix / p
-        self.matrix, self.slope = matrix, mixed - seconds * seconds.diagonal()
-        self.value = float(self.slope.trace())
-        # Turning two columns by t adds (sine·sin 4t + cosine·(cos 4t − 1)) / 4 to the value.
+        self.at = partial(_Varimax, loadings, crossed)
+        fourths, mixed = _moments(loadings, matrix)
+        seconds = matrix.T @ crossed @ matrix / len(loadings)
+        self.matrix, self.pull = matrix, mixed - seconds * seconds.diagonal()
+        self.value = float(self.pull.trace())
+        # Turning two columns by t adds (slope·sin 4t + cosine·(cos 4t − 1)) / 4 to the value.
         a, b = seconds.diagonal()[:, None] - seconds.diagonal(), 2 * seconds
-        self.sine = 4 * (self.slope.T - self.slope)
+        self.slope = 4 * (self.pull.T - self.pull)
         self.cosine = fourths.diagonal()[:, None] + fourths.diagonal() - 6 * fourths - a * a + b * b
+
+    def step_for(self, slope: Floats) -> Floats:
+        return np.asarray(slope / (4 * np.hypot(self.slope, self.cosine) + LEAST_GAIN))
+
+    def moved(self, step: Floats) -> "_Varimax":
+        same = np.eye(len(step))
+        return self.at(self.matrix @ np.linalg.solve(same + step / 2, same - step / 2))
+
+
+class _Oblimin:
+    """Likewise. The value is minus how much the variables load on pairs of components.
+
+    A step adds to each column of the pattern some of the others.
+    """
+
+    def __init__(self, loadings: Floats, matrix: Floats) -> None:
+        self._loadings, self.matrix = loadings, matrix
+        fourths, mixed = _moments(loadings, _inverse(matrix).T, oblique=True)
+        own = mixed.diagonal()[:, None]
+        self.value, self.slope = -float(mixed.trace()) / 4, own * (matrix.T @ matrix) - mixed
+        np.fill_diagonal(self.slope, 0)
+        self._sizes = np.sqrt(2 * own - fourths + fourths.diagonal()[:, None] + LEAST_GAIN)
+        self._ties = (2 * fourths + own + own.T) / (self._sizes * self._sizes.T)
+
+    def step_for(self, slope: Floats) -> Floats:
+        scaled = slope / self._sizes
+        shear = (scaled + scaled.T) / (1 + self._ties)
+        turn = (scaled - scaled.T) / (np.abs(1 - self._ties) + FLATTEST)
+        return np.asarray((shear + turn) / (2 * self._sizes))
+
+    def moved(self, step: Floats) -> "_Oblimin":
+        matrix = self.matrix @ _inverse(np.eye(len(step)) + step).T
+        return _Oblimin(self._loadings, _unit(matrix))
+
+
+_Place = TypeVar("_Place", _Varimax, _Oblimin)
 
 
 def _simplest_turn(loadings: Floats, progress: Progress | None) -> Floats:
@@ -234,66 +281,74 @@ def _simplest_turn(loadings: Floats, progress: Progress | None) -> Floats:
     Alone it swings on some loadings, and crawls on noise. Both stand still on perfectly symmetric
     ones, until a plane rotation moves them on.
     """
-    turned = partial(_Turned, loadings, loadings.T @ loadings)
-    here = turned(np.eye(loadings.shape[1]))
+    here = _Varimax(loadings, loadings.T @ loadings, np.eye(loadings.shape[1]))
     memory: deque[tuple[Floats, Floats]] = deque(maxlen=MEMORY)
     for step in range(1, MAX_STEPS + 1):
-        previous = here
+        previous = here.matrix
         if step <= PATIENCE:
-            left, _, right = np.linalg.svd(here.matrix @ here.slope)
-            here = turned(left @ right)
+            left, _, right = np.linalg.svd(here.matrix @ here.pull)
+            here = here.at(left @ right)
         else:
-            here = _climb(turned, here, memory)
-        change = np.abs(here.matrix - previous.matrix).max()
-        if progress is not None:  # by the digits that have settled
-            digits = np.log(max(change, TOLERANCE)) / np.log(TOLERANCE)
-            progress(max(step / MAX_STEPS, float(digits)))
-        if change < TOLERANCE:
+            here = _climb(here, memory)
+        if _settled(here.matrix - previous, step, progress):
             if (plane := _best_plane_turn(here)) is None:
                 break
-            here = turned(here.matrix @ plane)
+            here = here.at(here.matrix @ plane)
             memory.clear()
     return here.matrix
 
 
-def _climb(
-    turned: Callable[[Floats], _Turned], here: _Turned, memory: deque[tuple[Floats, Floats]]
-) -> _Turned:
-    """One step of L-BFGS, in the angles between all pairs of columns.
+def _oblimin(loadings: Floats, progress: Progress | None) -> Floats:
+    here = _Oblimin(loadings, np.eye(loadings.shape[1]))
+    memory: deque[tuple[Floats, Floats]] = deque(maxlen=MEMORY)
+    for step in range(1, MAX_STEPS + 1):
+        previous, here = here.matrix, _climb(here, memory)
+        if _settled(here.matrix - previous, step, progress):
+            break
+    return here.matrix
 
-    `memory` holds the last steps and how the slope fell over each. The first guess at the
-    curvature is each pair's own, since those of noise are thousands of times flatter.
+
+def _settled(changes: Floats, step: int, progress: Progress | None) -> bool:
+    change = float(np.abs(changes).max())
+    if progress is not None:  # by the digits that have settled
+        progress(max(step / MAX_STEPS, float(np.log(max(change, TOLERANCE)) / np.log(TOLERANCE))))
+    return change < TOLERANCE
+
+
+def _climb(here: _Place, memory: deque[tuple[Floats, Floats]]) -> _Place:
+    """One step of L-BFGS. `memory` holds the last ones, and how the slope fell over each.
+
+    Its first guess, `step_for`, takes each pair of columns by itself, since the criterion is
+    thousands of times flatter for those of noise. SciPy's takes no such guess.
     """
-    angles, parts = here.sine.copy(), []
+    slope, parts = here.slope.copy(), []
     for moved, fall in reversed(memory):
-        parts.append(np.vdot(moved, angles) / np.vdot(moved, fall))
-        angles -= parts[-1] * fall
-    bends = 4 * np.hypot(here.sine, here.cosine) + LEAST_GAIN
+        parts.append(np.vdot(moved, slope) / np.vdot(moved, fall))
+        slope -= parts[-1] * fall
+    step = here.step_for(slope)
     if memory:
         moved, fall = memory[-1]
-        bends *= np.vdot(fall, fall / bends) / np.vdot(moved, fall)
-    angles /= bends
+        step *= np.vdot(moved, fall) / np.vdot(fall, here.step_for(fall))
     for (moved, fall), part in zip(memory, reversed(parts), strict=True):
-        angles += (part - np.vdot(fall, angles) / np.vdot(moved, fall)) * moved
-    angles *= WIDEST_ANGLE / max(float(np.linalg.norm(angles, 2)), WIDEST_ANGLE)
-    same = np.eye(len(angles))
-    while np.abs(angles).max() > EPSILON:
-        there = turned(here.matrix @ np.linalg.solve(same + angles / 2, same - angles / 2))
+        step += (part - np.vdot(fall, step) / np.vdot(moved, fall)) * moved
+    step *= WIDEST_ANGLE / max(float(np.linalg.norm(step, 2)), WIDEST_ANGLE)
+    while np.abs(step).max() > EPSILON:
+        there = here.moved(step)
         if there.value > here.value - LEAST_GAIN * abs(here.value):
-            if np.vdot(angles, fall := here.sine - there.sine) > 0:
-                memory.append((angles, fall))
+            if np.vdot(step, fall := here.slope - there.slope) > 0:
+                memory.append((step, fall))
             return there
-        angles /= 2
+        step /= 2
     return here
 
 
-def _best_plane_turn(here: _Turned) -> Floats | None:
+def _best_plane_turn(here: _Varimax) -> Floats | None:
     """Kaiser's rotation of the two columns that gain most from it; None if no pair gains."""
-    gains = np.triu(np.hypot(here.sine, here.cosine) - here.cosine, 1)
+    gains = np.triu(np.hypot(here.slope, here.cosine) - here.cosine, 1)
     i, j = np.unravel_index(np.argmax(gains), gains.shape)
     if gains[i, j] < LEAST_GAIN:
         return None
-    angle = np.arctan2(here.sine[i, j], here.cosine[i, j]) / 4
+    angle = np.arctan2(here.slope[i, j], here.cosine[i, j]) / 4
     turn = np.eye(len(gains))
     turn[i, i] = turn[j, j] = np.cos(angle)
     turn[j, i], turn[i, j] = np.sin(angle), -np.sin(angle)
@@ -304,37 +359,6 @@ def _promax(loadings: Floats) -> Floats:
     """The turn that comes nearest to a power of the loadings, in which small ones vanish."""
     target = loadings * np.abs(loadings) ** (PROMAX_POWER - 1)
     return _unit(_inverse(_unit(np.linalg.lstsq(loadings, target, rcond=None)[0])).T)
-
-
-def _oblimin(loadings: Floats, progress: Progress | None) -> Floats:
-    """Gradient projection, with the step lengths of Barzilai and Borwein."""
-    matrix, length = np.eye(loadings.shape[1]), 1.0
-    value, slope = _quartimin(loadings, matrix)
-    for step in range(1, OBLIQUE_STEPS + 1):
-        if (steepness := float(np.linalg.norm(slope))) < LEAST_SLOPE:
-            break
-        if progress is not None:
-            progress(max(step / OBLIQUE_STEPS, float(np.log(steepness) / np.log(LEAST_SLOPE))))
-        length = min(length, 0.5 / steepness)
-        while (tried := _quartimin(loadings, new := _unit(matrix - length * slope)))[0] >= value:
-            length /= 2
-            if length * steepness < TOLERANCE:
-                return matrix
-        moved = new - matrix
-        bend = float(np.vdot(moved, tried[1] - slope))
-        length = float(np.vdot(moved, moved)) / bend if bend > 0 else 2 * length
-        matrix, (value, slope) = new, tried
-    return matrix
-
-
-def _quartimin(loadings: Floats, matrix: Floats) -> tuple[float, Floats]:
-    """How much the variables load on pairs of components, and its slope among unit columns."""
-    inverse = np.linalg.inv(matrix)
-    pattern = loadings @ inverse.T
-    squared = pattern * pattern
-    others = (squared.sum(axis=1, keepdims=True) - squared) / len(loadings)
-    slope = -(pattern.T @ (pattern * others) @ inverse).T
-    return float(np.vdot(squared, others)) / 4, slope - matrix * (matrix * slope).sum(axis=0)
 
 
 def _unit(columns: Floats) -> Floats:
