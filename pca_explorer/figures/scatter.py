@@ -42,6 +42,8 @@ def scatter(
         *(each | {"name": SELECTED} for each in _selected(cloud, style, ranges, bool(labelled))),
         *extras,
     ]
+    if len(cloud.named):  # in a crowd, a line alone does not say which point
+        traces.append(_rings(cloud, cloud.named, _size(cloud, style) + 1, 1.2))
     everyone = np.arange(len(cloud.points))
     outer = _outermost(cloud, everyone, labelled != "extremes") if labelled else everyone[:0]
     named = np.union1d(cloud.named, outer[:_IN_THE_HEADLINE])
@@ -245,10 +247,13 @@ def _selected(cloud: Cloud, style: Style, ranges: Floats, named: bool) -> Iterat
         if named and flat and len(chosen) <= _MOST_NAMED_SELECTED:
             yield _names(cloud, _outermost(cloud, chosen, True))
     elif len(chosen):
-        ring = {"symbol": "circle-open", "color": theme.INK, "size": _size(cloud, style) + 7}
-        ring["line"] = {"width": 2}
-        yield marks.trace(cloud.coordinates[chosen], mode="markers", marker=ring, hoverinfo="skip")
+        yield _rings(cloud, chosen, _size(cloud, style) + 7, 2)
         yield _names(cloud, chosen) | {"textfont": {"color": theme.INK, "weight": 600}}
+
+
+def _rings(cloud: Cloud, points: Indices, size: float, width: float) -> Trace:
+    ring = {"symbol": "circle-open", "color": theme.INK, "size": size, "line": {"width": width}}
+    return marks.trace(cloud.coordinates[points], mode="markers", marker=ring, hoverinfo="skip")
 
 
 def _names(cloud: Cloud, points: Indices) -> Trace:
