@@ -41,7 +41,7 @@ def test_the_pages_scores_have_the_plotted_components_and_the_commands_only_the_
 
 
 def test_a_letter_without_a_font_is_refused_rather_than_printed_as_a_box():
-    svg = '<svg xmlns="http://www.w3.org/2000/svg" width="90" height="30"><text y="20">{}</text></svg>'
+    svg = '<svg xmlns="http://www.w3.org/2000/svg"><text y="20">{}</text></svg>'
     assert pdf_bytes(svg.format("δ13C")).startswith(b"%PDF")
     with pytest.raises(RuntimeError, match="font"):
         pdf_bytes(svg.format("a\U0003fff0"))  # assigned to no script
