@@ -5,6 +5,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from pca_core import DataError
 from pca_core.ranking import FEWEST_ROWS, rank_ranges, ranks, ranks_among
 from pca_explorer.analysis.cache import Job, cached, job
 from pca_explorer.analysis.categories import by_column
@@ -150,7 +151,10 @@ def ranges_jobs(result: Result) -> list[Job[Indices]]:
 
 def ranges(result: Result) -> Indices | None:
     """(2, rows): the best and worst ranks, unless they wait for a request or have too few rows."""
-    found = next((each.if_ready() for each in ranges_jobs(result)), None)
+    try:
+        found = next((each.if_ready() for each in ranges_jobs(result)), None)
+    except DataError:  # a resample could not be fitted
+        return None
     if found is None or result.ranked not in result.flips:
         return found
     return np.asarray(np.maximum(result.rows + 2 - ranking(result).equals - found[::-1], 1))
