@@ -43,7 +43,8 @@ def test_upload_k_and_standardize_give_the_right_numbers_in_all_four_plots(visit
         )
         arrows = 2 * np.sqrt(pca.explained_variance_)[:, None] * pca.components_ * scale
         tips = (values.mean(axis=0) + arrows)[:k, [0, 2]]
-        assert_allclose(places(app.traces("eigenvectors")[-1]), tips)
+        labels = [each for each in app.traces("eigenvectors") if "PC1" in each.get("text", ())]
+        assert_allclose(places(labels[-1]), tips)
         app.go("Reconstruction")
         rebuilt = scores[:, :k] @ pca.components_[:k] * scale + values.mean(axis=0)
         assert_allclose(points(app.traces("overlay")), values[:, [0, 2]])

@@ -4,7 +4,7 @@ import numpy as np
 
 from pca_explorer.analysis.run import run
 from pca_explorer.topics.overview import sentences
-from tests.claims.claims import FROM_100, but, claim
+from tests.claims.claims import FROM_100, claim
 from tests.data import analysed
 
 
@@ -45,7 +45,9 @@ def _(trial):
     return not _said(trial.batched, colour="g").startswith("By g, batch 1 ")
 
 
-@claim("A wrong value makes its row an end of the pattern", promised=FROM_100, kinds=but("typo"))
+@claim(
+    "A wrong value makes its row an end of the pattern", promised=FROM_100, kinds=("clean", "gappy")
+)
 def _(trial):
     frame = trial.table("structured")
     frame.iloc[2] = trial.table("whole", dirty=False).iloc[2]

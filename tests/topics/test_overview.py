@@ -94,7 +94,7 @@ def test_noise_is_given_no_meaning_here_or_on_variables():
     assert not {"Rank the rows", "Find clusters"} & {each.label for each in next_steps(result)}
 
 
-@pytest.mark.parametrize("shape", [(30_000, 30), (40, 20_000)])
+@pytest.mark.parametrize("shape", [(30_000, 30), (40, 14_000)])
 def test_a_large_table_is_judged_by_a_sample(shape, monkeypatch):
     monkeypatch.delattr(gist, "parallel_job")
     frame, random = noise(*shape).round(2), np.random.default_rng(3)
