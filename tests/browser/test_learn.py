@@ -2,6 +2,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from tests.browser.test_keeping import stored
+from tests.ui.test_learn import picture
 
 FOUR = [[4, 11], [8, 4], [13, 5], [7, 14]]
 
@@ -92,3 +93,30 @@ def test_typing_into_the_grid(app):
     app.settle()
     app.reload()
     assert "(12 + 8 + 13 + 7)" in app.text() and "holds “four”" in app.text()
+
+
+def test_practice_is_typed_through_and_its_link_is_copied(visit):
+    app = visit(permissions=["clipboard-read"])
+    app.open("step_by_step?data=four-points&practice=True")
+    app.page.get_by_label("mean of x").click()
+    for text in ("8", "8,5", "10.5", "−8.25", "69/4"):
+        app.page.keyboard.insert_text(text)
+        app.page.keyboard.press("Tab")
+    expect(app.page.get_by_text("It looks as if you divided by n")).to_be_visible()
+    app.settle()
+    app.click("New exercise")
+    app.click("Copy link")
+    link = app.page.evaluate("navigator.clipboard.readText()")
+    assert "data=exercise&seed=" in link and link == app.page.url
+
+
+def test_a_photo_in_the_sidebar_leads_to_its_lesson(app):
+    app.open("playground")
+    photo = picture(np.random.default_rng(0).integers(0, 256, (40, 48), np.uint8))
+    app.upload({"name": "mine.png", "mimeType": "image/png", "buffer": photo})
+    assert "CSV" not in app.text()
+    app.click("Compress this photo")
+    expect(app.page.get_by_text("48 × 40 pixels")).to_be_visible(timeout=30_000)
+    app.settle()
+    app.upload({"name": "bad.png", "mimeType": "image/png", "buffer": b"words"}, "Try a photo")
+    expect(app.page.get_by_text("bad.png is not a picture")).to_be_in_viewport()

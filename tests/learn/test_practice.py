@@ -125,10 +125,11 @@ def test_the_published_slip_whatever_the_signs():
         ("eigenvalues", "30.83 6.62", "wrong"),
         ("eigenvector", "0.55 -0.83", "right"),
         ("eigenvector", "-11/19.73 16.38/19.73", "right"),
-        ("eigenvector", "-1 1", "rough"),
+        ("eigenvector", "-0.5 0.9", "rough"),
         ("eigenvector", "0 0", "wrong"),
         ("eigenvector", "1 -1.49", "not normalized"),
         ("scores", "4.3 -3.7 -5.7 5.1", "right"),
+        ("scores", "4.315 -3.735 -5.705 5.125", "right"),  # from the weights −0.56 and 0.83
         ("scores", "4.3 3.7 -5.7 5.1", "signs"),
     ],
 )

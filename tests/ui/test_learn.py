@@ -1,5 +1,6 @@
 import io
 import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -293,3 +294,12 @@ def test_a_link_gives_the_same_exercise():
     other = Pages("step_by_step", **pages.click("New exercise").app.query_params)
     assert "Find the first" in other.text
     assert other.result.data.values.tolist() == pages.result.data.values.tolist()
+
+
+def test_a_typed_table_from_the_first_release_keeps_its_numbers():
+    """Its first cell was typed as 1,000, which was then read as 1."""
+    saved = Path(__file__).with_name("released-typed.pca").read_bytes()
+    pages = typing(Pages("step_by_step").upload(saved, "analysis.pca"))
+    correlations = np.corrcoef([[1, 8, 13, 7], [11, 4.5, 5, 14], [1, 2, 9, 3]])
+    assert pages.result.model.eigenvalues == pytest.approx(np.linalg.eigvalsh(correlations)[::-1])
+    assert grid(pages)["x"] == ["1", "8", "13", "7"]

@@ -94,9 +94,11 @@ class Contest:
     def faster(self, k: int) -> bool:
         return self.with_pca[k].seconds * _SAME_SPEED < self.without.seconds
 
+    def surer(self, k: int) -> bool:
+        return self.lead(k) > 0 and self.beyond_chance(k)
+
     def helps(self, k: int) -> bool:
-        lead = self.lead(k)
-        return (lead > 0 and self.beyond_chance(k)) or (lead >= 0 and self.faster(k))
+        return self.surer(k) or (self.lead(k) >= 0 and self.faster(k))
 
 
 def contest(task: Task, progress: Progress | None = None) -> Contest:

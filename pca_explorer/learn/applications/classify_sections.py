@@ -133,7 +133,9 @@ def _about_chance(contest: Contest, k: int) -> str:
 def _advice(contest: Contest, k: int) -> str:
     if contest.helps(k):
         return ""
-    helpful = next(filter(contest.helps, contest.with_pca), None)
+    # A larger k cannot be faster than this one, except by the luck of the clock.
+    worth_trying = (j for j in contest.with_pca if j < k or contest.faster(k) or contest.surer(j))
+    helpful = next(filter(contest.helps, worth_trying), None)
     return (
         f"It does help at k = {helpful}." if helpful else "No k tried clearly helps on these data."
     )

@@ -92,6 +92,8 @@ def _read(right: Solution, step: str, texts: Sequence[str]) -> _Entry | Mark:
     if len(filled := [(each.value, each.rounding) for each in numbers if each]) < len(sizes):
         return Mark("open")
     values, rounding = np.transpose(filled)
+    if step == "eigenvector":  # (1, 1) is no rounding of (0.71, 0.71)
+        rounding = rounding.clip(max=0.1)
     return _Entry(step, values, rounding, right.standardized)
 
 
@@ -106,6 +108,8 @@ def _mark(entry: _Entry, sound: list[Solution], own: list[Solution]) -> Mark:
     if entry.among(right):
         return Mark("right")
     cells = tuple(np.flatnonzero(~max(map(entry.close, right), key=np.sum)).tolist())
+    if entry.among(right, sensibly=False):  # so few digits could be anything
+        return Mark("wrong", ("rough",), cells)
     causes = tuple(dict.fromkeys(_slips(entry, sound))) or _symptoms(entry, right, own)
     return Mark("wrong", causes, cells)
 
@@ -117,8 +121,9 @@ def _slips(entry: _Entry, sound: list[Solution]) -> Iterator[str]:
         if entry.among([exact.table.sum(axis=0) / (len(exact.table) - 1)]):
             yield "mean by n − 1"
         return
+    shows_divisor = step not in _DIRECTED or (step == "scores" and exact.standardized)
     for by_n in (("covariance",), ("deviation",), ("deviation", "covariance")):
-        if entry.among(entry.answers(sound, by_n=by_n)):
+        if shows_divisor and entry.among(entry.answers(sound, by_n=by_n)):
             yield "by n"
     uncentred = [*sound, replace(exact, by_n=STEPS)]
     if step == "scores":  # with the right weights, too
@@ -145,9 +150,7 @@ def _slips(entry: _Entry, sound: list[Solution]) -> Iterator[str]:
 
 def _other_directions(entry: _Entry, exact: Solution) -> Iterator[str]:
     def among(spaces: Iterable[Floats]) -> bool:
-        # Scores may come of weights that were rounded to two or three decimals.
-        rounded = (each for space in spaces for each in (space, space.round(2), space.round(3)))
-        return entry.among(exact.nearest(entry.step, each, entry.values) for each in rounded)
+        return entry.among(exact.meant(entry.step, spaces, entry.values))
 
     others = [replace(exact, component=index) for index in range(1, len(exact.mean))]
     if among(space for each in others for space in each.spaces(entry.step)):
@@ -163,7 +166,5 @@ def _symptoms(entry: _Entry, right: list[Floats], own: list[Solution]) -> tuple[
             return ("smaller, not normalized" if index else "not normalized",)
     if entry.among(entry.answers(own)):
         return ("follows",)
-    if entry.among(right, sensibly=False):
-        return ("rough",)
     sizes = replace(entry, values=np.abs(entry.values))
     return ("signs",) if sizes.among(map(np.abs, right)) else ()

@@ -1,6 +1,6 @@
 """A small PCA as it is done on paper: rightly, with a slip, or from a student's own numbers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
@@ -87,14 +87,16 @@ class Solution:
         for row, signs in product(self.vectors, product((1, -1), repeat=len(self.vectors) - 1)):
             yield from ((each * (1, *signs))[:, None] for each in (row, row[::-1]))
 
-    def nearest(self, step: str, space: Floats, entered: Floats) -> Floats:
-        """The eigenvector in `space`, or its scores, with the sign or direction that was meant."""
-        seen = np.nan_to_num(self.prepared @ space) if step == "scores" else space
-        mix = np.linalg.lstsq(seen, entered, rcond=None)[0]
-        return np.asarray(seen @ mix / length if (length := np.linalg.norm(mix)) else seen[:, 0])
+    def meant(self, step: str, spaces: Iterable[Floats], entered: Floats) -> Iterator[Floats]:
+        """Each space's eigenvector or its scores, with the sign or direction nearest the entry."""
+        for space in spaces:
+            weights = [space, space.round(2), space.round(3)]  # which a student may have used
+            for seen in np.nan_to_num(self.prepared @ weights) if step == "scores" else [space]:
+                mix = np.linalg.lstsq(seen, entered, rcond=None)[0]
+                yield seen @ mix / length if (length := np.linalg.norm(mix)) else seen[:, 0]
 
     def answers(self, step: str, entered: Floats) -> Iterator[Floats]:
         if step in ("eigenvector", "scores"):
-            yield from (self.nearest(step, space, entered) for space in self.spaces(step))
+            yield from self.meant(step, self.spaces(step), entered)
         else:
             yield getattr(self, step)
