@@ -91,7 +91,7 @@ def _chosen(result: Result) -> Indices:
             sample = result.data.values[spread_out(result.rows, TREE_ROWS)]
             common = (sample > sample.min(axis=0)).sum(axis=0) > min(len(sample) // 20, 10)
             weights = np.where(common, 1, 1e-6)[:, None]
-            return np.sort(strongest(weights * model.loadings[:, : result.k], most))
+            return np.sort(strongest(weights * model.loadings_on(range(result.k)), most))
     return np.sort(largest(model.variances, most))
 
 

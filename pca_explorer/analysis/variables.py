@@ -55,7 +55,7 @@ def most_arrows(result: Result) -> int:
 def arrowed(result: Result) -> Indices:
     """The variables that get an arrow among the rows."""
     loadings, most = (
-        result.solution.loadings[: result.data.numbers, result.axes],
+        result.solution.loadings_on(result.axes)[: result.data.numbers],
         result.view.arrows,
     )
     if most is None and len(loadings) > _ALL_ARROWS:

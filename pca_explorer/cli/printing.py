@@ -83,7 +83,7 @@ def document(result: Result, with_diagnostics: bool) -> dict[str, Any]:
         found |= _diagnostics(result)
     if result.view.rotation != "none":
         found |= {
-            "rotated_loadings": result.solution.loadings[:, : result.k].tolist(),
+            "rotated_loadings": result.solution.loadings_on(range(result.k)).tolist(),
             "rotated_shares": result.solution.shares[: result.k].tolist(),
             "component_correlations": component_correlations(result).tolist(),
             "scales": scale_words.document(result),

@@ -113,7 +113,7 @@ def _frame(result: Result) -> pd.DataFrame:
 
 def association(result: Result) -> Section:
     """In place of the correlations, which categories do not have."""
-    strength = by_column(result, (result.model.loadings[:, : result.k] ** 2).sum(axis=1))
+    strength = by_column(result, (result.model.loadings_on(range(result.k)) ** 2).sum(axis=1))
     shown = np.sort(largest(strength, _MOST_COLUMNS))
     matrix, names = associations(result, shown), column_names(result, shown)
     first, second = np.unravel_index(np.argmax(matrix - 2 * np.tri(len(shown))), matrix.shape)

@@ -85,7 +85,7 @@ def axis_meaning(result: Result, component: int) -> str:
         or driver(result, component) is not None
     ):
         return ""
-    loadings = result.solution.loadings[:, component]
+    loadings = result.solution.loadings_on([component])[:, 0]
 
     def word(variable: int) -> str:
         name = shorten(result.short_names([variable])[0], _END_LETTERS)
@@ -105,7 +105,7 @@ def axis_meaning(result: Result, component: int) -> str:
 def _loading_arrows(result: Result, rows: Cloud) -> tuple[list[Trace], str]:
     if result.components < 2 or not len(shown := arrowed(result)):
         return [], ""
-    loadings = result.solution.loadings[: result.data.numbers, result.axes]
+    loadings = result.solution.loadings_on(result.axes)[: result.data.numbers]
     # As long as fits among the points, in the direction that each arrow takes.
     sides = np.maximum(np.abs(rows.bounds), 0.6 * np.abs(rows.bounds).max(axis=1, keepdims=True))
     needed = np.abs(loadings[shown]) / np.where(loadings[shown] < 0, *sides.T)

@@ -49,7 +49,7 @@ def _rows(result: Result, points: Indices, most: int = 3) -> str:
 
 def direction(result: Result, sign: int = 1, most: int = _MOST_NAMED) -> str:
     """'more a and b, and less c': what follows "Higher means"."""
-    data, weights = result.data, sign * result.solution.loadings[:, result.ranked]
+    data, weights = result.data, sign * result.solution.loadings_on([result.ranked])[:, 0]
     if data.kind == "spectra" and not data.categories:
         return findings.in_regions(result, weights, ("more in", "less in"))
     found = drivers(np.sqrt(by_column(result, weights**2)), most + 1)

@@ -72,7 +72,7 @@ def _about_loadings(result: Result) -> str:
 def loadings(result: Result) -> Section:
     name, values = (
         result.component_name(result.component),
-        result.solution.loadings[:, result.component],
+        result.solution.loadings_on([result.component])[:, 0],
     )
     if (positions := positions_in_spectrum(result)) is not None:
         shown = np.sort(largest(np.abs(values), _MOST_IN_SPECTRUM))
@@ -121,7 +121,7 @@ def _loading_map(result: Result, key: str, title: str, values: Floats, names: li
 
 
 def heatmap(result: Result) -> Section:
-    values, names = result.solution.loadings[:, : result.k], result.component_names(result.k)
+    values, names = result.solution.loadings_on(range(result.k)), result.component_names(result.k)
     chart = _loading_map(result, "loading-map", "Loadings of the kept components", values, names)
     return Section(
         "Variables that share a strong colour in a column move together.", charts=[chart]
@@ -214,7 +214,7 @@ def shares(result: Result) -> Section:
 
 
 def _leading(result: Result, most: int) -> Indices:
-    return np.sort(strongest(result.model.loadings[:, : result.k], most))
+    return np.sort(strongest(result.model.loadings_on(range(result.k)), most))
 
 
 def correlation(result: Result) -> Section:

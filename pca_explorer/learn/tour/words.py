@@ -84,7 +84,7 @@ def _widest(result: Result) -> tuple[str, str]:
         return sentence, f"It is pulled this way by {rows}, far from the other rows."
     if gist.is_noise(result):
         return sentence, "Even random numbers have a widest direction, and this one may be chance."
-    return sentence, f"PC1 {made_of(result, result.model.loadings[:, 0])}."
+    return sentence, f"PC1 {made_of(result, result.model.loadings_on([0])[:, 0])}."
 
 
 def _turn(result: Result) -> tuple[str, str]:
