@@ -43,11 +43,17 @@ _ANALYZE = _TIMED.format(
     "assert not main()",
 )
 _RUN = _TIMED.format(
-    prepare="from pca_explorer.analysis.run import run\n"
-    "from pca_explorer.choices import Project, Source\n"
-    "run(Project(Source('first.csv', b'a,b\\n1,2\\n3,5\\n4,4\\n')))\n"
-    "project = Project(Source('table.csv', open(sys.argv[1], 'rb').read()))\n"
-    "project = project.changed({'samples_in': sys.argv[2]})",
+    prepare="""
+from dataclasses import replace
+from pca_explorer.analysis.run import Project, run
+try:
+    from pca_explorer.choices import ReadOptions, Source
+except ImportError:
+    from pca_explorer.tables.table import ReadOptions, Source
+run(Project(Source("first.csv", b"a,b\\n1,2\\n3,5\\n4,4\\n")))
+project = Project(Source("table.csv", open(sys.argv[1], "rb").read()))
+if sys.argv[2:]:
+    project = replace(project, options=ReadOptions(samples_in=sys.argv[2]))""",
     work="run(project)",
 )
 
@@ -57,6 +63,7 @@ def timed(tree: Path, program: str, arguments: list[str], limit: float | None) -
     with subprocess.Popen(
         [sys.executable, "-c", program, *arguments],
         cwd=tree,  # which Python looks in first
+        bufsize=0,  # or readline might take more than its line
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
     ) as child:
@@ -110,10 +117,10 @@ def files(folder: Path) -> Iterator[Result]:
 
     names = [f"ENSG{number:08}" for number in range(900_000)]
     written(file, factors(900_000, 20), id=names, site=random.choice(list("ABCD"), 900_000))
-    yield beside("Read and fit, 900,000 x 22", None, _RUN, file, "rows")
+    yield beside("Read and fit, 900,000 x 22", None, _RUN, file)
     for rows, columns in (100_000, 50), (200, 20_000):
         written(file, factors(rows, columns))
-        yield beside(f"Read and fit, {rows:,} x {columns:,}", None, _RUN, file, "rows")
+        yield beside(f"Read and fit, {rows:,} x {columns:,}", None, _RUN, file)
     counts = random.poisson(np.exp(random.normal(3, 2, (60_000, 1)) + factors(60_000, 200) / 5))
     written(file, counts, gene=names[:60_000])
     yield beside("Read, turn and fit, 60,000 genes x 200", None, _RUN, file, "columns")

@@ -77,17 +77,17 @@ def _prepare(X: Reals, varying: Mask, scaling: Scaling) -> tuple[Floats, Floats,
         for columns in run:
             # Taking off the first row first keeps the digits that a huge offset would cost.
             first = X[0, columns].astype(np.float64)
-            block = X[:, columns] - first
+            block = np.subtract(X[:, columns], first, out=root[:, columns])
             rest = np.einsum("ij->j", block) / n
             block -= rest
             mean[columns] = first + rest
             variances[columns] = np.einsum("ij,ij->j", block, block) / (n - 1)
             scale[columns] = scale_for(variances[columns] * varying[columns], scaling)
-            factors = varying[columns] / (scale[columns] * np.sqrt(n - 1))
-            np.multiply(block, factors, out=root[:, columns])
+            block *= varying[columns] / (scale[columns] * np.sqrt(n - 1))
 
     with np.errstate(all="ignore"):
-        share_out(prepare, row_blocks(X.T, least=256), X.size)
+        least = 256 if root.flags.f_contiguous else 2400  # NumPy is slow along short pieces of rows
+        share_out(prepare, row_blocks(X.T, least), X.size)
     check_variances(X, variances, varying)
     return root, mean, scale, variances * varying / scale**2
 
