@@ -12,6 +12,7 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.second_files import as_used
 from pca_explorer.choices import ReadOptions, Resolved, Role
 from pca_explorer.prepare.gaps import FOR_GAPS
+from pca_explorer.tables.labels import Labels
 from pca_explorer.tables.table import Table
 
 Spans = tuple[tuple[int, int], ...]
@@ -19,7 +20,8 @@ Spans = tuple[tuple[int, int], ...]
 
 def with_record(result: Result) -> Result:
     project = result.project
-    record = Resolved(*_reading(result), **settled(result), **as_used(result))
+    options, rows, columns = _reading(result)
+    record = Resolved(options, rows, columns, **settled(result), **as_used(result))
     if record == project.resolved and project.opened_from is None:
         return result
     return replace(result, project=replace(project, resolved=record, opened_from=None))
@@ -45,10 +47,8 @@ def settled(result: Result) -> dict[str, Any]:
 
 @cached()
 def _reading(result: Result) -> tuple[ReadOptions, Spans, dict[Role, list[str]]]:
-    columns: dict[Role, list[str]] = {}
-    for name, role in result.table.roles.items():
-        columns.setdefault(role, []).append(name)
-    return as_read(result.table), spans(result.table), columns
+    table = result.table
+    return as_read(table), spans(table), Labels(table, dict(table.roles)).by_role
 
 
 def spans(table: Table) -> Spans:

@@ -41,7 +41,14 @@ class Labels:
         return {fold(name): name for name in self.roles}
 
     def with_role(self, role: Role) -> list[str]:
-        return [name for name, its_role in self.roles.items() if its_role == role]
+        return [*self.by_role.get(role, ())]
+
+    @cached_property
+    def by_role(self) -> dict[Role, list[str]]:
+        found: dict[Role, list[str]] = {}
+        for name, role in self.roles.items():
+            found.setdefault(role, []).append(name)
+        return found
 
     @cached_property
     def columns(self) -> dict[str, Role]:
