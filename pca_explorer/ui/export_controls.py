@@ -58,7 +58,7 @@ def figure(result: Result) -> None:
             st.toggle(**declared("every_row"))
         parts = {"Exact size": _size, "Axes and legend": _axes, "Colours and points": _colours}
         if chart.key == "scores":
-            parts["Labels, arrows and outlines"] = lambda result, _: plot_controls.marks(result)
+            parts["Labels, arrows and outlines"] = lambda result, chart: plot_controls.marks(result)
         with st.container(gap="xsmall"):
             for name, controls_of in parts.items():
                 fold = st.expander(name, key=f"finishing {name}", on_change="rerun")

@@ -1,5 +1,6 @@
 """Turns the SVG of a figure into a PDF. The browser draws the one, and cannot write the other."""
 
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from starlette.concurrency import run_in_threadpool
@@ -26,7 +27,9 @@ def pdf_bytes(svg: str) -> bytes:
     # A drawing can link only to files under the root. PDF/A refuses a letter that has no font,
     # where plain PDF would print a box.
     with TemporaryDirectory() as empty:
-        return typst.compile(_DOCUMENT, root=empty, sys_inputs={"svg": svg}, pdf_standards="a-2b")
+        root = Path(empty)
+        (document := root / "figure.typ").write_bytes(_DOCUMENT)
+        return typst.compile(document, root=root, sys_inputs={"svg": svg}, pdf_standards="a-2b")
 
 
 async def _convert(request: Request) -> Response:
