@@ -28,11 +28,12 @@ def serve(host: str, port: int | None, browser: bool, allowed_hosts: Sequence[st
         time.sleep(0.1)
     with running:
         print(port := _free_port(host, None), end="", file=running, flush=True)
-        print("Starting PCA Explorer in your browser. To stop it, close this window.", flush=True)
-        _run(host, port, browser, allowed_hosts)
+        print(f"Starting PCA Explorer. It will open in your browser, at http://{host}:{port}")
+        print("Keep this window open while you use it.", flush=True)
+        _run(host, port, browser, allowed_hosts, "--logger.hideWelcomeMessage=true")
 
 
-def _run(host: str, port: int, browser: bool, allowed_hosts: Sequence[str]) -> None:
+def _run(host: str, port: int, browser: bool, allowed_hosts: Sequence[str], *more: str) -> None:
     from streamlit.web import cli
 
     name = socket.gethostname() if host in _EVERY_ADDRESS else host
@@ -49,7 +50,7 @@ def _run(host: str, port: int, browser: bool, allowed_hosts: Sequence[str]) -> N
             for each in allowed_hosts and [*allowed_hosts, host, "localhost"]
         ),
     ]
-    cli.main(["run", str(_script()), *options], standalone_mode=False)
+    cli.main(["run", str(_script()), *options, *more], standalone_mode=False)
 
 
 def _script() -> Path:

@@ -47,7 +47,8 @@ def double_click(folder, python=Path(sys.executable).parent):
 
 @pytest.mark.parametrize("carry", [shutil.move, shutil.copytree])
 def test_a_moved_or_copied_folder_runs_its_own_code_without_installing(folder, carry):
-    there = Path(carry(installed(folder), folder.with_name("there, Ångström")))
+    there = folder.with_name("there, Ångström")
+    carry(installed(folder), there, copy_function=shutil.copy)
     status, shown = double_click(there)
     assert (status, shown.strip()) == (0, ascii(str(there / "pca_explorer" / "__main__.py")))
 
