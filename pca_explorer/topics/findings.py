@@ -104,7 +104,7 @@ def _way(result: Result, column: int, loadings: Floats) -> str:
 def meaning(result: Result, component: int, tested: bool = True) -> str:
     """Unless it is `tested` against chance, which takes time, it only says what the sums are."""
     share = percent(result.solution.shares[component])
-    parts = made_of(result, result.solution.loadings[:, component])
+    parts = made_of(result, result.solution.loadings_on([component])[:, 0])
     if (point := driver(result, component)) is not None:
         parts = f"is mostly one row, {shorten(result.row_names(np.array([point]))[0])}"
     elif tested and is_noise(result):

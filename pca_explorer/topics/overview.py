@@ -52,7 +52,7 @@ def _pattern(result: Result, leads: bool) -> list[str]:
     telling = has_words_for_names(result) or len(result.variables) > result.rows
     if ends and (telling or result.ends(across)):
         return [f"{subject} {ends}.", *meanings]
-    made_of = findings.made_of(result, result.solution.loadings[:, across])
+    made_of = findings.made_of(result, result.solution.loadings_on([across])[:, 0])
     return [f"{subject} {made_of}.", *[f"It {ends}."] * bool(ends), *meanings[1:]]
 
 

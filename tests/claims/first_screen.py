@@ -49,6 +49,7 @@ def _(trial):
     "A wrong value makes its row an end of the pattern", promised=FROM_100, kinds=("clean", "gappy")
 )
 def _(trial):
+    """Unscaled, where one cell weighs most."""
     frame = trial.table("structured")
     frame.iloc[2] = trial.table("whole", dirty=False).iloc[2]
     right = frame.assign(name=[f"n{row}n" for row in range(trial.rows)])
@@ -56,7 +57,7 @@ def _(trial):
     wrong.loc[2, "v1"] = 10 * frame["v1"].max() + 0.5
 
     def is_an_end(table):
-        told = sentences(analysed(table, roles={"name": "label"}, header_row=1))
+        told = sentences(analysed(table, roles={"name": "label"}, header_row=1, scaling="none"))
         return any("runs from" in each and "n2n" in each for each in told)
 
     return is_an_end(wrong) and not is_an_end(right)
