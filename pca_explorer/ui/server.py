@@ -62,11 +62,17 @@ def _apologise(error: Exception) -> bool:
     return True
 
 
+def _load_libraries() -> None:
+    """While the browser is still starting. The thread then stays: mimalloc, which Polars uses on
+    Windows, crashes the process once the thread that loaded it has ended."""
+    import_module("pca_explorer.ui.frame")
+    threading.Event().wait()
+
+
 @asynccontextmanager
 async def _lifespan(_: st.App) -> AsyncIterator[None]:
     MultiPartParser.spool_max_size = 0  # no limit: an upload stays in memory, and off the disk
-    # The pages' libraries load while the browser is still starting.
-    threading.Thread(target=import_module, args=["pca_explorer.ui.frame"], daemon=True).start()
+    threading.Thread(target=_load_libraries, daemon=True).start()
     sweeping = asyncio.create_task(memory.sweep())
     yield
     sweeping.cancel()

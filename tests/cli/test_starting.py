@@ -103,3 +103,27 @@ def test_the_upload_box_takes_every_file_that_the_command_line_does():
     assert limits.upload_mb() * 1000**2 >= 500 * 1024**2
     settings = (ROOT / ".streamlit/config.toml").read_text("utf-8")
     assert f"maxUploadSize = {limits.upload_mb()} " in settings
+
+
+def test_polars_is_loaded_by_a_thread_that_stays():
+    """Or else the first upload crashes the server on Windows."""
+    program = """
+import asyncio, sys, threading
+loaders = []
+def note(event, details):
+    if event == "import" and details[0] == "polars":
+        loaders.append(threading.current_thread())
+sys.addaudithook(note)
+from pca_explorer.ui import server
+async def start():
+    async with server.PLUMBING["lifespan"](None):
+        while not loaders:
+            await asyncio.sleep(0.05)
+        import pca_explorer.ui.frame
+        if loaders[0] is not threading.current_thread():
+            loaders[0].join(0.5)
+        print(loaders[0].is_alive())
+asyncio.run(start())
+"""
+    printed = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, timeout=120)
+    assert printed.strip() == b"True"
