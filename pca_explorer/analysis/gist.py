@@ -33,8 +33,9 @@ def real_components(result: Result) -> int:
     columns = spread_out(width, _SAMPLED_CELLS // len(rows))
     cells = np.ix_(rows, columns)
     if ties := data.ties and data.ties.of_rows(rows):
-        tied = {"blocks": ties.blocks, "closed": ties.closed}
-        ties = replace(ties, **{n: each[columns] for n, each in tied.items() if each is not None})
+        blocks = None if ties.blocks is None else ties.blocks[columns]
+        closed = None if ties.closed is None else ties.closed[columns]
+        ties = replace(ties, blocks=blocks, closed=closed)
     values, filled = data.values[cells], None if data.filled is None else data.filled[cells]
     try:
         model = fit(values, result.model.scaling)
