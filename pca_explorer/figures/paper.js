@@ -59,7 +59,7 @@ const pcaPaper = (() => {
     const brush = Object.assign(canvas.getContext("2d"), { imageSmoothingEnabled: false, fillStyle: "#ffffff" });
     if (cells.parentNode.__data__[0].trace.xgap) brush.fillRect(0, 0, width, height); // PDF readers darken clear gaps
     brush.drawImage(image, 0, 0, width, height);
-    cells.href.baseVal = canvas.toDataURL();
+    cells.setAttributeNS("http://www.w3.org/1999/xlink", "xlink:href", canvas.toDataURL());
   }
 
   async function snapshot(plot) {

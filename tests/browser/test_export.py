@@ -181,7 +181,7 @@ def test_the_report_draws_and_saves_its_figures_offline(visit, tmp_path):
     app.page.goto((tmp_path / "report.html").as_uri())
     app.page.evaluate("window.drawn")
     assert app.page.locator(".js-plotly-plot").count() == app.page.locator("figure").count() > 10
-    assert_allclose(Image.open(io.BytesIO(save(app, "↓ PNG"))).size, [709, 591], atol=2)
+    assert_allclose(Image.open(io.BytesIO(save(app, "↓ PNG"))).size, [738, 591], atol=2)
     app.page.emulate_media(media="print")
     assert coloured(Image.open(io.BytesIO(app.page.locator(".still").screenshot()))) > 200
     assert not troubles

@@ -169,6 +169,8 @@ def test_a_small_heatmap_lists_every_group(app):
     assert {*words(svg, "legend")} == {*frame["kind"]}
     assert all(whole for _, whole in app.page.evaluate(TEXTS, svg))
     assert "The text was reduced" in app.text()
+    cells = Image.open(io.BytesIO(base64.b64decode(re.search(r'base64,([^"]*)', svg)[1])))
+    assert cells.height > 100  # one pixel for each of the four variables would be blurred
 
 
 def test_a_copied_figure_pastes_as_a_picture_of_its_size(app):
