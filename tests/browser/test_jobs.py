@@ -40,8 +40,6 @@ def test_a_questionnaire_to_a_recommended_k_and_rotated_loadings(app):
     names = [f"{topic} {number}" for topic in ("pay", "team", "boss") for number in range(1, 5)]
     app.open()
     app.upload(upload_of(pd.DataFrame(scale[answers], columns=names)))
-    app.go("Components")
-    app.click("Use k = 3")
     app.go("Variables")
     app.click("Rotate three components")
     app.click("Heatmap", "tab")
