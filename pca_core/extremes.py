@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core._solver.blocks import spaced_sample
+from pca_core._solver.blocks import fair_sample
 from pca_core.base import DataError, Floats, Indices, Mask, Reals
 from pca_core.checks import as_table, check_finite
 from pca_core.model import Model, check_model
@@ -38,13 +38,13 @@ class LoneCells:
 
 def fences(X: Reals) -> Floats:
     """(2, variables): bounds that leave ordinary values alone. NaN is passed over."""
-    ordered = np.sort(spaced_sample(X, SAMPLED_ROWS), axis=0)
+    ordered = np.sort(fair_sample(X, SAMPLED_ROWS), axis=0)
     last = np.maximum(np.count_nonzero(~np.isnan(ordered), axis=0) - 1, 0)
     tenth = -(-last // 10)
     low, high = np.take_along_axis(ordered, np.array([tenth, last - tenth]), axis=0)
     # A few values, or values that are mostly one number, say nothing about how far is far.
     room = np.where((high > low) & (last + 1 >= FEWEST_ROWS), FENCE * (high - low), np.inf)
-    return np.nan_to_num([low - room, high + room], nan=np.inf, posinf=np.inf, neginf=-np.inf)
+    return np.array([np.fmax(low - room, -np.inf), np.fmin(high + room, np.inf)])
 
 
 def tamed(X: Reals) -> Floats:
@@ -115,10 +115,10 @@ def _most(rows: Reals) -> int:
 
 def _suspects(X: Reals, furthest: Floats, estimated: Mask | None) -> Indices:
     """The variables that may have lone values, judged on a sample to spare the others."""
-    sample = spaced_sample(X, SAMPLED_ROWS)
+    sample = fair_sample(X, SAMPLED_ROWS)
     centre = np.median(sample, axis=0)
     if estimated is not None:
-        sample = np.where(spaced_sample(estimated, SAMPLED_ROWS), centre, sample)
+        sample = np.where(fair_sample(estimated, SAMPLED_ROWS), centre, sample)
     top = np.sort(np.abs(sample - centre), axis=0)[-2 * _most(sample) - 1 :]
     suspect = (top[1:] > APART * top[:-1]).any(axis=0)
     if len(sample) < len(X):
@@ -185,7 +185,7 @@ def squashing_rows(columns: Sequence[Reals] | Reals) -> Indices:
     rows = places.shape[1]
     if rows < ROWS_PER_LONE:
         return np.empty(0, np.intp)
-    ordered = np.sort(spaced_sample(places.T, 10 * SAMPLED_ROWS), axis=0)
+    ordered = np.sort(fair_sample(places.T, 10 * SAMPLED_ROWS), axis=0)
     trimmed = -(-len(ordered) // 20)
     low, high = ordered[trimmed, :, None], ordered[-1 - trimmed, :, None]
     beyond = np.maximum(low - places, places - high).max(axis=0)

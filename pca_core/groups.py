@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core._solver.blocks import Blocks, over_blocks, spaced_sample
+from pca_core._solver.blocks import Blocks, fair_sample, over_blocks
 from pca_core.base import DataError, Floats, Indices, Mask, Reals, divide
 from pca_core.checks import as_column, as_indices, as_table, check_finite, check_whole
 from pca_core.columns import find_constants
@@ -200,7 +200,7 @@ def as_codes(values: ArrayLike, rows: int) -> Indices:
 
 
 def _drawn_in(columns: Floats) -> Floats:
-    sample = spaced_sample(columns, 5000)
+    sample = fair_sample(columns, 5000)
     known = sample[np.isfinite(sample).all(axis=1)]
     if not len(known):
         return columns

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pca_core._solver.blocks import spaced_sample
+from pca_core._solver.blocks import fair_sample
 from pca_core.base import Floats, Mask, Reals, divide, safe_units
 from pca_core.variables import correlation_matrix
 
@@ -33,7 +33,7 @@ def likeliest_correlations(X: Floats, gaps: Mask) -> Floats:
     if X.shape[1] > MOST_VARIABLES:
         return correlation_matrix(X)
     rows = (X - X.mean(axis=0)) / X.std(axis=0) * np.sqrt(1 - gaps.mean(axis=0))
-    rows, gaps = spaced_sample(rows, MOST_ROWS), spaced_sample(gaps, MOST_ROWS)
+    rows, gaps = fair_sample(rows, MOST_ROWS), fair_sample(gaps, MOST_ROWS)
     (n, p), counts = rows.shape, np.count_nonzero(gaps, axis=1)
     alike = [np.flatnonzero(counts == count) for count in np.unique(counts[counts > 0])]
     lacking = [np.nonzero(gaps[some])[1].reshape(len(some), -1) for some in alike]

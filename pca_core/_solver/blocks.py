@@ -53,6 +53,15 @@ def spaced_sample(X: Rows, rows: int = SAMPLE_ROWS) -> Reals:
     return X[:: max(1, len(X) // rows)]
 
 
+def fair_sample(X: Reals, rows: int) -> Reals:
+    """As `spaced_sample`, from a seeded place in each stretch, since rows may repeat in a cycle."""
+    step = len(X) // rows
+    if step < 2:
+        return X
+    starts = np.arange(0, len(X) - step + 1, step)
+    return X[starts + np.random.default_rng(0).integers(step, size=len(starts))]
+
+
 def over_blocks(
     work: Callable[[Blocks], Outcome], X: Rows, centre: Floats, least: int = 64
 ) -> list[Outcome]:
