@@ -59,7 +59,8 @@ def fair_sample(X: Reals, rows: int) -> Reals:
     if step < 2:
         return X
     starts = np.arange(0, len(X) - step + 1, step)
-    return X[starts + np.random.default_rng(0).integers(step, size=len(starts))]
+    sample: Reals = X[starts + np.random.default_rng(0).integers(step, size=len(starts))]
+    return sample
 
 
 def over_blocks(
