@@ -18,6 +18,7 @@ from pca_core.model import Model
 # turn can mirror a plane without leaving it.
 _SPARE = 2
 _MOST_UNEQUAL = 3  # between the spreads, as the first picture draws them
+_MOST_ASIDE = np.pi / 4  # from the second component, of the direction across the first
 _TINY = 1e-7
 _CORNER, _SIDE = (27.6, 24.9), (16.0, 17.0)  # degrees around and above; the first as in 3D plots
 
@@ -75,7 +76,7 @@ def tour(
     if k == weights.shape[1] and not model.complete:  # the next component is not known
         side = np.linalg.qr(np.column_stack([side[:, :2], (shown - rebuilt)[:, 0]]))[0]
     plotted = solution.weights[:, axes]
-    basis, _ = np.linalg.qr(np.hstack([shown, rebuilt, side, plotted, solution.loadings[:, axes]]))
+    basis, _ = np.linalg.qr(np.hstack([shown, rebuilt, side, plotted, solution.loadings_on(axes)]))
     basis[:, : len(variables)] = shown  # whichever signs they were given
     basis = np.pad(basis, [(0, 0), (0, _SPARE)])
 
@@ -86,7 +87,7 @@ def tour(
     steps: list[dict[str, object]] = [
         {"stop": 1, "centred": True},
         {"scaled": True},
-        {"stop": 2, "view": _facing(home, basis.T @ weights[:, 0])},
+        {"stop": 2, "view": _widest(home, basis.T @ weights[:, :2])},
         {"stop": 3, "view": plot},
         {"lens": lens},
         {"stop": 4, "lens": np.eye(2)},
@@ -120,11 +121,21 @@ def _seen(directions: Floats, camera: tuple[float, float]) -> Floats:
     return directions @ screen
 
 
-def _facing(view: Floats, direction: Floats) -> Floats:
-    """The nearest view that shows a direction at its full length."""
-    shadow = view @ (direction @ view)
+def _widest(view: Floats, components: Floats) -> Floats:
+    """The nearest view that shows the first of these at its full length, and most of the second.
+
+    Without that, a cloud of many variables would look like a needle, however round it is.
+    """
+    first, second = components[:, 0], components[:, -1]
+    shadow = view @ (first @ view)
     length = np.linalg.norm(shadow)
-    return _spin(shadow / length if length > _TINY else view[:, 0], direction, view[:, 1]).of(view)
+    view = _spin(shadow / length if length > _TINY else view[:, 0], first, view[:, 1]).of(view)
+    if components.shape[1] == 1:
+        return view
+    x, y = first @ view
+    across = view @ [-y, x]
+    spin = _spin(across, second * np.copysign(1, across @ second), first)
+    return replace(spin, angle=max(0, spin.angle - _MOST_ASIDE)).of(view)
 
 
 def _spin(start: Floats, end: Floats, detour: Floats) -> Spin:

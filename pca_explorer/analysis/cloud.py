@@ -76,7 +76,7 @@ class Cloud:
 
 
 def cloud(result: Result, space: Space, focus: Focus) -> Cloud:
-    colour, colours, values = result.colour, _colours(result), _shades(result)
+    colour, colours, values = result.colour, colour_groups(result), colour_values(result)
     shapes = grouping(result, result.shape) if result.shape else None
     window = focus.windows.get(space.name)
     bounds, points, density, value_range = _drawn(result, space, window, focus.most_points)
@@ -113,12 +113,12 @@ def cloud(result: Result, space: Space, focus: Focus) -> Cloud:
     )
 
 
-def _colours(result: Result) -> Grouping | None:
+def colour_groups(result: Result) -> Grouping | None:
     colour = result.colour
     return grouping(result, colour) if colour and not is_continuous(result, colour) else None
 
 
-def _shades(result: Result) -> Floats | None:
+def colour_values(result: Result) -> Floats | None:
     colour = result.colour
     if not (colour and is_continuous(result, colour)):
         return None
@@ -129,7 +129,7 @@ def _shades(result: Result) -> Floats | None:
 def _drawn(
     result: Result, space: Space, window: Window | None, most: int
 ) -> tuple[Floats, Indices, Density | None, tuple[float, float]]:
-    colours, values = _colours(result), _shades(result)
+    colours, values = colour_groups(result), colour_values(result)
     columns = space.columns
     if space.beyond is not None:
         columns = [column.copy() for column in columns]
@@ -232,7 +232,7 @@ def _original(result: Result, variables: Sequence[int]) -> Floats:
 @cached("view.outline", "colour", "derived_from")
 def outlines(result: Result, space: Space) -> dict[int, Outline]:
     """An ellipse or hull around each colour group, from all of its rows."""
-    kind, groups, found = result.view.outline, _colours(result), dict[int, Outline]()
+    kind, groups, found = result.view.outline, colour_groups(result), dict[int, Outline]()
     if kind == "none" or len(space.columns) != 2 or result.components < 2:
         return found
     for code, slot in enumerate(groups.slots if groups else [0]):

@@ -1,4 +1,4 @@
-"""What the three Learn pages share."""
+"""What the Learn pages share."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,9 +9,8 @@ import streamlit as st
 from pca_explorer.learn.paper import Paper, Tableau, Working
 from pca_explorer.topics.glossary import explained
 from pca_explorer.topics.section import Section
-from pca_explorer.ui import controls, links, show
+from pca_explorer.ui import controls, copying, links, show
 from pca_explorer.ui.chart import asset
-from pca_explorer.ui.copying import copy_text
 from pca_explorer.ui.workspace import workspace
 
 _STYLE = f"<style>{asset('learn/style.css')}</style>"
@@ -39,8 +38,8 @@ def copy_link(uses_data: bool = True, own: str = "") -> None:
     """`uses_data` says whether the lesson is about the table in the sidebar, and `own` what
     else it shows that is the user's."""
     space, page = workspace(), st.context.url or ""
-    with st.container(horizontal=True, vertical_alignment="center"):
-        copy_text("Copy link", links.link_to(page, space))
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        copying.copy_text("Copy link", links.link_to(page, space))
         show.note(links.limits_of_link(page, space, uses_data, own))
 
 
@@ -67,4 +66,7 @@ def _grid(part: Tableau) -> str:
     )
     title = f"<h3>{explained(part.title)}</h3>" if part.title else ""
     note = f'<p class="pca-note">{escape(part.note)}</p>' if part.note else ""
-    return f"<section>{title}<table>{rows}</table>{note}</section>"
+    # A spreadsheet takes a number with a real minus sign for text.
+    cells = [[text.replace("−", "-") for text in row] for row in part.cells]
+    copy = copying.for_cells(cells, ". ".join(filter(None, [part.title, part.note])))
+    return f"<section>{title}<table>{rows}</table>{note}{copy}</section>"

@@ -24,6 +24,12 @@ JUMP = """({ tour: { painter, frames } }) => Math.max(...frames.poses.map(({ pla
   const before = at(-0.001);
   return Math.max(...at(0.001).map((value, index) => Math.abs(value - before[index])));
 }))"""
+# How many points lie off the stage, at all the stops together.
+OUTSIDE = """({ tour: { painter } }) => [0, 1, 2, 3, 4, 5, 6].flatMap((stop) => {
+  painter.draw(stop);
+  const { points, width, height } = painter;
+  return points.filter(([x, y]) => x < 0 || y < 0 || x > width || y > height);
+}).length"""
 
 
 def drawn(app):
@@ -46,6 +52,7 @@ def scrub(app, place):
 @pytest.mark.parametrize("variables", [2, 3, 64])
 def test_the_tour_leads_to_the_plot_on_explore(visit, variables):
     app, X = visit(reduced_motion="reduce"), table(80, variables).round(4)
+    X[0, 0] += (8 * X[:, 0].std()).round()  # so that this row is rebuilt far outside the cloud
     app.open()
     app.upload(upload_of(pd.DataFrame(X).rename(columns=lambda at: f"<b>v{at}</b>")))
     explore, (pca, scores) = points(app.traces("scores")), reference(X)
@@ -55,6 +62,7 @@ def test_the_tour_leads_to_the_plot_on_explore(visit, variables):
     assert_allclose(press(app, ["PageDown"] * 4, "The plot"), explore, atol=1e-6)
     assert not app.page.locator(".pca-tour b").count()
     assert app.page.locator(".pca-tour").evaluate(JUMP) < 3
+    assert app.page.locator(".pca-tour").evaluate(OUTSIDE) == 0
 
     press(app, ["PageUp", "ArrowLeft"], "Flatten")
     assert np.linalg.matrix_rank(drawn(app), 1e-6) == min(variables - 1, 2)

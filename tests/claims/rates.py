@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from tests.claims import (
     first_screen,  # noqa: F401
+    lessons,  # noqa: F401
     over_time,  # noqa: F401
     ranking,  # noqa: F401 (adds its claims)
     scales,  # noqa: F401, which adds its claims

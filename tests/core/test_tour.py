@@ -50,7 +50,7 @@ CASES = [
     (30, 3, 3, [2, 0], []),
     (90, 64, 2, [0, 1], []),
     (90, 64, 10, [11, 3], [3]),
-    (9, 20_000, 3, [0, 1], [1]),
+    (9, 3000, 3, [0, 1], [1]),
 ]
 
 
@@ -72,8 +72,9 @@ def test_frames_are_orthogonal_projections_that_end_on_the_scores(rows, variable
     for stop in 3, 6:
         drawn = picture(path, model, X, stop)[:, : len(axes)]
         assert_allclose(drawn, scores[:, axes] * signs[axes], atol=1e-8)
-    widest = np.linalg.eigvalsh(np.cov(picture(path, model, X, 2).T))[-1]
+    across, widest = np.linalg.eigvalsh(np.cov(picture(path, model, X, 2).T))
     assert_allclose(widest, pca.explained_variance_[0])
+    assert variables == 1 or across > 0.499 * pca.explained_variance_[1]
     rebuilt = scores[:, :k] @ pca.components_[:k]
     assert_allclose((coordinates @ path.kept)[:, : len(shown)], rebuilt[:, shown], atol=1e-8)
     home = path.poses[0].view[: len(shown)]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from pca_explorer.learn.playground import numbers
+from pca_explorer.learn.playground import numbers, sections
 
 
 @pytest.mark.parametrize("name", numbers.SHAPES)
@@ -35,3 +35,10 @@ def test_equal_points_have_no_components(count):
 def test_points_on_a_line_have_a_second_eigenvalue_of_zero():
     model = numbers.fitted(np.array([[0.0, 0], [3, 4]]))
     assert_allclose(numbers.both_eigenvalues(model), [12.5, 0])
+
+
+@pytest.mark.parametrize("name", numbers.SHAPES)
+def test_a_flat_curve_has_no_peak(name):
+    model = numbers.fitted(numbers.SHAPES[name])
+    _, drawing = sections.turning(model, numbers.sweep(model), 0)
+    assert ("peaks" in drawing["caption"]) == (name != "Ring")

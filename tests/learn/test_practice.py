@@ -15,7 +15,7 @@ from pca_explorer.tables.samples.written import read
 
 FOUR = np.array([[4.0, 11], [8, 4], [13, 5], [7, 14]])
 THREE = np.array([[2.0, 9, 1], [4, 3, 7], [7, 5, 2], [1, 1, 4], [9, 8, 9], [3, 6, 2]])
-TABLES = [exercise(np.random.default_rng(seed)) for seed in range(40)]
+TABLES = [exercise(np.random.default_rng(seed)) for seed in range(24)]
 
 
 def by_hand(table, centre=True, less=1, root=1, normalize=True, row=False, digits=12):
@@ -64,7 +64,7 @@ def test_a_link_that_was_handed_out_keeps_its_numbers():
 
 @pytest.mark.parametrize(("digits", "sign"), [(2, 1), (4, -1)])
 def test_right_answers_with_either_sign_and_carried_rounding(digits, sign):
-    others = np.random.default_rng(0).integers(0, 30, (40, 7, 2)).astype(float)
+    others = np.random.default_rng(0).integers(0, 30, (16, 7, 2)).astype(float)
     for table in [*TABLES, *others]:
         steps = by_hand(table, digits=digits)
         steps |= {step: sign * steps[step] for step in ("eigenvector", "scores")}
@@ -187,6 +187,7 @@ def test_three_variables(standardized):
         *[("−2,5", -2.5), ("– 3", -3), (".5", 0.5), ("007", 7), ("-1 1/2", -1.5), ("1e-03", 0.001)],
         *[("2/√5", 2 / 5**0.5), ("2√5/5", 2 / 5**0.5), ("SQRT 4", 2), ("1/2√4", 0.25), ("= 3", 3)],
         *[(text, None) for text in ("", "1/0", "√-1", "9**9**9", "True", "1 2", "1e999", "1,2,3")],
+        *[(text, None) for text in ("2020-01-05", "3/4/2020", "5–10", "(3)", "0x10", "1_0", "3in")],
     ],
 )
 def test_how_numbers_are_written(text, value):

@@ -43,6 +43,12 @@ def test_noise_and_a_typo_are_not_passed_off_as_a_pattern():
     typo = animals()
     typo.loc[7, "mass"] *= 100
     assert "animal h7" in told(analysed(typo, scaling="none"))[2]
+    typo = (
+        noise(200, 1)[["v0"] * 5].set_axis([*"abcde"], axis=1) + noise(200, 6).to_numpy()[:, 1:] / 9
+    )
+    typo.loc[20, "c"] = 900  # which makes a component of its own, after the real one
+    _, _, widest, turn, flat, *_ = told(analysed(typo))
+    assert "pulled" not in widest and "PC2 is pulled by Row 21" in turn and "Row 21" in flat
 
 
 @pytest.mark.parametrize("name", AWKWARD)
@@ -73,3 +79,11 @@ def test_categories_alone_and_a_scale_of_colour():
     heaviest = drawn["looks"][drawn["marks"][animals()["mass"].argmax()]]
     assert heaviest["colour"] == "#e8cf1e"
     assert [key["name"] for key in drawn["legend"]][-3:] == ["home:", "north", "south"]
+
+
+@pytest.mark.parametrize("rows", [400, 401])
+def test_it_is_said_when_some_rows_have_no_thread(rows):
+    found = played(analysed(noise(rows, 3)))
+    assert len({*found["threaded"]}) == 400
+    saying = [stop["name"] for stop in found["stops"] if "Only 400 rows" in stop["note"]]
+    assert saying == ["Widest", "Flatten", "Rebuild"] * (rows > 400)

@@ -290,7 +290,9 @@ def test_practice_checks_each_step_and_shows_no_answer():
 
 def test_a_link_gives_the_same_exercise():
     pages = Pages("step_by_step").upload(csv(animals())).set("page practice", True)
-    assert "small enough for paper" in pages.text
+    assert "Start with a small, complete table" in pages.text
+    gappy = animals(7).astype({"mass": float}).mask(lambda rows: rows == rows.loc[2, "mass"])
+    assert "with no gaps" in pages.upload(csv(gappy)).text and pages.result.rows == 7
     other = Pages("step_by_step", **pages.click("New exercise").app.query_params)
     assert "Find the first" in other.text
     assert other.result.data.values.tolist() == pages.result.data.values.tolist()
@@ -303,3 +305,11 @@ def test_a_typed_table_from_the_first_release_keeps_its_numbers():
     correlations = np.corrcoef([[1, 8, 13, 7], [11, 4.5, 5, 14], [1, 2, 9, 3]])
     assert pages.result.model.eigenvalues == pytest.approx(np.linalg.eigvalsh(correlations)[::-1])
     assert grid(pages)["x"] == ["1", "8", "13", "7"]
+
+
+def test_a_worked_matrix_is_copied_as_numbers():
+    pages = Pages("step_by_step", data="four-points", step="3")
+    held = re.findall(
+        r"data-copy='(.*?)'", "".join(each.proto.body for each in pages.app.get("html"))
+    )
+    assert json.decode(held[0])["rows"] == [["", "x", "y"], ["x", "14", "-11"], ["y", "-11", "23"]]

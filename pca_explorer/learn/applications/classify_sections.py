@@ -112,9 +112,10 @@ def outcome(task: Task, contest: Contest, k: int, example: str) -> Section:
 
 def _verdict(contest: Contest, k: int) -> str:
     accuracy = ("less accurate", "about as accurate", "more accurate")[contest.lead(k) + 1]
-    helps = "helps" if contest.helps(k) else "does not help"
+    fails = "does not help"
     if _is_unclear(contest, k):
-        accuracy, helps = f"not clearly {accuracy}", helps.replace("not", "not clearly")
+        accuracy, fails = f"not clearly {accuracy}", "does not clearly help"
+    helps = "helps" if contest.helps(k) else fails
     ratio = contest.without.seconds / contest.with_pca[k].seconds
     speed = f"{ratio:.1f} times as fast" if contest.faster(k) else "not clearly faster"
     return f"With {findings.components(k)}, PCA {helps}: {accuracy}, and {speed}."

@@ -70,8 +70,11 @@ def turning(model: Model, sweep: Sweep, angle: int) -> tuple[Section, Drawing]:
         "turns": turns,
         "angle": angle,
         "best": sweep.best,
-        "caption": f"At every angle the two add up to {written(model.total_variance)}. The curve "
-        f"peaks at PC1, at {abs(sweep.degrees[sweep.best]):.1f}°.",
+        "caption": f"At every angle the two add up to {written(model.total_variance)}."
+        + (
+            _if_round(model)
+            or f" The curve peaks at PC1, at {abs(sweep.degrees[sweep.best]):.1f}°."
+        ),
     }
 
 

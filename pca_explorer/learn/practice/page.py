@@ -21,8 +21,8 @@ from pca_explorer.ui.workspace import workspace
 
 _QUESTION = "Can you work out a PCA?"
 _UNSUITED = (
-    f"Practice takes up to {MOST_WHOLE_ROWS} rows of up to {COLUMNS} numeric variables, centred or "
-    "standardized. Press New exercise or Four points, or type a small table."
+    f"Practice takes up to {MOST_WHOLE_ROWS} rows of up to {COLUMNS} numeric variables with no "
+    "gaps, centred or standardized. Press New exercise or Four points, or type a small table."
 )
 
 
@@ -47,8 +47,8 @@ def _new_exercise() -> None:
 def practise(result: Result) -> None:
     values, scaling = result.data.values, result.model.scaling
     too_large = result.rows > MOST_WHOLE_ROWS or len(result.variables) > COLUMNS
-    if too_large or result.data.categories or scaling == "pareto":
-        show.answer("Start with a table that is small enough for paper.", [_UNSUITED], _QUESTION)
+    if too_large or result.data.categories or result.data.filled is not None or scaling == "pareto":
+        show.answer("Start with a small, complete table.", [_UNSUITED], _QUESTION)
         return
     space, right = workspace(), Solution(values, scaling == "standard")
     variables, rows = variable_names(result), row_names(result)
@@ -60,18 +60,7 @@ def practise(result: Result) -> None:
     show.answer(words.headline(marks), [words.HOW], _QUESTION)
     both = st.container(key="practice", horizontal=True, gap="medium")
     with both.container(width=110 + 70 * len(variables)):
-        cells = [
-            [row, *(f"{x:.12g}".replace("-", "−") for x in xs)]
-            for row, xs in zip(rows, values, strict=False)
-        ]
-        how = "Standardize it" if right.standardized else "Centre it, without standardizing"
-        layout.paper(
-            [
-                Tableau(
-                    _title(result), [["", *variables], *cells], note=f"{how}, and divide by n − 1."
-                )
-            ]
-        )
+        layout.paper([_table(result, right)])
         filled = [key for each in keys.values() for key in each if key in space.choices]
         clear = partial(space.choose, dict.fromkeys(filled))
         st.button("Clear my answers", on_click=clear, disabled=not filled)
@@ -86,6 +75,15 @@ def practise(result: Result) -> None:
                     said = words.feedback(mark, names[step], result.rows)
                     severity: Severity = "routine" if mark.verdict == "right" else "warning"
                     show.notice(Notice(mark.verdict, severity, said), step)
+
+
+def _table(result: Result, right: Solution) -> Tableau:
+    """With every digit, since the answers depend on them."""
+    cells = [["", *variable_names(result)]]
+    for name, row in zip(row_names(result), right.table, strict=True):
+        cells.append([name, *(f"{value:.12g}".replace("-", "−") for value in row)])
+    how = "Standardize it" if right.standardized else "Centre it, without standardizing"
+    return Tableau(_title(result), cells, note=f"{how}, and divide by n − 1.")
 
 
 def _title(result: Result) -> str:

@@ -4,18 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from pca_explorer.analysis.grouping import Grouping, dates_of, grouping, is_continuous, values_of
+from pca_explorer.analysis.cloud import colour_groups, colour_values
+from pca_explorer.analysis.grouping import dates_of, grouping
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Indices
 from pca_explorer.figures import theme
 from pca_explorer.notice import amount, shorten
 
 _SHADES = 32
-
-
-def colour_groups(result: Result) -> Grouping | None:
-    colour = result.colour
-    return grouping(result, colour) if colour and not is_continuous(result, colour) else None
 
 
 def marks(result: Result, points: Indices) -> dict[str, Any]:
@@ -63,10 +59,9 @@ def _colours(result: Result, points: Indices) -> tuple[list[str], Indices, list[
         named = zip(groups.names, colours, strict=True)
         legend = [{"name": shorten(name, 28), "colour": colour} for name, colour in named]
         return colours, groups.codes[points], legend
-    if not column:
+    if (values := colour_values(result)) is None:
         return [theme.colour_of("", 0, style)], np.zeros(len(points), np.intp), []
     dated = dates_of(result, column)
-    values = values_of(result, column, dated)
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     places = np.rint((values[points] - low) / (high - low or 1.0) * (_SHADES - 1))
     keys = dated.ticks(low, high) if dated else {each: amount(each) for each in (low, high)}

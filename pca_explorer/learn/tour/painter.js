@@ -2,7 +2,6 @@
 
 const [CENTRE, WIDEST, TURN, FLATTEN, REBUILD, PLOT] = [1, 2, 3, 4, 5, 6];
 const GREY = "rgb(128, 134, 146)";
-const MOST_THREADS = 400;
 
 const polygon = (corners, turn, ...radii) =>
   "M" + Array.from({ length: corners }, (_, index) => {
@@ -57,7 +56,7 @@ class Painter {
     };
     this.box = scene.variables.map((_, index) => range(frames.unit(index), 0.1));
     this.corner = scene.kept.map((_, index) => this.box[index]?.[0] ?? 0);
-    this.reach = 2.4 * Math.max(...scene.variables.map(({ spread }) => spread));
+    [this.shortest, this.reach] = extent(scene.variables.map(({ spread }) => 2.4 * spread));
     this.sheet = scene.sheet.map((direction) => range(direction, 0.04).map((end) => times(direction, end)));
 
     // While the cloud only turns, the camera stands still, unless that would leave it tiny.
@@ -68,30 +67,32 @@ class Painter {
   }
 
   // The ends of each variable's axis. They meet in a corner at first, and then cross at the centre.
-  axes({ centred, scaled }, reach = this.reach) {
+  axes({ centred, scaled }, reaches = this.box.map(() => this.shortest)) {
     const corner = times(this.corner, 1 - centred);
     return this.box.map((ends, index) => {
-      const even = reach / this.scene.variables[index].gain ** (1 - scaled);
+      const even = reaches[index] / this.scene.variables[index].gain ** (1 - scaled);
       return ends.map((end, side) => corner.with(index, mix(end, side ? even : -even, scaled)));
     });
   }
 
-  // The axes are equally long. They grow with the arrows, or a wide cloud would hide them.
-  reachIn(frame) {
-    const most = (vectors, size) => Math.max(...vectors.map((each) => size(...seen(each, frame.whole))));
-    const units = this.box.map((_, index) => this.frames.unit(index)), [, middle] = this.pixel([0, 0]);
-    const room = (Math.min(middle, this.height - middle) - 2.5 * this.em) / this.camera.zoom / most(units, (_, y) => Math.abs(y) + 1e-9);
-    return Math.max(this.reach, Math.min(room, (1.3 * most(this.tips(frame), Math.hypot)) / (most(units, Math.hypot) + 1e-9)));
+  // The axes grow with the arrows, or a wide cloud would hide them: each as far as it has room.
+  reaches(frame) {
+    const units = this.box.map((_, index) => seen(this.frames.unit(index), frame.whole)), middle = this.pixel([0, 0]);
+    const longest = (places) => Math.max(...places.map((place) => Math.hypot(...place))) + 1e-9;
+    const wanted = Math.max(this.reach, (1.3 * longest(this.tips(frame).map((tip) => seen(tip, frame.whole)))) / longest(units));
+    const room = [this.width, this.height].map((size, axis) => (Math.min(middle[axis], size - middle[axis]) - 2.5 * this.em) / this.camera.zoom);
+    return units.map((unit) => Math.max(this.shortest, Math.min(wanted, ...unit.map((part, axis) => room[axis] / (Math.abs(part) + 1e-9)))));
   }
 
   tips({ place }) {
     return this.scene.arrows.map(({ tip, stops }) => times(tip, ease(near(place, stops))));
   }
 
-  fit(frame, places = this.frames.project(frame.whole)) {
+  // Rebuilt points can lie well outside the cloud, so both are held in view.
+  fit(frame, places = [frame.whole, frame.flattened].map((view) => this.frames.project(view))) {
     const walls = this.walls().flat().map((corner) => times(corner, 1 - frame.centred));
     const others = [...this.axes(frame).flat(), ...walls, ...this.tips(frame)].map((vector) => seen(vector, frame.whole));
-    const [x, y] = [0, 1].map((axis) => extent([...places.filter((_, index) => index % 2 === axis), ...others.map((each) => each[axis])]));
+    const [x, y] = [0, 1].map((axis) => extent([...places.flatMap((each) => extent(each.filter((_, index) => index % 2 === axis))), ...others.map((each) => each[axis])]));
     const zoom = Math.min(Math.max(this.width - 10 * this.em, 0.7 * this.width) / (x[1] - x[0]), (this.height - 4.5 * this.em) / (y[1] - y[0]));
     return { zoom, x: mix(...x, 0.5), y: mix(...y, 0.5) };
   }
@@ -114,12 +115,12 @@ class Painter {
 
   draw(place, pointed) {
     const { frames, scene, pen, em } = this, frame = frames.at(place);
-    const [from, to] = this.cameras.slice(frame.index - 1), origins = frames.project(frame.whole);
-    const zoom = Math.min(1 / mix(1 / from.zoom, 1 / to.zoom, frame.part), 1.1 * this.fit(frame, origins).zoom);
+    const [from, to] = this.cameras.slice(frame.index - 1), [origins, places] = [frame.whole, frame.flattened].map((view) => frames.project(view));
+    const zoom = Math.min(1 / mix(1 / from.zoom, 1 / to.zoom, frame.part), 1.1 * this.fit(frame, [origins, places]).zoom);
     this.camera = { zoom, x: mix(from.x, to.x, frame.part), y: mix(from.y, to.y, frame.part) };
     this.at = (vector, view = frame.whole) => this.pixel(seen(vector, view));
-    const pixels = (places) => frames.rows.map((_, row) => this.pixel([places[2 * row], places[2 * row + 1]]));
-    this.points = pixels(frames.project(frame.flattened));
+    const pixels = (all) => frames.rows.map((_, row) => this.pixel([all[2 * row], all[2 * row + 1]]));
+    this.points = pixels(places);
     this.labels = [];
     pen.clearRect(0, 0, this.width, this.height);
 
@@ -162,12 +163,13 @@ class Painter {
   rulers(frame) {
     const own = clamp(1 - 3 * frame.centred), even = near(frame.place, [CENTRE], 0.15);
     const strength = 1 - 0.25 * near(frame.place, [WIDEST, TURN, FLATTEN, PLOT]);
-    this.axes(frame, this.reachIn(frame)).forEach(([start, end], index) => {
+    const reaches = this.reaches(frame), ruler = ticks(-Math.max(...reaches), Math.max(...reaches));
+    this.axes(frame, reaches).forEach(([start, end], index) => {
       const [a, b] = [this.at(start), this.at(end)], length = Math.hypot(b[0] - a[0], b[1] - a[1]);
       const way = times(plus(b, times(a, -1)), 1 / (length || 1));
       this.lines([[a, b]], this.ink, 0.7 * strength ** 2, 1.3);
       this.label(this.scene.variables[index].name, b, way, this.ink, strength * clamp(length / this.em / 2 - 1));
-      const marks = own ? this.ownTicks(index) : even ? ticks(-this.reach, this.reach).filter(Boolean).map((value) => [value, value]) : [];
+      const marks = own ? this.ownTicks(index) : even ? ruler.filter((value) => value && Math.abs(value) <= reaches[index]).map((value) => [value, value]) : [];
       const aside = times([-way[1], way[0]], this.em * (way[0] > 0.2 ? 1 : -1));
       for (const [at, value] of marks) {
         const point = this.at(start.with(index, at));
@@ -191,20 +193,15 @@ class Painter {
     if (!alpha) return;
     const { scene, frames } = this, origin = this.pixel([0, 0]), step = plus(this.at(scene.sheet[0]), times(origin, -1));
     this.lines([this.sheet[0].map((end) => this.at(end))], scene.contrast, 0.8 * alpha, 1.3);
-    const feet = this.threaded().map((row) => [this.points[row], plus(origin, times(step, dot(frames.rows[row], scene.sheet[0])))]);
+    const feet = scene.threaded.map((row) => [this.points[row], plus(origin, times(step, dot(frames.rows[row], scene.sheet[0])))]);
     this.lines(feet.map(([point, foot]) => [point, point.map((value, axis) => mix(value, foot[axis], alpha))]), GREY, 0.3 * alpha);
   }
 
   threads(origins, alpha) {
-    const rows = this.threaded(), size = 0.55 * this.radius;
+    const rows = this.scene.threaded, size = 0.55 * this.radius;
     this.lines(rows.map((row) => [this.points[row], origins[row]]), GREY, 0.6 * alpha);
     Object.assign(this.pen, { fillStyle: GREY, globalAlpha: 0.7 * alpha });
     for (const row of rows) this.pen.fillRect(origins[row][0] - size / 2, origins[row][1] - size / 2, size, size);
-  }
-
-  threaded() {
-    const total = this.frames.rows.length, length = Math.min(total, MOST_THREADS);
-    return Array.from({ length }, (_, index) => Math.floor((index * total) / length));
   }
 
   arrow(start, tip, name, alpha) {

@@ -7,12 +7,12 @@ import numpy as np
 
 from pca_core.tour import Tour, side_components, tour
 from pca_explorer.analysis.cache import cached
-from pca_explorer.analysis.cloud import SCREEN_POINTS, score_titles
+from pca_explorer.analysis.cloud import SCREEN_POINTS, colour_groups, score_titles
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, spread_out
 from pca_explorer.figures import theme
 from pca_explorer.learn.tour import words
-from pca_explorer.learn.tour.marks import colour_groups, marks
+from pca_explorer.learn.tour.marks import marks
 from pca_explorer.notice import percent, shorten
 
 _WIDEST, _TURN, _FLATTEN, _REBUILD, _PLOT = range(2, 7)
@@ -54,6 +54,7 @@ def scene(result: Result) -> dict[str, Any]:
     return {
         "rows": np.ascontiguousarray(coordinates).ravel(),
         "names": [shorten(name) for name in result.row_names(points)],
+        "threaded": spread_out(len(points), words.MOST_THREADS),
         "poses": path.poses,
         "kept": path.kept,
         "k": result.k,
@@ -83,7 +84,7 @@ def _arrows(result: Result, basis: Floats) -> list[dict[str, Any]]:
     ):
         for index in components:
             name = shorten(of.component_name(index), 28)
-            tip = _ARROW_DEVIATIONS * of.solution.leading(index + 1).loadings[:, index] @ basis
+            tip = _ARROW_DEVIATIONS * of.solution.loadings_on([index])[:, 0] @ basis
             found.setdefault(name, {"name": name, "tip": tip, "stops": []})["stops"] += stops
     return [*found.values()]
 

@@ -1,5 +1,6 @@
 """What each stop says: one sentence, and a line in smaller print. None claims a pattern."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,7 @@ from pca_explorer.notice import listing, percent
 from pca_explorer.topics.captions import join
 from pca_explorer.topics.findings import components, in_words, made_of
 
+MOST_THREADS = 400  # more would hide the points
 _NOTHING = 1e-12
 
 
@@ -23,13 +25,15 @@ class Stop:
 
 def stops(result: Result, shown: int, drawn: int) -> list[Stop]:
     """With so many variables shown at first, and so many rows drawn."""
+    few = f"Only {MOST_THREADS} rows are given a thread." * (drawn > MOST_THREADS)
+    widest, why = _widest(result.unrotated)
     return [
         Stop("Cloud", *_cloud(result, shown, drawn)),
         Stop("Centre", *_centre(result)),
-        Stop("Widest", *_widest(result.unrotated)),
+        Stop("Widest", widest, join(why, few)),
         Stop("Turn", *_turn(result)),
-        Stop("Flatten", *_flatten(result)),
-        Stop("Rebuild", *_rebuild(result, shown)),
+        Stop("Flatten", *_flatten(result, few)),
+        Stop("Rebuild", *_rebuild(result, shown, few)),
         Stop("The plot", *_plot(result)),
     ]
 
@@ -46,7 +50,7 @@ def _cloud(result: Result, shown: int, drawn: int) -> tuple[str, str]:
     if shown < total:
         by = f"{in_words(shown)} of {'its variables' if data.categories else by}"
     rows = f"of the {result.rows:,} rows" if drawn == result.rows else "row"
-    more = f"The whole cloud has {in_words(total)} dimensions, and a screen shows only its shadow."
+    more = f"The cloud lies in {in_words(total)} dimensions, and a screen shows only its shadow."
     if data.categories:
         more = "Each category is a yes-or-no variable, so rows that agree lie on the same spot."
         more = more if data.numbers < 2 else "Each category adds a yes-or-no variable of its own."
@@ -64,7 +68,8 @@ def _centre(result: Result) -> tuple[str, str]:
     if result.scaling == "standard":
         return (
             f"{start}, and is stretched until every variable spreads equally.",
-            f"{zero} No variable counts for more just because its numbers are large.",
+            f"{zero} The old units are gone, so no variable counts for more just because its "
+            "numbers are large.",
         )
     if result.scaling == "pareto":
         return f"{start}, and the variables' spreads are partly evened out.", zero
@@ -78,36 +83,44 @@ def _widest(result: Result) -> tuple[str, str]:
     share, total = percent(result.model.shares[0]), len(result.variables)
     start = "Turned to its widest, the cloud runs" if total > 2 else "The cloud is widest"
     sentence = f"{start} along this arrow, PC1, which holds {share} of the variation."
-    point = driver(result, 0)
-    if len(wild := gist.swaying(result, 0) if point is None else np.array([point])):
-        rows = listing(result.row_names(wild), 3)
-        return sentence, f"It is pulled this way by {rows}, far from the other rows."
+    if pulled := _pulled(result, [0]):
+        return sentence, pulled
     if gist.is_noise(result):
         return sentence, "Even random numbers have a widest direction, and this one may be chance."
     return sentence, f"PC1 {made_of(result, result.model.loadings_on([0])[:, 0])}."
+
+
+def _pulled(result: Result, axes: Iterable[int]) -> str:
+    """Of the first of these components that is about a few wild rows."""
+    for axis in axes:
+        point = driver(result, axis)
+        if len(wild := gist.swaying(result, axis) if point is None else np.array([point])):
+            rows = listing(result.row_names(wild), 3)
+            return f"{result.component_code(axis)} is pulled by {rows}, far from the other rows."
+    return ""
 
 
 def _turn(result: Result) -> tuple[str, str]:
     codes = [result.component_code(index) for index in result.axes]
     ways = [["across"], ["across", "up"], ["across", "back", "up"]][len(codes) - 1]
     runs = listing([f"{code} runs {way}" for code, way in zip(codes, ways, strict=True)])
+    sentence = f"The cloud turns, without changing its shape, until {runs}."
+    note = "These new axes are the components: each is the widest at right angles to those before."
+    plane = result.model.weights[:, result.axes]
     if min(result.axes) < result.rotated:
-        return f"The cloud turns and is stretched, until {runs}.", (
+        sentence = f"The cloud turns and is stretched, until {runs}."
+        note = (
             f"These new axes are the components. The stretch comes with the {result.rotation} "
             "rotation, which gives each rotated one the same spread."
         )
-    sentence = f"The cloud turns, without changing its shape, until {runs}."
-    if result.components == 1:
-        return sentence, "This new axis is the only component: the rows lie on a line."
-    plane = result.model.weights[:, result.axes]
-    return sentence, join(
-        "These new axes are the components: each is the widest at right angles to those before.",
-        "The cloud is also flipped, like a page."
-        * bool(plane.shape == (2, 2) and np.linalg.det(plane) < 0),
-    )
+    elif result.components == 1:
+        note = "This new axis is the only component: the rows lie on a line."
+    elif plane.shape == (2, 2) and np.linalg.det(plane) < 0:
+        note += f" The cloud is also turned over, but {codes[1]} might as well point down."
+    return sentence, join(note, _pulled(result, result.axes))
 
 
-def _flatten(result: Result) -> tuple[str, str]:
+def _flatten(result: Result, few: str) -> tuple[str, str]:
     k, keeping = result.k, f"Keeping {components(result.k)}"
     if _is_whole(result):
         fewer = "Keep fewer components in the sidebar to see it flatten."
@@ -122,11 +135,13 @@ def _flatten(result: Result) -> tuple[str, str]:
             f"The sheet stands for the {in_words(k)} that stay." * (k > 2),
             "The sheet is seen from the side." * (k == 2),
             goes * (k < result.components),
+            _pulled(result.unrotated, range(min(k, 3))),
+            few,
         ),
     )
 
 
-def _rebuild(result: Result, shown: int) -> tuple[str, str]:
+def _rebuild(result: Result, shown: int, few: str) -> tuple[str, str]:
     if _is_whole(result):
         return "Turned back, every point is where it began: nothing was lost.", ""
     lost, hidden = percent(1 - result.kept_share), shown < len(result.variables)
@@ -134,6 +149,7 @@ def _rebuild(result: Result, shown: int) -> tuple[str, str]:
         f"Turned back, the flat cloud rebuilds the rows, but {lost} of the variation is lost.",
         join(
             "Threads lead from rebuilt points to where their rows really are.",
+            few,
             "Some of the loss may be out of sight, as not every variable is shown." * hidden,
         ),
     )

@@ -24,6 +24,9 @@ _SPELLINGS = {
     r"/\s*([\d.]+)\s*(sqrt\([\d.]+\))": r"/(\1*\2)",
     r"([\d)])\s*sqrt": r"\1*sqrt",
 }
+_ARITHMETIC = re.compile(r"(?:[-+*/()\d.\se]|sqrt){1,99}")
+# A date, a range and an accountant's negative can be worked out, but are not meant to be.
+_LOOKALIKE = re.compile(r"\d+([-/])\d+\1\d+|[\d.]+\s*-\s*[\d.]+|\([\d.]+\)")
 _OPERATORS = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -45,8 +48,10 @@ def read(text: str, decimal_comma: bool) -> Written | None:
     text = text.replace(",", ".")
     for spelling, meant in _SPELLINGS.items():
         text = re.sub(spelling, meant, text)
+    if not _ARITHMETIC.fullmatch(text) or _LOOKALIKE.fullmatch(text):
+        return None
     try:
-        value = _value(ast.parse(text, mode="eval").body) if len(text) < 100 else math.nan
+        value = _value(ast.parse(text, mode="eval").body)
     except (SyntaxError, ValueError, ArithmeticError):
         return None
     return Written(value, _rounding(text)) if abs(value) < LARGEST else None
