@@ -9,6 +9,7 @@ from msgspec import Meta
 from pca_explorer.declaration import Formerly, Trait, Wording
 
 Colour = Annotated[str, Meta(pattern=r"\A#[0-9a-fA-F]{6}\Z")]
+Pixels = Annotated[int, Meta(ge=8, le=28)]  # of CSS
 
 
 @dataclass(frozen=True)
@@ -17,11 +18,13 @@ class Style:
 
     titles: Annotated[Mapping[str, str], Trait.LOOKS] = field(default_factory=dict)  # by chart key
     font_size: Annotated[
-        int,
-        Meta(ge=8, le=28),
-        Wording("Text size", "On paper. Lines and points grow with it."),
+        Pixels,
+        Wording("Text size on screen", "Of every plot in the app and the report: for a projector."),
         Trait.LOOKS,
-    ] = 13  # CSS pixels
+    ] = 13
+    saved_font_size: Annotated[  # None: as on screen
+        Pixels | None, Wording("Text size", "On paper. Lines and points grow with it."), Trait.LOOKS
+    ] = None
     point_size: Annotated[int, Meta(ge=2, le=20), Wording("Point size"), Trait.LOOKS] = 7
     palette: Annotated[
         Literal["clear", "muted", "bright", "grey"],
@@ -60,10 +63,14 @@ class Style:
         Trait.LOOKS,
     ] = False
 
+    @property
+    def paper_font_size(self) -> int:
+        return self.saved_font_size or self.font_size
+
 
 # What a figure is for, and its size and text there.
 PRESETS: dict[str, dict[str, float]] = {
-    "Journal column": {"width_cm": 8.5, "height_cm": 7.5, "font_size": 10},
-    "Page": {"width_cm": 18.0, "height_cm": 13.0, "font_size": 13},
-    "Slide": {"width_cm": 30.0, "height_cm": 15.0, "font_size": 22},
+    "Journal column": {"width_cm": 8.5, "height_cm": 7.5, "saved_font_size": 10},
+    "Page": {"width_cm": 18.0, "height_cm": 13.0, "saved_font_size": 13},
+    "Slide": {"width_cm": 30.0, "height_cm": 15.0, "saved_font_size": 22},
 }

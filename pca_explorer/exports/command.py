@@ -28,8 +28,8 @@ _UNSTORABLE = re.compile(
 _LOOKS_NOT_IN_COMMAND = Notice(
     "looks-not-in-command",
     "routine",
-    "The command gives the same numbers. Component names and the look of the figures have no "
-    "options: to keep those too, give it the project file instead of the table.",
+    "The command gives the same numbers. Readable names, component names and the look of the "
+    "figures have no options: to keep those too, give it the project file instead of the table.",
 )
 
 

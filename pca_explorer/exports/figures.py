@@ -15,7 +15,7 @@ def page(chart: Chart, style: Style) -> dict[str, Any]:
         "name": chart.key,
         "cm": (style.width_cm, style.height_cm),
         "dpi": style.dpi,
-        "text": style.font_size,
+        "text": style.paper_font_size,
         "title": style.titles.get(chart.key, ""),
         "axes": {axis: style.axis_titles.get(name) for axis, name in titled_axes(chart).items()},
         "legend": style.legend,

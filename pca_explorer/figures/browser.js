@@ -52,7 +52,7 @@ const pcaFigures = (() => {
   }
 
   // The layout records the camera when the button is released, which may be before it has arrived.
-  const camera = (plot) => plot._fullLayout.scene._scene?.getCamera() ?? plot.layout.scene.camera;
+  const camera = (plot) => plot._fullLayout?.scene._scene?.getCamera() ?? plot.layout.scene.camera;
 
   const hidden = (plot) => (plot.data ?? []).filter((trace) => trace.visible === "legendonly");
 

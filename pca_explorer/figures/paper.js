@@ -211,24 +211,23 @@ const pcaPaper = (() => {
     for (let size = page.text; ; size = Math.max(SMALLEST_TEXT, Math.floor(size * 0.92))) {
       const places = arranged(page, parts, size), last = size === SMALLEST_TEXT;
       if (!places.roomy && !last) continue;
-      const attempt = (each, judge) => offScreen(async (plot) => {
-        const plotGlPixelRatio = Math.min(Math.max((page.dpi / 96) * (size / TEXT), 2), 4);
-        await pcaFigures.draw(plot, finished(each, page, places.plot), "#ffffff", { plotGlPixelRatio });
-        if (plot.layout.scene) await stepBack(plot);
-        return judge(plot);
-      });
       let crowded;
-      let found = await attempt(tried, (plot) => {
+      const found = await offScreen(async (plot) => {
+        const plotGlPixelRatio = Math.min(Math.max((page.dpi / 96) * (size / TEXT), 2), 4);
+        const show = (each) => pcaFigures.draw(plot, finished(each, page, places.plot), "#ffffff", { plotGlPixelRatio });
+        await show(tried);
+        if (plot.layout.scene) await stepBack(plot);
         crowded = !(places.roomy && fits(plot));
-        return crowded && !last ? null : snapshot(plot);
+        if (crowded && !last) return null;
+        if (tried !== figure) await show(figure);
+        return snapshot(plot);
       });
       if (!found) continue;
-      if (tried !== figure) found = await attempt(figure, snapshot);
       // A heatmap shrinks its own names and numbers.
       crowded ||= [...found.querySelectorAll("text")].some(({ style }) => (parseFloat(style.fontSize) * size) / TEXT < SMALLEST_TEXT - 1);
       return { svg: legal(new XMLSerializer().serializeToString(composed(page, places, patterns, found))), size, crowded };
     }
   }
 
-  return { draw };
+  return { draw, unescaped };
 })();

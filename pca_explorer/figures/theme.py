@@ -66,11 +66,11 @@ def plains(texts: Sequence[str], most: int = 40) -> list[str]:
     together = "".join(texts)  # thousands of labels rarely need any change
     if max(map(len, texts), default=0) <= most and plain(together, len(together)) == together:
         return list(texts)
-    short = _told_apart({*texts}, most)
+    short = told_apart({*texts}, most)
     return [plain(short[text], len(short[text])) for text in texts]
 
 
-def _told_apart(texts: Iterable[str], most: int) -> dict[str, str]:
+def told_apart(texts: Iterable[str], most: int) -> dict[str, str]:
     """Shortened. Those that would then look alike lose their middle instead of their end."""
     alike, found = defaultdict(list), {}
     for text in texts:
@@ -81,7 +81,7 @@ def _told_apart(texts: Iterable[str], most: int) -> dict[str, str]:
             continue
         shared = commonprefix(group)  # noqa: RUF071 (letter by letter is what is wanted)
         cut = max(shared.rfind(" ", 0, -1) + 1, len(shared) - most // 3)
-        ends = _told_apart({text[cut:] for text in group}, max(most // 2, 12))
+        ends = told_apart({text[cut:] for text in group}, max(most // 2, 12))
         found |= {text: f"{text[: most // 2].rstrip()}…{ends[text[cut:]]}" for text in group}
     uses = Counter(found.values())
     return {text: short if uses[short] == 1 else text for text, short in found.items()}
@@ -140,7 +140,7 @@ def figure(traces: Iterable[Trace], height: int = 400, **layout: Any) -> Figure:
 
 
 def styled(drawn: Figure, style: Style, title: str = "") -> Figure:
-    layout = {**drawn["layout"]}
+    layout = {**drawn["layout"], "font": {**drawn["layout"]["font"], "size": style.font_size}}
     if title:
         layout["title"] = {
             "text": plain(title, 120),

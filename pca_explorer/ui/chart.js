@@ -16,7 +16,8 @@ const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeo
 // Plotly gives the ends of a range of dates as text.
 const asNumbers = (plot, ends) => ends.map((end) => plot._fullLayout.xaxis.r2l(end));
 
-function listen(plot, send) {
+function listen(plot) {
+  const { send } = plot;
   plot.on("plotly_click", ({ points: [point] }) => {
     if (plot.options.click && Number.isInteger(point.customdata)) send({ kind: "click", row: point.customdata });
   });
@@ -39,12 +40,13 @@ function listen(plot, send) {
     keepView(plot, { ranges: [asNumbers(plot, xaxis.range), [...yaxis.range]] });
     if (meta?.thinned) send({ kind: "zoom", space: meta.space, window: plot.view.ranges });
   });
-  plot.on("plotly_doubleclick", () => setTimeout(() => reset(plot, send)));
-  new ResizeObserver(() => {
+  plot.on("plotly_doubleclick", () => setTimeout(() => reset(plot)));
+  plot.resizing ??= new ResizeObserver(() => {
     const resized = plot.clientWidth && plot._fullLayout && (plot.clientWidth !== plot._fullLayout.width || plot.clientHeight !== plot._fullLayout.height);
     // Plotly's own resizing would widen axes of equal scales a little more each time.
     if (resized) plot.queue = plot.queue.then(() => plot._fullLayout && render(plot)).catch(console.error);
-  }).observe(plot);
+  });
+  plot.resizing.observe(plot);
 }
 
 function keepView(plot, view) {
@@ -53,16 +55,16 @@ function keepView(plot, view) {
   plot.parentElement.classList.toggle("zoomed", plot.zoomed);
 }
 
-function reset(plot, send) {
+function reset(plot) {
   const { meta } = plot.layout;
-  if (plot.view && meta?.thinned) send({ kind: "zoom", space: meta.space, window: null });
+  if (plot.view && meta?.thinned) plot.send({ kind: "zoom", space: meta.space, window: null });
   keepView(plot, null);
   return render(plot);
 }
 
 // Plotly's `uirevision` loses the view when the axes have equal scales, so it is kept here,
 // for as long as the axes mean the same.
-function render(plot) {
+async function render(plot) {
   const figure = JSON.parse(plot.themed);
   const { layout } = figure;
   const subject = layout.meta ? `${layout.meta.space} ${plot.options.revision}` : JSON.stringify(figure.data.map(({ x, y, z }) => [x, y, z?.length]));
@@ -75,14 +77,17 @@ function render(plot) {
   if (plot.view?.ranges) [layout.xaxis.range, layout.yaxis.range] = structuredClone(plot.view.ranges);
   if (plot.view?.ranges && layout.xaxis.type === "date") layout.xaxis.range = layout.xaxis.range.map((end) => new Date(end).toISOString().slice(0, -1));
   if (layout.dragmode === "zoom") layout.dragmode = plot.tool;
+  // Behind its preview, a plot only holds its figure until the user asks to see it.
+  if (plot.options.preview && !plot.adjusting) return void Object.assign(plot, figure);
   Object.assign(layout, { width: plot.clientWidth || undefined, height: plot.clientHeight || layout.height });
-  return pcaFigures.draw(plot, figure, plot.paperColour);
+  const first = !plot.on;
+  await pcaFigures.draw(plot, figure, plot.paperColour);
+  if (first) listen(plot);
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".pca-chart");
   const plot = root.querySelector(".plot");
-  const send = (event) => setTriggerValue("event", event);
   const colour = (name) => getComputedStyle(root).getPropertyValue(name).trim();
 
   root.querySelector(".title").textContent = data.title;
@@ -90,6 +95,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   plot.setAttribute("aria-label", data.title);
   plot.style.height = `${data.height}px`;
   plot.options = data;
+  plot.send = (event) => setTriggerValue("event", event);
   plot.tool = data.tools.includes(plot.tool) ? plot.tool : data.tools[0];
   plot.paperColour = colour("--st-background-color");
 
@@ -104,7 +110,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
       Plotly.relayout(plot, { dragmode: plot.tool });
     };
   }
-  root.querySelector(".reset").onclick = () => reset(plot, send);
+  root.querySelector(".reset").onclick = () => reset(plot);
 
   const themed = data.figure
     .replaceAll(`"${data.ink}"`, JSON.stringify(colour("--st-text-color")))
@@ -115,15 +121,13 @@ export default function ({ data, parentElement, setTriggerValue }) {
     .then(async () => {
       if (plot.getBoundingClientRect().top > innerHeight) await painted(); // those in view go first
       if (themed === plot.themed && themed !== plot.drawn) {
-        const first = !plot.on;
         await render(plot);
-        if (first) listen(plot, send);
         plot.drawn = themed;
       }
     })
     .catch(console.error);
 
-  offerSaving(root, plot, data, send);
+  offerSaving(root, plot, data);
 
   return () => {
     leaveView(plot);

@@ -42,7 +42,7 @@ def show_chart(
     `rebuild` makes it again with more points, for saving a thinned plot with every row.
     `on_click` gets a point's table row, and `on_lasso` the (corners, 2) of the outline and the
     codes of the groups that are hidden. `on_period` gets the ends of a drag along the x axis.
-    A `preview` shows the saved picture in place of the plot.
+    A `preview` shows the saved picture in place of the plot, with a caption to copy.
     """
     space, key = workspace(), f"chart {chart.key}"
     style, layout = space.result.project.style, chart.figure["layout"]
@@ -68,14 +68,17 @@ def show_chart(
         tools = ["lasso"] * bool(on_lasso) + ["select"] * bool(on_period) + ["zoom", "pan"]
     meta = layout.get("meta", {})
     thinned = bool(rebuild) and meta.get("thinned", False)
-    whole, fuller = None, thinned and style.every_row
+    saved, fuller = chart, thinned and style.every_row
     if (st.session_state.pop(f"saving {key}", False) or preview) and fuller and rebuild:
-        whole = encoded(rebuild(replace(space.page.focus, most_points=VECTOR_POINTS)))
+        saved = rebuild(replace(space.page.focus, most_points=VECTOR_POINTS))
     hint = " Zoom in for more rows." if thinned and tools else ""
+    caption = (chart.brief or chart.caption) + hint
+    if preview:
+        caption = f"{style.titles.get(chart.key, chart.title)}. {saved.caption}"
     data: dict[str, Any] = {
         "figure": encoded(chart),
         "title": chart.title,
-        "caption": "" if preview else as_html((chart.brief or chart.caption) + hint),
+        "caption": as_html(caption),
         "more": chart.caption if chart.brief and not preview else "",
         "height": layout["height"],
         "tools": tools,
@@ -83,7 +86,7 @@ def show_chart(
         "fuller": fuller,
         "window": space.page.focus.windows.get(meta["space"]) if thinned else None,
         "revision": space.fits_seen,
-        "whole": whole,
+        "whole": None if saved is chart else encoded(saved),
         "preview": preview,
         "page": page(chart, style),
         "ink": theme.INK,

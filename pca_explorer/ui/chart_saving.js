@@ -4,7 +4,7 @@
 const viewName = (plot, subject, layout) => [plot.options.page.name, subject, (layout.scene ?? layout).xaxis?.title?.text].join();
 
 function leaveView(plot) {
-  if (!plot._fullLayout) return;
+  if (!plot.layout) return;
   const left = { view: plot.view, camera: plot.view?.turned && pcaFigures.camera(plot), data: pcaFigures.hidden(plot) };
   (window.pcaViews ??= new Map()).set(plot.options.page.name, { ...left, name: viewName(plot, plot.subject, plot.layout) });
 }
@@ -17,7 +17,7 @@ function takeOverView(plot, subject, figure) {
   if (left.camera) figure.layout.scene.camera = left.camera;
 }
 
-function offerSaving(root, plot, data, send) {
+function offerSaving(root, plot, data) {
   const part = (name) => root.querySelector(`.${name}`);
   const [preview, adjust, status, ticked] = ["preview", "adjust", "status", "selection input"].map(part);
   part("selection").hidden = !(data.figure.includes('"name":"selected"') && JSON.parse(data.figure).data.some(pcaFigures.marksSelection));
@@ -25,17 +25,21 @@ function offerSaving(root, plot, data, send) {
   if (data.whole) plot.receive?.(data.whole);
 
   // A plot that is thinned on screen may be saved with more points, which the server has.
-  const whole = () => data.whole ?? (data.fuller ? new Promise((done) => ((plot.receive = done), send({ kind: "save" }))) : data.figure);
+  const whole = () => data.whole ?? (data.fuller ? new Promise((done) => ((plot.receive = done), plot.send({ kind: "save" }))) : data.figure);
 
-  // Drawn once for each state of the plot, so a file is the very picture of the preview.
+  // Drawn once for each state of the plot, so a file is the very picture of the preview,
+  // and coming back to Export costs no drawing.
   async function picture() {
     const text = await whole();
     await plot.queue;
     const page = { ...data.page, selection: ticked.checked };
     const view = plot.view?.turned ? pcaFigures.camera(plot) : plot.view;
     const state = text + JSON.stringify([page, view, pcaFigures.hidden(plot).map(({ name }) => name)]);
-    if (plot.pictured?.state !== state) plot.pictured = { state, drawing: pcaFigures.picture(JSON.parse(text), page, plot) };
-    return plot.pictured.drawing;
+    if (window.pcaPictured?.state !== state) window.pcaPictured = { state, drawing: pcaFigures.picture(JSON.parse(text), page, plot) };
+    return window.pcaPictured.drawing.catch((error) => {
+      delete window.pcaPictured;
+      throw error;
+    });
   }
 
   for (const button of root.querySelectorAll("[data-format]")) {
@@ -57,8 +61,8 @@ function offerSaving(root, plot, data, send) {
   async function refresh() {
     const turn = (preview.turn = {});
     preview.setAttribute("aria-busy", true);
-    await plot.queue;
-    if (turn !== preview.turn || !plot._fullLayout) return;
+    await plot.queue.then(painted); // the rest of the page goes first
+    if (turn !== preview.turn || !plot.layout) return;
     const { svg, size, crowded } = await picture().catch((error) => {
       part("remark").textContent = "This figure could not be drawn for saving. Try another size.";
       throw error;
@@ -68,22 +72,36 @@ function offerSaving(root, plot, data, send) {
       URL.revokeObjectURL(preview.src);
       Object.assign(preview, { svg, src: URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" })), hidden: false });
     }
-    const off = pcaFigures.hidden(plot).filter(({ showlegend }) => showlegend).length;
-    part("remark").textContent = [
-      plot.view?.ranges && "Zoomed in.",
-      off && `Without the ${off > 1 ? `${off} entries` : "entry"} that you switched off in the legend.`,
-      crowded ? "This is too crowded to read in print. Make the figure larger." : size < data.page.text && `The text was reduced to ${0.75 * size} pt to fit. A larger figure would keep its size.`,
-    ].filter(Boolean).join(" ");
+    part("remark").textContent = crowded
+      ? "This is too crowded to read in print. Make the figure larger."
+      : size < data.page.text ? `The text was reduced to ${0.75 * size} pt to fit. A larger figure would keep its size.` : "";
+    // Only the browser knows what the user has taken out of the picture.
+    const off = pcaFigures.hidden(plot).filter(({ showlegend }) => showlegend).map(({ name }) => name);
+    const caption = root.querySelector("figcaption");
+    caption.innerHTML = data.caption;
+    if (plot.view?.ranges) caption.append(" Only part of the plot is shown.");
+    if (off.length) caption.append(` Not shown: ${pcaPaper.unescaped([...new Set(off)].join("; "))}.`);
+    Object.assign(part("pca-copy"), { hidden: false }).dataset.copy = JSON.stringify({ text: caption.textContent });
     preview.setAttribute("aria-busy", false);
   }
 
   root.classList.add("previewing");
   adjust.hidden = false;
-  adjust.onclick = () => {
-    adjust.textContent = root.classList.toggle("adjusting") ? "Done" : "Zoom or hide groups";
-    refresh();
-  };
+  // The plot is drawn only while it is being adjusted, and hands its view on as if from another page.
+  function setAdjusting(adjusting) {
+    adjust.textContent = root.classList.toggle("adjusting", adjusting) ? "Done" : "Zoom or hide groups";
+    plot.queue = plot.queue.then(() => {
+      leaveView(plot);
+      Plotly.purge(plot);
+      return render(Object.assign(plot, { adjusting, subject: null }));
+    }).catch(console.error);
+  }
+
+  adjust.onclick = () => (setAdjusting(!root.classList.contains("adjusting")), refresh());
+  // Other finishing shows only in the preview.
+  if (plot.adjusting && plot.finishing !== JSON.stringify(data.page)) setAdjusting(false);
+  plot.finishing = JSON.stringify(data.page);
   ticked.onchange = refresh;
-  part("reset").onclick = () => ((plot.queue = plot.queue.then(() => reset(plot, send))), refresh());
+  part("reset").onclick = () => ((plot.queue = plot.queue.then(() => reset(plot))), refresh());
   refresh();
 }

@@ -1,12 +1,11 @@
 """The Export page's figure, with the controls for how figures look."""
 
-from dataclasses import replace
 from functools import partial
 from html import unescape
 
 import streamlit as st
 
-from pca_explorer.analysis.cloud import VECTOR_POINTS, Focus
+from pca_explorer.analysis.cloud import Focus
 from pca_explorer.analysis.grouping import grouping, is_continuous
 from pca_explorer.analysis.result import Result
 from pca_explorer.choices.style import PRESETS, Style
@@ -47,10 +46,6 @@ def figure(result: Result) -> None:
     preview, options = st.columns([2, 1], gap="medium")
     with preview:
         show_chart(chart, rebuild, preview=True)
-        if thinned and style.every_row:
-            chart = rebuild(replace(focus, most_points=VECTOR_POINTS))
-        show.note("A caption to copy:")
-        copyable(f"{style.titles.get(chart.key, chart.title)}. {chart.caption}")
     with options:
         _preset(style)
         _text("Title", "titles", chart.key, "No title")
@@ -75,7 +70,8 @@ def _preset(style: Style) -> None:
     def apply(name: str | None) -> None:
         workspace().change(PRESETS.get(name or "", {}))
 
-    used = next((name for name, its in PRESETS.items() if its.items() <= vars(style).items()), None)
+    now = vars(style) | {"saved_font_size": style.paper_font_size}
+    used = next((name for name, its in PRESETS.items() if its.items() <= now.items()), None)
     label = f"Size: {style.width_cm:g} × {style.height_cm:g} cm"
     st.segmented_control(label, [*PRESETS], width="stretch", **bound("preset", used, apply))
 
@@ -97,10 +93,14 @@ def _size(result: Result, chart: Chart) -> None:
             field |= {end: float(field[end]) for end in ("min_value", "max_value")}
             st.number_input(**field, step=0.5, format="%g")
     with st.container(horizontal=True):
-        field = declared("font_size")
-        sizes = range(field.pop("min_value"), field.pop("max_value") + 1)
-        st.selectbox(options=sizes, format_func=lambda pixels: f"{0.75 * pixels:g} pt", **field)
+        _text_size("saved_font_size", result.project.style.paper_font_size)
         st.number_input(**declared("dpi"), step=50)
+
+
+def _text_size(name: str, pixels: int) -> None:
+    field = controls.described(name) | controls.choice(name, pixels)
+    sizes = range(field.pop("min_value"), field.pop("max_value") + 1)
+    st.selectbox(options=sizes, format_func=lambda each: f"{0.75 * each:g} pt", **field)
 
 
 def _axes(result: Result, chart: Chart) -> None:
@@ -119,6 +119,7 @@ def _colours(result: Result, chart: Chart) -> None:
     with st.container(horizontal=True):
         st.selectbox(**declared("palette"))
         st.number_input(**declared("point_size"))
+    _text_size("font_size", result.project.style.font_size)
     if result.colour and not is_continuous(result, result.colour):
         _group_colours(result)
 

@@ -1,5 +1,7 @@
 """Turns the SVG of a figure into a PDF. The browser draws the one, and cannot write the other."""
 
+import re
+import unicodedata
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,22 +16,34 @@ _DOCUMENT = b"""
 #set page(width: auto, height: auto, margin: 0pt)
 #image(bytes(sys.inputs.svg), format: "svg")
 """
+_SMALL = re.compile("(?P<sub>[₀-₎]+)|(?P<super>[¹²³⁰⁴-⁾]+)")
 _NO_FONT = (
     "The computer that runs the app has no font for some letters in this figure. "
     "Install one there, or save the SVG or the PNG."
 )
 
 
+def _with_plain_digits(svg: str) -> str:
+    """Arial may lack the ₂ of CO₂, and for one such letter Typst sets the line in another font."""
+
+    def shifted(small: re.Match[str]) -> str:
+        plain = unicodedata.normalize("NFKC", small[0])
+        return f'<tspan font-size="65%" baseline-shift="{small.lastgroup}">{plain}</tspan>'
+
+    return re.sub(r">[^<>]+", lambda text: _SMALL.sub(shifted, text[0]), svg)
+
+
 def pdf_bytes(svg: str) -> bytes:
     """Vectors and text at the SVG's own size, with the fonts embedded."""
     import typst
 
-    # A drawing can link only to files under the root. PDF/A refuses a letter that has no font,
-    # where plain PDF would print a box.
+    # A drawing can link to no address, and only to files under the root.
+    # PDF/A refuses a letter that has no font, where plain PDF would print a box.
     with TemporaryDirectory() as empty:
         root = Path(empty)
         (document := root / "figure.typ").write_bytes(_DOCUMENT)
-        return typst.compile(document, root=root, sys_inputs={"svg": svg}, pdf_standards="a-2b")
+        inputs = {"svg": _with_plain_digits(svg)}
+        return typst.compile(document, root=root, sys_inputs=inputs, pdf_standards="a-2b")
 
 
 async def _convert(request: Request) -> Response:

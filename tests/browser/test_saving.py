@@ -139,9 +139,8 @@ def test_a_hidden_group_stays_hidden_and_a_selection_is_saved_only_if_asked(app)
     app.type("Find a row", "animal a0")
     plot = app.chart("scores").locator(".plot")
     plot.locator(".traces").filter(has_text="dog").locator(".legendtoggle").click()
-    expect(
-        plot.locator(".scatterlayer .trace").filter(has=app.page.locator(".point"))
-    ).to_have_count(3)
+    drawn = plot.locator(".scatterlayer .trace").filter(has=app.page.locator(".point"))
+    expect(drawn).to_have_count(3)
     from_explore = saved(app, "svg").decode()
     app.go("Export")
     svg = preview(app)
@@ -149,6 +148,13 @@ def test_a_hidden_group_stays_hidden_and_a_selection_is_saved_only_if_asked(app)
     for each in (svg, from_explore):
         assert words(each, "legend") == ["kind", "cat", "fox"] and "animal a0" not in each
         assert_allclose(read_off(each), np.sort(scores), atol=0.03)
+    assert not plot.locator(".main-svg").count()  # until it is asked for
+    app.click("Zoom or hide groups")
+    plot.locator(".traces").filter(has_text="fox").locator(".legendtoggle").click()
+    expect(drawn).to_have_count(2)
+    app.click("Slide", "radio")  # which brings the preview back
+    assert words(preview(app), "legend") == ["kind", "cat"]
+    assert "Not shown: dog; fox." in app.page.get_by_text("Copy caption").get_attribute("data-copy")
     app.page.get_by_label("Save selection").check()
     assert words(preview(app), "textpoint") == ["animal a0"]
 

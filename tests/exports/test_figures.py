@@ -1,11 +1,19 @@
+import base64
+import json
+import re
+import socket
+from contextlib import suppress
+
 import pytest
 from numpy.testing import assert_allclose
+from PIL import Image
 
+from pca_explorer.choices.style import PRESETS
 from pca_explorer.exports.catalogue import exports
 from pca_explorer.figures.theme import plains
 from pca_explorer.ui.pdf import pdf_bytes
 from tests.data import VARIABLES, analysed, animals, reference
-from tests.exports.everything import read_csv
+from tests.exports.everything import Report, read_csv
 
 
 @pytest.mark.parametrize(
@@ -45,3 +53,51 @@ def test_a_letter_without_a_font_is_refused_rather_than_printed_as_a_box():
     assert pdf_bytes(svg.format("δ13C")).startswith(b"%PDF")
     with pytest.raises(RuntimeError, match="font"):
         pdf_bytes(svg.format("a\U0003fff0"))  # assigned to no script
+
+
+def test_a_pdf_takes_no_picture_from_a_file_or_an_address(tmp_path, monkeypatch):
+    def drawing(link):
+        image = f'<image width="9" height="9" href="{link}"/>'
+        return f'<svg xmlns="http://www.w3.org/2000/svg">{image}</svg>'
+
+    def embedded(kind, data):
+        return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+
+    def has_picture(link):
+        with suppress(RuntimeError):
+            return bool(re.search(rb"/Subtype ?/Image", pdf_bytes(drawing(link))))
+
+    monkeypatch.chdir(tmp_path)
+    Image.new("RGB", (4, 4)).save(own := tmp_path / "own.png")
+    assert has_picture(embedded("png", own.read_bytes()))
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = f"http://127.0.0.1:{server.getsockname()[1]}/own.png"
+        for link in (own, own.name, own.as_uri(), address):
+            assert not has_picture(link)
+            assert not has_picture(embedded("svg+xml", drawing(link).encode()))
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+@pytest.mark.parametrize(
+    ("choices", "sizes"),
+    [
+        ({"font_size": 20}, (20, 20)),  # as in projects saved before there were presets
+        (PRESETS["Slide"], (13, 22)),
+        (PRESETS["Journal column"] | {"font_size": 20}, (20, 10)),
+    ],
+)
+def test_text_has_a_size_on_screen_and_a_preset_sets_only_that_on_paper(choices, sizes):
+    report = Report(exports(analysed(animals(), **choices))["report.html"].build(None))
+    drawing = json.loads(report.drawings[0])
+    assert (drawing["figure"]["layout"]["font"]["size"], drawing["page"]["text"]) == sizes
+
+
+def test_a_subscript_leaves_its_line_in_the_same_font():
+    def fonts(text):
+        svg = f"""<svg xmlns="http://www.w3.org/2000/svg" font-family="Arial, 'Liberation Sans'">
+            <text y="20" aria-label="{text}">{text}</text></svg>"""
+        return {*re.findall(rb"/BaseFont ?/\w+\+([\w-]+)", pdf_bytes(svg))}
+
+    assert fonts("CO₂ and NO₃⁻") == fonts("CO2 and NO3") != set()
