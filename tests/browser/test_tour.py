@@ -101,6 +101,10 @@ def test_it_plays_in_the_browser_and_keeps_its_place(app):
     expect(app.page.locator(".pca-tour .stops [aria-current]")).to_have_text("Rebuild")
     expect(app.page.get_by_role("slider", name="Components kept (k)")).to_have_value("4")
 
+    app.toggle("Standardize")  # which has no claim on the next key
+    press(app, ["ArrowLeft", "ArrowLeft", "Space"], "Flatten")
+    press(app, ["ArrowRight"], "Rebuild")
+
     app.page.get_by_role("button", name="Full screen").click()
     app.page.wait_for_function("document.fullscreenElement?.matches('.pca-tour')")
     press(app, ["Space"], "The plot")

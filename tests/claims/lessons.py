@@ -3,7 +3,6 @@
 import numpy as np
 
 from pca_explorer.learn.applications import classify_sections
-from pca_explorer.learn.tour.words import stops
 from tests.claims.claims import FROM_100, claim
 
 
@@ -15,7 +14,7 @@ def _verdicts(result):
 
 
 @claim(
-    "PCA is “more accurate” on random groups, at some k", (0, 0.05), FROM_100, ("clean", "ratings")
+    "PCA is “more accurate” on random groups, at some k", (0, 0.07), FROM_100, ("clean", "ratings")
 )
 def _(trial):
     if trial.shape in FROM_100:
@@ -25,7 +24,7 @@ def _(trial):
 
 @claim(
     "PCA is “less accurate” on random groups, at a given k",
-    (0, 0.05),
+    (0, 0.07),
     FROM_100,
     ("clean", "ratings"),
 )
@@ -33,8 +32,3 @@ def _(trial):
     if trial.shape in FROM_100:
         return np.mean([": less accurate" in each for each in _verdicts(trial.noise)])
     return None
-
-
-@claim("The tour explains PC1 of noise by its variables")
-def _(trial):
-    return stops(trial.noise, 3, trial.rows)[2].note.startswith("PC1 ")

@@ -112,11 +112,22 @@ def test_the_published_slip_whatever_the_signs():
 @pytest.mark.parametrize(
     ("step", "text", "said"),
     [
-        ("mean", "8 8", "wrong"),
+        ("mean", "8 8", "rough"),
+        ("mean", "8 9", "rough"),
+        ("mean", "8 7", "wrong"),
+        ("mean", "32 34", "sum"),
         ("mean", "32/3 34/3", "mean by n − 1"),
         ("mean", "8 eight", "unreadable"),
         ("mean", "8", "open"),
         ("covariance", "14 11 23", "signs"),
+        ("covariance", "11 -8 17", "by n"),
+        ("covariance", "99 80 120", "not centred"),
+        ("covariance", "3.74 -11 4.8", "deviation"),
+        ("covariance", "14 -0.61 23", "correlation"),
+        ("eigenvalues", "23 14", "diagonal"),
+        ("eigenvalues", "91.15 19.85", "not divided"),
+        ("eigenvalues", "30 6", "rough"),
+        ("eigenvalues", "31 6.6", "wrong"),
         ("covariance", "42 -33 69", "not divided"),
         ("covariance", "1 -0.613 1", "standardized"),
         ("eigenvalues", "(37+√565)/2 (37-sqrt(565))/2", "right"),
@@ -140,6 +151,14 @@ def test_entries_on_the_four_points(step, text, said):
 def test_a_wrong_answer_is_not_carried_as_right():
     steps = {"covariance": "14 -10 23", "eigenvalues": "29.47 7.53"}
     assert mark(FOUR, steps) == {"covariance": "wrong", "eigenvalues": "follows"}
+    steps = {"covariance": "14 11 23", "eigenvector": "0.557 0.830"}  # which a row gives too
+    assert mark(FOUR, steps) == {"covariance": "signs", "eigenvector": "follows"}
+
+
+@pytest.mark.parametrize("means", ["62 125", "61 124", "61.5 120"])
+def test_whole_numbers_are_rounded_as_at_school(means):
+    table = np.array([[61, 120.25], [62, 129]])  # 61.5 and 124.625
+    assert mark(table, {"mean": means}) == {"mean": "right"}
 
 
 def test_a_miscopied_number_gets_no_cause():
@@ -186,6 +205,7 @@ def test_three_variables(standardized):
     [
         *[("−2,5", -2.5), ("– 3", -3), (".5", 0.5), ("007", 7), ("-1 1/2", -1.5), ("1e-03", 0.001)],
         *[("2/√5", 2 / 5**0.5), ("2√5/5", 2 / 5**0.5), ("SQRT 4", 2), ("1/2√4", 0.25), ("= 3", 3)],
+        *[("2/5^0.5", 2 / 5**0.5), ("4^(1/2)", 2), ("8½", 8.5), ("−¾", -0.75)],
         *[(text, None) for text in ("", "1/0", "√-1", "9**9**9", "True", "1 2", "1e999", "1,2,3")],
         *[(text, None) for text in ("2020-01-05", "3/4/2020", "5–10", "(3)", "0x10", "1_0", "3in")],
     ],

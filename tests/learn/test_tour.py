@@ -87,3 +87,9 @@ def test_it_is_said_when_some_rows_have_no_thread(rows):
     assert len({*found["threaded"]}) == 400
     saying = [stop["name"] for stop in found["stops"] if "Only 400 rows" in stop["note"]]
     assert saying == ["Widest", "Flatten", "Rebuild"] * (rows > 400)
+
+
+def test_a_square_has_no_widest_direction():
+    square = pd.DataFrame({"a": [1.5, 1.5, 3, 3], "b": [1.5, 3, 1.5, 3]})
+    assert "no clearly widest" in told(analysed(square))[2]
+    assert "no clearly widest" not in told(analysed(animals()))[2]

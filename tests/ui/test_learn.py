@@ -279,6 +279,8 @@ def test_practice_checks_each_step_and_shows_no_answer():
     assert not re.search(r"30\.|8\.5|557|82%", pages.text) and not pages.charts
     assert "1 of 5 steps is right" in enter("8", "17/2", start=0)
     assert "you divided by n" in enter("10,5", "−8,25", "17,25", start=2)
+    assert "/ 3 = −11" in pages.click("See it worked out").text
+    pages.set("page step", 4).set("page practice", True)
     assert "took a row" in enter("0.154", "3.736", "0.119", "-4.009", start=9)
     assert "took a row" in pages.go("explore").go("step_by_step").restart().text
     assert not any("17" in text for text in pages.app.query_params.values())

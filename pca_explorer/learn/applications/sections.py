@@ -89,8 +89,8 @@ def noise(deviation: int, k: int) -> Section:
         f"Rebuilding from {findings.components(k)} {effect}.",
         [
             "The strokes lie in the first components, while noise spreads over all of them. A "
-            f"pixel is typically off by {found.error:.2f} with the noise, and by {error:.2f} once "
-            "rebuilt."
+            f"pixel is typically off by {found.error:.2f} of its 16 steps of grey with the noise, "
+            f"and by {error:.2f} once rebuilt."
         ],
         charts=[
             Chart(

@@ -27,11 +27,14 @@ class Mark:
 class _Entry:
     step: str
     values: Floats
-    rounding: Floats
+    units: Floats  # of each number's last digit
     standardized: bool
 
     def close(self, answer: Floats, sensibly: bool = True) -> Mask:
-        size, rounding = np.abs(answer), self.rounding
+        size = np.abs(answer)
+        # Digits may be cut off, and a last decimal may have drifted. But 31 is not 30.4.
+        rounded_up = (self.units >= 1) & (np.abs(self.values) > size)
+        rounding = self.units * np.where(rounded_up, 0.5, 0.999)
         if sensibly:
             rounding = np.minimum(rounding, np.maximum(_OF_ITSELF * size, _OF_LARGEST * size.max()))
         # For what was rounded on the way and is not entered, such as a root or a standardized row.
@@ -69,14 +72,15 @@ def steps_of(solution: Solution) -> dict[str, int]:
 
 
 def marked(right: Solution, texts: Mapping[str, Sequence[str]]) -> dict[str, Mark]:
-    marks, sound, entered = {}, dict[str, Floats](), dict[str, Floats]()
+    marks, sound, entered = dict[str, Mark](), dict[str, Floats](), dict[str, Floats]()
     for step in steps_of(right):
         entry = _read(right, step, texts.get(step, [""]))
         if isinstance(entry, Mark):
             marks[step] = entry
             continue
+        earlier = {cause for mark in marks.values() for cause in mark.causes}
         with np.errstate(all="ignore"):  # a student's deviation may be 0
-            marks[step] = _mark(entry, _carrying(right, sound), _carrying(right, entered))
+            marks[step] = _mark(entry, _carrying(right, sound), _carrying(right, entered), earlier)
         entered[step] = entry.values
         if marks[step].verdict == "right":
             sound[step] = entry.values
@@ -89,12 +93,12 @@ def _read(right: Solution, step: str, texts: Sequence[str]) -> _Entry | Mark:
     numbers = [written.read(text, size < 900) for text, size in zip(texts, sizes, strict=False)]
     if bad := [cell for cell, each in enumerate(numbers) if not each and texts[cell].strip()]:
         return Mark("unreadable", cells=tuple(bad))
-    if len(filled := [(each.value, each.rounding) for each in numbers if each]) < len(sizes):
+    if len(filled := [(each.value, each.unit) for each in numbers if each]) < len(sizes):
         return Mark("open")
-    values, rounding = np.transpose(filled)
+    values, units = np.transpose(filled)
     if step == "eigenvector":  # (1, 1) is no rounding of (0.71, 0.71)
-        rounding = rounding.clip(max=0.1)
-    return _Entry(step, values, rounding, right.standardized)
+        units = units.clip(max=0.1)
+    return _Entry(step, values, units, right.standardized)
 
 
 def _carrying(right: Solution, own: Mapping[str, Floats]) -> list[Solution]:
@@ -103,23 +107,24 @@ def _carrying(right: Solution, own: Mapping[str, Floats]) -> list[Solution]:
     return [replace(right, given={step: own[step] for step in each}) for each in subsets]
 
 
-def _mark(entry: _Entry, sound: list[Solution], own: list[Solution]) -> Mark:
+def _mark(entry: _Entry, sound: list[Solution], own: list[Solution], earlier: set[str]) -> Mark:
     right = [*entry.answers(sound)]
     if entry.among(right):
         return Mark("right")
     cells = tuple(np.flatnonzero(~max(map(entry.close, right), key=np.sum)).tolist())
     if entry.among(right, sensibly=False):  # so few digits could be anything
         return Mark("wrong", ("rough",), cells)
-    causes = tuple(dict.fromkeys(_slips(entry, sound))) or _symptoms(entry, right, own)
+    causes = tuple(dict.fromkeys(_slips(entry, sound))) or _symptoms(entry, right, sound[0])
+    if earlier.isdisjoint(causes) and entry.among(entry.answers(own)):
+        causes = ("follows",)  # one mistake is likelier than two
     return Mark("wrong", causes, cells)
 
 
 def _slips(entry: _Entry, sound: list[Solution]) -> Iterator[str]:
     """Those that give the entry, to within its rounding."""
     step, exact = entry.step, sound[0]
+    yield from (cause for cause, answer in _mix_ups(step, exact) if entry.among([answer]))
     if step == "mean":
-        if entry.among([exact.table.sum(axis=0) / (len(exact.table) - 1)]):
-            yield "mean by n − 1"
         return
     shows_divisor = step not in _DIRECTED or (step == "scores" and exact.standardized)
     for by_n in (("covariance",), ("deviation",), ("deviation", "covariance")):
@@ -135,17 +140,35 @@ def _slips(entry: _Entry, sound: list[Solution]) -> Iterator[str]:
     if entry.among(entry.answers(uncentred, centred=False)):
         yield "not centred"
     if step == "deviation":
-        if entry.among([exact.deviation**2]):
-            yield "variance"
         return
     if entry.among(entry.answers([exact], standardized=not exact.standardized)):
         yield "not standardized" if exact.standardized else "standardized"
-    if step == "covariance" and entry.among([exact.covariance * (len(exact.table) - 1)]):
-        yield "not divided"
     if step == "eigenvalues" and entry.among(each[::-1] for each in entry.answers(sound)):
         yield "smallest first"
     if step in _DIRECTED:
         yield from _other_directions(entry, exact)
+
+
+def _mix_ups(step: str, exact: Solution) -> list[tuple[str, Floats]]:
+    """Other numbers that get entered for a step's."""
+    n, covariance = len(exact.table), exact.covariance
+    row, column = np.triu_indices(len(exact.mean))
+    variances = covariance[row == column]
+    correlations = covariance / np.sqrt(variances[row] * variances[column])
+    return {
+        "mean": [("mean by n − 1", exact.mean * n / (n - 1)), ("sum", exact.mean * n)],
+        "deviation": [("variance", exact.deviation**2)],
+        "covariance": [
+            ("not divided", covariance * (n - 1)),
+            ("deviation", np.where(row == column, np.sqrt(variances[row]), covariance)),
+            ("correlation", np.where(row == column, covariance, correlations)),
+        ],
+        "eigenvalues": [
+            ("not divided", exact.eigenvalues * (n - 1)),
+            ("diagonal", variances),
+            ("diagonal", np.sort(variances)[::-1]),
+        ],
+    }.get(step, [])
 
 
 def _other_directions(entry: _Entry, exact: Solution) -> Iterator[str]:
@@ -159,12 +182,10 @@ def _other_directions(entry: _Entry, exact: Solution) -> Iterator[str]:
         yield "row"
 
 
-def _symptoms(entry: _Entry, right: list[Floats], own: list[Solution]) -> tuple[str, ...]:
+def _symptoms(entry: _Entry, right: list[Floats], exact: Solution) -> tuple[str, ...]:
     """What can be said of an entry that no slip gives exactly."""
-    for index in range(len(own[0].mean) * (entry.step in _DIRECTED)):
-        if any(map(entry.multiple_of, entry.answers(own[:1], component=index))):
+    for index in range(len(exact.mean) * (entry.step in _DIRECTED)):
+        if any(map(entry.multiple_of, entry.answers([exact], component=index))):
             return ("smaller, not normalized" if index else "not normalized",)
-    if entry.among(entry.answers(own)):
-        return ("follows",)
     sizes = replace(entry, values=np.abs(entry.values))
     return ("signs",) if sizes.among(map(np.abs, right)) else ()

@@ -20,6 +20,7 @@ from pca_explorer.ui.work import data_key
 from pca_explorer.ui.workspace import workspace
 
 _QUESTION = "Can you work out a PCA?"
+_WORKED_IN = dict(zip(marking.STEPS, (2, 2, 3, 4, 4, 5), strict=True))  # of the page's steps
 _UNSUITED = (
     f"Practice takes up to {MOST_WHOLE_ROWS} rows of up to {COLUMNS} numeric variables with no "
     "gaps, centred or standardized. Press New exercise or Four points, or type a small table."
@@ -64,17 +65,26 @@ def practise(result: Result) -> None:
         filled = [key for each in keys.values() for key in each if key in space.choices]
         clear = partial(space.choose, dict.fromkeys(filled))
         st.button("Clear my answers", on_click=clear, disabled=not filled)
+    literal = [*map(show.literal, variables)], [*map(show.literal, rows)]
     with both.container(key="answers", gap="xsmall"):
         for number, (step, mark) in enumerate(marks.items(), start=1):
-            st.html(f'<div class="pca-text pca-paper"><h3>{number}. {words.TASKS[step]}</h3></div>')
+            task = words.task(step, right.standardized)
+            st.html(f'<div class="pca-text pca-paper"><h3>{number}. {task}</h3></div>')
             with st.container(horizontal=True, vertical_alignment="bottom"):
-                for name, key, text in zip(names[step], keys[step], texts[step], strict=True):
+                labels = words.labels(step, *literal)
+                for label, key, text in zip(labels, keys[step], texts[step], strict=True):
                     binding = controls.bound(key, text, partial(_enter, key))
-                    st.text_input(show.literal(name), width=104, autocomplete="off", **binding)
+                    st.text_input(label, width=104, autocomplete="off", **binding)
                 if mark.verdict != "open":
-                    said = words.feedback(mark, names[step], result.rows)
-                    severity: Severity = "routine" if mark.verdict == "right" else "warning"
-                    show.notice(Notice(mark.verdict, severity, said), step)
+                    _feedback(step, mark, words.feedback(mark, names[step], result.rows))
+
+
+def _feedback(step: str, mark: marking.Mark, said: str) -> None:
+    severity: Severity = "routine" if mark.verdict == "right" else "warning"
+    show.notice(Notice(mark.verdict, severity, said), step)
+    if mark.verdict == "wrong":
+        leave = partial(workspace().choose, {"practice": "False", "step": str(_WORKED_IN[step])})
+        st.button("See it worked out", key=f"worked {step}", type="tertiary", on_click=leave)
 
 
 def _table(result: Result, right: Solution) -> Tableau:

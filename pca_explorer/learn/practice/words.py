@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 from pca_explorer.learn.practice.marking import Mark
 from pca_explorer.notice import listing
 
-TASKS = {
+_TASKS = {
     "mean": "The mean of each variable",
     "deviation": "The standard deviation of each variable",
     "covariance": "The covariance matrix",
@@ -21,9 +21,13 @@ HOW = (
 
 _SLIPS = {
     "mean by n − 1": "divided by n − 1. A mean is the sum divided by n, which is {n}.",
+    "sum": "gave the sums. Divide each by n, which is {n}.",
     "by n": "divided by n. Here variances and covariances divide by n − 1, which is {n1}.",
     "not centred": "forgot to centre. Subtract each variable's mean before you multiply.",
     "variance": "gave the variances. Take their square roots.",
+    "deviation": "put standard deviations on the diagonal. It takes their squares, the variances.",
+    "correlation": "gave a correlation. A covariance is not divided by the standard deviations.",
+    "diagonal": "read off the diagonal. The eigenvalues are the λ that solve det(C − λI) = 0.",
     "not divided": "did not divide the sums of products by n − 1, which is {n1}.",
     "not standardized": "did not standardize. Divide each centred variable by its standard "
     "deviation, or switch Standardize off in the sidebar.",
@@ -33,8 +37,8 @@ _SLIPS = {
     "smaller": "took the eigenvector of a smaller eigenvalue. PC1 goes with the largest.",
     "smaller, not normalized": "took the eigenvector of a smaller eigenvalue, and did not "
     "normalize it. PC1 goes with the largest, and has length 1.",
-    "row": "took a row of the eigenvector matrix, where the eigenvectors are its columns. A lost "
-    "minus sign or swapped weights can give the same numbers.",
+    "row": "lost a minus sign or swapped the weights, or took a row of the eigenvector matrix, "
+    "where the eigenvectors are its columns.",
     "not normalized": "did not normalize. The proportions are right, but not the size. Divide "
     "the eigenvector by its length, the root of its summed squares, and by nothing else.",
 }
@@ -43,6 +47,10 @@ _SYMPTOMS = {
     "rough": "Close, but rounded too far. Keep another digit in {cells}.",
     "signs": "The sizes are right, but not all of the signs. Look again at {cells}.",
 }
+
+
+def task(step: str, standardized: bool) -> str:
+    return _TASKS[step] + " of the standardized values" * (standardized and step == "covariance")
 
 
 def labels(step: str, variables: Sequence[str], rows: Sequence[str]) -> list[str]:
@@ -62,7 +70,7 @@ def feedback(mark: Mark, names: Sequence[str], rows: int) -> str:
     if mark.verdict == "right":
         return "Right."
     if mark.verdict == "unreadable":
-        return f"The entry for {cells} is not a number. Write it like 2.5, −11/3 or 1/sqrt(5)."
+        return f"No number can be read in {cells}. Write it like 2.5, −11/3 or 1/sqrt(5)."
     if not mark.causes:
         return f"Not yet. Look again at {cells}."
     if mark.causes[0] in _SYMPTOMS:

@@ -167,8 +167,10 @@ class Painter {
     this.axes(frame, reaches).forEach(([start, end], index) => {
       const [a, b] = [this.at(start), this.at(end)], length = Math.hypot(b[0] - a[0], b[1] - a[1]);
       const way = times(plus(b, times(a, -1)), 1 / (length || 1));
-      this.lines([[a, b]], this.ink, 0.7 * strength ** 2, 1.3);
-      this.label(this.scene.variables[index].name, b, way, this.ink, strength * clamp(length / this.em / 2 - 1));
+      const { name } = this.scene.variables[index], visible = clamp(length / this.em / 2 - 1);
+      const far = plus(b, times(way, visible * this.pastPoints(b, way, name)));
+      this.lines([[a, far]], this.ink, 0.7 * strength ** 2, 1.3);
+      this.label(name, far, way, this.ink, strength * visible);
       const marks = own ? this.ownTicks(index) : even ? ruler.filter((value) => value && Math.abs(value) <= reaches[index]).map((value) => [value, value]) : [];
       const aside = times([-way[1], way[0]], this.em * (way[0] > 0.2 ? 1 : -1));
       for (const [at, value] of marks) {
@@ -177,6 +179,15 @@ class Painter {
         this.label(number(value), point, times(aside, 1 / this.em), this.ink, 0.75 * (own || even), 0.8, false);
       }
     });
+  }
+
+  // How much further an axis must run for its name to cover no point. It changes smoothly as they move.
+  pastPoints([x, y], [dx, dy], name) {
+    const half = (0.25 * name.length * Math.abs(dy) + 0.6) * this.em;
+    return this.points.reduce((most, [px, py]) => {
+      const along = (px - x) * dx + (py - y) * dy, aside = Math.abs((px - x) * dy - (py - y) * dx);
+      return Math.max(most, along + this.radius - 3 * Math.max(0, aside - half));
+    }, 0);
   }
 
   // The line or sheet of the kept components.

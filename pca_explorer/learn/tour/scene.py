@@ -68,6 +68,7 @@ def scene(result: Result) -> dict[str, Any]:
         "sheet": model.weights[:, : min(result.k, 2)].T @ path.basis,
         "titles": score_titles(result, result.axes),
         "shares": _shares(result),
+        "sharing": "Variation, before rotation" if result.rotation else "Variation",
         "stops": words.stops(result, len(shown), len(points)),
         "about": words.about_points(result, len(points)),
         "contrast": theme.CONTRAST,

@@ -3,6 +3,8 @@
 const STORED = "pca-tour";
 const CLICKER = { PageDown: 1, PageUp: -1 };
 const STEPS = { ...CLICKER, ArrowRight: 1, ArrowLeft: -1, " ": 1, End: Infinity, Home: -Infinity };
+const SLIDERS = "[type=range], [role=slider]";
+const CLICKED = `${SLIDERS}, [type=checkbox], .pca-tour button`;
 const TYPING = "textarea, input:not([type=range], [type=checkbox], [aria-expanded=false]), [role=listbox], [role=menu]";
 
 function element(tag, content, properties = {}) {
@@ -22,9 +24,11 @@ class Tour {
     part(".full").onclick = () => this.fill();
     part(".full").hidden = !document.fullscreenEnabled;
     root.onfullscreenchange = () => (part(".full").textContent = document.fullscreenElement ? "Leave full screen" : "Full screen");
-    root.onclick = ({ detail }) => detail && root.focus({ preventScroll: true }); // or space would press that button again
     this.canvas.onpointermove = this.canvas.onpointerleave = (event) => this.point(event);
     addEventListener("keydown", (event) => this.press(event), { capture: true, signal: this.ended.signal });
+    // After a click on a button, a switch or a slider, the next key is meant for the tour again.
+    const takeKeys = () => document.activeElement.matches(CLICKED) && root.focus({ preventScroll: true });
+    addEventListener("pointerup", () => setTimeout(takeKeys), { capture: true, signal: this.ended.signal });
     this.sizes = new ResizeObserver(() => this.repaint());
     this.sizes.observe(this.canvas);
   }
@@ -37,6 +41,7 @@ class Tour {
     part(".words").replaceChildren(...scene.stops.map(({ sentence, note }) => element("div", [element("h1", [sentence]), element("p", [note])])));
     part(".stops").replaceChildren(...scene.stops.map(({ name }, stop) => element("button", [name], { onclick: () => this.go(stop) })));
     part(".legend").replaceChildren(...scene.legend.map((key) => element("span", [key.colour ? stamp(key, 16) : "", key.name])), element("span", [scene.about]));
+    part(".shares").dataset.title = scene.sharing;
     part(".shares").replaceChildren(...scene.shares.map(({ name, share }) => element("div", [element("span", [name])], { style: `width: ${100 * share}%` })));
     this.remember();
     this.repaint();
@@ -97,7 +102,7 @@ class Tour {
   press(event) {
     const { key, target } = event, ours = this.root.contains(target);
     if (event.ctrlKey || event.metaKey || event.altKey || target.closest(TYPING)) return;
-    if (!(key in CLICKER) && !ours && target.closest("input, [role=slider]")) return;
+    if (!(key in CLICKER) && !ours && target.closest(key.startsWith("Arrow") ? SLIDERS : `input, ${SLIDERS}`)) return;
     if (key === " " && target.closest("button, summary") && !target.closest("header")) return; // the menu keeps the focus after leading here
     if (key.toLowerCase() === "f") this.fill();
     else if (key in STEPS) this.step(STEPS[key] * (key === " " && event.shiftKey ? -1 : 1));

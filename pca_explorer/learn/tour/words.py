@@ -14,6 +14,7 @@ from pca_explorer.topics.findings import components, in_words, made_of
 
 MOST_THREADS = 400  # more would hide the points
 _NOTHING = 1e-12
+_AS_WIDE = 0.95  # of the largest eigenvalue
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def _cloud(result: Result, shown: int, drawn: int) -> tuple[str, str]:
     rows = f"of the {result.rows:,} rows" if drawn == result.rows else "row"
     more = f"The cloud lies in {in_words(total)} dimensions, and a screen shows only its shadow."
     if data.categories:
-        more = "Each category is a yes-or-no variable, so rows that agree lie on the same spot."
+        more = "Each category is a weighted yes-or-no variable, so rows that agree lie together."
         more = more if data.numbers < 2 else "Each category adds a yes-or-no variable of its own."
     prepared = data.kind != "plain" or data.batches is not None or data.scales
     return f"Each {rows} is a point, placed by {by}.", join(
@@ -83,6 +84,8 @@ def _widest(result: Result) -> tuple[str, str]:
     share, total = percent(result.model.shares[0]), len(result.variables)
     start = "Turned to its widest, the cloud runs" if total > 2 else "The cloud is widest"
     sentence = f"{start} along this arrow, PC1, which holds {share} of the variation."
+    if (result.model.eigenvalues[1:2] > _AS_WIDE * result.model.eigenvalues[0]).any():
+        sentence = f"The cloud has no clearly widest direction. This one, PC1, holds {share} of the variation."
     if pulled := _pulled(result, [0]):
         return sentence, pulled
     if gist.is_noise(result):
@@ -133,8 +136,8 @@ def _flatten(result: Result, few: str) -> tuple[str, str]:
         f"{keeping} flattens the cloud {onto}, with {percent(result.kept_share)} of the variation.",
         join(
             f"The sheet stands for the {in_words(k)} that stay." * (k > 2),
-            "The sheet is seen from the side." * (k == 2),
             goes * (k < result.components),
+            "Threads show where the points were.",
             _pulled(result.unrotated, range(min(k, 3))),
             few,
         ),

@@ -10,7 +10,9 @@ from dataclasses import dataclass
 EITHER = re.compile(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?![\d.,])")
 LARGEST = 1e150  # its square is still a float
 
-_SIGNS = str.maketrans("−–—‐×·÷⁄[]", "----**//()")
+_SIGNS = str.maketrans("−–—‐×·÷⁄[]", "----**//()") | str.maketrans(
+    {"½": " 1/2", "¼": " 1/4", "¾": " 3/4", "⅓": " 1/3", "⅔": " 2/3"}
+)
 _GROUPED = r"(?<![\d.,])[1-9]\d{0,2}"
 _THOUSANDS = re.compile(
     rf"{_GROUPED}(?:(?:[\s']\d{{3}})+(?![\d/])|(?:,\d{{3}})+(?=\.)|(?:\.\d{{3}})+(?=,)"
@@ -19,6 +21,7 @@ _THOUSANDS = re.compile(
 _SPELLINGS = {
     r"(?<![\d.])0+(?=\d)": "",
     r"(?<![\d./])(\d+)\s+(\d+/\d+)": r"(\1+\2)",
+    r"([\d.]+)\^(?:0?\.5(?!\d)|\(1/2\))": r"√\1",
     r"(?:√|sqrt)\s*([\d.]+)": r"sqrt(\1)",
     "√": "sqrt",
     r"/\s*([\d.]+)\s*(sqrt\([\d.]+\))": r"/(\1*\2)",
@@ -38,7 +41,7 @@ _OPERATORS = {
 @dataclass(frozen=True)
 class Written:
     value: float
-    rounding: float  # how far it may be from the number that it stands for
+    unit: float  # of its last digit, which may be rounded. A fraction or a root is exact
 
 
 def read(text: str, decimal_comma: bool) -> Written | None:
@@ -54,7 +57,7 @@ def read(text: str, decimal_comma: bool) -> Written | None:
         value = _value(ast.parse(text, mode="eval").body)
     except (SyntaxError, ValueError, ArithmeticError):
         return None
-    return Written(value, _rounding(text)) if abs(value) < LARGEST else None
+    return Written(value, _unit(text)) if abs(value) < LARGEST else None
 
 
 def _digits(match: re.Match[str]) -> str:
@@ -74,11 +77,10 @@ def _value(node: ast.expr) -> float:
     raise ValueError
 
 
-def _rounding(text: str) -> float:
-    """Decimals may be cut off, and 1230 may have three digits. A fraction or a root is exact."""
+def _unit(text: str) -> float:
+    """1200 may have two digits, but 20 does not have only one."""
     if not (plain := re.fullmatch(r"[-+]?\s*(\d*)(?:\.(\d*))?(?:e([-+]?\d{1,2}))?", text)):
         return 0
     whole, decimals, power = plain.groups("")
-    zeros = max(0, len(whole) - max(3, len(whole.rstrip("0"))))
-    unit = 10.0 ** -len(decimals) if decimals else 0.5 * 10.0**zeros
-    return 0.999 * unit * 10.0 ** int(power or 0)
+    zeros = max(0, len(whole) - max(2, len(whole.rstrip("0"))))
+    return 10.0 ** ((-len(decimals) or zeros) + int(power or 0))
