@@ -33,7 +33,7 @@ def short_names(names: Iterable[str], longer_than: int = 40) -> dict[str, str]:
     found = {}
     for name, (stem, end) in parts.items():
         if uses[end] > 1 or len(alike[name[:_SHARED]]) < _BLOCK:
-            shared = _WORDS.match(_shared(stems[end]) if len(stems[end]) > 1 else "")
+            shared = _WORDS.match(shared_start(stems[end]) if len(stems[end]) > 1 else "")
             end = (
                 f"{stem[shared.end() if shared else 0 :][:_STEM].rstrip(' -[:')}… {end.lstrip('…')}"
             )
@@ -62,16 +62,16 @@ def rounded_positions(names: Iterable[str]) -> dict[str, str]:
     return {name: f"{place:.{digits}f}" for name, place in places.items()} if step else {}
 
 
-def _shared(names: list[str]) -> str:
+def shared_start(names: list[str]) -> str:
     return commonprefix(names)  # noqa: RUF071 (letter by letter is what is wanted)
 
 
 def _parted(group: list[str]) -> dict[str, tuple[str, str]]:
     """Each name as its shared beginning and the rest. Sorted names are nearest to their like."""
-    by_all, parts = _WORDS.match(_shared(group)), {}
+    by_all, parts = _WORDS.match(shared_start(group)), {}
     for at, name in enumerate(group):
         others = group[max(0, at - 1) : at] + group[at + 1 : at + 2]
-        shared = max((_shared([name, other]) for other in others), key=len)
+        shared = max((shared_start([name, other]) for other in others), key=len)
         cut = _BREAK.match(shared)
         if cut and cut.end() >= _SHARED // 2 and (not by_all or by_all.end() - cut.end() < _SHARED):
             end = name[cut.end() :].removesuffix("]" if cut[0].endswith("[") else "").strip()

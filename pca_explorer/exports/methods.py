@@ -101,10 +101,9 @@ def _suggestion(result: Result) -> str:
     without = f" without {names}" if (names := norm(result).without) else ""
     cells = "columns" if result.data.filled is None else "measured cells"
     other = "" if k == result.k or findings.runs_out(result, k) else ", not the number kept"
-    return (
-        f"Parallel analysis (permuted {cells}, 95th percentile){without} suggested "
-        f"{'at least ' if findings.runs_out(result, k) else ''}{findings.components(k)}{other}."
-    )
+    suggested = f"suggested {'at least ' * findings.runs_out(result, k)}{findings.components(k)}"
+    found = suggested + other if k else "found no component that stands out from noise"
+    return f"Parallel analysis (permuted {cells}, 95th percentile){without} {found}."
 
 
 def _validation(result: Result) -> str:

@@ -14,6 +14,7 @@ from pca_core import Progress
 from pca_core.base import stage
 from pca_explorer.analysis.cache import run_all
 from pca_explorer.analysis.cloud import Focus
+from pca_explorer.analysis.gist import is_noise
 from pca_explorer.analysis.result import Result
 from pca_explorer.exports import contents, figures, methods
 from pca_explorer.exports.command import command
@@ -60,7 +61,7 @@ def report_bytes(result: Result, progress: Progress | None = None) -> bytes:
     room = max(1, sum(length < _CAVEAT_LETTERS for length in lengths))
 
     def drawing(chart: Chart) -> str:
-        styled = theme.styled(chart.figure, style, style.titles.get(chart.key, ""))
+        styled = theme.styled(chart.figure, style)
         return theme.to_json({"figure": styled, "page": figures.page(chart, style)})
 
     return render(
@@ -89,12 +90,15 @@ def report_bytes(result: Result, progress: Progress | None = None) -> bytes:
         count=count,
         shorten=shorten,
         drawing=drawing,
+        titles=style.titles,
     ).encode()
 
 
 def _caveats(result: Result, of_topics: Sequence[Notice]) -> list[Notice]:
     """Those about the data, the gravest first, and then those about a topic."""
-    found = [*caveats(result), *(each for each in of_topics if each.severity != "routine")]
+    moot = "components-too-close" * is_noise(result)  # it says how to read them
+    more = [each for each in of_topics if each.severity != "routine" and each.code != moot]
+    found = [*caveats(result), *more]
     return [*{each.message: each for each in found if each not in result.told}.values()]
 
 

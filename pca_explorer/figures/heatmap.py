@@ -142,10 +142,10 @@ def _strips(found: Heatmap, strips: Sequence[Grouping], edges: Floats, style: St
         shares = found.counts(groups) / found.sizes
         title = {"legendgroup": str(level), "legendgrouptitle": {"text": plain(groups.column, 16)}}
         starts = shares.cumsum(axis=0) - shares
-        for name, own, share, start in zip(groups.names, groups.slots, shares, starts, strict=True):
+        keys = zip(groups.names, plains(groups.names, 28), groups.slots, strict=True)
+        for (name, label, own), share, start in zip(keys, shares, starts, strict=True):
             # The first strip has the colours of the plots, and the others carry on from there.
             slot, held = None if own is None else taken + own, share > 0
-            label = plain(name, 24)
             pattern = _PATTERNS[(own or 0) // colours % len(_PATTERNS)]
             marker = {
                 "color": theme.colour_of(name, slot, style),

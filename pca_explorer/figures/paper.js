@@ -89,8 +89,8 @@ const pcaPaper = (() => {
       parts.push({ heading: legend.querySelector("[class$=titletext]")?.textContent, keys: [] });
       for (const entry of legend.querySelectorAll(".traces")) {
         const name = entry.querySelector("text").textContent, symbol = entry.querySelector(".layers");
-        const line = symbol.querySelector(".legendlines path"), inset = line ? 26 : 14;
-        symbol.setAttribute("transform", `translate(${line ? -3 : -10},0) scale(0.75)`);
+        const wide = symbol.querySelector(".legendlines path, .legend3dandfriends"), inset = wide ? 26 : 14;
+        symbol.setAttribute("transform", `translate(${wide ? -3 : -10},0) scale(0.75)`);
         if (!symbol.querySelector("path")) parts.push({ heading: name, keys: [] });
         else if (entry.style.opacity !== "0.5") parts.at(-1).keys.push({ name, symbol, inset, width: inset + widthOf(name, KEY) });
       }

@@ -6,7 +6,6 @@ Skipping `graph_objects` saves its validation on every redraw; the tests validat
 import html
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from os.path import commonprefix
 from typing import Any
 
 import msgspec
@@ -14,7 +13,7 @@ import numpy as np
 
 from pca_explorer.choices import Style
 from pca_explorer.notice import shorten
-from pca_explorer.short_names import short_names
+from pca_explorer.short_names import shared_start, short_names
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
@@ -71,20 +70,31 @@ def plains(texts: Sequence[str], most: int = 40) -> list[str]:
 
 
 def told_apart(texts: Iterable[str], most: int) -> dict[str, str]:
-    """Shortened. Those that would then look alike lose their middle instead of their end."""
+    """Shortened. Those that would then look alike lose what they share instead of their end."""
     alike, found = defaultdict(list), {}
     for text in texts:
         alike[shorten(text, most)].append(text)
     for short, group in alike.items():
-        if len(group) == 1:
-            found[group[0]] = short
-            continue
-        shared = commonprefix(group)  # noqa: RUF071 (letter by letter is what is wanted)
-        cut = max(shared.rfind(" ", 0, -1) + 1, len(shared) - most // 3)
-        ends = told_apart({text[cut:] for text in group}, max(most // 2, 12))
-        found |= {text: f"{text[: most // 2].rstrip()}…{ends[text[cut:]]}" for text in group}
+        found |= _by_difference(group, most) if len(group) > 1 else {group[0]: short}
     uses = Counter(found.values())
     return {text: short if uses[short] == 1 else text for text, short in found.items()}
+
+
+def _by_difference(group: list[str], most: int) -> dict[str, str]:
+    """The words that differ get their room first, and the shared beginning gets what is left."""
+    shared, room = shared_start(group), max(most - most // 3 - 1, 12)
+    cut = max(shared.rfind(" ") + 1, len(shared) - most // 3)
+    rests = {text: text[cut:] for text in group}
+    last_words = shared_start([rest[::-1] for rest in rests.values()])[::-1].partition(" ")[2]
+    if last_words and max(map(len, rests.values())) > room:
+        rests = {text: f"{rest.removesuffix(last_words)[:-1]}…" for text, rest in rests.items()}
+    ends = told_apart(rests.values(), room)
+    spare = most - 1 - max(map(len, ends.values()))
+    word = shared[shared.rfind(" ", 0, cut - 1) + 1 : cut]  # "plot 3" says more than "3"
+    word *= len(word) <= spare - most // 3
+    start = shared[: max(spare - len(word), most // 3) + 1]
+    start = start.rpartition(" ")[0] or start[:-1]
+    return {text: f"{start}…{word}{ends[rest]}" for text, rest in rests.items()}
 
 
 def colour_of(name: str, slot: int | None, style: Style) -> str:

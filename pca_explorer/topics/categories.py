@@ -42,7 +42,7 @@ def on_map(result: Result) -> tuple[list[Trace], str]:
     if (group := result.view.centres) in result.labels.groups:
         more, which = _marked(result, centres(result, result.axes, group), "square")
         traces += more
-        told.append(f"Named squares are the centres of {which} groups of {shorten(group)}.")
+        told.append(f"Named squares are the centres of {which} groups of {result.named(group)}.")
     return traces, captions.join(*told)
 
 

@@ -8,7 +8,7 @@ from pca_explorer.analysis.clusters import clusters
 from pca_explorer.analysis.derived.cluster import CLUSTER
 from pca_explorer.analysis.derived.saved import SAVED
 from pca_explorer.analysis.result import Result
-from pca_explorer.notice import count, percent, shorten
+from pca_explorer.notice import count, percent
 from pca_explorer.topics import captions, explore, portraits
 from pca_explorer.topics.cluster_words import named_sentences, new_rows, notices, verdict
 from pca_explorer.topics.section import Chart, Listing, Section
@@ -21,7 +21,7 @@ def agreement(result: Result, other: str) -> str:
     counts = portraits.crossing(result, CLUSTER.name_in(result), other).to_numpy()
     within, overall = counts.max(axis=1).sum(), counts.sum(axis=0).max()
     return (
-        f"From its {clusters(result).noun}, a row's {shorten(other)} is guessed right in "
+        f"From its {clusters(result).noun}, a row's {result.named(other)} is guessed right in "
         f"{percent(within / result.rows)} of these rows; without it, in "
         f"{percent(overall / result.rows)}."
     )

@@ -14,7 +14,7 @@ from pca_explorer.analysis.comparison import (
 )
 from pca_explorer.analysis.grouping import codes_of
 from pca_explorer.analysis.result import Result
-from pca_explorer.notice import Notice, Remedy, count, listing, percent, shorten
+from pca_explorer.notice import Notice, Remedy, count, listing, percent
 from pca_explorer.prepare.categories import read_as_gaps
 from pca_explorer.topics.differences import group_name
 
@@ -85,7 +85,7 @@ def _nested(result: Result, chosen: Setup) -> list[Notice]:
     """Rows that may be repeats of one subject, or a second column with the very same groups."""
     found, column = repeated_units(result, chosen), result.named(chosen.column)
     if finer := [name for name in found if found[name] > len(chosen.names)]:
-        short = shorten(name := min(finer, key=found.__getitem__))
+        short = result.named(name := min(finer, key=found.__getitem__))
         message = (
             f"Each {short} lies within one group of {column}. If it names subjects, plots or "
             f"batches, the {len(chosen.points):,} rows are repeats of only {found[name]:,}, and "

@@ -166,8 +166,8 @@ def _caption(result: Result, found: Heatmap, strips: Sequence[str]) -> str:
     these = f"Of {len(result.variables):,} variables, these are"
     chosen = {
         "all": "",
-        "groups": f"{these} the {shown} that differ most by {shorten(_chosen_for(result))}. Chosen "
-        "that way, even groups that are alike look different.",
+        "groups": f"{these} the {shown} that differ most by {result.named(_chosen_for(result))}. "
+        "Chosen that way, even groups that are alike look different.",
         "position": f"{these} {shown}, evenly spaced along the spectrum.",
         "variance": f"{these} the {shown} that vary most.",
         "loadings": f"{these} the {shown} that go most with the {findings.components(result.k)} "
@@ -193,7 +193,7 @@ def _caption(result: Result, found: Heatmap, strips: Sequence[str]) -> str:
         + (", by each group's part of a band." if found.averaged else ".")
         if strips
         else "",
-        f"{shorten(result.colour)} rises from purple to yellow."
+        f"{result.named(result.colour)} rises from purple to yellow."
         if result.colour in strips and is_continuous(result, result.colour)
         else "",
         _about_gaps(result, found),

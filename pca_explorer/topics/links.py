@@ -8,6 +8,7 @@ import pandas as pd
 from pca_core import DataError
 from pca_explorer.analysis.associations import Association, associations, components_tried
 from pca_explorer.analysis.comparison import adjusted_for, batch_columns
+from pca_explorer.analysis.renaming import reworded
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import largest
 from pca_explorer.figures import charts
@@ -79,7 +80,9 @@ def _offers(result: Result, found: Sequence[Association]) -> list[Notice]:
         if shares[name] >= _WORTH_A_DETAIL:
             short, costs = result.named(name), goes_too(result.labels, result.data.rows, name)
             start = f"If {short} is a batch, and not what you study, you can look past it."
-            message = captions.join(start, *(each.message for each in costs))
+            message = captions.join(
+                start, *(reworded(each.message, result.table) for each in costs)
+            )
             remedy = Remedy(f"Look past {short}", {"adjust_for": name})
             offers.append(Notice("batch-offered", "routine", message, (remedy,)))
     return offers

@@ -108,7 +108,8 @@ def _typical(result: Result, column: str) -> pd.DataFrame:
         result.table.title(name): result.labels.cells(name, rows)
         for name in [column, *shown[:_LISTED_COLUMNS]]
     }
-    return pd.DataFrame(cells, pd.Index(result.labels.of(rows), name=result.labels.label_column))
+    label = result.table.title(result.labels.label_column or "") or None
+    return pd.DataFrame(cells, pd.Index(result.labels.of(rows), name=label))
 
 
 def crossing(result: Result, column: str, other: str) -> pd.DataFrame:

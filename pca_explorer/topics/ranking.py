@@ -132,7 +132,8 @@ def new_rows(result: Result) -> pd.DataFrame:
     assert new is not None
     more = {"Estimated_cells": new.estimates} if new.estimates.any() else {}
     names = new.labels.of(new.rows)
-    return _frame(analysis.of_new_rows(result), names, new.labels.label_column, **more)
+    label = result.table.title(new.labels.label_column or "")
+    return _frame(analysis.of_new_rows(result), names, label, **more)
 
 
 def recipe(result: Result) -> pd.DataFrame:

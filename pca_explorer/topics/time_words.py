@@ -195,7 +195,7 @@ def notices(result: Result) -> list[Notice]:
         return [] if chosen in (NO_TIME, BY_ROW) else _no_time(result, chosen)
     times, tables = line.reference.clock, [*dict.fromkeys(each.clock for each in line.stretches)]
     found = [asked for each in tables for asked in _question(result, each)][:1]
-    found += [_strays(each, each is not times) for each in tables if each.strays]
+    found += [_strays(result, each, each is not times) for each in tables if each.strays]
     name, steps = result.named(times.column), np.diff(times.known)
     said = []
     if (steps < 0).any():
@@ -219,13 +219,13 @@ def offer(result: Result) -> list[str]:
     return []
 
 
-def _strays(times: Times, new: bool) -> Notice:
+def _strays(result: Result, times: Times, new: bool) -> Notice:
     cells = [
         f"{'new ' * new}row {row + 1:,} ({times.said(at)})" for row, at in times.strays.items()
     ]
     message = (
-        f"{shorten(times.column)} is far from all the other times in {', '.join(cells)}, which "
-        "is therefore not shown over time. Check for a typing error."
+        f"{result.named(times.column)} is far from all the other times in {', '.join(cells)}, "
+        "which is therefore not shown over time. Check for a typing error."
     )
     return Notice("stray-time", "warning", message)
 
@@ -249,12 +249,12 @@ def _no_time(result: Result, chosen: str | None) -> list[Notice]:
     unread = None if offered_times(result) else unread_dates(result.table)
     if unread and chosen in (None, unread):
         message = (
-            f"“{shorten(result.table.texts[unread].values[0])}” in {shorten(unread)} could not be "
-            "read as a date, so the rows are not shown over time. Write dates like 2026-03-04, or "
-            f"with month names in one of: {', '.join(LANGUAGES)}."
+            f"“{shorten(result.table.texts[unread].values[0])}” in {result.named(unread)} could "
+            "not be read as a date, so the rows are not shown over time. Write dates like "
+            f"2026-03-04, or with month names in one of: {', '.join(LANGUAGES)}."
         )
     elif chosen:
-        message = f"{shorten(chosen)} has too few dates or numbers to put the rows in order."
+        message = f"{result.named(chosen)} has too few dates or numbers to put the rows in order."
     else:
         return []
     remedy = Remedy("Take the rows in their order", {"time": BY_ROW})

@@ -136,7 +136,8 @@ def circle(result: Result) -> Section:
     shown = worth_naming(result, tips, 30)
     arrows = marks.arrows(np.zeros(2), tips[shown], result.short_names(shown))
     if extra := supplementary(result, axes):
-        arrows += marks.arrows(np.zeros(2), np.array([*extra.values()]), [*extra], theme.CONTRAST)
+        names = [*map(result.table.short, extra)]
+        arrows += marks.arrows(np.zeros(2), np.array([*extra.values()]), names, theme.CONTRAST)
         arrows[-2]["line"]["dash"] = "dot"
     caption = captions.join(
         "Each arrow is a variable's correlation with the two components. Near the rim it is well "

@@ -16,7 +16,7 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.choices import CHOICES
 from pca_explorer.exports.catalogue import exports
 from pca_explorer.exports.workbook import size_notices
-from pca_explorer.notice import listing, shorten
+from pca_explorer.notice import listing
 from pca_explorer.topics import clusters as topic
 from pca_explorer.topics.cluster_words import sentences
 from pca_explorer.topics.portraits import crossing
@@ -101,7 +101,7 @@ def _names(result: Result) -> None:
         _use(naming(result, code, name))
 
     show.answer(f"Name the {clusters(result).noun}s")
-    label = f" ({shorten(name)})" if (name := result.labels.label_column) else ""
+    label = f" ({result.named(name)})" if (name := result.labels.label_column) else ""
     for code, sentence in enumerate(sentences(result, column)):
         with st.container(gap="xxsmall"):
             st.text_input(

@@ -13,7 +13,10 @@ from pca_explorer.exports import figures
 from pca_explorer.figures import theme
 from pca_explorer.notice import shorten
 from pca_explorer.topics.catalogue import exported
+from pca_explorer.topics.categories import CATEGORIES
+from pca_explorer.topics.components import STABILITY
 from pca_explorer.topics.section import Chart
+from pca_explorer.topics.variables import CONTRIBUTIONS, LOADINGS
 from pca_explorer.ui import controls, plot_controls, show, waiting
 from pca_explorer.ui.chart import show_chart
 from pca_explorer.ui.controls import bound, declared
@@ -24,26 +27,29 @@ def figure(result: Result) -> None:
     """One figure as it is saved, with all its finishing and its caption."""
     style, focus = result.project.style, workspace().page.focus
     topics = {topic.title: topic for topic in exported(result)}
-    pickers, names = st.container(horizontal=True, vertical_alignment="bottom"), [*topics]
-    binding = controls.page_choice("topic", names, names[0])
-    topic = topics[pickers.selectbox("Topic", names, width=230, **binding)]
-    if not waiting.all_run(topic.jobs(result)):
-        return
-    section = topic.build(result, focus)
-    titles, place = [chart.title for chart in section.charts], 0
-    if not titles:
-        show.answer(section.answer, section.details)
-        return
+    preview, options = st.columns([2, 1], gap="medium")
+    with options:
+        binding = controls.page_choice("topic", [*topics], next(iter(topics)))
+        topic = topics[st.selectbox("Topic", [*topics], **binding)]
+        if topic in (LOADINGS, CONTRIBUTIONS, CATEGORIES, STABILITY):
+            plot_controls.component(result.unrotated if topic is STABILITY else result)
+    with preview:
+        if not waiting.all_run(topic.jobs(result)):
+            return
+        section = topic.build(result, focus)
+        titles, place = [chart.title for chart in section.charts], 0
+        if not titles:
+            show.answer(section.answer, section.details)
+            return
     if len(titles) > 1:
         binding = controls.page_choice("figure", titles, titles[0])
-        place = titles.index(pickers.selectbox("Figure", titles, width=290, **binding))
+        place = titles.index(options.selectbox("Figure", titles, **binding))
 
     def rebuild(focus: Focus) -> Chart:
         return topic.build(result, focus).charts[place]
 
     chart = section.charts[place]
     thinned = chart.figure["layout"].get("meta", {}).get("thinned")
-    preview, options = st.columns([2, 1], gap="medium")
     with preview:
         show_chart(chart, rebuild, preview=True)
     with options:

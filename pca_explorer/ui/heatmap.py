@@ -7,7 +7,6 @@ import streamlit as st
 from pca_explorer.analysis.comparison import compared, comparison_jobs
 from pca_explorer.analysis.result import Result
 from pca_explorer.choices import View
-from pca_explorer.notice import shorten
 from pca_explorer.topics.heatmap import CLUSTERED, values
 from pca_explorer.topics.section import Listing
 from pca_explorer.ui import controls, show, waiting
@@ -23,7 +22,7 @@ def heatmap_tab(result: Result) -> None:
             st.number_input(**controls.declared("heatmap_variables"), step=10, width=220)
             if comparison_jobs(result):
                 box = controls.declared("heatmap_by_groups")
-                column = show.literal(shorten(compared(result)))
+                column = show.literal(result.named(compared(result)))
                 box["label"] = f"Those that differ most by {column}"
                 box["help"] = "Choose another column on the Compare tab."
                 st.checkbox(**box)

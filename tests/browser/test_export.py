@@ -16,17 +16,13 @@ from pca_explorer.cli import main
 from pca_explorer.exports.project import project_bytes, project_from
 from pca_explorer.exports.report import report_bytes
 from tests.browser.driver import points, upload_of
+from tests.browser.test_saving import unfold
 from tests.data import VARIABLES, analysed, animals, csv, reference
 from tests.exports.everything import Report, everything, read_csv, read_sheets
 
 
 def save(app, label):
     return app.download(app.page.get_by_role("button", name=label).first)
-
-
-def unfold(app, name):
-    app.page.get_by_test_id("stExpander").get_by_text(name).click()
-    app.settle()
 
 
 def open_project(app, data):
@@ -183,5 +179,5 @@ def test_the_report_draws_and_saves_its_figures_offline(visit, tmp_path):
     assert app.page.locator(".js-plotly-plot").count() == app.page.locator("figure").count() > 10
     assert_allclose(Image.open(io.BytesIO(save(app, "↓ PNG"))).size, [738, 591], atol=2)
     app.page.emulate_media(media="print")
-    assert coloured(Image.open(io.BytesIO(app.page.locator(".still").screenshot()))) > 200
+    assert coloured(Image.open(io.BytesIO(app.page.locator(".still").first.screenshot()))) > 200
     assert not troubles

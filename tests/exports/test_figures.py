@@ -29,13 +29,24 @@ def test_long_names_stay_different(names):
     assert len({*plains(names, 28)}) == len(names)
 
 
-def test_a_long_name_keeps_its_beginning_and_what_sets_it_apart():
-    names = [f"Agricultural research station {side}" for side in ("north", "south")]
-    assert plains([*names, "a < b"], 28) == [
-        "Agricultural r…station north",
-        "Agricultural r…station south",
-        "a &lt; b",
-    ]
+@pytest.mark.parametrize(
+    ("form", "parts", "shown"),
+    [
+        ("Agricultural research station {}", ["north", "south"], "Agricultural…station north"),
+        (
+            "Mammalia, placental or not, order {} (wild)",
+            ["Cetacea", "Soricomorpha"],
+            "Mammalia,…Cetacea…",
+        ),
+        (
+            "Specimen of the natural history museum: {}",
+            ["Giant armadillo", "Giraffe"],
+            "Specimen of…Giant armadillo",
+        ),
+    ],
+)
+def test_a_long_name_keeps_its_beginning_and_what_sets_it_apart(form, parts, shown):
+    assert plains([*map(form.format, parts), "a < b"], 28)[::2] == [shown, "a &lt; b"]
 
 
 def test_the_pages_scores_have_the_plotted_components_and_the_commands_only_the_kept():

@@ -20,7 +20,7 @@ def test_markup_in_the_users_text_makes_no_element():
     report = Report(report_bytes(analysed(frame, **choices, new_rows=source(frame[:3], MARKUP))))
     assert "i" not in report.tags and report.tags.count("script") == 4
     assert report.tables["Weights"][2][0] == MARKUP
-    assert json.loads(report.drawings[0])["figure"]["layout"]["title"]["text"].startswith("&lt;/")
+    assert json.loads(report.drawings[0])["page"]["title"] == MARKUP
 
 
 def test_the_report_follows_the_choices_and_tells_what_was_done():
@@ -107,3 +107,10 @@ def test_the_methods_tell_of_the_topics_that_the_report_has(choices, compared, s
     assert ("<h2>Do the groups differ?" in page, "PERMANOVA" in told) == (compared, compared)
     assert ("<h2>Outliers" in page, "were screened" in told) == (screened, screened)
     assert "<h2>Stability" not in page and "bootstrap" not in told
+
+
+def test_the_summary_of_noise_does_not_say_how_to_read_its_components():
+    result = analysed(pd.DataFrame(np.random.default_rng(0).normal(size=(200, 8))).add_prefix("v"))
+    summary, _, rest = Report(report_bytes(result)).text.partition("Point at a figure")
+    assert "noise" in summary and "Too close" not in summary and "Too close" in rest
+    assert "found no component that stands out from noise" in rest

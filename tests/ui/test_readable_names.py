@@ -58,6 +58,18 @@ def test_files_for_people_have_the_names_and_those_for_programs_have_the_files_o
     assert all("zq_" in name for name in read_csv(prepared).columns[1:])
 
 
+def test_no_topic_keeps_the_files_name_for_a_label_a_colour_or_a_column_that_took_no_part():
+    frame = animals().assign(age=range(60), nest=[f"n{row % 12}" for row in range(60)])
+    coded = frame.add_prefix("zq_")
+    choices = {"roles": {"zq_age": "ignored"}, "colour": "zq_mass", "centres": "zq_home"}
+    choices |= {"compare": "zq_kind", "cluster_count": 2, "rank_by": 0, "whole_report": True}
+    choices["column_names"] = {f"zq_{name}": name.title() for name in frame}
+    result = analysed(coded, **choices, new_rows=source(coded[:4], "new.csv"))
+    report = Report(exports(result)["report.html"].build(None))
+    shown = report.text.partition("Names in the file")[0] + "".join(report.drawings)
+    assert '"Age"' in shown and not re.findall(".{,40}zq_.{,20}", shown)
+
+
 @pytest.mark.parametrize(
     ("names", "titles"),
     [
