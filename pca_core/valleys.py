@@ -72,6 +72,19 @@ def separation(points: Floats, parts: Indices, enough: float = LIKELY) -> Separa
     return None if not alone or parts.min() == parts.max() else "clear" if clear else "touching"
 
 
+def widest_cut(places: Floats) -> float | None:
+    """The best cut of a line in two, if the sides lie far enough apart for a clear valley."""
+    line = np.sort(places - places.mean())
+    left = np.arange(1, len(line))
+    if not len(left):
+        return None
+    at = int((np.cumsum(line)[:-1] ** 2 / (left * left[::-1])).argmax()) + 1
+    low, high = line[:at], line[at:]
+    if high.mean() - low.mean() <= _DISTANCES[1] * (low.std() + high.std()):
+        return None
+    return float(places.mean() + (low[-1] + high[0]) / 2)
+
+
 def joined(points: Floats, parts: Indices, enough: float) -> Indices:
     """The nearest two parts without a valley between them become one, again and again."""
     parts = parts.copy()

@@ -39,6 +39,7 @@ class Space:
     variables: Sequence[int] | None = None  # that the coordinates come from, if not from all
     meanings: Sequence[str] = ()  # of each axis's ends
     beyond: Indices | None = None  # points that the plot need not reach
+    spoken_of: Sequence[int] = ()  # points that the words name, so that the plot must too
 
     @property
     def cache_key(self) -> str:
@@ -81,7 +82,7 @@ def cloud(result: Result, space: Space, focus: Focus) -> Cloud:
     window = focus.windows.get(space.name)
     bounds, points, density, value_range = _drawn(result, space, window, focus.most_points)
     selected = result.points_of(focus.selected)
-    named = result.named_points[:_MARKED]
+    named = np.union1d(result.named_points[:_MARKED], np.array(space.spoken_of, np.intp))
     marked = np.union1d(named, selected[spread_out(len(selected), _MARKED)])
     points = np.union1d(points, marked)
     if space.beyond is not None:

@@ -6,9 +6,11 @@ import numpy as np
 
 from pca_core import DataError, fit
 from pca_core.selection import parallel_analysis
+from pca_core.valleys import blurred, separation, widest_cut
 from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.rotation import driver
 from pca_explorer.arrays import Indices, largest, spread_out
 from pca_explorer.stoppable import is_quick
 
@@ -16,6 +18,7 @@ _WHOLE_FITS = 400  # the hundred shuffles of Components, if they take a quarter 
 _SAMPLED_CELLS, _SAMPLED_ROWS = 300_000, 300
 _SHUFFLES = 19  # the fewest that a test at 5% takes
 _SWAYED = 0.25  # of a component's variance
+_CLUMPED_ROWS, _CLUMPED_CELLS = 2000, 200_000
 
 
 def is_sampled(result: Result) -> bool:
@@ -53,7 +56,9 @@ def is_noise(result: Result) -> bool:
 
 def starting_k(result: Result) -> int:
     """The suggested k, but no less than the plot shows. Two variables keep one component."""
-    return result.k if len(result.variables) < 3 else max(result.k, real_components(result))
+    return (
+        1 if len(result.variables) < 3 else min(max(2, real_components(result)), result.components)
+    )
 
 
 @cached("flips")
@@ -67,6 +72,31 @@ def swaying(result: Result, axis: int) -> Indices:
     if parts.sum() < _SWAYED:
         return wild[:0]
     return wild[largest(parts, int(np.count_nonzero(parts > parts.max() / 10)))]
+
+
+def distorting(result: Result, axis: int) -> Indices:
+    """As `swaying`, or the one row that drives it, wild or not."""
+    point = driver(result, axis)
+    return swaying(result, axis) if point is None else np.array([point])
+
+
+@cached("flips")
+def gap(result: Result, axis: int) -> int:
+    """How many rows lie beyond a clear gap along this axis, on its smaller side. Mostly none."""
+    data = result.data
+    if data.categories:  # they make clumps of any rows
+        return 0
+    points = np.setdiff1d(spread_out(result.rows, _CLUMPED_ROWS), result.fitted.extremes.points)
+    places = result.score(axis)[points]
+    if (cut := widest_cut(places)) is None:
+        return 0
+    if len(points) * len(data.variables) <= _CLUMPED_CELLS:  # rounding makes gaps too
+        filled = None if data.filled is None else data.filled[points]
+        places = result.solution.scores(blurred(data.values[points], filled), [axis])[:, 0]
+    if separation(places[:, None], 1 * (places > cut)) != "clear":
+        return 0
+    above = int(np.count_nonzero(result.score(axis) > cut))
+    return min(above, result.rows - above)
 
 
 @cached("flips")

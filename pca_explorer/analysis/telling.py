@@ -8,10 +8,13 @@ from pca_explorer.analysis.fitted import Fitted
 from pca_explorer.arrays import spread_out
 from pca_explorer.prepare.categories import category_text
 
+FEWEST = 3  # rows, for anything to be said of a group
 _MOST_COLOURS = 12
 _MOST_TRIED = 30
 _SAMPLED_ROWS = 2000
 _CLEARLY = 0.03  # more of the variation, or else the earlier column keeps its place
+_CROWD, _SOMETHING = 500, 0.05  # rows, and the least of a component that is worth their colours
+_LOOKED_AT = 10  # components
 
 
 def most_telling(fitted: Fitted) -> str:
@@ -27,17 +30,21 @@ def _most_telling(fitted: Fitted) -> str:
         if not coded:
             continue
         points = spread_out(len(data.rows), _SAMPLED_ROWS)
-        scores = model.project(data.values[points], min(PLOTTED, len(model.eigenvalues)))
-        told = {}
+        scores = model.project(data.values[points], min(_LOOKED_AT, len(model.eigenvalues)))
+        told, tiny = {}, {}
         for name, codes in coded.items():
             sizes = np.bincount(codes[data.rows] + 1)[1:]
             groups, known = np.count_nonzero(sizes), sizes.sum()
             if not 2 <= groups <= min(_MOST_COLOURS, known - 1):
                 continue
-            shares = eta_squared(scores, codes[data.rows[points]])
-            share = 0 if shares is None else np.average(shares, weights=model.shares[:PLOTTED])
+            found = eta_squared(scores, codes[data.rows[points]])
             chance = (groups - 1) / (min(known, _SAMPLED_ROWS) - 1)  # many groups fit anything
-            told[name] = (share - chance) / (1 - chance) * known / len(data.rows)
-        if told:
+            shares = np.zeros(len(scores.T)) if found is None else (found - chance) / (1 - chance)
+            if len(data.rows) > _CROWD and shares.max() < _SOMETHING:  # it would be confetti
+                continue
+            share = shares[:PLOTTED].mean()
+            # Groups of two are subjects, and the question is what was done to them.
+            (told if known >= FEWEST * groups else tiny)[name] = share * known / len(data.rows)
+        if told := told or tiny:
             return next(name for name in told if told[name] >= max(told.values()) - _CLEARLY)
     return ""

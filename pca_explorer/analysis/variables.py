@@ -13,14 +13,13 @@ from pca_explorer.analysis.kinds import recipe, spectrum_places
 from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Floats, Indices, largest, spread_out
-from pca_explorer.notice import Notice, Remedy, count, shorten
+from pca_explorer.notice import Notice, Remedy, count
 
 _TESTED_ROWS = 50_000
 _TALL = 0.2  # of a component's largest loading
 _APART = 0.002  # of a spectrum's length
-_ALL_ARROWS, _SOME_ARROWS, _PEAK_ARROWS = 10, 6, 4
-_TOO_MANY = 100  # variables, of which a handful would be an arbitrary choice
-_SAME_WAY = np.cos(np.radians(20))
+_MOST_PAIRED = 100  # variables
+_SURE = 0.005  # a p that overrules the comparison with shuffled data
 
 
 def drivers(loadings: Floats, most: int) -> Indices:
@@ -44,37 +43,6 @@ def worth_naming(result: Result, loadings: Floats, most: int) -> Indices:
     # Only once, where two components have much the same peak.
     chosen[: len(sizes)] = tall & peaks(tall * np.linalg.norm(sizes, axis=1), _APART)
     return np.flatnonzero(chosen)[strongest(loadings[chosen], most)]
-
-
-def most_arrows(result: Result) -> int:
-    """The user's number, or else as many as leave the points in view."""
-    return len(arrowed(result)) if result.view.arrows is None else result.view.arrows
-
-
-@cached("flips", "axes", "view.arrows")
-def arrowed(result: Result) -> Indices:
-    """The variables that get an arrow among the rows."""
-    loadings, most = (
-        result.solution.loadings_on(result.axes)[: result.data.numbers],
-        result.view.arrows,
-    )
-    if most is None and len(loadings) > _ALL_ARROWS:
-        if result.data.kind != "spectra":
-            return _one_each_way(loadings, _SOME_ARROWS if len(loadings) <= _TOO_MANY else 0)
-        most = _PEAK_ARROWS
-    if most == 0 or not len(loadings):
-        return np.empty(0, np.intp)
-    return worth_naming(result, loadings, most or _ALL_ARROWS)
-
-
-def _one_each_way(loadings: Floats, most: int) -> Indices:
-    """Long arrows, without those that would lie along a longer one."""
-    lengths, chosen = np.linalg.norm(loadings, axis=1), list[int]()
-    for index in drivers(lengths, len(lengths)).tolist() if most else ():
-        along = loadings[chosen] @ loadings[index] > _SAME_WAY * lengths[chosen] * lengths[index]
-        if not along.any():
-            chosen.append(index)
-    return np.array(chosen[:most], np.intp)
 
 
 def positions_in_spectrum(result: Result) -> Floats | None:
@@ -102,7 +70,7 @@ def correlations_among(result: Result, variables: Indices) -> Floats:
     return correlation_matrix(values if everything else values[:, variables])
 
 
-def beyond_chance(result: Result, first: int, second: int) -> bool:
+def beyond_chance(result: Result, first: int, second: int, level: float = 0.05) -> bool:
     """Whether two variables are more correlated than the best of all pairs is by chance."""
     sample = spread_out(result.rows, _TESTED_ROWS)
     pair = result.data.values[sample[:, None], [first, second]]
@@ -112,7 +80,22 @@ def beyond_chance(result: Result, first: int, second: int) -> bool:
         link(pair[:, :1], pair[:, 1], result.data.spent(len(pair))),
         len(result.variables),
     )
-    return found is not None and bool(found.p[0] < 0.05 / (count * (count - 1) / 2))
+    return found is not None and bool(found.p[0] < level / (count * (count - 1) / 2))
+
+
+@cached()
+def lone_pair(result: Result) -> list[int]:
+    """Two variables that surely go together, which is too little to make a component stand out."""
+    data = result.data
+    if data.kind != "plain" or not 2 <= data.numbers <= _MOST_PAIRED:
+        return []
+    sample = data.values[spread_out(result.rows, _TESTED_ROWS // 10), : data.numbers]
+    varying = np.flatnonzero(np.ptp(sample, axis=0) > 0)
+    if len(varying) < 2:
+        return []
+    sizes = np.triu(np.abs(correlation_matrix(sample[:, varying])), 1)
+    first, second = varying[[*divmod(sizes.argmax(), len(varying))]].tolist()
+    return [first, second] if sizes.any() and beyond_chance(result, first, second, _SURE) else []
 
 
 @cached()
@@ -128,15 +111,15 @@ def suitability(result: Result) -> Adequacy | Notice:
     try:
         return adequacy(usual.values, usual.model, usual.filled, result.data.spent())
     except SingularError as error:
-        name = None if error.variable is None else result.short_names([error.variable])[0]
-        return _singular(name, usual.model.rows, len(result.variables))
+        name = None if error.variable is None else result.variables[error.variable]
+        return _singular(result, name, usual.model.rows)
     except DataError as error:
         message = f"KMO and Bartlett's test cannot be computed. {error}"
         return Notice("undefined", "warning", message)
 
 
-def _singular(redundant: str | None, rows: int, variables: int) -> Notice:
-    start = "KMO and Bartlett's test cannot be computed, because"
+def _singular(result: Result, redundant: str | None, rows: int) -> Notice:
+    start, variables = "KMO and Bartlett's test cannot be computed, because", len(result.variables)
     if redundant is None:
         message = (
             f"{start} they need more rows than variables, and there are "
@@ -148,6 +131,6 @@ def _singular(redundant: str | None, rows: int, variables: int) -> Notice:
     return Notice(
         "singular",
         "warning",
-        f"{start} {shorten(redundant)} can be worked out exactly from other variables.",
+        f"{start} {result.named(redundant)} can be worked out exactly from other variables.",
         (Remedy("Ignore that variable", {"roles": {redundant: "ignored"}}),),
     )

@@ -61,6 +61,10 @@ const pcaLabels = (() => {
       if (box.led) {
         box.line = along(label, nearestOf(box, label));
         if (box.line.some((dot) => scene.taken.some((other) => gap(other, dot) < 1))) faults += 20;
+        // Along an arrow it would seem to name the arrow.
+        if (label.ofRow && box.line.filter((dot) => lines.some((each) => apart(dot, each) < 5)).length > 3) faults += 6;
+        // A line that ends by another point would seem to lead to that one.
+        if (label.ofRow && rivals.some((each) => apart(box.line.at(-1), each) < 12)) faults += 10;
         if (rivals.length < CROWD && box.line.slice(2).some((dot) => rivals.some((each) => apart(dot, each) < 4))) faults += 2;
       } else {
         const [edge, centre] = [gap(box, label) + CLEARLY_NEARER, label.ofRow ? apart(box, label) : 0];

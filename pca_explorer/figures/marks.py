@@ -12,9 +12,13 @@ from pca_explorer.figures.theme import (
     LABELS,
     MARKS,
     Trace,
+    plain,
     plain_3d,
     plains,
+    told_apart,
 )
+
+LETTERS = 30  # of a label
 
 
 def trace(coordinates: Floats, **more: Any) -> Trace:
@@ -35,17 +39,28 @@ def segments(starts: Floats, ends: Floats, colour: str = FAINT, width: float = 1
     return trace(path, mode="lines", line={"color": colour, "width": width}, hoverinfo="skip")
 
 
+def cut_apart(names: Sequence[str], most: int) -> list[str]:
+    """Shortened, yet as different as they were."""
+    short = told_apart({name for name in names if len(name) > most}, most)
+    return [short.get(name, name) for name in names]
+
+
 def labels(
-    places: Floats, names: Sequence[str], colour: str = INK, away: Floats | None = None
+    places: Floats,
+    names: Sequence[str],
+    colour: str = INK,
+    away: Floats | None = None,
+    most: int = LETTERS,
 ) -> Trace:
     """Names beside places, on the side that `away` points to. Earlier ones win a clash."""
     sides: str | list[str] = "top center"
+    escaped = plain if places.shape[1] == 2 else plain_3d
     if away is not None and places.shape[1] == 2:
         sides = [_side(x, y) for x, y in away]
     return trace(
         places,
         mode="text",
-        text=plains(names, 24) if places.shape[1] == 2 else [plain_3d(each, 24) for each in names],
+        text=[escaped(each, len(each)) for each in cut_apart(names, most)],
         textposition=sides,
         textfont={"color": colour},
         hoverinfo="skip",

@@ -257,7 +257,9 @@ def _rings(cloud: Cloud, points: Indices, size: float, width: float) -> Trace:
 
 
 def _names(cloud: Cloud, points: Indices) -> Trace:
-    return marks.labels(cloud.coordinates[points], [cloud.names[index] for index in points])
+    """Cut so that they differ from the names in other traces too."""
+    names = marks.cut_apart(cloud.names, marks.LETTERS)
+    return marks.labels(cloud.coordinates[points], [names[index] for index in points], most=200)
 
 
 def _outermost(cloud: Cloud, points: Indices, more: bool) -> Indices:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 from typing import Self
 
 import numpy as np
@@ -13,6 +14,8 @@ from pca_explorer.memo import Memo
 from pca_explorer.notice import InputError, listing, shorten
 from pca_explorer.tables.table import Table, Text
 from pca_explorer.tables.texts import fold
+
+_MOST_SEARCHED = 20  # columns, or parts of a list
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,15 +95,28 @@ class Labels:
         return [name or f"Row {row + 1}" for name, row in zip(names, rows.tolist(), strict=True)]
 
     def find(self, query: str) -> Indices:
-        """Rows with this label; failing that, those that contain it, or have it as a number."""
-        query = query.strip()
-        found = np.empty(0, np.intp)
-        if self.label_column and self.label_column in self.table.texts:
-            text = self.table.texts[self.label_column]
-            found = np.flatnonzero(text.rows_where(text.packed.str.to_lowercase() == query.lower()))
-            if not len(found):
-                found = text.find(query)
-        return found if len(found) else self._numbered(query)
+        """Rows with this label; failing that, those that contain it, or have it as a number.
+
+        And failing that, the same with other marks for its spaces, the rows whose ignored text has
+        it, or those of each part of a list.
+        """
+        query, texts = query.strip(), self.table.texts
+        found = self._having(query, [name for name in texts if name == self.label_column])
+        if not len(found := found if len(found) else self._numbered(query)):
+            ignored = [name for name in self.with_role("ignored") if name in texts]
+            found = self._having(query, ignored[:_MOST_SEARCHED])
+        if len(found) or "," not in query:
+            return found
+        parts = [self.find(each) for each in query.split(",")[:_MOST_SEARCHED] if each.strip()]
+        return np.unique(np.concatenate([found, *parts]))
+
+    def _having(self, query: str, columns: Sequence[str]) -> Indices:
+        for column, words in product(columns, dict.fromkeys(query.replace(" ", c) for c in " ._-")):
+            text = self.table.texts[column]
+            found = np.flatnonzero(text.rows_where(text.packed.str.to_lowercase() == words.lower()))
+            if len(found := found if len(found) else text.find(words)):
+                return found
+        return np.empty(0, np.intp)
 
     def named(self, labels: Sequence[str]) -> Indices:
         """The rows with exactly these labels. A label that no row has is an error."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from pca_core.outlines import Outline
 from pca_core.variables import arrows
+from pca_explorer.analysis.arrows import arrowed
 from pca_explorer.analysis.cache import Job
 from pca_explorer.analysis.cloud import (
     SCREEN_POINTS,
@@ -19,15 +20,14 @@ from pca_explorer.analysis.cloud import (
     score_space,
     variable_space,
 )
-from pca_explorer.analysis.gist import is_noise
+from pca_explorer.analysis.gist import distorting, is_noise
 from pca_explorer.analysis.grouping import dates_of
 from pca_explorer.analysis.norm import norm_jobs
 from pca_explorer.analysis.outliers import screen_new, screen_outside, screening_jobs
 from pca_explorer.analysis.result import Result
-from pca_explorer.analysis.rotation import driver
 from pca_explorer.analysis.squashing import far_points
 from pca_explorer.analysis.timeline import dates_of_unseen
-from pca_explorer.analysis.variables import arrowed, drivers
+from pca_explorer.analysis.variables import drivers
 from pca_explorer.figures import charts, marks, theme
 from pca_explorer.figures.scatter import colour_scale, new_points, outline_traces, scatter
 from pca_explorer.figures.theme import Trace
@@ -49,6 +49,9 @@ def scores(result: Result, focus: Focus) -> Chart:
     if result.view.bulk and len(far := far_points(result, result.axes)):
         space = replace(space, name=f"{space.name} bulk", beyond=far)
         about_zoom = f"Zoomed in: {squashing.far_names(result)} may lie outside the picture."
+    elif result.view.point_labels is None and not result.point_labels:
+        odd = [far_points(result, result.axes), *(distorting(result, a) for a in result.axes)]
+        space = replace(space, spoken_of=[point for each in odd for point in each[:3].tolist()])
     rows = cloud(result, space, focus)
     loadings, about_loadings = _loading_arrows(result, rows)
     rows, new, about_new = _with_unseen(result, rows, focus)
@@ -79,24 +82,21 @@ def axis_meaning(result: Result, component: int) -> str:
     """The user's words for its ends, or else the variables that are highest there."""
     if ends := result.ends(component):
         return " ← → ".join(ends).strip()
-    if (
-        result.view.names.get(component)
-        or is_noise(result)
-        or driver(result, component) is not None
-    ):
+    if result.view.names.get(component) or is_noise(result) or len(distorting(result, component)):
         return ""
     loadings = result.solution.loadings_on([component])[:, 0]
 
-    def word(variable: int) -> str:
-        name = shorten(result.short_names([variable])[0], _END_LETTERS)
-        return f"high {name}" if variable < result.data.numbers else name
+    def words(*variables: int) -> list[str]:
+        names = marks.cut_apart(result.short_names(variables), _END_LETTERS)
+        numbers = result.data.numbers
+        return ["high " * (at < numbers) + name for at, name in zip(variables, names, strict=True)]
 
     strong = drivers(loadings, 500).tolist()
     low, high = (next((i for i in strong if sign * loadings[i] > 0), None) for sign in (-1, 1))
     if low is not None and high is not None:
-        return f"{word(low)} ← → {word(high)}"
+        return " ← → ".join(words(low, high))
     if strong[0] >= result.data.numbers:  # a category is neither high nor low
-        return f"→ {word(strong[0])}" if low is None else f"{word(strong[0])} ←"
+        return ("→ {}" if low is None else "{} ←").format(*words(strong[0]))
     names = ", ".join(both := result.short_names(strong[:2]))
     names = names if len(names) <= 30 else shorten(both[0], 30)
     return f"low ← {names} → high" if low is None else f"high ← {names} → low"

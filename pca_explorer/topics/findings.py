@@ -110,7 +110,7 @@ def meaning(result: Result, component: int, tested: bool = True) -> str:
     elif tested and is_noise(result):
         parts = "is no stronger than chance would make it, so read no meaning into it"
     elif tested and by_chance(result, component):
-        parts += ", but does not stand out from noise"
+        parts += ", but is a weak pattern: read it with care"
     return f"{result.component_name(component)} ({share}) {parts}."
 
 

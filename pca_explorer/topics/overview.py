@@ -3,20 +3,21 @@
 import numpy as np
 
 from pca_explorer.analysis import frames, gist
-from pca_explorer.analysis.apart import Apart, groups_apart
+from pca_explorer.analysis.apart import Apart, Lean, groups_apart
 from pca_explorer.analysis.cloud import Focus
 from pca_explorer.analysis.grouping import dates_of
 from pca_explorer.analysis.result import Result
-from pca_explorer.analysis.rotation import driver
+from pca_explorer.analysis.variables import lone_pair
 from pca_explorer.arrays import Indices, spread_out
-from pca_explorer.notice import count, listing, percent, shorten
+from pca_explorer.figures.marks import cut_apart
+from pca_explorer.notice import count, listing, percent
 from pca_explorer.topics import findings
 from pca_explorer.topics.explore import scores, unseen_jobs, variance
 from pca_explorer.topics.section import Listing, Section
 from pca_explorer.topics.topic import Topic
 
 _FEW_ROWS = 20  # below it, even a strong pattern is often missed
-_MOST_NAMED = 4
+_MOST_NAMED, _GROUP_LETTERS = 4, 24
 
 
 def section(result: Result, focus: Focus) -> Section:
@@ -31,18 +32,28 @@ def section(result: Result, focus: Focus) -> Section:
 
 def sentences(result: Result) -> list[str]:
     """The headline first, and the share of the variation after what the data say."""
-    verdict = groups_apart(result, result.colour)
-    told = [_separation(result, verdict.apart)] if verdict.apart else []
-    told += (_noise if gist.is_noise(result) else _pattern)(result, leads=not told)
-    if verdict.overlap:
-        told.append(f"The groups of {result.named(result.colour)} overlap in this plot.")
+    verdict, noise = groups_apart(result, result.colour), gist.is_noise(result)
+    lean, told = verdict.lean, []
+    if verdict.apart:
+        told = [_separation(result, verdict.apart)]
+    elif lean and lean.within:
+        told = [f"Within each {result.named(lean.within)}, {_higher(result, lean, 'lies')}."]
+    elif clumps := clumps_along(result):
+        told = [_clumps(result, clumps[0])]
+    told += (_noise if noise else _pattern)(result, leads=not told)
+    name = result.named(result.colour)
+    if lean and not lean.within:
+        though = ", though the groups overlap" * verdict.overlap
+        told.append(f"By {name}, {_higher(result, lean, 'tends to lie')}{though}.")
+    elif verdict.overlap:
+        told.append(f"The groups of {name} overlap in this plot.")
     return [*told, _shares(result), *([findings.rotation(result)] if result.rotation else [])]
 
 
 def _pattern(result: Result, leads: bool) -> list[str]:
     """What lies at the ends of the first axis, and what each axis is made of."""
     across, meanings = result.axes[0], [_meaning(result, axis) for axis in result.axes]
-    if len(_wild(result, across)) or findings.by_chance(result, across):
+    if len(gist.distorting(result, across)) or findings.by_chance(result, across):
         return meanings
     name, ends = result.component_name(across), _ends(result, across)
     if not leads:
@@ -57,7 +68,7 @@ def _pattern(result: Result, leads: bool) -> list[str]:
 
 
 def _shares(result: Result) -> str:
-    if result.oblique or {*result.axes} == {*range(result.k)}:
+    if result.oblique or {*result.axes} in ({*range(result.k)}, {*range(len(result.variables))}):
         return findings.kept(result)
     shown = result.solution.shares[[*result.axes]].sum()
     return f"{findings.kept(result)} This plot shows {percent(shown)}."
@@ -71,9 +82,10 @@ def has_words_for_names(result: Result) -> bool:
 
 def _separation(result: Result, apart: Apart) -> str:
     """'By species, setosa separates from versicolor and virginica along PC1.'"""
+    names, first = cut_apart([*apart.groups, *apart.others], _GROUP_LETTERS), len(apart.groups)
     groups, others = (
-        listing([shorten(name, 24) for name in each], _MOST_NAMED)
-        for each in (apart.groups, apart.others)
+        listing(each, _MOST_NAMED + (len(each) == _MOST_NAMED + 1))
+        for each in (names[:first], names[first:])
     )
     if apart.whole and len(apart.others) > 2:
         others = "the other groups"
@@ -86,9 +98,30 @@ def _separation(result: Result, apart: Apart) -> str:
     return f"By {result.named(result.colour)}, {told} along {axes}{together}."
 
 
+def _higher(result: Result, lean: Lean, verb: str) -> str:
+    low, high = cut_apart([lean.low, lean.high], _GROUP_LETTERS)
+    return f"{high} {verb} higher on {result.component_name(lean.axis)} than {low}"
+
+
+def clumps_along(result: Result) -> list[int]:
+    """The axes of the plot that stand out from noise, and along which the rows have a gap."""
+    real = (axis for axis in result.axes if not findings.by_chance(result, axis))
+    return [] if gist.is_noise(result) else [axis for axis in real if gist.gap(result, axis)]
+
+
+def _clumps(result: Result, axis: int) -> str:
+    few = gist.gap(result, axis)
+    return (
+        f"The rows fall into clumps: a gap along {result.component_name(axis)} parts {few:,} of "
+        f"them from the other {result.rows - few:,}."
+    )
+
+
 def _noise(result: Result, leads: bool) -> list[str]:
     wild = result.fitted.extremes.points
     without = f", apart from {_named(result, wild)}" if len(wild) else ""
+    if pair := listing(result.short_names(lone_pair(result))):
+        return [f"{pair} go together, but no wider pattern stands out from chance{without}."]
     if not leads:
         return [f"The variables go together no more than by chance{without}."]
     if result.rows < _FEW_ROWS:
@@ -103,17 +136,12 @@ def _noise(result: Result, leads: bool) -> list[str]:
     ]
 
 
-def _wild(result: Result, axis: int) -> Indices:
-    point = driver(result, axis)
-    return gist.swaying(result, axis) if point is None else np.array([point])
-
-
 def _meaning(result: Result, axis: int) -> str:
-    if len(wild := _wild(result, axis)):
+    if len(wild := gist.distorting(result, axis)):
         rows = f"{findings.in_words(len(wild))} unusual row{'s' * (len(wild) > 1)}"
         return f"{result.component_name(axis)} is distorted by {rows}: {_named(result, wild)}."
-    apart = groups_apart(result, result.colour).apart  # an axis that parts groups is no noise
-    return findings.meaning(result, axis, tested=not (apart and axis in apart.axes))
+    parting = groups_apart(result, result.colour).axes  # and so no noise
+    return findings.meaning(result, axis, tested=axis not in parting)
 
 
 def _named(result: Result, points: Indices) -> str:
@@ -122,10 +150,11 @@ def _named(result: Result, points: Indices) -> str:
 
 def _ends(result: Result, axis: int) -> str:
     """'runs from A and B (poorer) to C and D (richer)', with as much of that as is known."""
-    rows, words = _rows_at_ends(result, axis), result.ends(axis)
-    if rows and words:
-        return f"runs from {rows[0]} ({words[0]}) to {rows[1]} ({words[1]})"
-    return f"runs from {known[0]} to {known[1]}" if (known := rows or words) else ""
+    rows, words = _rows_at_ends(result, axis), result.ends(axis) or ("", "")
+    if rows:
+        low, high = (f"{r} ({w})" if w else r for r, w in zip(rows, words, strict=True))
+        return f"runs from {low} to {high}"
+    return f"runs from {words[0]} to {words[1]}" if all(words) else ""
 
 
 def _rows_at_ends(result: Result, axis: int) -> list[str]:
@@ -134,7 +163,10 @@ def _rows_at_ends(result: Result, axis: int) -> list[str]:
     wild = np.isin(points, result.fitted.extremes.points).any()
     if wild or column not in result.table.texts or dates_of(result, column):
         return []
-    names = [listing([*dict.fromkeys(result.row_names(each))]) for each in points]
+    cut = cut_apart(result.row_names(np.concatenate(points)), 36)
+    names = [
+        listing([*dict.fromkeys(each)]) for each in (cut[: len(cut) // 2], cut[len(cut) // 2 :])
+    ]
     return names if names[0] != names[1] else []
 
 

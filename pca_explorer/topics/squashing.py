@@ -9,7 +9,7 @@ _MOST_LEFT_OUT = 50
 
 def far_names(result: Result) -> str:
     far = far_points(result, result.axes)
-    return listing(result.row_names(far[:3]), total=len(far))
+    return listing(result.row_names(far[: 3 + (len(far) == 4)]), total=len(far))
 
 
 def squashed(result: Result) -> list[Notice]:

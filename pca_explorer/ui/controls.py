@@ -64,10 +64,11 @@ def declared(name: str) -> dict[str, Any]:
 
 def select(label: str, name: str, value: Any, options: Mapping[Any, str], **more: Any) -> None:
     """A drop-down for a field whose values come from the data. `options` words each."""
+    options = _shortened(options)
     st.selectbox(
         label,
         [*options],
-        format_func=_shortened(options).__getitem__,
+        format_func=options.__getitem__,
         **choice(name, value, offer=options),
         **more,
     )

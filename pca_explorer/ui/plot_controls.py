@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from pca_explorer.analysis.arrows import most_arrows
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.squashing import far_points
-from pca_explorer.analysis.variables import most_arrows
 from pca_explorer.notice import Notice, shorten
 from pca_explorer.ui import controls, show
 from pca_explorer.ui.controls import bound, choice, declared, described
@@ -99,8 +99,9 @@ def find_row(result: Result) -> None:
     query = st.text_input(
         "Find a row", key=key, on_change=find, placeholder="Label or number", width=140
     )
-    if query.strip() and not len(result.points_of(result.labels.find(query))):
-        show.note(_nothing_found(query).message)
+    if query.strip() and not len(result.points_of(found := result.labels.find(query))):
+        left_out = f"“{shorten(query)}” was left out of the analysis. The Data page says why."
+        show.note(left_out if len(found) else _nothing_found(query).message)
 
 
 def keep_share(result: Result) -> None:

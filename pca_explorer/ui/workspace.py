@@ -38,6 +38,7 @@ from pca_explorer.ui.work import (
 )
 
 _ABOUT_THE_DATA = {"target", "figure", "crossed"}  # page choices that name a column or component
+_PREPARATIONS = ("kind", "derivative", "log")
 
 
 @dataclass(frozen=True)
@@ -222,7 +223,7 @@ class Workspace:
                 project = self.project
                 try:
                     latest = run(project, latest, progress)
-                    if _is_new_table(project) and (k := starting_k(latest)) != latest.k:
+                    if self._wants_k(project, latest) and (k := starting_k(latest)) != latest.k:
                         latest = run(latest.project.changed({"k": k}), latest, progress)
                 except UnusableTableError as error:
                     self._reject(project, error.notice, error.table)
@@ -236,6 +237,23 @@ class Workspace:
                 else:
                     if project is self.project:
                         self._show(latest)
+
+    def _wants_k(self, project: Project, new: Result) -> bool:
+        """A file of the user's that has no k yet, or is prepared anew at the suggested k."""
+        if data_key(project.source) != OWN:
+            return False
+        if not (project.resolved or project.opened_from) and project.view.k is None:
+            return True
+        old, is_change = self.shown, project is not self._present.project
+        return bool(
+            old
+            and is_change
+            and old.project.source is project.source
+            and old.view.k == project.view.k
+            and any(old.project.value(name) != project.value(name) for name in _PREPARATIONS)
+            and not (new.rotation or new.view.cluster_count)  # which rest on k
+            and old.k == starting_k(old)
+        )
 
     def _reject(self, project: Project, notice: Notice, table: Table | None = None) -> None:
         if self.shown is None and self.rejection and self.rejection.project:
@@ -273,12 +291,6 @@ class Workspace:
             self.choose({PASTED: None})
         if key in old.own:
             self._present = replace(self._present, piece=new_piece())
-
-
-def _is_new_table(project: Project) -> bool:
-    """A file of the user's that has not been analysed as it is now read, and has no k yet."""
-    analysed = project.resolved or project.opened_from
-    return data_key(project.source) == OWN and not analysed and project.view.k is None
 
 
 def _showing(work: Work, project: Project) -> Work:

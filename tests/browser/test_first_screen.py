@@ -15,6 +15,11 @@ def test_the_first_screen_fits_a_laptop_and_leads_on(visit):
     for part in (".st-key-plot-controls", ".st-key-dismiss", ".st-key-next-steps"):
         box = app.page.locator(part).bounding_box()
         assert box["y"] + box["height"] <= 650
+    app.page.set_viewport_size({"width": 1024, "height": 650})
+    app.page.wait_for_function(
+        "document.querySelector('.st-key-plot-controls').getBoundingClientRect().bottom <= 650"
+    )
+    app.page.set_viewport_size({"width": 1366, "height": 650})
     app.go("Groups")
     app.click("Heatmap", "tab")
     app.go("Explore")

@@ -18,7 +18,7 @@ DRAW = """async ([figure, width, height]) => {
   await Plotly.newPlot(plot, figure.data, { ...figure.layout, width, height });
   pcaLabels.untangle(plot, "#fff");
   pcaLabels.untangle(plot, "#fff");
-  const rows = [...plot.querySelectorAll(".trace")].map((node) => node.__data__[0].trace.customdata);
+  const rows = [...plot.querySelectorAll(".trace")].map((e) => e.__data__[0].trace.customdata);
   saved.innerHTML = Plotly.Snapshot.toSVG(plot, "svg", 1);
   const box = (each) => {
     const { left, top, right, bottom } = each.getBoundingClientRect();
@@ -35,7 +35,9 @@ DRAW = """async ([figure, width, height]) => {
       (rows[at] ?? []).map((row, index) => [row, box(trace.querySelectorAll(".point")[index])])),
     labels: [...root.querySelectorAll(".textpoint text")]
       .filter((text) => text.style.visibility !== "hidden")
-      .map((text) => [text.textContent, box(text), [...text.parentNode.querySelectorAll("line")].map(ends)]),
+      .map((text) => [
+        text.textContent, box(text), [...text.parentNode.querySelectorAll("line")].map(ends),
+      ]),
     titles: [...root.querySelectorAll(".xtitle, .ytitle")].map(box),
   }));
 }"""

@@ -4,7 +4,8 @@ import numpy as np
 
 from pca_explorer.analysis.run import run
 from pca_explorer.topics.overview import sentences
-from tests.claims.claims import FROM_100, claim
+from pca_explorer.topics.squashing import squashed
+from tests.claims.claims import FROM_100, but, claim
 from tests.data import analysed
 
 
@@ -14,7 +15,7 @@ def _said(result, **choices):
 
 @claim("The first screen reads a pattern into noise")
 def _(trial):
-    return "no pattern stands out" not in _said(trial.noise, colour="")
+    return "no pattern stands out" not in _said(trial.noise, colour="").lower()
 
 
 @claim("The first screen calls clear structure noise", promised=FROM_100)
@@ -25,6 +26,21 @@ def _(trial):
 @claim("Some of three columns of random groups “separate”", (0, 0.05))
 def _(trial):
     return any(" separate" in _said(trial.noise, colour=name) for name in ("g2", "g3", "g4"))
+
+
+@claim("Some of three columns of random groups “lies higher”", (0, 0.05))
+def _(trial):
+    return any(" higher on " in _said(trial.noise, colour=name) for name in ("g2", "g3", "g4"))
+
+
+@claim("One cloud “falls into clumps”", (0, 0.05), kinds=but("clustered"))
+def _(trial):
+    return "clumps" in _said(trial.structured)
+
+
+@claim("Ordinary rows “squash” the others", (0, 0.05), FROM_100, ("clean", "ratings", "gappy"))
+def _(trial):
+    return bool(squashed(trial.structured))
 
 
 @claim(

@@ -50,7 +50,45 @@ def test_the_headline_names_the_groups_that_lie_apart(means, headline):
 def test_groups_that_surely_differ_may_still_overlap():
     told = sentences(analysed(in_groups({"a": 0, "b": 1}, 2000), colour="kind"))
     assert told[0].startswith("The main pattern (PC1) rises with")
+    assert "By kind, b tends to lie higher on PC1 than a, though the groups overlap." in told
+    told = sentences(analysed(in_groups({"a": 0, "b": 0.2}, 2000), colour="kind"))
     assert "The groups of kind overlap in this plot." in told
+
+
+def test_a_ring_does_not_overlap_its_centre():
+    random = np.random.default_rng(0)
+    places = np.repeat([1, 8], 100) * np.exp(2j * np.pi * random.random(200))
+    frame = pd.DataFrame({"x": places.real, "y": places.imag}) + random.normal(0, 0.3, (200, 2))
+    told = sentences(analysed(frame.assign(kind=np.repeat(["in", "out"], 100)), colour="kind"))
+    assert "overlap" not in " ".join(told)
+
+
+def test_a_treatment_is_seen_within_subjects_that_differ_by_more():
+    frame = along_one_factor(np.repeat([0, 4, 8, 12], 2) + np.tile([0, 3], 4))
+    frame = frame.assign(line=np.repeat([*"pqrs"], 2), drug=["control", "treated"] * 4)
+    result = analysed(frame, roles={"line": "group", "drug": "group"})
+    assert sentences(result)[0] == "Within each line, treated lies higher on PC1 than control."
+
+
+def test_clumps_that_no_group_explains_lead_but_not_those_of_rounding():
+    frame = in_groups({"a": 0, "b": 12}, 60).drop(columns="kind").iloc[20:]
+    result = analysed(frame)
+    assert sentences(result)[0].endswith("a gap along PC1 parts 40 of them from the other 60.")
+    assert next_steps(result)[0].label == "Find clusters"
+    ticks = np.random.default_rng(0).integers(0, 2, 200)
+    assert "gap" not in sentences(analysed(pd.DataFrame({"a": ticks, "b": 2 * ticks})))[0]
+
+
+def test_one_sure_pair_among_noise_is_named():
+    frame = noise(60, 30)
+    frame["v3"] = 0.7 * frame["v7"] + 0.7 * frame["v3"]
+    assert sentences(analysed(frame))[0].startswith("v3 and v7 go together, but no wider pattern")
+
+
+def test_long_group_names_stay_apart():
+    start = "Treated with the compound, at the "
+    told = sentences(analysed(in_groups({f"{start}low dose": 0, f"{start}top dose": 8})))[0]
+    assert "low dose" in told and "top dose" in told
 
 
 def test_three_rows_against_three_part_by_chance_one_time_in_ten():
@@ -76,6 +114,8 @@ def test_the_rows_at_each_end_follow_a_flip_and_take_the_users_words():
     )
     named = analysed(towns(), flips=(0,), ends={0: ("poorer", "richer")})
     assert sentences(named)[0].endswith("from Yewy and Yewu (richer) to Asha and Ashe (poorer).")
+    half = analysed(towns(), ends={0: ("", "richer")})
+    assert sentences(half)[0].endswith("from Asha and Ashe to Yewy and Yewu (richer).")
 
 
 def test_one_wrong_cell_is_no_story():
@@ -110,7 +150,14 @@ def test_the_next_steps_suit_the_table():
         return steps[0].label
 
     assert first(towns()) == "Rank the rows"
+    plants = np.random.default_rng(0).poisson(np.outer(np.arange(60) % 4, np.ones(8)) / 2)
+    assert "scales" not in first(pd.DataFrame(plants).add_prefix("v"))
     assert first(animals()) == "Compare the groups of kind"
     assert first(towns().drop(columns="town").assign(when=pd.date_range("2020", periods=24))) == (
         "Watch over time"
     )
+
+
+def test_groups_are_not_said_to_part_along_an_axis_too_thin_to_see():
+    frame = in_groups({"a": 0, "b": 8}).assign(wide=1e4 * noise(200, 1)["v0"] + 1e5)
+    assert "separate" not in " ".join(sentences(analysed(frame, scaling="none", colour="kind")))

@@ -13,6 +13,7 @@ from pca_explorer.analysis.run import run
 from pca_explorer.exports.project import project_from_json, project_json
 from pca_explorer.figures.theme import to_json
 from pca_explorer.topics import explore
+from pca_explorer.topics.selection import selection
 from pca_explorer.topics.squashing import squashed
 from tests.data import analysed, animals
 
@@ -93,12 +94,15 @@ def test_a_selection_only_adds_traces_that_say_so(axes, count):
     assert ("circle-open" in to_json(figure)) == (count == 2)
 
 
-@pytest.mark.parametrize(("variables", "fewest", "most"), [(8, 8, 8), (40, 1, 6), (300, 0, 0)])
+@pytest.mark.parametrize(
+    ("variables", "fewest", "most"), [(6, 6, 6), (9, 1, 6), (40, 1, 6), (300, 0, 0)]
+)
 def test_arrows_do_not_bury_the_points_unless_asked_for(variables, fewest, most):
     result = analysed(planted(60, variables)[0], point_labels=False)
     assert fewest <= len(names(picture(result))) <= most
     chart = picture(changed(result, arrows=7))
-    assert len(names(chart)) == 7 and "×" in chart.caption and "×" not in chart.brief
+    assert len(names(chart)) == min(7, variables)
+    assert "×" in chart.caption and "×" not in chart.brief
 
 
 def test_axes_say_what_they_mean_but_not_on_noise():
@@ -116,7 +120,8 @@ def test_named_ends_stay_with_the_same_rows():
 
     result = changed(analysed(frame), ends={0: ("poorer", "richer")})
     assert picture(result).figure["layout"]["xaxis"]["title"]["text"].endswith("poorer ← → richer")
-    assert rich_end(flipped := changed(result, flips=(0,))) == "richer"
+    flipped = changed(result, flips=(0,))
+    assert rich_end(flipped) == "richer"
     # The variable that falls with the cause now leads, which turns the component round.
     frame["v5"] *= 3
     for start in (result, flipped):
@@ -157,3 +162,38 @@ def test_the_bulk_fills_the_plot_yet_a_found_row_is_in_view(rows):
     assert picture(result).figure["layout"]["xaxis"]["range"][1] < far / 3
     assert picture(result, 4).figure["layout"]["xaxis"]["range"][1] > far
     assert "n4 may lie outside" in picture(result).brief
+
+
+def test_long_names_that_begin_alike_stay_apart_in_every_trace():
+    frame, _ = planted(30)
+    frame["name"] = [f"Upper catchment monitoring station at weir {row}" for row in range(30)]
+    assert len({*names(picture(analysed(frame, arrows=0)))}) == 30
+    solid = names(picture(analysed(frame, arrows=0, axes=(0, 1, 2))))
+    assert len({*solid}) == len(solid) > 1
+
+
+def test_a_row_that_the_words_speak_of_is_named_even_by_its_number():
+    frame = planted()[0].drop(columns="name")
+    assert names(picture(analysed(frame, arrows=0))) == []
+    frame.iloc[20, 0] = 500
+    assert names(picture(analysed(frame, arrows=0, scaling="none"))) == ["Row 21"]
+
+
+def test_a_crowd_is_not_coloured_by_groups_that_tell_nothing():
+    assert analysed(planted(100)[0].assign(coin=["heads", "tails"] * 50)).colour == "coin"
+    assert analysed(planted(1000)[0].assign(coin=["heads", "tails"] * 500)).colour == ""
+
+
+def test_a_row_is_found_as_people_type_it():
+    frame = planted(40)[0].assign(note=[f"Remark {row // 2} on it" for row in range(40)])
+    frame.loc[[3, 5], "name"] = ["United.States", "Sri_Lanka"]
+    find = analysed(frame, roles={"name": "label", "note": "ignored"}).labels.find
+    assert find("united states, Sri Lanka").tolist() == [3, 5]
+    assert find("remark 7 on it").tolist() == [14, 15]
+
+
+def test_an_average_row_is_not_called_higher_or_lower():
+    frame, _ = planted()
+    frame.iloc[9, :6] = frame.iloc[:, :6].mean() + 0.1
+    part = selection(analysed(frame), np.array([9]))
+    assert part.answer == "1 row selected: n9." and part.details[0].startswith("Close to")

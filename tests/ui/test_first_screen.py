@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from pca_explorer.analysis.gist import starting_k
 from pca_explorer.exports.project import project_bytes
 from tests.data import analysed, animals, csv
 from tests.ui.pages import Pages
@@ -22,6 +23,20 @@ def test_a_new_file_starts_at_the_suggested_k_and_a_saved_project_at_its_own():
     assert pages.click("Undo").result.k == 3
     pages.upload(project_bytes(analysed(four_factors()).project), "saved.pca")
     assert pages.result.k == pages.set("scaling", False).result.k == 2
+
+
+def test_k_is_suggested_again_after_a_preparation_unless_the_user_chose_it():
+    """Some huge rows make one component of everything, until logarithms are taken."""
+    frame = np.exp(four_factors())
+    frame.iloc[::10] *= 50
+    pages = Pages().upload(csv(frame))
+    before = pages.result.k
+    pages.space.change({"log": "all"})
+    after = pages.run().result.k
+    assert after == starting_k(pages.result) != before
+    assert pages.click("Undo").result.k == before
+    pages.set("k", 7).space.change({"log": "all"})
+    assert pages.run().result.k == 7
 
 
 def test_one_banner_which_stays_on_its_page_and_can_be_found_after_it_is_dismissed():
