@@ -6,6 +6,7 @@ Python that can import this file, and run it.
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -71,9 +72,17 @@ def main(arguments: list[str]) -> int:
     install(dev=testing)
     os.environ["PYTHONPATH"] = str(ROOT)  # this folder's code, even after a move or a copy
     if testing:
-        pytest = ["-m", "pytest", "-n2", "--dist=worksteal", "-rs"]
-        return subprocess.call([PYTHON, *pytest, *arguments[1:]], cwd=ROOT)
-    return subprocess.call([PYTHON, "-P", "-m", "pca_explorer", *arguments])
+        os.chdir(ROOT)
+        return _become("-m", "pytest", "-n2", "--dist=worksteal", "-rs", *arguments[1:])
+    return _become("-P", "-m", "pca_explorer", *arguments)
+
+
+def _become(*arguments: str) -> int:
+    """Ctrl-C and `kill` are then the program's own to answer, so that it can tidy up."""
+    if os.name != "nt":
+        os.execv(PYTHON, [PYTHON, *arguments])
+    signal.signal(signal.SIGINT, lambda *_: None)  # Windows has no exec, and tells both processes
+    return subprocess.call([PYTHON, *arguments])
 
 
 if __name__ == "__main__":

@@ -1,11 +1,13 @@
 """Fill the gaps (NaN) of a table. Every function returns a new array."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core._solver.blocks import Rows, Subset, row_blocks
+from pca_core._solver.threads import share_out
 from pca_core.base import (
     DataError,
     Floats,
@@ -32,6 +34,7 @@ MAX_ROUNDS = 200
 # Of the estimates' root mean square change in a round, in standard deviations.
 TOLERANCE = 1e-3
 LEARNING_ROWS = 20_000
+_CELLS_BETWEEN_REPORTS = 2_000_000
 TRIAL_ROWS, TRIAL_VARIABLES, TRIAL_ROUNDS = 2_000, 300, 4
 TRIAL_RANKS = (0, 1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 30)
 TRIAL_CELLS = 1_000
@@ -258,16 +261,23 @@ def _complete(
 ) -> Floats:
     basis = model.weights[:, : len(signal)] * np.sqrt(signal)
     filled = np.empty(X.shape, order="F")
-    blocks = row_blocks(X)
-    for index in steps(len(blocks), progress):
-        rows = np.asfortranarray(X[blocks[index]])
-        gaps = np.isnan(rows)
-        rebuilt = predict_gaps(np.where(gaps, 0.0, (rows - model.mean) / model.scale), gaps, basis)
-        rebuilt *= model.scale
-        rebuilt += model.mean
-        if bounds is not None:
-            np.clip(rebuilt, *bounds, out=rebuilt)
-        filled[blocks[index]] = np.where(gaps, rebuilt, rows)
+
+    def fill(run: Sequence[slice]) -> None:
+        for block in run:
+            rows = np.asfortranarray(X[block])
+            gaps = np.isnan(rows)
+            prepared = np.where(gaps, 0.0, (rows - model.mean) / model.scale)
+            rebuilt = predict_gaps(prepared, gaps, basis)
+            rebuilt *= model.scale
+            rebuilt += model.mean
+            if bounds is not None:
+                np.clip(rebuilt, *bounds, out=rebuilt)
+            filled[block] = np.where(gaps, rebuilt, rows)
+
+    # Left to BLAS's threads, these many small products take ten times as long on a busy machine.
+    blocks, parts = row_blocks(X), 1 + X.size // _CELLS_BETWEEN_REPORTS
+    for part in steps(parts, progress):
+        share_out(fill, blocks[part::parts], X.size // parts)
     return filled
 
 

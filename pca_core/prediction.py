@@ -9,6 +9,7 @@ from pca_core.model import Model
 # Keeps the equations solvable when k components explain everything.
 LEAST_NOISE = 1e-9
 TOLERANCE = 1e-7
+_WORTH_DROPPING = 0.5  # rows that have settled, once no more than this part is still going
 
 
 def shrinkage(model: Model, k: int, dimensions: int | None = None) -> Floats:
@@ -36,24 +37,32 @@ def predict_gaps(prepared: Floats, gaps: Mask, basis: Floats) -> Floats:
     gradients solve that for all rows at once, in about k steps.
     """
     residual = basis.T @ prepared.T
+    found, rows = np.zeros_like(residual), np.arange(len(prepared))
     solution, direction = np.zeros_like(residual), residual.copy()
     size = _dots(residual, residual)
     small_enough = TOLERANCE**2 * size
     in_gaps = np.ascontiguousarray(gaps.T, dtype=np.float64)
-    rebuilt = np.empty_like(in_gaps)
     for _ in range(2 * basis.shape[1]):
-        open_size = np.where(size > small_enough, size, 0)
-        if not open_size.any():
+        if not (going := size > small_enough).any():
             break
-        np.matmul(basis, direction, out=rebuilt)
+        if going.mean() < _WORTH_DROPPING:
+            found[:, rows] = solution
+            rows, solution, direction, residual, size, small_enough, in_gaps = (
+                each.compress(going, axis=-1)
+                for each in (rows, solution, direction, residual, size, small_enough, in_gaps)
+            )
+        open_size = np.where(size > small_enough, size, 0)
+        rebuilt = basis @ direction
         rebuilt *= in_gaps
         image = direction - basis.T @ rebuilt
         step = divide(open_size, _dots(direction, image))
         solution += step * direction
         residual -= step * image
         size = _dots(residual, residual)
-        direction = residual + divide(size, open_size) * direction
-    return (basis @ solution).T
+        direction *= divide(size, open_size)
+        direction += residual
+    found[:, rows] = solution
+    return (basis @ found).T
 
 
 def leave_one_out_errors(

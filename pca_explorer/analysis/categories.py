@@ -11,7 +11,7 @@ from pca_core.base import Reals, divide
 from pca_core.groups import link
 from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.grouping import codes_of
-from pca_explorer.analysis.reconstruction import rebuild
+from pca_explorer.analysis.reconstruction import rebuilt_rows
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import correlations_among
 from pca_explorer.arrays import Floats, Indices, spread_out
@@ -94,7 +94,7 @@ def recovered(result: Result) -> Floats:
     """(2, columns of categories): the part of the measured rows that come back in their own
     category, and the part that are in the commonest."""
     points, found = spread_out(result.rows, _SAMPLED_ROWS), []
-    guesses = likeliest(result, rebuild(result, points).rebuilt)
+    guesses = likeliest(result, rebuilt_rows(result, points))
     for each, guess in zip(result.data.categories, guesses, strict=True):
         codes = each.codes[points]
         hits = [np.count_nonzero(codes == one) for one in (guess, each.sizes.argmax())]

@@ -1,6 +1,7 @@
 """Rows rebuilt from k components, in the original units."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -41,8 +42,16 @@ def _rebuilt(result: Result, values: Floats) -> Floats:
 def rebuild(result: Result, points: Indices | slice) -> Rebuilt:
     """(points, variables) as they were, estimates included, and as the components rebuild them."""
     data = result.data
-    values, undo = data.values[points], partial(data.undo_rows, rows=data.rows[points])
-    return Rebuilt(undo(values), undo(_rebuilt(result, values)))
+    return Rebuilt(
+        data.undo_rows(data.values[points], data.rows[points]), rebuilt_rows(result, points)
+    )
+
+
+def rebuilt_rows(result: Result, points: Indices | slice, variables: Sequence[int] = ()) -> Floats:
+    """Only the second of those. Of all variables, unless told."""
+    data = result.data
+    values, rows = _rebuilt(result, data.values[points]), data.rows[points]
+    return data.undo_some(values, rows, variables) if variables else data.undo_rows(values, rows)
 
 
 def in_mixed_units(result: Result) -> bool:
@@ -117,5 +126,5 @@ def pictures(result: Result, point: int) -> Rebuilt | None:
         original[place] = result.table.column(name)[result.data.rows[point]]
     rebuilt = original.copy()
     rows, columns = zip(*(places[name] for name in result.variables), strict=True)
-    rebuilt[rows, columns] = rebuild(result, np.array([point])).rebuilt[0]
+    rebuilt[rows, columns] = rebuilt_rows(result, np.array([point]))[0]
     return Rebuilt(original, rebuilt)

@@ -1,9 +1,11 @@
 """`pca-explorer`: start the app."""
 
+import os
 import socket
 import threading
 import time
 import webbrowser
+import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -21,16 +23,28 @@ def serve(host: str, port: int | None, browser: bool, allowed_hosts: Sequence[st
     if (host, port, browser, [*allowed_hosts]) != ("127.0.0.1", None, True, []):
         _run(host, _free_port(host, port), browser, allowed_hosts)
         return
+    version = _version()
     while (running := locks.lock("running")) is None:
-        if (note := locks.holders_note("running")) and _open_if_ready(host, int(note)):
-            print(f"PCA Explorer is already running, at http://{host}:{note}")
+        theirs, at = locks.holders_note("running").partition(" ")[::2]
+        if at and theirs != version:
+            raise _other_version_running(f"http://{host}:{at}")
+        if at and _open_if_ready(host, int(at)):
+            print(f"PCA Explorer is already running, at http://{host}:{at}")
             return
         time.sleep(0.1)
     with running:
-        print(port := _free_port(host, None), end="", file=running, flush=True)
+        print(f"{version} {(port := _free_port(host, None))}", end="", file=running, flush=True)
         print(f"Starting PCA Explorer. It will open in your browser, at http://{host}:{port}")
         print("Keep this window open while you use it.", flush=True)
         _run(host, port, browser, allowed_hosts, "--logger.hideWelcomeMessage=true")
+
+
+def _version() -> str:
+    """Of what a running app does not read again: its code, and the variables that set limits."""
+    top = Path(__file__).parents[2]
+    code = sorted([*top.glob("pca_core/**/*.py"), *top.glob("pca_explorer/**/*.py")])
+    variables = sorted(each for each in os.environ.items() if each[0].startswith("PCA_EXPLORER_"))
+    return f"{zlib.crc32(ascii([*variables, *(each.stat().st_mtime for each in code)]).encode()):x}"
 
 
 def _run(host: str, port: int, browser: bool, allowed_hosts: Sequence[str], *more: str) -> None:
@@ -88,4 +102,12 @@ def _cannot_listen(host: str, port: int | None, cause: str) -> InputError:
     place = f"{host}, port {port}" if port else host
     return InputError(
         "cannot-listen", f"Cannot listen on {place}: {cause}. Choose another --host or --port."
+    )
+
+
+def _other_version_running(address: str) -> InputError:
+    return InputError(
+        "other-version-running",
+        f"PCA Explorer is already running, at {address}, but from before an update or with other "
+        "limits. Close the window that started it, and start again.",
     )

@@ -20,7 +20,7 @@ from pca_explorer.analysis.outliers import (
     screen_outside,
     screening_jobs,
 )
-from pca_explorer.analysis.reconstruction import rebuild
+from pca_explorer.analysis.reconstruction import rebuilt_rows
 from pca_explorer.analysis.result import Result
 from pca_explorer.arrays import Indices
 from pca_explorer.exports import methods, scores
@@ -222,7 +222,7 @@ def _not_here(reason: str) -> Sheet:
 
 
 def _reconstructed(result: Result) -> Sheet:
-    data, values = result.data, rebuild(result, slice(None)).rebuilt
+    data, values = result.data, rebuilt_rows(result, slice(None))
     guesses = zip(likeliest(result, values), data.categories, strict=True)
     texts = [Text(codes.astype(np.int32), each.names) for codes, each in guesses]
     rebuilt: list[Column] = [*zip(data.columns, [*values.T[: data.numbers], *texts], strict=True)]

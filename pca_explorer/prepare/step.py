@@ -265,7 +265,11 @@ class Matrix:
         return values
 
     def original(self, variables: Sequence[int]) -> Floats:
-        """These variables of every row, in `units`. A part of a whole needs its row for that."""
+        """These variables of every row, in `units`."""
+        return self.undo_some(self.values, self.rows, variables)
+
+    def undo_some(self, values: Floats, rows: Indices, variables: Sequence[int]) -> Floats:
+        """Some variables of whole rows, in `units`. A part of a whole needs its row for that."""
         if self.kind == "composition":
-            return self.undo_rows(self.values, self.rows)[:, variables]
-        return self.undo_rows(self.values[:, variables], self.rows, variables)
+            return self.undo_rows(values, rows)[:, variables]
+        return self.undo_rows(values[:, variables], rows, variables)

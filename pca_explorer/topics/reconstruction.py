@@ -13,6 +13,7 @@ from pca_explorer.analysis.reconstruction import (
     in_mixed_units,
     pictures,
     rebuild,
+    rebuilt_rows,
     share_past_rmse,
     variable_errors,
 )
@@ -41,7 +42,7 @@ def overlay(result: Result, focus: Focus) -> Section:
         return Section(_answer(result), _details(result), charts=[_recovered_chart(result)])
     shown = list(result.shown_variables[:2])
     rows = cloud(result, original_space(result, shown), focus)
-    rebuilt = rebuild(result, rows.points).rebuilt[:, shown]
+    rebuilt = rebuilt_rows(result, rows.points, shown)
     measured = np.flatnonzero(rows.estimates == 0)  # an estimate has nothing to lose
     joined = measured[spread_out(len(measured), _MOST_RESIDUALS)]
     crowded = len(joined) < len(measured)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 import streamlit as st
@@ -11,7 +11,6 @@ from pca_core.alarms import FEWEST_ROWS
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.timeline import Stretch, Timeline, offered_times, series_times
 from pca_explorer.choices import BY_ROW, NO_TIME
-from pca_explorer.notice import shorten
 from pca_explorer.tables.times import ALL_ROWS, NO_PERIOD, date_columns
 from pca_explorer.topics import over_time
 from pca_explorer.topics.over_time import Period
@@ -82,11 +81,15 @@ def _offers(
 def choose_time(result: Result) -> None:
     table, settings, used = result.table, result.project.settings, series_times(result)
     dated = [each.column for each in date_columns(table, settings.day_first)]
-    roles = result.fitted.labels.roles
-    numbers = sorted(table.number_names, key=lambda name: roles[name] == "variable")
+    labels = result.fitted.labels
+    others = (
+        name for role, names in labels.by_role.items() if role != "variable" for name in names
+    )
+    analysed = labels.by_role.get("variable", ())
+    numbers = (name for name in chain(others, analysed) if name in table.number_index)
     columns = [*dated, *islice(numbers, _MOST_LISTED), *([used.column] if used else [])]
     options = {NO_TIME: "None", BY_ROW: "The rows are in order"}
-    options |= {name: table.title(name) for name in columns if name in roles}
+    options |= {name: table.title(name) for name in columns if name in labels.roles}
 
     def choose(name: str) -> None:
         workspace().change({"time": name, **NO_PERIOD})
@@ -99,6 +102,6 @@ def choose_time(result: Result) -> None:
 def why_not(result: Result) -> None:
     if not series_times(result) and (times := offered_times(result)):
         show.note(
-            f"{shorten(times.column)} holds dates, but the rows do not look like a series over "
+            f"{result.named(times.column)} holds dates, but the rows do not look like a series over "
             "time. If they are one, choose it as the time."
         )

@@ -15,6 +15,8 @@ PREFERENCES = {
     "services.settings.server": "data:,#remote-settings-dummy/v1",
     "app.normandy.enabled": False,
     "browser.download.folderList": 2,
+    # Or a saved SVG may open in a tab of its own, and a hidden page stops drawing.
+    "browser.download.viewableInternally.enabledTypes": "",
 }
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from pca_explorer import limits, locks
+from pca_explorer.cli import serve
 from tests.browser.driver import ROOT, free_port
 
 WINDOWS = os.name == "nt"
@@ -95,8 +96,36 @@ def test_a_second_start_opens_the_running_app(tmp_path):
         try:
             assert "Starting" in first.stdout.readline()
             assert opening in subprocess.check_output(command, timeout=120, **options)
+            options["env"]["PCA_EXPLORER_MAX_FILE_MB"] = "900"  # as a refusal of a file advises
+            third = subprocess.run(command, timeout=120, capture_output=True, **options)
+            assert "Close the window that started it" in third.stderr and not third.stdout
         finally:
             first.kill()
+
+
+def test_an_update_in_place_is_another_version(tmp_path, monkeypatch):
+    (code := tmp_path / "pca_core/fitting.py").parent.mkdir()
+    code.touch()
+    monkeypatch.setattr(serve, "__file__", str(tmp_path / "pca_explorer/cli/serve.py"))
+    before = serve._version()
+    assert serve._version() == before
+    os.utime(code, (0, 1e9))
+    assert serve._version() != before
+
+
+@pytest.mark.skipif(WINDOWS, reason="Windows has no such signal")
+def test_ending_run_py_lets_the_program_tidy_up(folder):
+    (installed(folder) / "pca_explorer/__main__.py").write_text(
+        "import signal, sys\n"
+        "signal.signal(signal.SIGTERM, lambda *_: sys.exit(7))\n"
+        "print(flush=True); sys.stdin.read()"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, folder / "run.py"], **pipes) as started:
+        started.stdout.readline()
+        started.terminate()
+        started.stdin.close()
+        assert started.wait(120) == 7
 
 
 def test_the_upload_box_takes_every_file_that_the_command_line_does():

@@ -2,11 +2,13 @@ import io
 import json
 import tracemalloc
 import zipfile
+import zlib
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
+from isal import isal_zlib
 
 from pca_explorer.analysis.run import run
 from pca_explorer.choices import Project, Source
@@ -161,3 +163,12 @@ def test_a_false_size_unpacks_no_more_than_it_states(method):
 def test_a_zip_of_tables_with_some_other_json_is_no_project():
     packed = Source("all.zip", zip_bytes({"t.csv": b"a,b", "study/bioproject.json": b"{}"}, None))
     assert project_from(packed) == Project(packed)
+
+
+def test_zipfile_still_takes_the_quick_compressor():
+    """It is set through a private name. Without it the files are right, but three times as slow."""
+    data = "".join(f"{number**2}," for number in range(5000)).encode()
+    packer = isal_zlib.compressobj(1, wbits=-15)
+    packed = packer.compress(data) + packer.flush()
+    assert packed != zlib.compress(data, 1, wbits=-15)
+    assert packed in zip_bytes({"squares": data})
