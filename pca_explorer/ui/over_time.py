@@ -82,11 +82,9 @@ def choose_time(result: Result) -> None:
     table, settings, used = result.table, result.project.settings, series_times(result)
     dated = [each.column for each in date_columns(table, settings.day_first)]
     labels = result.fitted.labels
-    others = (
-        name for role, names in labels.by_role.items() if role != "variable" for name in names
-    )
-    analysed = labels.by_role.get("variable", ())
-    numbers = (name for name in chain(others, analysed) if name in table.number_index)
+    analysed_last = sorted(labels.by_role, key=lambda role: role == "variable")
+    names = chain.from_iterable(labels.by_role[role] for role in analysed_last)
+    numbers = (name for name in names if name in table.number_index)
     columns = [*dated, *islice(numbers, _MOST_LISTED), *([used.column] if used else [])]
     options = {NO_TIME: "None", BY_ROW: "The rows are in order"}
     options |= {name: table.title(name) for name in columns if name in labels.roles}
@@ -102,6 +100,6 @@ def choose_time(result: Result) -> None:
 def why_not(result: Result) -> None:
     if not series_times(result) and (times := offered_times(result)):
         show.note(
-            f"{result.named(times.column)} holds dates, but the rows do not look like a series over "
-            "time. If they are one, choose it as the time."
+            f"{result.named(times.column)} holds dates, but the rows do not look like a series "
+            "over time. If they are one, choose it as the time."
         )
