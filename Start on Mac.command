@@ -15,7 +15,7 @@ for name in python3 python3.15 python3.14 python3.13 python3.12 python3.11 \
   # Apple's own is too old, or only offers to install the developer tools.
   [ "$python" = /usr/bin/python3 ] && [ "$(uname)" = Darwin ] && continue
   "$python" -B -c "import run" >/dev/null 2>&1 || continue
-  "$python" run.py || fail
+  "$python" run.py || fail "" "PCA Explorer has stopped. Double-click this file to start it again."
   exit 0
 done
 fail "PCA Explorer needs Python 3.11 or newer, and found none on this computer. Python is free:" "" \

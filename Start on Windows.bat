@@ -28,6 +28,8 @@ goto failed
 :start
 call %python% run.py
 if %errorlevel% equ 0 exit /b 0
+echo.
+echo PCA Explorer has stopped. Double-click this file to start it again.
 
 :failed
 echo.

@@ -56,7 +56,8 @@ def install(dev: bool = False) -> None:
         except (OSError, ValueError, subprocess.CalledProcessError) as error:
             if not usable:  # so that the next try can be with another Python
                 shutil.rmtree(VENV, ignore_errors=True)
-            sys.exit(f"{error}\n{FAILED}")
+            told = isinstance(error, subprocess.CalledProcessError) and not error.output  # by pip
+            sys.exit(FAILED if told else f"{error}\n{FAILED}")
         record.write_bytes(wanted)
 
 

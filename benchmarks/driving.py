@@ -36,7 +36,8 @@ UNTIL_STILL = """() => {
   const showing = () => [...document.querySelectorAll('.plot')].map((plot) => plot.drawn);
   const busy = () => window.askedAt
     || document.querySelector('[data-testid=stApp]').dataset.testScriptState !== 'notRunning'
-    || document.querySelector('[data-testid=stSkeleton], [data-stale=true], .preview[aria-busy=true]')
+    || document.querySelector('[data-testid=stSkeleton], [data-stale=true]')
+    || document.querySelector('.preview[aria-busy=true]')
     || [...document.querySelectorAll('.plot')].some((plot) => plot.drawn !== plot.themed);
   (async () => {
     let [last, before] = [0, showing()];

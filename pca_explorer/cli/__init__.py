@@ -123,4 +123,14 @@ def _add_output(group: argparse._ArgumentGroup) -> None:
     add = group.add_argument
     add("--json", action="store_true", help="print JSON instead of a summary")
     add("--diagnostics", action="store_true", help="add suggested k, KMO, varimax and limits")
-    add("--out", metavar="DIR", help="write the scores, workbook, report and project there")
+    add(
+        "--out",
+        type=_folder,
+        metavar="DIR",
+        help="write the scores, workbook, report and project there",
+    )
+
+
+def _folder(typed: str) -> str:
+    """On Windows, a quoted folder that ends in a backslash arrives with a quote in its place."""
+    return typed.removesuffix('"') if sys.platform == "win32" else typed

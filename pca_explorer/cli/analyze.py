@@ -153,7 +153,9 @@ def _source(name: str) -> Source:
         limits.FILE_MB.check(path.stat().st_size / limits.MEGABYTE, "This file")
         return Source(os.fsencode(path.name).decode(errors="replace"), path.read_bytes())
     except OSError as error:
-        raise _cannot_open(name, error.strerror) from error
+        # Of a folder, Windows says "Permission denied".
+        cause = "it is a folder" if os.path.isdir(path) else error.strerror  # noqa: PTH112
+        raise _cannot_open(name, cause) from error
 
 
 def _plain_changes(options: Namespace, typed: Mapping[str, Any]) -> dict[str, Any]:

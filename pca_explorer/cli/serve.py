@@ -27,16 +27,14 @@ def serve(host: str, port: int | None, browser: bool, allowed_hosts: Sequence[st
     while (running := locks.lock("running")) is None:
         theirs, at = locks.holders_note("running").partition(" ")[::2]
         if at and theirs != version:
-            raise _other_version_running(f"http://{host}:{at}")
+            raise _other_version_running(_address(host, at))
         if at and _open_if_ready(host, int(at)):
-            print(f"PCA Explorer is already running, at http://{host}:{at}")
+            print(f"PCA Explorer is already running, at {_address(host, at)}")
             return
         time.sleep(0.1)
     with running:
         print(f"{version} {(port := _free_port(host, None))}", end="", file=running, flush=True)
-        print(f"Starting PCA Explorer. It will open in your browser, at http://{host}:{port}")
-        print("Keep this window open while you use it.", flush=True)
-        _run(host, port, browser, allowed_hosts, "--logger.hideWelcomeMessage=true")
+        _run(host, port, browser, allowed_hosts)
 
 
 def _version() -> str:
@@ -47,14 +45,18 @@ def _version() -> str:
     return f"{zlib.crc32(ascii([*variables, *(each.stat().st_mtime for each in code)]).encode()):x}"
 
 
-def _run(host: str, port: int, browser: bool, allowed_hosts: Sequence[str], *more: str) -> None:
+def _run(host: str, port: int, browser: bool, allowed_hosts: Sequence[str]) -> None:
+    name = socket.gethostname() if host in _EVERY_ADDRESS else host
+    how = "will open in your browser," if browser else "will be"
+    print(f"Starting PCA Explorer. It {how} at {_address(name, port)}")
+    print("Keep this window open while you use it.", flush=True)
     from streamlit.web import cli
 
-    name = socket.gethostname() if host in _EVERY_ADDRESS else host
     if browser:
         local = "localhost" if host in _EVERY_ADDRESS else host
         threading.Thread(target=_open_when_ready, args=(local, port), daemon=True).start()
     options = [
+        "--logger.hideWelcomeMessage=true",
         f"--server.address={host}",
         f"--server.port={port}",
         f"--server.maxUploadSize={limits.upload_mb()}",
@@ -64,7 +66,7 @@ def _run(host: str, port: int, browser: bool, allowed_hosts: Sequence[str], *mor
             for each in allowed_hosts and [*allowed_hosts, host, "localhost"]
         ),
     ]
-    cli.main(["run", str(_script()), *options, *more], standalone_mode=False)
+    cli.main(["run", str(_script()), *options], standalone_mode=False)
 
 
 def _script() -> Path:
@@ -93,9 +95,13 @@ def _open_when_ready(host: str, port: int) -> None:
 
 def _open_if_ready(host: str, port: int) -> bool:
     with suppress(OSError), socket.create_connection((host, port)):
-        webbrowser.open(f"http://{f'[{host}]' if ':' in host else host}:{port}")
+        webbrowser.open(_address(host, port))
         return True
     return False
+
+
+def _address(host: str, port: int | str) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
 
 def _cannot_listen(host: str, port: int | None, cause: str) -> InputError:

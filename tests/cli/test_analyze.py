@@ -80,6 +80,7 @@ def test_new_rows(analyze, tmp_path):
         (["--ignore", "weight"], None, "No column is named “weight”"),
         (["--exclude-row", "nobody"], None, "No row is labelled “nobody”"),
         (["--new-rows", "absent.csv"], None, "Cannot open absent.csv"),
+        (["--new-rows", "."], None, "Cannot open .: it is a folder"),
     ],
 )
 def test_bad_input_gives_status_2_and_a_plain_message(analyze, options, content, cause):

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from pca_explorer import limits, locks
-from pca_explorer.cli import serve
+from pca_explorer.cli import parser, serve
 from tests.browser.driver import ROOT, free_port
 
 WINDOWS = os.name == "nt"
@@ -59,6 +59,7 @@ def test_a_failed_installation_says_so_and_the_window_waits(folder):
     next(folder.glob(".venv/**/pip.py")).write_text("assert __name__ == 'pip', 'no network'")
     status, shown = double_click(folder)
     assert status == 1 and "no network" in shown and "The installation failed" in shown
+    assert "exit status" not in shown and "has stopped" in shown
     assert "Press" in shown or WINDOWS  # which says it in the user's language
 
 
@@ -156,3 +157,9 @@ asyncio.run(start())
 """
     printed = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, timeout=120)
     assert printed.strip() == b"True"
+
+
+def test_a_folder_completed_by_a_windows_shell_loses_its_stray_quote(monkeypatch):
+    options = parser()
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert options.parse_args(["analyze", "a.csv", "--out", 'my results"']).out == "my results"

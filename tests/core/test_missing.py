@@ -5,6 +5,7 @@ from sklearn.datasets import load_iris, load_wine
 
 from pca_core import DataError, constant_columns, fit
 from pca_core.missing import complete_rows, estimate, fill_with_means
+from pca_core.prediction import predict_gaps
 
 
 def blanked(X, random, fraction=0.15):
@@ -140,3 +141,15 @@ def test_a_small_far_group_is_estimated_like_its_own_members(random):
     gappy = blanked(X, random, 0.1)
     missed = (estimate(gappy).filled - X)[:20, :4][np.isnan(gappy[:20, :4])]
     assert abs(np.median(missed)) < 2.5
+
+
+def test_rows_that_settle_early_and_late_each_solve_their_own_equations():
+    random = np.random.default_rng(0)
+    basis = np.linalg.qr(random.normal(size=(30, 12)))[0] * 0.99
+    gaps = random.random((200, 30)) < random.random((200, 1)) ** 3 / 2
+    rows = np.where(gaps, 0, random.normal(size=gaps.shape))
+    expected = [
+        basis @ np.linalg.solve(np.eye(12) - basis[gap].T @ basis[gap], basis.T @ row)
+        for row, gap in zip(rows, gaps, strict=True)
+    ]
+    assert_allclose(predict_gaps(rows, gaps, basis), expected, atol=1e-4)

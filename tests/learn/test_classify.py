@@ -75,7 +75,7 @@ def contest(won, lost, rows, seconds, ks=1):
         (3, 3, 90, 0.5, "helps: about as accurate, and 2.0 times as fast"),
         (3, 3, 90, 0.95, "does not help: about as accurate, and not clearly faster"),
         (0, 9, 90, 0.1, "does not help: less accurate"),
-        (50, 0, 1000, 2.0, "helps: more accurate, and not clearly faster"),
+        (50, 0, 1000, 2.0, "helps: more accurate, and slower"),
         (1, 0, 90, 2.0, "does not clearly help: not clearly more accurate"),
         (0, 4, 90, 0.5, "does not clearly help: not clearly less accurate"),
     ],

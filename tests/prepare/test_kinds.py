@@ -16,7 +16,7 @@ from pca_explorer.analysis.cloud import original_space
 from pca_explorer.analysis.explanation import explain
 from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.outliers import screen
-from pca_explorer.analysis.reconstruction import rebuild
+from pca_explorer.analysis.reconstruction import rebuild, rebuilt_rows
 from pca_explorer.analysis.run import run
 from pca_explorer.choices import Source
 from pca_explorer.cli import main
@@ -278,6 +278,8 @@ def test_a_recipe_acts_on_the_numbers_beside_categories():
     assert_allclose(result.new.values, result.data.values[3:5])
     whole = prepared("composition", frame, roles=roles, k=result.components)
     assert_allclose(rebuild(whole, slice(None)).rebuilt[:, :5], R["composition"]["X"], rtol=1e-4)
+    two = rebuilt_rows(whole, slice(None), [3, 0])
+    assert_allclose(two, np.array(R["composition"]["X"])[:, [3, 0]], rtol=1e-4)
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -117,7 +117,9 @@ def _verdict(contest: Contest, k: int) -> str:
         accuracy, fails = f"not clearly {accuracy}", "does not clearly help"
     helps = "helps" if contest.helps(k) else fails
     ratio = contest.without.seconds / contest.with_pca[k].seconds
-    speed = f"{ratio:.1f} times as fast" if contest.faster(k) else "not clearly faster"
+    speed = "slower" if ratio < 2 / 3 else "not clearly faster"
+    if contest.faster(k):
+        speed = f"{ratio:.1f} times as fast"
     return f"With {findings.components(k)}, PCA {helps}: {accuracy}, and {speed}."
 
 
