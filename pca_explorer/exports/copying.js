@@ -34,7 +34,7 @@ window.pcaCopying ??= (() => {
     // Ruled as in a journal. Word and PowerPoint take over only the styles that stand on the cells.
     for (const [place, row] of cells.entries()) {
       const edges = place === 0 ? ["top", "bottom"] : place === cells.length - 1 ? ["bottom"] : [];
-      const style = edges.map((edge) => `border-${edge}: 1px solid black`).join(";");
+      const style = ["padding: 2pt 5pt", ...edges.map((edge) => `border-${edge}: 1px solid black`)].join(";");
       const tag = place ? "td" : "th";
       table.insertRow().append(...row.map((cell, at) => made(tag, { textContent: cell, align: sides[at], style })));
     }

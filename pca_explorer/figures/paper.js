@@ -182,11 +182,14 @@ const pcaPaper = (() => {
   // Whether the plot has room left, no text is cut, and no two names lie on each other.
   function fits(plot) {
     const { _size, width, height } = plot._fullLayout, page = plot.getBoundingClientRect();
-    const boxes = (selector) => [...plot.querySelectorAll(selector)].filter(({ style }) => style.opacity !== "0").map((each) => each.getBoundingClientRect()).filter((box) => box.width);
+    const boxes = (selector) => [...plot.querySelectorAll(selector)].filter(({ style }) => style.opacity !== "0" && style.visibility !== "hidden").map((each) => each.getBoundingClientRect()).filter((box) => box.width);
     const inside = (box) => box.left > page.left - 1 && box.right < page.left + width + 1 && box.top > page.top - 2 && box.bottom < page.top + height + 2;
     const apart = (box, at, all) => !at || Math.abs(box.top - all[at - 1].top) > 0.78 * box.height;
     const named = plot.layout.yaxis?.ticktext ? boxes(".ytick text") : [];
-    return _size.w >= 0.4 * width && _size.h >= 0.4 * height && named.every(apart) && boxes(".infolayer text, [class$=tick] text").every(inside);
+    const clash = (a, b) => a.left < b.right - 2 && b.left < a.right - 2 && Math.abs(a.top - b.top) < 0.7 * a.height;
+    const alone = (box, at, all) => !all.slice(0, at).some((other) => clash(box, other));
+    const roomy = _size.w >= 0.4 * width && _size.h >= 0.4 * height;
+    return roomy && named.every(apart) && boxes(".textpoint text").every(alone) && boxes(".infolayer text, [class$=tick] text").every(inside);
   }
 
   function composed(page, { width, height, title, keys, corner, plot }, patterns, drawn) {
@@ -214,12 +217,12 @@ const pcaPaper = (() => {
       let crowded;
       const found = await offScreen(async (plot) => {
         const plotGlPixelRatio = Math.min(Math.max((page.dpi / 96) * (size / TEXT), 2), 4);
-        const show = (each) => pcaFigures.draw(plot, finished(each, page, places.plot), "#ffffff", { plotGlPixelRatio });
-        await show(tried);
-        if (plot.layout.scene) await stepBack(plot);
-        crowded = !(places.roomy && fits(plot));
-        if (crowded && !last) return null;
-        if (tried !== figure) await show(figure);
+        for (const each of new Set([tried, figure])) {
+          await pcaFigures.draw(plot, finished(each, page, places.plot), "#ffffff", { plotGlPixelRatio });
+          if (plot.layout.scene) await stepBack(plot);
+          crowded = !(places.roomy && fits(plot));
+          if (crowded && !last) return null;
+        }
         return snapshot(plot);
       });
       if (!found) continue;

@@ -3,6 +3,7 @@
 import base64
 import io
 import re
+from itertools import combinations
 from xml.etree import ElementTree
 
 import numpy as np
@@ -177,6 +178,16 @@ def test_a_small_heatmap_lists_every_group(app):
     assert "The text was reduced" in app.text()
     cells = Image.open(io.BytesIO(base64.b64decode(re.search(r'base64,([^"]*)', svg)[1])))
     assert cells.height > 100  # one pixel for each of the four variables would be blurred
+
+
+def test_text_shrinks_rather_than_print_one_name_on_another(app):
+    size = {"width_cm": 7, "height_cm": 6, "font_size": 16}
+    start(app, animals(), named_rows=tuple(range(10)), arrows=0, point_labels=False, **size)
+    app.page.evaluate("(svg) => (document.body.innerHTML = svg)", preview(app))
+    boxes = [each.bounding_box() for each in app.page.locator(".textpoint text:not(.halo)").all()]
+    assert len(boxes) == 10
+    for a, b in combinations(sorted(boxes, key=lambda box: box["x"]), 2):
+        assert b["x"] > a["x"] + a["width"] - 2 or abs(a["y"] - b["y"]) > a["height"] / 2
 
 
 def test_a_copied_figure_pastes_as_a_picture_of_its_size(app):
