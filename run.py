@@ -81,7 +81,7 @@ def main(arguments: list[str]) -> int:
 def _become(*arguments: str) -> int:
     """Ctrl-C and `kill` are then the program's own to answer, so that it can tidy up."""
     if os.name != "nt":
-        os.execv(PYTHON, [PYTHON, *arguments])
+        os.execv(PYTHON, [str(PYTHON), *arguments])
     signal.signal(signal.SIGINT, lambda *_: None)  # Windows has no exec, and tells both processes
     return subprocess.call([PYTHON, *arguments])
 

@@ -87,8 +87,14 @@ class Tab:
         self.tell("browsingContext.reload", wait="complete")
         self.settle()
 
+    def element(self, selector):
+        """Once it is there: a calm page may still be fetching the script that draws it."""
+        found = f"document.querySelector({selector!r})"
+        until(lambda: self.value(f"Boolean({found})"))
+        return found
+
     def upload(self, path):
-        box = self.evaluate("document.querySelector('input[type=file]')")
+        box = self.evaluate(self.element("input[type=file]"))
         self.tell("input.setFiles", element={"sharedId": box["sharedId"]}, files=[str(path)])
         shown = "[...document.querySelectorAll('[role=combobox]')].map((box) => box.value).join()"
         self.settle(f"{shown}.includes({json.dumps(path.name)})")

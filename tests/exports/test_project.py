@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -172,3 +173,11 @@ def test_zipfile_still_takes_the_quick_compressor():
     packed = packer.compress(data) + packer.flush()
     assert packed != zlib.compress(data, 1, wbits=-15)
     assert packed in zip_bytes({"squares": data})
+
+
+def test_a_zip_from_windows_unpacks_elsewhere_with_its_accents_and_usual_permissions(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("zipfile.sys", SimpleNamespace(platform="win32"))
+        packed = zip_bytes({"été.csv": b"a"})
+    (member,) = zipfile.ZipFile(io.BytesIO(packed)).infolist()
+    assert (member.create_system, member.external_attr >> 16 & 0o777) == (3, 0o644)

@@ -163,6 +163,7 @@ class _Rows:
             separator=">",
             line_terminator="",
             quote_style="never",
+            batch_size=8192,
         )
         return buffer.getvalue()
 
