@@ -2,28 +2,24 @@
 
 from dataclasses import replace
 
-import streamlit as st
-
 from pca_explorer.analysis.ranking import ranges_jobs
 from pca_explorer.topics import ranking as topic
 from pca_explorer.topics.section import Listing
-from pca_explorer.ui import ranking, show, waiting
+from pca_explorer.ui import layout, ranking, show, waiting
 from pca_explorer.ui.workspace import workspace
 
 result = workspace().result
 
 if waiting.all_run(topic.RANKING.jobs(result)):
-    heading = st.container()
     waiting.all_run(ranges_jobs(result))  # the rest is shown with or without them
     part = topic.overview(result)
-    with heading:
-        show.heading(part, "How do the rows rank on one component?")
+    details = part.details[1:]  # what higher means is in the figure, and is the first choice
+    with layout.lead(replace(part, details=details), "How do the rows rank on one component?"):
         ranking.choices(result)
-    show.body(replace(part, listings=()))
     ranking.take_away(result)
     ranking.find_row(result)
     ranking.find_new_row(result)
     every_row = Listing("Every row's rank", lambda: topic.every_row(result).round(1))
     show.listings([every_row, *part.listings], "ranking")
     if not result.new:
-        show.note("To place new rows on this scale, add them on the Outliers page.")
+        show.note("To place new rows on this scale, add them under Outliers, New rows.")

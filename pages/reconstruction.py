@@ -3,17 +3,24 @@
 from functools import partial
 
 from pca_explorer.topics import reconstruction
-from pca_explorer.ui import plot_controls, show, topics
+from pca_explorer.ui import controls, layout, plot_controls, topics
 from pca_explorer.ui.workspace import workspace
 
-result = workspace().result
+space = workspace()
+result = space.result
+others = topics.by_tab("reconstruction", result)
 
-show.section(partial(reconstruction.overlay, result), "What is lost by keeping only k components?")
-plot_controls.shown_variables(result, allow_3d=False)
-
-one_row = reconstruction.one_row(result)
-show.heading(one_row)
-plot_controls.row(result)
-show.body(one_row)
-
-topics.stacked("reconstruction", result)
+with controls.tabs("reconstruction_tab", ["All rows", "One row", *others]) as tab:
+    if tab == "All rows":
+        overlay = partial(reconstruction.overlay, result)
+        part = overlay(space.page.focus)
+        with layout.lead(part, "What is lost by keeping only k components?", overlay):
+            plot_controls.shown_variables(result, allow_3d=False)
+        layout.rest(part)
+    elif tab == "One row":
+        part = reconstruction.one_row(result)
+        with layout.lead(part, "What does one row lose?"):
+            plot_controls.row(result)
+        layout.rest(part)
+    else:
+        topics.one(others[tab], result, "Where is the loss?")

@@ -39,15 +39,15 @@ def _worthwhile(result: Result) -> Iterator[Step]:
     groups = len(result.labels.text(column).values) if column in result.labels.groups else 0
     samples = result.data.kind in ("counts", "intensities")
     if timed:
-        yield Step("Watch over time", "Outliers")
+        yield Step("Watch over time", "Outliers", {"outliers_tab": "Over time"})
     elif len(result.fitted.extremes.points):
-        yield Step("Check the unusual rows", "Outliers")
+        yield Step("Check the unusual rows", "Outliers", {"outliers_tab": "Unusual rows"})
     cluster = Step("Find clusters", "Groups", {"groups_tab": "Find clusters"})
     explained = timed or groups_apart(result, result.colour).apart
     if clumps := not explained and clumps_along(result):
         yield cluster
     if noise:
-        yield Step("Compare with shuffled data", "Components")
+        yield Step("Compare with shuffled data", "Components", {"components_tab": "How many"})
     compare = Step(
         f"Compare the groups of {result.named(column, 20)}", "Groups", {"groups_tab": "Compare"}
     )
@@ -75,7 +75,7 @@ def _worthwhile(result: Result) -> Iterator[Step]:
     if not result.view.names and not result.view.ends:
         yield Step("Read and name the axes", "Variables", {"variables_tab": "Loadings"})
     if not timed and not len(result.fitted.extremes.points):
-        yield Step("Look for unusual rows", "Outliers")
+        yield Step("Look for unusual rows", "Outliers", {"outliers_tab": "Unusual rows"})
 
 
 def _zeros(result: Result) -> float:

@@ -20,7 +20,7 @@ from pca_explorer.notice import listing
 from pca_explorer.topics import clusters as topic
 from pca_explorer.topics.cluster_words import sentences
 from pca_explorer.topics.portraits import crossing
-from pca_explorer.ui import controls, show, waiting
+from pca_explorer.ui import controls, layout, show, waiting
 from pca_explorer.ui.downloads import download
 from pca_explorer.ui.workspace import workspace
 
@@ -37,15 +37,14 @@ def find_clusters(result: Result) -> None:
             project = result.project.changed({"cluster_count": "auto"})
             result = with_derived(replace(result, project=project), report)
         part = topic.pictures(result, workspace().page.focus)
-    show.heading(part, "Do the rows fall into clusters?")
-    _choices(result, in_use)
-    show.body(replace(part, listings=()), partial(topic.pictures, result))
+    with layout.lead(part, "Do the rows fall into clusters?", partial(topic.pictures, result)):
+        _choices(result, in_use)
     if clusters(result).count == 1:
         return
     _names(result)
     if in_use:
         _take_away(result)
-    show.listings(part.listings, "clusters")
+    layout.rest(part)
     _crossing(result)
 
 

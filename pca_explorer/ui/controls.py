@@ -108,10 +108,10 @@ def page_choice(name: str, options: Sequence[Value], default: Value) -> dict[str
 
 
 @contextmanager
-def tabs(name: str, labels: Sequence[str]) -> Iterator[str]:
+def tabs(name: str, labels: Sequence[str], at_first: str = "") -> Iterator[str]:
     """Enter the open tab and give its label, so that the closed ones cost nothing."""
     assert name in PLACES, "or opening a tab would be a step to undo"
-    binding = page_choice(name, labels, labels[0])
+    binding = page_choice(name, labels, at_first or labels[0])
     containers = st.tabs(labels, **binding)
     label: str = st.session_state[binding["key"]]
     with containers[labels.index(label)]:

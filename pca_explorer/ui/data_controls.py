@@ -6,7 +6,7 @@ from typing import get_args
 import streamlit as st
 
 from pca_explorer.analysis.result import Result
-from pca_explorer.choices import Role
+from pca_explorer.choices import Role, Source
 from pca_explorer.notice import count
 from pca_explorer.prepare.kinds.counts import MOST_VARIABLE
 from pca_explorer.prepare.kinds.recipe import as_kind
@@ -211,11 +211,15 @@ def second_file(field: str, label: str, about: str) -> None:
 def new_rows() -> None:
     """Their upload box or, once they are given, their name."""
     space, label = workspace(), "New rows to check"
+
+    def receive(file: Source) -> None:
+        space.change({"new_rows": file})
+        space.choose({"outliers_tab": None})  # an alarm, if they are a series, comes first
+
     if source := space.result.project.new_rows:
         with st.container(horizontal=True, vertical_alignment="center", width="content"):
             st.text(f"{label}: {source.name}")
             remove = partial(space.change, {"new_rows": None})
             st.button("Remove", key="remove new_rows", on_click=remove)
     else:
-        about = "A file with the same column names, checked against this analysis as it stands."
-        uploader(label, "new_rows", lambda file: space.change({"new_rows": file}), help=about)
+        uploader(label, "new_rows", receive)

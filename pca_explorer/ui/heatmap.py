@@ -14,7 +14,7 @@ from pca_explorer.ui import controls, show, waiting
 
 def heatmap_tab(result: Result) -> None:
     if waiting.all_run(CLUSTERED.jobs(result)):
-        show.section(partial(CLUSTERED.build, result))
+        show.section(partial(CLUSTERED.build, result), "Which rows and variables go together?")
         show.note("Point at a cell for its value. Names that do not fit appear as you zoom in.")
         show.listings([Listing("The heatmap's values, in its order", partial(values, result))])
     if len(result.variables) > min(result.view.heatmap_variables, View.heatmap_variables):

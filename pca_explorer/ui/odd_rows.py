@@ -15,7 +15,7 @@ from pca_explorer.arrays import Indices
 from pca_explorer.notice import shorten
 from pca_explorer.topics import outliers
 from pca_explorer.topics.section import Section
-from pca_explorer.ui import show
+from pca_explorer.ui import controls, layout, show
 from pca_explorer.ui.workspace import workspace
 
 
@@ -23,9 +23,9 @@ def inspect(
     result: Result,
     screening: Screening,
     build: Callable[[Focus], Section],
-    heading: Callable[[Section], None],
+    question: str,
 ) -> None:
-    """The plot beside the ranking, and below them the reasons for one row."""
+    """The plot, and beside it the reasons for one row."""
     space, new = workspace(), screening.new
     points, ranking = outliers.ranked(result, screening)
     chosen = space.page.new_row if new else result.view.row
@@ -43,26 +43,28 @@ def inspect(
         return build(focus if new else replace(focus, selected=screening.rows[[point]]))
 
     part = ringed(space.page.focus)
-    heading(part)
-    plot, table = st.columns(2 if screening.estimates.any() else [3, 2])
-    with plot:
-        show.body(part, ringed, on_click=pick)
-    with table:
-        _ranking(f"ranking {new}", ranking, screening.rows[points], chosen, pick)
-
     name, leader = (shorten(each) for each in screening.names(np.array([point, points[0]])))
     why, picked = outliers.why(result, screening, point), point != points[0]
-    with st.container(gap=None):
-        show.note(f"The row you picked: {name}" if picked else f"The most unusual row: {name}")
-        show.heading(why)
-    with st.container(horizontal=True):
-        if not new:
-            leave_out = partial(space.leave_out, screening.rows[[point]])
-            st.button(show.literal(f"Leave out {name} and refit"), on_click=leave_out)
-        if picked:
-            label = show.literal(f"Show the most unusual, {leader}")
-            st.button(label, key=f"most unusual {new}", on_click=partial(pick, None))
-    show.body(why)
+    with layout.lead(part, question, ringed, on_click=pick):
+        with st.container(gap=None):
+            whose = "The row you picked" if picked else "The most unusual row"
+            show.note(f"{whose}: {name}. Click a point for another.")
+            show.heading(why)
+        with st.container(horizontal=True):
+            if not new:
+                leave_out = partial(space.leave_out, screening.rows[[point]])
+                st.button(show.literal(f"Leave out {name} and refit"), on_click=leave_out)
+            if picked:
+                label = show.literal(f"Show the most unusual, {leader}")
+                st.button(label, key=f"most unusual {new}", on_click=partial(pick, None))
+    with controls.fold("odd_open", "The most unusual rows") as is_open:
+        if is_open:
+            _ranking(f"ranking {new}", ranking, screening.rows[points], chosen, pick)
+    if why.charts:
+        with controls.fold("why_open", "Why is this point here?") as is_open:
+            if is_open:
+                show.body(replace(why, listings=()))
+    show.listings([*why.listings, *part.listings], "odd rows")
 
 
 def _ranking(
@@ -86,6 +88,6 @@ def _ranking(
         on_select=pick_listed,
         selection_mode="single-cell",
         hide_index=True,
-        height=min(460, 38 + 35 * len(rows)),
+        height=min(250, 38 + 35 * len(rows)),
     )
-    show.note("The most unusual first. Click a row or a point, and see why below.")
+    show.note("Click a row to see why it is odd.")

@@ -52,14 +52,14 @@ def choices(result: Result) -> None:
             "Rank by",
             [*components],
             format_func=components.__getitem__,
-            width=190,
+            width=150,
             **controls.bound("rank_by", index, lambda new: use({"rank_by": new}), components),
         )
         st.text_input(
             "Name the index",
             max_chars=40,
             placeholder="such as Development",
-            width=190,
+            width=180,
             **controls.bound(
                 f"name {index}",
                 result.view.names.get(index, ""),

@@ -10,7 +10,7 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.scales import has_items
 from pca_explorer.topics import scale_words
 from pca_explorer.topics.scales import SCALES
-from pca_explorer.ui import controls, show, waiting
+from pca_explorer.ui import controls, plot_controls, show, waiting
 from pca_explorer.ui.export_controls import copyable
 from pca_explorer.ui.workspace import workspace
 
@@ -30,7 +30,9 @@ def tab(result: Result) -> None:
     if not waiting.all_run(SCALES.jobs(result)):
         return
     section = SCALES.build(result, Focus())
-    show.heading(section)
+    show.heading(section, "Which items make a scale?")
+    offer(result)
+    plot_controls.component(result, editable=True)
     st.number_input(**controls.declared("least_loading"), step=0.05, width=180)
     show.body(section)
     show.note(f"{scale_words.CHOSEN_HERE * has_items(result)} {scale_words.NOT_FACTORS}")

@@ -20,7 +20,8 @@ PASTED_NAME, POINTS_NAME = "Pasted cells", "Playground points"
 PLACES = frozenset(
     {"data_tab", "components_tab", "variables_tab", "groups_tab", "export_tab", "topic", "figure"}
     | {"crossed", "step", "playground", "application", "own typing", "own pasting", PASTED}
-    | {"variance_open", "original_open"}
+    | {"variance_open", "original_open", "second_open", "rules_open", "odd_open", "why_open"}
+    | {"outliers_tab", "reconstruction_tab"}
 )
 
 

@@ -63,7 +63,7 @@ def test_reference_and_new_batches_to_the_flagged_ones_and_the_variable_to_blame
     app.open()
     app.upload(upload_of(batches(80, "good", 1)))
     app.go("Outliers")
-    app.page.get_by_text("New rows to check").scroll_into_view_if_needed()
+    app.click("New rows", "tab")
     app.upload(upload_of(new), "New rows to check")
     expect(app.page.get_by_role("heading", level=1)).to_be_in_viewport()
     assert "2 of 6 new rows are past a 95% limit" in app.text()

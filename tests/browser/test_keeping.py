@@ -284,6 +284,7 @@ def test_a_restart_and_the_bounds_behind_a_base_path_on_plain_http(visit):
         assert "The file that you were opening is lost" in app.text()
         app.upload(upload_of(frame))
         app.go("Outliers")
+        app.click("New rows", "tab")
         app.upload(upload_of(animals(7, seed=2), "new.csv"), "New rows to check")
         app.toggle("Standardize")
         before = app.text()

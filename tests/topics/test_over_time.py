@@ -230,6 +230,8 @@ def test_the_page_makes_a_reference_and_takes_it_back():
     assert pages.click("Use all rows again").result.rows == 1152
     joined = pd.Timestamp("2020-01-01") + pd.to_timedelta(np.arange(60) ** 2 % 97, "D")
     pages.upload(csv(animals().assign(joined=joined)))
+    pages.space.choose({"outliers_tab": "Over time"})
+    pages.run()
     assert "do not look like a series" in pages.text and "alarm" not in pages.text
     assert "No alarm" in pages.set("time", "joined").text
     assert time_words.methods(pages.result) and not time_words.methods(analysed(animals()))

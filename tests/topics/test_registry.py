@@ -58,7 +58,7 @@ def register():
 )
 def test_a_registered_topic_is_on_its_page(register, page):
     register(ranges_topic(page))
-    tab = {f"{page}_tab": "Ranges"} if page in ("components", "variables") else {}
+    tab = {f"{page}_tab": "Ranges"} if page not in ("explore", "outliers") else {}
     text = Pages(page, **tab).text
     assert "Some range wider." in text and "Extents." in text
 

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from pca_explorer.exports.project import project_json
+from pca_explorer.ui.work import PLACES
 from tests.data import animals, csv
 from tests.ui.pages import ANALYSE, LEARN, Pages
 
@@ -46,9 +47,12 @@ TABLES = {
     "repeated rows": pd.concat([animals(3)] * 8),
     "thousands of rows": animals(3500),
 }
+FOLDS = [name for name in PLACES if name.endswith("_open")]
 TABS = {
     "data": ("data_tab", ["Table as read", "Gaps", "Prepare", "Add groups"]),
     "components": ("components_tab", ["Stability", "All pairs", "Cross-validation"]),
+    "reconstruction": ("reconstruction_tab", ["One row", "Reconstruction error"]),
+    "outliers": ("outliers_tab", ["Unusual rows", "New rows", "Over time"]),
     "groups": ("groups_tab", ["Groups and batches", "Find clusters", "Heatmap"]),
     "variables": (
         "variables_tab",
@@ -63,7 +67,7 @@ def assert_sane(pages):
 
 @pytest.mark.parametrize("name", TABLES)
 def test_every_page_and_tab(name):
-    pages = Pages(variance_open="True", original_open="True").upload(csv(TABLES[name]))
+    pages = Pages(**dict.fromkeys(FOLDS, "True")).upload(csv(TABLES[name]))
     assert (pages.space.rejection is None) == (name != "all but one constant"), pages.text
     for page in [*ANALYSE, "step_by_step"]:
         assert_sane(pages.go(page))
@@ -136,7 +140,7 @@ def option_values(selectbox):
 @pytest.mark.parametrize("seed", range(ROUNDS * len(TABLES)))
 def test_random_clicks(seed):
     chance = random.Random(seed)
-    pages = Pages(variance_open="True", original_open="True").upload(
+    pages = Pages(**dict.fromkeys(FOLDS, "True")).upload(
         csv([*TABLES.values()][seed % len(TABLES)])
     )
     for _ in range(CLICKS):

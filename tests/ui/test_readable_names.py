@@ -27,6 +27,7 @@ def renamed(result, names):
 def test_no_page_keeps_a_name_of_the_file_and_undo_brings_them_back():
     pages = Pages("outliers").upload(CODED.to_csv(index=False).encode())
     pages.space.change(CHOICES)
+    pages.space.choose(dict.fromkeys(["second_open", "odd_open", "why_open"], "True"))
     fitted = pages.run().result.fitted
     pages.space.change({"column_names": NAMES})
     for page in {*ANALYSE} - {"data"}:
