@@ -8,6 +8,7 @@ from importlib.metadata import version
 from pca_core import DataError
 from pca_explorer import __version__
 from pca_explorer.analysis import comparison
+from pca_explorer.analysis.derived import DERIVED
 from pca_explorer.analysis.jobs import bootstrap_job, parallel_job, validation_job
 from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.outliers import screen
@@ -59,6 +60,9 @@ def paragraph(result: Result) -> str:
     shares = [f"{share:.1%}" for share in result.model.shares[: result.k]]
     each = f" ({listing(shares)})" if 1 < result.k <= 5 and not result.rotation else ""
     flipped, topics = _flipped(result), contents.chosen(result)
+
+    if {result.colour, result.shape} & {each.name_in(result) for each in DERIVED}:
+        topics.append(clusters.CLUSTERS)  # the summary's picture shows them
 
     def about(tell: Callable[[Result], str], *any_of: Topic) -> str:
         return tell(result) if any(topic in topics for topic in any_of) else ""

@@ -151,6 +151,7 @@ const pcaPaper = (() => {
     layout.font = { ...layout.font, family: FONT, size: TEXT };
     for (const [name, axis] of axesOf(layout.scene ?? layout)) {
       const own = page.axes[name];
+      if (axis.ticktext && !layout.scene) axis.ticklabeloverflow = "allow"; // none may go unnoticed
       if (!page.grid) Object.assign(axis, { showgrid: false, showline: true, linecolor: INK });
       if (own) axis.title = { ...axis.title, text: layout.scene ? own.replaceAll("<", "<\u200b") : escaped(own) };
       if (layout.scene) Object.assign(axis, { tickfont: { size: 11 }, title: { ...axis.title, font: { size: 12 } } });

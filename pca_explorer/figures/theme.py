@@ -71,7 +71,7 @@ def plains(texts: Sequence[str], most: int = 40) -> list[str]:
 
 def told_apart(texts: Iterable[str], most: int) -> dict[str, str]:
     """Shortened. Those that would then look alike lose what they share instead of their end."""
-    alike, found = defaultdict(list), {}
+    alike, found = defaultdict(list), dict[str, str]()
     for text in texts:
         alike[shorten(text, most)].append(text)
     for short, group in alike.items():
@@ -125,6 +125,7 @@ def named_axis(names: Sequence[str], title: str = "", **more: Any) -> dict[str, 
     short = short_names(shown := names[::step], longer_than=26)
     shown = [short.get(name, name) for name in shown]
     ticks = {"tickvals": list(range(0, len(names), step)), "ticktext": plains(shown, 26)}
+    more["ticklabeloverflow"] = "allow"  # or a slanted name at the edge is dropped
     return axis(title, **ticks, showgrid=False, zeroline=False, **more)
 
 

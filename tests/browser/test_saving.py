@@ -73,7 +73,8 @@ def parts(svg, kind):
 
 def words(svg, kind):
     texts = [text for part in parts(svg, kind) for text in part.findall(".//{*}text")]
-    return ["".join(text.itertext()) for text in texts if text.get("class") != "halo"]
+    seen = [text for text in texts if not re.search(r"(^| )opacity: 0;", text.get("style", ""))]
+    return ["".join(text.itertext()) for text in seen if text.get("class") != "halo"]
 
 
 def place(element):
@@ -178,6 +179,8 @@ def test_a_small_heatmap_lists_every_group(app):
     assert "The text was reduced" in app.text()
     cells = Image.open(io.BytesIO(base64.b64decode(re.search(r'base64,([^"]*)', svg)[1])))
     assert cells.height > 100  # one pixel for each of the four variables would be blurred
+    app.choose("Topic", "Correlations")
+    assert words(preview(app), "xtick") == VARIABLES  # the last one too, which slants past the plot
 
 
 def test_text_shrinks_rather_than_print_one_name_on_another(app):

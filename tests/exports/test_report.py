@@ -114,3 +114,9 @@ def test_the_summary_of_noise_does_not_say_how_to_read_its_components():
     summary, _, rest = Report(report_bytes(result)).text.partition("Point at a figure")
     assert "noise" in summary and "Too close" not in summary and "Too close" in rest
     assert "found no component that stands out from noise" in rest
+
+
+@pytest.mark.parametrize(("colour", "told"), [("Cluster", True), ("kind", False)])
+def test_the_methods_tell_of_unticked_clusters_that_colour_the_picture(colour, told):
+    result = analysed(animals(), cluster_count=3, colour=colour, report_topics={"Clusters": False})
+    assert ("into 3 " in methods.paragraph(result)) is told
