@@ -25,6 +25,7 @@ WATCH = """() => {
   }, { once: true, capture: true }));
 }"""
 PLOTS = "[...document.querySelectorAll('.pca-chart .plot')]"
+WORDS = "document.querySelector('[data-testid=stMain]').textContent"  # the plot may stay as it is
 REBUILT = "document.querySelectorAll('.st-key-photos img')[1]"
 PLAY = """async ({ tour }) => {
   let frames = 0;
@@ -90,9 +91,7 @@ def run() -> Iterator[Result]:
         app = App(launch(playwright).new_page(viewport={"width": 1400, "height": 900}), address)
         app.open()
         drawn = f"{PLOTS}.every((plot) => plot.drawn === plot.themed)"
-        iris = moving_k(
-            app, "Components kept (k)", [1, -1], f"{PLOTS}.map((p) => p.drawn).join()", drawn
-        )
+        iris = moving_k(app, "Components kept (k)", [1, -1], WORDS, drawn)
 
         app.open("applications")
         app.upload(megapixel_photo(), "Try a photo of your own")

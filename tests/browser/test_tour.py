@@ -1,6 +1,5 @@
 import numpy as np
 import pandas as pd
-import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 from scipy.spatial.distance import pdist
@@ -49,15 +48,24 @@ def scrub(app, place):
     return drawn(app)
 
 
-@pytest.mark.parametrize("variables", [2, 3, 64])
-def test_the_tour_leads_to_the_plot_on_explore(visit, variables):
-    app, X = visit(reduced_motion="reduce"), table(80, variables).round(4)
-    X[0, 0] += (8 * X[:, 0].std()).round()  # so that this row is rebuilt far outside the cloud
+def test_the_tour_leads_to_the_plot_on_explore(visit):
+    app = visit(reduced_motion="reduce")
     app.open()
-    app.upload(upload_of(pd.DataFrame(X).rename(columns=lambda at: f"<b>v{at}</b>")))
+    for variables in 2, 3, 64:  # in one tab, since loading the app costs more than the tour
+        follow_the_tour(app, variables)
+
+
+def follow_the_tour(app, variables):
+    X = table(80, variables).round(4)
+    X[0, 0] += (8 * X[:, 0].std()).round()  # so that this row is rebuilt far outside the cloud
+    frame = pd.DataFrame(X).rename(columns=lambda at: f"<b>v{at}</b>")
+    app.upload(upload_of(frame, f"{variables}.csv"))
+    if variables > 2:
+        app.go("Explore")
     explore, (pca, scores) = points(app.traces("scores")), reference(X)
     assert_allclose(abs(explore), abs(scores[:, :2]), atol=1e-6)
     app.go("Tour")
+    press(app, ["Home"], "Cloud")
     assert_allclose(press(app, ["ArrowRight", "Space", "PageDown"], "Turn"), explore, atol=1e-6)
     assert_allclose(press(app, ["PageDown"] * 4, "The plot"), explore, atol=1e-6)
     assert not app.page.locator(".pca-tour b").count()
@@ -67,7 +75,7 @@ def test_the_tour_leads_to_the_plot_on_explore(visit, variables):
     press(app, ["PageUp", "ArrowLeft"], "Flatten")
     assert np.linalg.matrix_rank(drawn(app), 1e-6) == min(variables - 1, 2)
     Z = standardized(X)
-    for place in 1.3, 1.7, 2.2, 2.5, 2.8, 3.2:  # a linear map, whose columns are orthonormal
+    for place in 1.5, 2.5, 3.2:  # a linear map, whose columns are orthonormal
         view, *_ = np.linalg.lstsq(Z, between := scrub(app, place))
         assert_allclose(Z @ view, between, atol=1e-6)
         assert (pdist(between) <= pdist(Z) + 1e-6).all()

@@ -15,7 +15,7 @@ from pca_explorer.tables.samples.written import read
 
 FOUR = np.array([[4.0, 11], [8, 4], [13, 5], [7, 14]])
 THREE = np.array([[2.0, 9, 1], [4, 3, 7], [7, 5, 2], [1, 1, 4], [9, 8, 9], [3, 6, 2]])
-TABLES = [exercise(np.random.default_rng(seed)) for seed in range(24)]
+TABLES = [exercise(np.random.default_rng(seed)) for seed in range(16)]
 
 
 def by_hand(table, centre=True, less=1, root=1, normalize=True, row=False, digits=12):

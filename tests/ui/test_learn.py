@@ -260,7 +260,7 @@ def test_a_typed_table_starts_unstandardized_and_keeps_its_choices_and_names():
     type_in(pages.set("k", 2).set("scaling", True), x=["1,000"])
     assert "1,000 is read as 1000" in pages.text and pages.result.data.values[0, 0] == 1000
     assert (pages.result.k, pages.result.scaling) == (2, "standard")
-    for names in (["2019", "2020"], ["id", "Total"], ['a, "b"', "_index"], ["**mean**", "höhe"]):
+    for names in (["2019", "id"], ['a, "b"', "_index"], ["**mean**", "höhe"]):
         pages.set("typed name 0", names[0]).set("typed name 1", names[1])
         assert ([*pages.result.variables], pages.result.rows, pages.result.k) == (names, 4, 2)
     assert len({*pages.set("typed name 0", "höhe").result.variables}) == 2

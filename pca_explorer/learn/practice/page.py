@@ -84,7 +84,7 @@ def _feedback(step: str, mark: marking.Mark, said: str) -> None:
     show.notice(Notice(mark.verdict, severity, said), step)
     if mark.verdict == "wrong":
         leave = partial(workspace().choose, {"practice": "False", "step": str(_WORKED_IN[step])})
-        st.button("See it worked out", key=f"worked {step}", type="tertiary", on_click=leave)
+        st.button("See it worked out", key=f"worked {step}", on_click=leave)
 
 
 def _table(result: Result, right: Solution) -> Tableau:

@@ -7,7 +7,6 @@ import numpy as np
 
 from pca_explorer.analysis import gist
 from pca_explorer.analysis.result import Result
-from pca_explorer.analysis.rotation import driver
 from pca_explorer.notice import listing, percent
 from pca_explorer.topics.captions import join
 from pca_explorer.topics.findings import components, in_words, made_of
@@ -85,7 +84,10 @@ def _widest(result: Result) -> tuple[str, str]:
     start = "Turned to its widest, the cloud runs" if total > 2 else "The cloud is widest"
     sentence = f"{start} along this arrow, PC1, which holds {share} of the variation."
     if (result.model.eigenvalues[1:2] > _AS_WIDE * result.model.eigenvalues[0]).any():
-        sentence = f"The cloud has no clearly widest direction. This one, PC1, holds {share} of the variation."
+        sentence = (
+            "The cloud has no clearly widest direction. "
+            f"This one, PC1, holds {share} of the variation."
+        )
     if pulled := _pulled(result, [0]):
         return sentence, pulled
     if gist.is_noise(result):
@@ -96,8 +98,7 @@ def _widest(result: Result) -> tuple[str, str]:
 def _pulled(result: Result, axes: Iterable[int]) -> str:
     """Of the first of these components that is about a few wild rows."""
     for axis in axes:
-        point = driver(result, axis)
-        if len(wild := gist.swaying(result, axis) if point is None else np.array([point])):
+        if len(wild := gist.distorting(result, axis)):
             rows = listing(result.row_names(wild), 3)
             return f"{result.component_code(axis)} is pulled by {rows}, far from the other rows."
     return ""
