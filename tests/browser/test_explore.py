@@ -179,7 +179,7 @@ def test_widgets_follow_when_their_wording_changes_or_they_were_hidden(app):
     app.toggle("Standardize")
     assert app.page.get_by_role("combobox", name="Data shown").input_value() == "Yours: second.csv"
     app.click("Show more")
-    assert app.page.get_by_role("slider", name="Most arrows").input_value() == "4"  # all
+    assert app.page.get_by_role("slider", name="Most arrows").input_value() == "1"  # of mass
     app.page.keyboard.press("Escape")
     app.go("Variables")
     app.type("Name it", "Size")
