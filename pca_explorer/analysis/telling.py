@@ -31,7 +31,7 @@ def _most_telling(fitted: Fitted) -> str:
             continue
         points = spread_out(len(data.rows), _SAMPLED_ROWS)
         scores = model.project(data.values[points], min(_LOOKED_AT, len(model.eigenvalues)))
-        told, tiny = {}, {}
+        told, tiny = dict[str, float](), dict[str, float]()
         for name, codes in coded.items():
             sizes = np.bincount(codes[data.rows] + 1)[1:]
             groups, known = np.count_nonzero(sizes), sizes.sum()
