@@ -61,7 +61,7 @@ def _worthwhile(result: Result) -> Iterator[Step]:
     if comparable and column != result.colour:
         yield compare
     first = result.short_names(range(min(len(result.variables), 50)))
-    if max(map(len, first)) > _LONG_NAME and not result.view.column_names:
+    if np.median([*map(len, first)]) > _LONG_NAME and not result.view.column_names:
         yield Step("Give the variables shorter names", "Data", {"data_tab": "Columns"})
     if noise:
         yield Step("Check how the file was read", "Data", {"data_tab": "Columns"})
