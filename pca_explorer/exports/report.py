@@ -71,7 +71,7 @@ def report_bytes(result: Result, progress: Progress | None = None) -> bytes:
         data=data.summary(result),
         first=result.component_code(0),
         summary=summary,
-        headlines=[part.answer for title, part, _ in sections if title in _ASKED],
+        headlines=[_headline(title, part) for title, part, _ in sections if title in _ASKED],
         caveats=doubts[:room],
         more_caveats=len(doubts[room:]),
         sections=[("Share of the variation", _rest_of(result, summary), tables), *sections],
@@ -92,6 +92,11 @@ def report_bytes(result: Result, progress: Progress | None = None) -> bytes:
         drawing=drawing,
         titles=style.titles,
     ).encode()
+
+
+def _headline(title: str, section: Section) -> str:
+    """Away from its page, "Oslo is first" must say in what."""
+    return " ".join([section.answer, *section.details[: title == RANKING.title]])
 
 
 def _caveats(result: Result, of_topics: Sequence[Notice]) -> list[Notice]:

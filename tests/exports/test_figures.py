@@ -1,17 +1,20 @@
+import asyncio
 import base64
 import json
 import re
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
+from starlette.requests import Request
 
 from pca_explorer.choices.style import PRESETS
 from pca_explorer.exports.catalogue import exports
 from pca_explorer.figures.theme import plains
-from pca_explorer.ui.pdf import pdf_bytes
+from pca_explorer.ui.pdf import ROUTE, pdf_bytes
 from tests.data import VARIABLES, analysed, animals, reference
 from tests.exports.everything import Report, read_csv
 
@@ -112,3 +115,18 @@ def test_a_subscript_leaves_its_line_in_the_same_font():
         return {*re.findall(rb"/BaseFont ?/\w+\+([\w-]+)", pdf_bytes(svg))}
 
     assert fonts("CO₂ and NO₃⁻") == fonts("CO2 and NO3") != set()
+
+
+@pytest.mark.parametrize(
+    ("kind", "size", "status"),
+    [
+        (b"image/svg+xml", b"50000001", 422),
+        (b"image/svg+xml", b"", 400),
+        (b"text/plain", b"9", 400),
+    ],
+)
+def test_a_drawing_is_not_even_read_if_too_large_or_not_from_our_page(kind, size, status):
+    headers = [(b"content-type", kind), (b"content-length", size)]
+    request = Request({"type": "http", "headers": headers})  # reading its body would raise
+    with ThreadPoolExecutor() as thread:  # the browser tests keep a loop running in this one
+        assert thread.submit(asyncio.run, ROUTE.endpoint(request)).result().status_code == status
