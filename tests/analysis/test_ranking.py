@@ -300,7 +300,8 @@ def test_exports_have_the_ranking_only_when_it_is_asked_for():
 def test_the_page_from_the_example_to_a_ranking_in_use():
     pages = Pages("ranking", data="towns")
     truth = pages.result.table.column("planted wellbeing")
-    assert "Higher means more unemployment" in pages.text and pages.result.view.rank_by is None
+    assert "Higher means more unemployment" in str(pages.charts[0]["figure"])
+    assert pages.result.view.rank_by is None
     pages.set("higher means", True).set("row", 7).restart()
     assert pages.result.view.rank_by == 0 and "What lifts and lowers" in pages.charts[1]["title"]
     assert np.corrcoef(truth, ranking(pages.result).index)[0, 1] > 0.9

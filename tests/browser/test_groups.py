@@ -9,4 +9,4 @@ def test_an_old_link_arrives_and_one_click_shows_the_best_components(app):
     app.settle()
     app.click("Compare", "tab")
     app.page.get_by_role("button", name="Show PC1 and PC2 on Explore").click()
-    app.page.get_by_text("The axes are the scores on PC1 and PC2").wait_for()
+    app.chart("scores").locator(".xtitle").filter(has_text="PC1").wait_for()
