@@ -46,9 +46,12 @@ def inspect(
     name, leader = (shorten(each) for each in screening.names(np.array([point, points[0]])))
     why, picked = outliers.why(result, screening, point), point != points[0]
     with layout.lead(part, question, ringed, on_click=pick):
+        with controls.fold("odd_open", "The most unusual rows") as is_open:
+            if is_open:
+                _ranking(f"ranking {new}", ranking, screening.rows[points], chosen, pick)
         with st.container(gap=None):
             whose = "The row you picked" if picked else "The most unusual row"
-            show.note(f"{whose}: {name}. Click a point for another.")
+            show.note(f"{whose}: {name}. Click another to see why.")
             show.heading(why)
         with st.container(horizontal=True):
             if not new:
@@ -57,9 +60,6 @@ def inspect(
             if picked:
                 label = show.literal(f"Show the most unusual, {leader}")
                 st.button(label, key=f"most unusual {new}", on_click=partial(pick, None))
-    with controls.fold("odd_open", "The most unusual rows") as is_open:
-        if is_open:
-            _ranking(f"ranking {new}", ranking, screening.rows[points], chosen, pick)
     if why.charts:
         with controls.fold("why_open", "Why is this point here?") as is_open:
             if is_open:
@@ -88,6 +88,5 @@ def _ranking(
         on_select=pick_listed,
         selection_mode="single-cell",
         hide_index=True,
-        height=min(250, 38 + 35 * len(rows)),
+        height=min(215, 38 + 35 * len(rows)),
     )
-    show.note("Click a row to see why it is odd.")

@@ -40,8 +40,7 @@ def new_rows(result: Result) -> None:
 def in_time(result: Result) -> None:
     question = "Did anything change over time?"
     if line := timeline(result):
-        over_time.follow(result, line, partial(show.heading, question=question))
-        over_time.choose_time(result)
+        over_time.follow(result, line, question)
         _limits(result)
     else:
         show.answer("Choose what puts the rows in order of time.", question=question)

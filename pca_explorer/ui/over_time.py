@@ -14,14 +14,13 @@ from pca_explorer.choices import BY_ROW, NO_TIME
 from pca_explorer.tables.times import ALL_ROWS, NO_PERIOD, date_columns
 from pca_explorer.topics import over_time
 from pca_explorer.topics.over_time import Period
-from pca_explorer.topics.section import Section
-from pca_explorer.ui import controls, show
+from pca_explorer.ui import controls, layout, show
 from pca_explorer.ui.workspace import workspace
 
 _MOST_LISTED = 200
 
 
-def follow(result: Result, line: Timeline, heading: Callable[[Section], None]) -> None:
+def follow(result: Result, line: Timeline, question: str) -> None:
     """The answer and the plot, and below them what changed in a period."""
     space = workspace()
     # A period is a stretch of one axis, and means nothing on another.
@@ -34,8 +33,8 @@ def follow(result: Result, line: Timeline, heading: Callable[[Section], None]) -
     parts = line.between(*period) if period else []
     build = partial(over_time.section, result, period=period if parts else None)
     part = build(space.page.focus)
-    heading(part)
-    show.body(part, build, on_period=pick)
+    with layout.lead(part, question, build, on_period=pick):
+        choose_time(result)
     with st.container():
         if parts:
             changed = over_time.what_changed(result, line, parts)
@@ -44,6 +43,7 @@ def follow(result: Result, line: Timeline, heading: Callable[[Section], None]) -
             _offers(result, line, parts, partial(pick, None))
         if parts:
             show.body(changed)
+    layout.rest(part)
 
 
 def _offers(
