@@ -6,16 +6,19 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from pca_core.outlines import Outline, outline
+from pca_core.rows import row_medians
 from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.grouping import Grouping, dates_of, grouping, is_continuous, values_of
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.thinning import Density, thin
 from pca_explorer.arrays import Floats, Indices, spread_out
+from pca_explorer.notice import amount
 
 SCREEN_POINTS = 3000
 VECTOR_POINTS = 20_000
 _MARKED = 300
 _MOST_STRETCH = 12
+_NORMALIZING = 1000  # variables
 
 Window = tuple[tuple[float, float], tuple[float, float]]
 
@@ -100,8 +103,8 @@ def cloud(result: Result, space: Space, focus: Focus) -> Cloud:
         names=result.labels.of(rows),
         selected=np.flatnonzero(np.isin(points, selected)),
         estimates=_estimates(result, space, points),
-        colour=result.table.short(colour),
-        colour_cells=result.labels.cells(colour, rows) if colour else [],
+        colour=result.table.short(colour) + ", normalized" * _is_normalized(result),
+        colour_cells=_colour_cells(result, points),
         colours=colours and replace(colours, codes=colours.codes[points]),
         values=None if values is None else values[points],
         value_range=value_range,
@@ -123,7 +126,28 @@ def colour_values(result: Result) -> Floats | None:
     colour = result.colour
     if not (colour and is_continuous(result, colour)):
         return None
-    return values_of(result, colour, dates_of(result, colour))
+    values = values_of(result, colour, dates_of(result, colour))
+    return values * _normalizers(result) if _is_normalized(result) else values
+
+
+def _is_normalized(result: Result) -> bool:
+    """A gene's raw counts would colour the samples by little but their depth."""
+    is_variable = result.labels.roles.get(result.colour) == "variable"
+    return is_variable and result.data.kind in ("counts", "intensities")
+
+
+@cached(long=True)
+def _normalizers(result: Result) -> Floats:
+    """What each row was multiplied by. It holds for the variables that were not analysed too."""
+    some = spread_out(result.data.numbers, _NORMALIZING).tolist()
+    raw = np.column_stack([values_of(result, result.variables[index]) for index in some])
+    return row_medians(result.data.original(some) / np.where(raw > 0, raw, np.nan))
+
+
+def _colour_cells(result: Result, points: Indices) -> list[str]:
+    if _is_normalized(result) and (values := colour_values(result)) is not None:
+        return ["" if np.isnan(value) else amount(value) for value in values[points].tolist()]
+    return result.labels.cells(result.colour, result.data.rows[points]) if result.colour else []
 
 
 @cached("colour", "derived_from")

@@ -183,7 +183,7 @@ def _with_estimates(hover: np.ndarray, estimates: Indices) -> np.ndarray:
 
 
 def colour_scale(cloud: Cloud, values: Floats) -> dict[str, Any]:
-    bar = {"title": {"text": plain(cloud.colour, 28), "side": "right"}, "thickness": 10}
+    bar = {"title": {"text": plain(cloud.colour, 36), "side": "right"}, "thickness": 10}
     if names := cloud.value_names:
         bar |= {"tickvals": [*names], "ticktext": [*names.values()]}
     return {

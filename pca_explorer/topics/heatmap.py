@@ -7,9 +7,9 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from pca_explorer.analysis.cloud import Focus
+from pca_explorer.analysis.cloud import Focus, colour_values
 from pca_explorer.analysis.comparison import adjusted_for, blocked_by, compared
-from pca_explorer.analysis.grouping import Grouping, dates_of, grouping, is_continuous, values_of
+from pca_explorer.analysis.grouping import Grouping, grouping, is_continuous
 from pca_explorer.analysis.heatmap import TREE_ROWS, Heatmap, chosen_by, heatmap_job, heatmap_jobs
 from pca_explorer.analysis.norm import norm
 from pca_explorer.analysis.result import Result
@@ -90,10 +90,10 @@ def _strips(result: Result) -> list[Grouping]:
 
 def _shades(result: Result, found: Heatmap) -> dict[str, Floats]:
     """The strip of a number or date that colours the points."""
-    if not ((column := result.colour) and is_continuous(result, column)):
+    if (values := colour_values(result)) is None:
         return {}
-    means = found.means(values_of(result, column, dates_of(result, column)))
-    return {} if np.isnan(means).all() else {column: means}
+    means = found.means(values)
+    return {} if np.isnan(means).all() else {result.colour: means}
 
 
 def _first_split(result: Result, found: Heatmap) -> str:

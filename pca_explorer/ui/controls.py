@@ -81,6 +81,10 @@ def findable(label: str, names: Collection[str], chosen: Sequence[str]) -> list[
     key, hint = f"{label} {workspace().tables_seen}", f"Part of any of {len(names):,} names"
     query = st.text_input(label, key=key, type="search", placeholder=hint, width=240)
     found = sorted(workspace().result.table.matching(query, names), key=len) if query else names
+    if not query:
+        st.caption(f"The list has only {MOST_LISTED}. Find the others here.")
+    else:
+        st.caption(f"{len(found):,} found, to choose in the list." if found else "No such name.")
     return [*dict.fromkeys([*filter(None, chosen), *islice(found, MOST_LISTED)])]
 
 

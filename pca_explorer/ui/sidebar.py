@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from pca_explorer.analysis.result import Result
+from pca_explorer.arrays import largest
 from pca_explorer.choices import Project, Settings, Source
 from pca_explorer.exports.project import project_from
 from pca_explorer.notice import InputError, Notice, shorten
@@ -125,7 +126,14 @@ def _view(result: Result) -> None:
         st.slider(**slider, **choice("k", result.k, offer=result.components))
     else:
         show.note("These data have only one component.")
-    groups_first = {**dict.fromkeys(result.labels.groups), **result.labels.columns}
+    first = [*result.labels.groups]
+    if len(result.labels.columns) > controls.MOST_LISTED:  # those that the sentences name
+        weights = result.model.weights[: result.data.numbers, :2]
+        first += [result.variables[at] for each in weights.T for at in largest(abs(each), 20)]
+    groups_first = {
+        **dict.fromkeys(name for name in first if name in result.labels.columns),
+        **result.labels.columns,
+    }
     columns = controls.findable("Find a column to colour by", groups_first, [result.colour])
     controls.select(
         "Colour by", "colour", result.colour, {"": "No colour"} | {name: name for name in columns}

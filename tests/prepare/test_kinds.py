@@ -12,7 +12,7 @@ from scipy.spatial.distance import pdist
 from pca_core.counts import Stabilizer, stabilizer
 from pca_core.selection import parallel_analysis
 from pca_core.spectra import regions
-from pca_explorer.analysis.cloud import original_space
+from pca_explorer.analysis.cloud import Focus, cloud, original_space
 from pca_explorer.analysis.explanation import explain
 from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.outliers import screen
@@ -497,3 +497,14 @@ def test_a_derivative_on_the_command_line_means_spectra(tmp_path, capsys):
     found = json.loads(capsys.readouterr().out)
     assert found["kind"] == "spectra"
     assert_allclose(found["eigenvalues"][:3], R["spectra"]["eigenvalues"][1], rtol=1e-8)
+
+
+def test_a_gene_colours_by_its_share_and_not_by_the_depth_of_each_sample():
+    depths = np.array([1, 2, 4, 8, 1, 2, 4, 8])
+    counts = np.outer(depths, np.arange(100, 1300, 100))
+    counts[4:, 0] *= 3
+    counts[::2, 1] *= 2
+    result = prepared("counts", table("counts", counts), colour="gene0")
+    drawn = cloud(result, original_space(result, [0, 1]), Focus())
+    assert drawn.colour == "gene0, normalized"
+    assert_allclose(drawn.values / drawn.values[0], [1] * 4 + [3] * 4, rtol=1e-3)
