@@ -23,6 +23,7 @@ from pca_explorer.notice import Notice, listing
 _ALIKE = 0.9  # the congruence of two components' standardized loadings
 _PRESENT = 0.7  # of its strongest correlation, which some shared variable must reach
 _SEARCHED = 5  # components beyond the last one with a name or a flip
+_FLAT = 0.02**2  # of the largest component's variance
 _MOST_NAMINGS = 100
 _PRINCIPAL: tuple[Rotation, int] = "none", 1  # no k changes those
 
@@ -118,7 +119,10 @@ def _likeness(before: Result, after: Result, marked: list[int]) -> Floats:
     new = standard_loadings(after.solution.leading(count))
     theirs = [places[before.variables[index]] for index in shared]
     same_sort = (np.array(marked) < before.rotated)[:, None] == (np.arange(count) < after.rotated)
-    likeness: Floats = _unit(old, shared).T @ _unit(new, theirs) * same_sort
+    # What could be seen in a plot does not move to a component that cannot.
+    was_flat, flat = (e.solution.shares < _FLAT * e.solution.shares.max() for e in (before, after))
+    sinks = ~was_flat[marked, None] & flat[:count] & (np.array(marked)[:, None] != np.arange(count))
+    likeness: Floats = _unit(old, shared).T @ _unit(new, theirs) * (same_sort & ~sinks)
     return likeness
 
 

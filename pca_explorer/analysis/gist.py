@@ -11,7 +11,7 @@ from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.rotation import driver
-from pca_explorer.arrays import Indices, largest, spread_out
+from pca_explorer.arrays import Floats, Indices, largest, spread_out
 from pca_explorer.stoppable import is_quick
 
 _WHOLE_FITS = 400  # the hundred shuffles of Components, if they take a quarter of a second
@@ -19,6 +19,8 @@ _SAMPLED_CELLS, _SAMPLED_ROWS = 300_000, 300
 _SHUFFLES = 19  # the fewest that a test at 5% takes
 _SWAYED = 0.25  # of a component's variance
 _CLUMPED_ROWS, _CLUMPED_CELLS = 2000, 200_000
+_TIED = 0.05  # of an axis's length
+_CROWD, _CROWD_PART = 12, 0.15  # rows, and of all rows
 
 
 def is_sampled(result: Result) -> bool:
@@ -101,6 +103,12 @@ def gap(result: Result, axis: int) -> int:
 
 @cached("flips")
 def ends(result: Result, axis: int, most: int = 2) -> tuple[Indices, Indices]:
-    """The lowest and the highest points, furthest first."""
+    """The lowest and the highest points, furthest first. None where a crowd ties with them."""
     scores, most = result.score(axis), min(most, max(1, result.rows // 4))
-    return largest(-scores, most), largest(scores, most)
+
+    def end(along: Floats) -> Indices:
+        points = largest(along, most)
+        tied = np.count_nonzero(along >= along[points[-1]] - _TIED * np.ptp(along))
+        return points if tied < max(_CROWD, _CROWD_PART * result.rows) else points[:0]
+
+    return end(-scores), end(scores)

@@ -14,12 +14,23 @@ from pca_explorer.prepare.logarithm import on_trial
 from pca_explorer.stoppable import is_quick
 
 _TRIED_ROWS = 3000
+_SMUDGE = 1 / 6  # of the area that all rows span
 
 
 @cached("flips")
 def far_points(result: Result, axes: Sequence[int]) -> Indices:
     """The furthest first."""
     return squashing_rows([result.score(index) for index in axes])
+
+
+@cached("flips")
+def is_smudge(result: Result, axes: Sequence[int]) -> bool:
+    """Whether the far rows leave the others so little room that the plot cannot be read."""
+    if not len(far := far_points(result, axes)):
+        return False
+    spans = [(np.ptp(np.delete(each, far)), np.ptp(each)) for each in map(result.score, axes)]
+    rest, whole = np.prod(spans, axis=0)
+    return bool(rest < _SMUDGE * whole)
 
 
 @cached("flips")

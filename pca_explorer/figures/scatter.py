@@ -133,7 +133,9 @@ def _points(cloud: Cloud, style: Style, among: Mask | bool = True) -> Iterator[T
     hover, listed = _hover(cloud), set[int]()
     names = theme.plains(groups.names, 28) if groups else ["rows"]
     place = ", ".join(f"%{{{letter}:,.4~r}}" for letter in "xyz"[: len(cloud.titles)])
-    for (code, colour), hollow in product(enumerate(_colours(cloud, style)), (False, True)):
+    colours = _colours(cloud, style)
+    for code, hollow in product(_small_last(cloud), (False, True)):
+        colour = colours[code]
         in_group = groups.codes == code if groups else True
         members = np.flatnonzero(in_group & among & (estimated == hollow))
         if not len(members) and (hollow or estimated.any()):
@@ -152,21 +154,29 @@ def _points(cloud: Cloud, style: Style, among: Mask | bool = True) -> Iterator[T
             marker["size"] *= 0.5  # and these twice as large
         if cloud.values is not None:
             marker |= colour_scale(cloud, cloud.values[members]) | {"showscale": not listed}
-        name = names[code]
+        name, entry = names[code], {"legendgroup": str(code), "legendrank": code + 1}
         yield marks.trace(
             cloud.coordinates[members],
             mode="markers",
             marker=marker,
             name=name,
-            legendgroup=str(code),
+            **entry,
             showlegend=bool(groups) and not shapes and code not in listed,
             customdata=cloud.rows[members],
             text=hover[members],
             hovertemplate=f"%{{text}}<br>{place}<extra></extra>",
         )
         if groups and shapes and code not in listed:  # the points' shapes say something else
-            yield _key(cloud, name, colour, "circle") | {"legendgroup": str(code)}
+            yield _key(cloud, name, colour, "circle") | entry
         listed.add(code)
+
+
+def _small_last(cloud: Cloud) -> list[int]:
+    """The order in which to draw the colours, so that large groups do not bury small ones."""
+    if not (groups := cloud.colours):
+        return [0]
+    sizes = np.array([np.count_nonzero(groups.codes == code) for code in range(len(groups.names))])
+    return [*map(int, np.argsort(-np.minimum(sizes, sizes.max(initial=0) / 3), kind="stable"))]
 
 
 def _hover(cloud: Cloud) -> np.ndarray:

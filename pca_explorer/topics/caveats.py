@@ -2,20 +2,21 @@
 
 from pca_explorer.analysis.gist import swaying
 from pca_explorer.analysis.result import Result
+from pca_explorer.analysis.squashing import is_smudge
 from pca_explorer.notice import Notice
 from pca_explorer.topics.squashing import squashed
 
-_SWAYING, _DOUBT = "a wild row makes an axis", "any other doubt"
+_SWAYING, _SMUDGE, _DOUBT = "a wild row makes an axis", "the plot is a smudge", "any other doubt"
 _ORDER = (
     # The table may not be the one that was meant, or its axes may show how it was measured.
     *("not-as-saved", "samples-in-columns", "sheet-of-results", "total-rows", "total-groups"),
     *("possible-totals", "possible-wholes", "decimal-in-doubt", "likely-missing-code"),
     *("missing-code-kept", "batch-confounded", "kind-offered", "odd-totals", "dominant-variable"),
     *(_SWAYING, "rows-excluded", "batch-removed", "reference-period", "kind-guessed"),
-    *(_DOUBT, "lone-value", "squashed", "one-row-drives", "log-suggested"),
+    *(_SMUDGE, _DOUBT, "lone-value", "squashed", "one-row-drives", "log-suggested"),
     # What was done, and is very likely right.
-    *("missing-code-found", "turned", "cells-estimated", "restarts-columns", "place-columns"),
-    *("joined", "leading-components"),
+    *("sum-columns", "missing-code-found", "turned", "cells-estimated", "restarts-columns"),
+    *("place-columns", "joined", "leading-components"),
 )
 
 
@@ -28,6 +29,8 @@ def caveats(result: Result) -> list[Notice]:
             return -1
         if swayed and notice.code == "lone-value":
             return _ORDER.index(_SWAYING)
+        if notice.code in ("lone-value", "squashed") and is_smudge(result, result.axes):
+            return _ORDER.index(_SMUDGE)  # in this order, for the value may be the cause
         return _ORDER.index(notice.code if notice.code in _ORDER else _DOUBT)
 
     # Among equals, the later a notice arose, the nearer it is to the answer.

@@ -31,14 +31,14 @@ from pca_explorer.analysis.variables import drivers
 from pca_explorer.figures import charts, marks, theme
 from pca_explorer.figures.scatter import colour_scale, new_points, outline_traces, scatter
 from pca_explorer.figures.theme import Trace
-from pca_explorer.notice import listing, percent, shorten
+from pca_explorer.notice import count, listing, percent
 from pca_explorer.prepare.period import OUTSIDE
 from pca_explorer.topics import captions, categories, findings, squashing
 from pca_explorer.topics.section import Chart, Section
 from pca_explorer.topics.topic import Topic
 
 _ARROW_DEVIATIONS = 2
-_END_LETTERS = 20
+_AXIS_LETTERS = 42  # of the names under an axis
 _ROWS_PER_VARIABLE = 4  # with fewer, the components are drawn towards the fitted rows
 
 
@@ -70,9 +70,11 @@ def scores(result: Result, focus: Focus) -> Chart:
         about_loadings,
         *rest,
     )
+    chosen = len(result.points_of(focus.selected))  # a narrow window has their card out of view
     brief = captions.join(
+        f"{count(chosen, 'row')} selected." if chosen else "",
         captions.points(rows, brief=True),
-        "A variable rises in its arrow's direction." if loadings else "",
+        "A variable rises in its arrow's direction." if loadings and not chosen else "",
         *rest,
     )
     return Chart("scores", "The rows on the components", figure, caption, brief)
@@ -85,21 +87,18 @@ def axis_meaning(result: Result, component: int) -> str:
     if result.view.names.get(component) or is_noise(result) or len(distorting(result, component)):
         return ""
     loadings = result.solution.loadings_on([component])[:, 0]
-
-    def words(*variables: int) -> list[str]:
-        names = marks.cut_apart(result.short_names(variables), _END_LETTERS)
-        numbers = result.data.numbers
-        return ["high " * (at < numbers) + name for at, name in zip(variables, names, strict=True)]
-
-    strong = drivers(loadings, 500).tolist()
+    strong, numbers = drivers(loadings, 500).tolist(), result.data.numbers
     low, high = (next((i for i in strong if sign * loadings[i] > 0), None) for sign in (-1, 1))
-    if low is not None and high is not None:
-        return " ← → ".join(words(low, high))
-    if strong[0] >= result.data.numbers:  # a category is neither high nor low
-        return ("→ {}" if low is None else "{} ←").format(*words(strong[0]))
-    names = ", ".join(both := result.short_names(strong[:2]))
-    names = names if len(names) <= 30 else shorten(both[0], 30)
-    return f"low ← {names} → high" if low is None else f"high ← {names} → low"
+    two = strong[:2] if low is None or high is None else [low, high]
+    names = result.short_names(two)
+    if len("".join(names)) > _AXIS_LETTERS:  # one whole name says more than two stumps
+        two, names = strong[:1], marks.cut_apart(result.short_names(strong), _AXIS_LETTERS)[:1]
+    elif two == [low, high]:
+        return " ← → ".join("high " * (i < numbers) + n for i, n in zip(two, names, strict=True))
+    rises = loadings[two[0]] > 0
+    if two[0] >= numbers:  # a category is neither high nor low
+        return f"→ {names[0]}" if rises else f"{names[0]} ←"
+    return ("low ← {} → high" if rises else "high ← {} → low").format(", ".join(names))
 
 
 def _loading_arrows(result: Result, rows: Cloud) -> tuple[list[Trace], str]:

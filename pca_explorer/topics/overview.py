@@ -18,6 +18,7 @@ from pca_explorer.topics.topic import Topic
 
 _FEW_ROWS = 20  # below it, even a strong pattern is often missed
 _MOST_NAMED, _GROUP_LETTERS = 4, 24
+_CROWD = "a crowd of rows"
 
 
 def section(result: Result, focus: Focus) -> Section:
@@ -160,13 +161,12 @@ def _ends(result: Result, axis: int) -> str:
 def _rows_at_ends(result: Result, axis: int) -> list[str]:
     """None if the rows have no names, or a wrong value may have put one of them there."""
     column, points = result.labels.label_column or "", gist.ends(result, axis)
-    wild = np.isin(points, result.fitted.extremes.points).any()
+    both, low = np.concatenate(points), len(points[0])
+    wild = np.isin(both, result.fitted.extremes.points).any()
     if wild or column not in result.table.texts or dates_of(result, column):
         return []
-    cut = cut_apart(result.row_names(np.concatenate(points)), 36)
-    names = [
-        listing([*dict.fromkeys(each)]) for each in (cut[: len(cut) // 2], cut[len(cut) // 2 :])
-    ]
+    cut = cut_apart(result.row_names(both), 36)
+    names = [listing([*dict.fromkeys(each)]) or _CROWD for each in (cut[:low], cut[low:])]
     return names if names[0] != names[1] else []
 
 

@@ -37,7 +37,10 @@ def explain(space: Workspace, rejection: Rejection) -> None:
     project, shown = rejection.project, space.result.project
     is_new = project is not None and project.source is not shown.source
     notice = rejection.notice
-    if project and is_new:
+    photo = project.source if project and is_picture(project.source.data) else None
+    if photo:  # nothing is wrong with it, and it has a lesson
+        notice = replace(notice, severity="warning")
+    elif project and is_new:
         notice = _about(project.source.name, notice)
     elif project and (sheet := project.options.sheet) and sheet != shown.options.sheet:
         notice = _about(f"Sheet “{shorten(sheet)}”", notice)
@@ -53,8 +56,8 @@ def explain(space: Workspace, rejection: Rejection) -> None:
         elif not second_files.correct(rejection, space.retry):
             _second_file(rejection, project, shown, space.retry)
     with st.container(horizontal=True, vertical_alignment="center"):
-        if project and is_picture(project.source.data):
-            st.button("Compress this photo", on_click=_to_lesson, args=[space, project.source])
+        if photo:
+            st.button("Compress this photo", on_click=_to_lesson, args=[space, photo])
         if is_new:
             show.note(f"Still showing {shown.source.name}.")
         st.button("Dismiss", on_click=space.stop)

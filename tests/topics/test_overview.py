@@ -161,3 +161,19 @@ def test_the_next_steps_suit_the_table():
 def test_groups_are_not_said_to_part_along_an_axis_too_thin_to_see():
     frame = in_groups({"a": 0, "b": 8}).assign(wide=1e4 * noise(200, 1)["v0"] + 1e5)
     assert "separate" not in " ".join(sentences(analysed(frame, scaling="none", colour="kind")))
+
+
+def test_rows_that_tie_with_a_crowd_are_not_named_as_an_end():
+    sizes = np.concatenate([np.linspace(0, 0.5, 40), np.arange(1, 21)])
+    frame = along_one_factor(sizes).assign(town=[f"{a}{b}" for a in "ABCDEFGHIJ" for b in "aeiouy"])
+    assert sentences(analysed(frame))[0].endswith("runs from a crowd of rows to Jy and Ju.")
+    assert "from Jy and Ju to a crowd of rows" in sentences(analysed(frame, flips=(0,)))[0]
+
+
+def test_a_smudge_is_the_first_warning():
+    frame = along_one_factor(np.random.default_rng(1).normal(size=400), noise=1)
+    frame.iloc[:20] = 50 + 12 * (frame.iloc[:20] - 50)
+    frame = frame.astype({"v0": object})
+    frame.loc[100, "v0"] = "broken"
+    found = codes(caveats(analysed(frame)))
+    assert found.index("squashed") < found.index("stray-words")

@@ -197,3 +197,29 @@ def test_an_average_row_is_not_called_higher_or_lower():
     frame.iloc[9, :6] = frame.iloc[:, :6].mean() + 0.1
     part = selection(analysed(frame), np.array([9]))
     assert part.answer == "1 row selected: n9." and part.details[0].startswith("Close to")
+
+
+def test_an_axis_names_one_variable_whole_rather_than_two_in_part():
+    long = {"v0": "share_population_with_a_degree", "v1": "share_unemployed_seasonal"}
+    frame, cause = planted(variables=3)
+    frame = frame.assign(v0=cause, v1=frame["v1"] - 2 * cause, v2=frame["v2"] * -1)
+    meaning = explore.axis_meaning(analysed(frame.rename(columns=long)), 0)
+    assert meaning == "low ← share_population_with_a_degree → high"
+
+
+def test_a_small_group_is_drawn_last_and_keeps_its_place_in_the_legend():
+    frame = planted()[0].assign(kind=["a"] * 10 + ["b"] * 50 + ["c"] * 60)
+    drawn = [e for e in picture(analysed(frame, colour="kind")).figure["data"] if "customdata" in e]
+    assert [(e["name"], e["legendrank"]) for e in drawn] == [("b", 2), ("c", 3), ("a", 1)]
+
+
+def test_the_caption_counts_a_selection_on_screen_only():
+    chart = picture(analysed(planted()[0]), 3, 4, 5)
+    assert chart.brief.startswith("3 rows selected.") and "selected" not in chart.caption
+
+
+def test_named_ends_do_not_move_to_a_flat_component():
+    frame, cause = planted()
+    frame["v3"] = 1e4 * (frame["v3"] + 0.5 * cause)  # without scaling, the cause is left to PC2
+    result = changed(analysed(frame), ends={0: ("poorer", "richer")})
+    assert changed(result, scaling="none").ends(1) is None

@@ -221,7 +221,8 @@ class Painter {
     const [x, y] = times(plus(tip, times(start, -1)), 1 / length);
     const barb = (side) => plus(tip, times([-x + 0.5 * side * y, -y - 0.5 * side * x], head));
     for (const [colour, width] of [[this.paper, 5.5], [this.ink, 3]]) this.lines([[start, tip], [barb(1), tip, barb(-1)]], colour, clamp(3 * alpha), width);
-    this.label(name, tip, [x, y], this.ink, alpha * clamp(length / this.em), 1.15);
+    // One stop's names have gone before the next one's come, or they would pile up in between.
+    this.label(name, tip, [x, y], this.ink, clamp(2 * alpha - 1) * clamp(length / this.em), 1.15);
   }
 
   // The pen
