@@ -19,6 +19,7 @@ _FALSE_ALARMS = 0.02  # of tables, over every column, pair of groups and axis
 _MANY_OTHERS = 0.45  # of the other rows, which a group must part from to be worth the headline
 _LEANS = 0.15  # of an axis's variance
 _FLAT = 0.02  # of the widest axis: on one so thin, nothing can be seen
+_SPECKS = 0.2  # of its deviation: groups whose middles are nearer look like one
 _NEIGHBOURS = 400
 _MOST_BLOCKINGS, _MOST_PAIRS = 10, 100  # columns, and the groups of each
 _ANGLES = np.radians(np.arange(7.5, 180, 7.5))
@@ -78,10 +79,12 @@ def groups_apart(result: Result, column: str) -> Verdict:
         for axes, directions in views.items()
     }
     seeming = np.logical_or.reduce([*parted.values()])
-    real = _beyond_chance(result, clouds, seeming)
+    middles = np.array([np.median(each, axis=0) for each in clouds])
+    distances = np.linalg.norm(middles[:, None] - middles, axis=2)
+    real = _beyond_chance(result, clouds, seeming & (distances > _SPECKS * spreads.max()))
     names, whole = [values[c] for c in judged], len(judged) == np.count_nonzero(sizes)
     parted = {view: each & real for view, each in parted.items()}
-    if apart := _strongest(parted, np.array(names), sizes[judged], whole):
+    if apart := _strongest(parted, np.array(names), sizes[judged], distances, whole):
         return Verdict(apart)
     if whole and (paired := _paired(result, members, clouds, names)):
         return Verdict(lean=paired)
@@ -90,7 +93,11 @@ def groups_apart(result: Result, column: str) -> Verdict:
 
 
 def _strongest(
-    parted: dict[tuple[bool, tuple[int, ...]], Mask], names: np.ndarray, sizes: Indices, whole: bool
+    parted: dict[tuple[bool, tuple[int, ...]], Mask],
+    names: np.ndarray,
+    sizes: Indices,
+    distances: Floats,
+    whole: bool,
 ) -> Apart | None:
     """A group against all others before one against some, clear before nearly so, and one axis
     before two."""
@@ -98,9 +105,9 @@ def _strongest(
     (clearly, axes), own = max(alone.items(), key=lambda e: (e[1].any(), e[0][0], e[1].sum()))
     if own.any():
         return Apart(names[own].tolist(), names[~own].tolist(), axes, clearly, whole)
-    # The eye sees most what parts the most rows, not a handful that lie clear of another handful.
-    rows = {view: each @ sizes for view, each in parted.items()}
-    seen = {v: sizes * n * (n >= _MANY_OTHERS * (sizes.sum() - sizes)) for v, n in rows.items()}
+    # The eye sees most what parts the most rows furthest, not a handful clear of another handful.
+    enough = _MANY_OTHERS * (sizes.sum() - sizes)
+    seen = {v: sizes * (e * distances @ sizes) * (e @ sizes >= enough) for v, e in parted.items()}
     (clearly, axes), pairs = max(seen.items(), key=lambda each: each[1].max())
     if not pairs[first := pairs.argmax()]:
         return None

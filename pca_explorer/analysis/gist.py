@@ -17,6 +17,7 @@ from pca_explorer.stoppable import is_quick
 _WHOLE_FITS = 400  # the hundred shuffles of Components, if they take a quarter of a second
 _SAMPLED_CELLS, _SAMPLED_ROWS = 300_000, 300
 _SHUFFLES = 19  # the fewest that a test at 5% takes
+_NARROW = 3  # variables
 _SWAYED = 0.25  # of a component's variance
 _CLUMPED_ROWS, _CLUMPED_CELLS = 2000, 200_000
 _TIED = 0.05  # of an axis's length
@@ -54,6 +55,11 @@ def is_noise(result: Result) -> bool:
     """Shuffling keeps each variable's spread, so one that dominates is a pattern it cannot see."""
     dominated = any(each.code == "dominant-variable" for each in result.fitted.notices)
     return not real_components(result) and not dominated
+
+
+def is_narrow(result: Result) -> bool:
+    """So few variables can make clumps or curves that are plain to see, and yet not correlate."""
+    return len(result.variables) <= _NARROW
 
 
 def starting_k(result: Result) -> int:

@@ -44,7 +44,8 @@ def _worthwhile(result: Result) -> Iterator[Step]:
         yield Step("Check the unusual rows", "Outliers", {"outliers_tab": "Unusual rows"})
     cluster = Step("Find clusters", "Groups", {"groups_tab": "Find clusters"})
     explained = timed or groups_apart(result, result.colour).apart
-    if clumps := not explained and clumps_along(result):
+    unseen = noise and gist.is_narrow(result) and result.rows >= _ROWS_TO_CLUSTER
+    if clumps := not explained and (unseen or clumps_along(result)):
         yield cluster
     if noise:
         yield Step("Compare with shuffled data", "Components", {"components_tab": "How many"})

@@ -123,8 +123,11 @@ def _noise(result: Result, leads: bool) -> list[str]:
     without = f", apart from {_named(result, wild)}" if len(wild) else ""
     if pair := listing(result.short_names(lone_pair(result))):
         return [f"{pair} go together, but no wider pattern stands out from chance{without}."]
+    unlinked = f"The variables go together no more than by chance{without}."
     if not leads:
-        return [f"The variables go together no more than by chance{without}."]
+        return [unlinked]
+    if gist.is_narrow(result) and result.rows >= _FEW_ROWS:
+        return [unlinked, "So read no meaning into the axes. The rows may still form clumps."]
     if result.rows < _FEW_ROWS:
         headline = f"In only {count(result.rows, 'row')}, no pattern stands out from chance"
     elif gist.is_sampled(result):

@@ -177,3 +177,17 @@ def test_a_smudge_is_the_first_warning():
     frame.loc[100, "v0"] = "broken"
     found = codes(caveats(analysed(frame)))
     assert found.index("squashed") < found.index("stray-words")
+
+
+def test_four_clumps_in_a_square_are_not_called_noise():
+    corners = np.repeat([[0, 0], [0, 9], [9, 0], [9, 9]], 20, axis=0)
+    result = analysed(noise(80, 2) + corners)
+    assert "noise" not in " ".join(sentences(result))
+    assert next_steps(result)[0].label == "Find clusters"
+
+
+def test_specks_that_touch_do_not_take_the_headline_from_a_group_far_away():
+    factor = np.concatenate([np.linspace(*ends, 30) for ends in ((0, 1), (2, 3), (60, 200))])
+    frame = along_one_factor(factor).assign(kind=np.repeat([*"abc"], 30))
+    told = sentences(analysed(frame, colour="kind"))
+    assert told[0] == "By kind, c separates from a and b along PC1."
