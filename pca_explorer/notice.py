@@ -64,6 +64,11 @@ def shorten(text: str, most: int = 40) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
+def as_name(label: str) -> str:
+    """In a sentence, a bare number would read as a count."""
+    return f"“{label}”" if label.isdigit() else label
+
+
 def listing(names: Sequence[str], most: int = 5, total: int | None = None) -> str:
     """'a, b and c', or 'a, b and 7 more'. `total` counts names that were not passed in."""
     short = short_names(names[: most + 20])

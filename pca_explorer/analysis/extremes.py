@@ -9,7 +9,7 @@ import numpy as np
 from pca_core import Model
 from pca_core.extremes import LoneCells, could_be_driven, driving_rows, lone_cells, reaches
 from pca_explorer.arrays import Floats, Indices
-from pca_explorer.notice import Notice, Remedy, amount, listing, percent, shorten
+from pca_explorer.notice import Notice, Remedy, amount, as_name, listing, percent, shorten
 from pca_explorer.prepare.categories import RARE
 from pca_explorer.prepare.kinds.recipe import ODD_TOTALS
 from pca_explorer.prepare.step import Matrix
@@ -126,8 +126,8 @@ def _one_row_drives(row: str, component: str, fraction: float, excluded: tuple[i
     return Notice(
         "one-row-drives",
         "warning",
-        f"{shorten(row)} alone makes up {percent(fraction)} of {component}, so that component "
-        "describes this row more than the data.",
+        f"{as_name(shorten(row))} alone makes up {percent(fraction)} of {component}, so that "
+        "component describes this row more than the data.",
         (Remedy("Leave it out", {"excluded_rows": excluded}),),
     )
 

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from pca_core.clusters import means
 from pca_core.groups import eta_squared
 from pca_explorer.analysis.extremes import PLOTTED
 from pca_explorer.analysis.fitted import Fitted
-from pca_explorer.arrays import spread_out
+from pca_explorer.arrays import Floats, spread_out
 from pca_explorer.prepare.categories import category_text
 
 FEWEST = 3  # rows, for anything to be said of a group
@@ -14,6 +15,8 @@ _MOST_TRIED = 30
 _SAMPLED_ROWS = 2000
 _CLEARLY = 0.03  # more of the variation, or else the earlier column keeps its place
 _CROWD, _SOMETHING = 500, 0.05  # rows, and the least of a component that is worth their colours
+_CLEAN, _MINGLED = 0.95, 0.75  # of rows whose place in the plot gives their group away
+_ROWS_TO_TELL = 10  # in a group, on average
 _LOOKED_AT = 10  # components
 
 
@@ -46,5 +49,26 @@ def _most_telling(fitted: Fitted) -> str:
             # Groups of two are subjects, and the question is what was done to them.
             (told if known >= FEWEST * groups else tiny)[name] = share * known / len(data.rows)
         if told := told or tiny:
-            return next(name for name in told if told[name] >= max(told.values()) - _CLEARLY)
+            sure = {
+                n: _told_by_place(scores[:, :PLOTTED], coded[n][data.rows[points]]) for n in told
+            }
+            # Many mingled groups can account for more than two that are plain to see.
+            clean = {name: share for name, share in told.items() if sure[name] >= _CLEAN}
+            return _best(clean if clean and sure[_best(told)] < _MINGLED else told)
     return ""
+
+
+def _best(shares: dict[str, float]) -> str:
+    return next(name for name in shares if shares[name] >= max(shares.values()) - _CLEARLY)
+
+
+def _told_by_place(places: Floats, codes: np.ndarray) -> float:
+    """The part of a group's rows that lie nearest to its own centre, on average over the groups."""
+    places, (_, codes) = places[codes >= 0], np.unique(codes[codes >= 0], return_inverse=True)
+    sizes = np.bincount(codes)
+    if len(sizes) < 2 or len(codes) < _ROWS_TO_TELL * len(sizes):
+        return _MINGLED  # too few to say either way
+    offsets = places[:, None] - means(places, codes)
+    within = offsets[np.arange(len(codes)), codes]
+    distances = (offsets @ np.linalg.pinv(within.T @ within) * offsets).sum(axis=2)
+    return float(np.mean(np.bincount(codes, distances.argmin(axis=1) == codes) / sizes))

@@ -18,6 +18,7 @@ from pca_explorer.notice import count
 _MOST_LABELS = 200
 _FEW_SELECTED, _MOST_NAMED_SELECTED = 12, 50
 _IN_THE_HEADLINE = 4  # two at each end of the first axis
+_MOST_NEW_NAMED = 3
 _MANY_ROWS = 500  # of which fewer are worth naming
 SELECTED = "selected"  # the name of every trace that a saved figure leaves out
 NAMED = "named"  # labels that show however crowded they are, as those of a few selected rows do
@@ -93,8 +94,8 @@ def new_points(
     """Rows that took no part in the fit: new ones, or else those outside the reference period."""
     flat, what = places.shape[1] == 2, "new" if new else "outside the period"
     size = style.point_size * (1.4 if flat else 0.7) * (0.55 if len(places) > 200 else 1)
-    shape = "star" if new else "cross"
-    symbols = np.where(estimates > 0, *((f"{shape}-open", shape) if flat else ("cross", "x")))
+    shape = ("star" if new else "cross") if flat else ("diamond" if new else "square")
+    symbols = np.where(estimates > 0, f"{shape}-open", shape)
     return marks.trace(
         places,
         mode="markers",
@@ -104,6 +105,15 @@ def new_points(
         text=_with_estimates(np.array(theme.plains(names, 60), object) + f" ({what})", estimates),
         hovertemplate="%{text}<extra></extra>",
     )
+
+
+def names_beyond(cloud: Cloud, places: Floats, names: Sequence[str]) -> list[Trace]:
+    """Of the new rows that lie furthest outside the fitted ones, and so catch the eye."""
+    low, high = cloud.bounds.T
+    beyond = np.maximum(low - places, places - high).max(axis=1)
+    far = largest(beyond, min(_MOST_NEW_NAMED, int(np.count_nonzero(beyond > 0))))
+    told = [f"{name} (new)" for name in marks.cut_apart([names[i] for i in far], marks.LETTERS)]
+    return [marks.labels(places[far], told, most=200) | {"name": NAMED}] if told else []
 
 
 def _colours(cloud: Cloud, style: Style) -> list[str]:

@@ -29,7 +29,13 @@ from pca_explorer.analysis.squashing import far_points
 from pca_explorer.analysis.timeline import dates_of_unseen
 from pca_explorer.analysis.variables import drivers
 from pca_explorer.figures import charts, marks, theme
-from pca_explorer.figures.scatter import colour_scale, new_points, outline_traces, scatter
+from pca_explorer.figures.scatter import (
+    colour_scale,
+    names_beyond,
+    new_points,
+    outline_traces,
+    scatter,
+)
 from pca_explorer.figures.theme import Trace
 from pca_explorer.notice import count, listing, percent
 from pca_explorer.prepare.period import OUTSIDE
@@ -142,7 +148,10 @@ def _with_unseen(result: Result, rows: Cloud, focus: Focus) -> tuple[Cloud, list
         traces.append(new_points(places, names, each.estimates[drawn], style, each.new))
         if times:
             traces[-1]["marker"] |= colour_scale(rows, times[index][drawn]) | {"showscale": False}
-        about.append(captions.new_rows(each, drawn, "stars" if each.new else "crosses"))
+        if each.new and result.point_labels and len(drawn):
+            traces += names_beyond(rows, places, names)
+        shapes = ("crosses", "stars") if len(result.axes) < 3 else ("squares", "diamonds")
+        about.append(captions.new_rows(each, drawn, shapes[each.new]))
     return rows, traces, captions.join(*about)
 
 

@@ -38,12 +38,19 @@ def _worthwhile(result: Result) -> Iterator[Step]:
     noise, timed, column = gist.is_noise(result), series_times(result), compared(result)
     groups = len(result.labels.text(column).values) if column in result.labels.groups else 0
     samples = result.data.kind in ("counts", "intensities")
+    odd = any(
+        map(
+            len, [result.fitted.extremes.points, *(gist.distorting(result, a) for a in result.axes)]
+        )
+    )
+    if result.new and not timed:
+        yield Step("Check the new rows", "Outliers", {"outliers_tab": "New rows"})
     if timed:
         yield Step("Watch over time", "Outliers", {"outliers_tab": "Over time"})
-    elif len(result.fitted.extremes.points):
+    elif odd:
         yield Step("Check the unusual rows", "Outliers", {"outliers_tab": "Unusual rows"})
     cluster = Step("Find clusters", "Groups", {"groups_tab": "Find clusters"})
-    explained = timed or groups_apart(result, result.colour).apart
+    explained = timed or result.view.cluster_count or groups_apart(result, result.colour).apart
     unseen = noise and gist.is_narrow(result) and result.rows >= _ROWS_TO_CLUSTER
     if clumps := not explained and (unseen or clumps_along(result)):
         yield cluster
@@ -75,7 +82,7 @@ def _worthwhile(result: Result) -> Iterator[Step]:
         yield cluster
     if not result.view.names and not result.view.ends:
         yield Step("Read and name the axes", "Variables", {"variables_tab": "Loadings"})
-    if not timed and not len(result.fitted.extremes.points):
+    if not timed and not odd:
         yield Step("Look for unusual rows", "Outliers", {"outliers_tab": "Unusual rows"})
 
 

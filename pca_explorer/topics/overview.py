@@ -65,7 +65,7 @@ def _pattern(result: Result, leads: bool) -> list[str]:
     if ends and (telling or result.ends(across)):
         return [f"{subject} {ends}.", *meanings]
     made_of = findings.made_of(result, result.solution.loadings_on([across])[:, 0])
-    return [f"{subject} {made_of}.", *[f"It {ends}."] * bool(ends), *meanings[1:]]
+    return [f"{subject} {made_of}.", *[f"{name} {ends}."] * bool(ends), *meanings[1:]]
 
 
 def _shares(result: Result) -> str:

@@ -2,14 +2,15 @@
 
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.squashing import far_points, leaving_out_cures, logarithms_cure
-from pca_explorer.notice import Notice, Remedy, count, listing
+from pca_explorer.notice import Notice, Remedy, as_name, count, listing
 
 _MOST_LEFT_OUT = 50
 
 
 def far_names(result: Result) -> str:
     far = far_points(result, result.axes)
-    return listing(result.row_names(far[: 3 + (len(far) == 4)]), total=len(far))
+    names = result.row_names(far[: 3 + (len(far) == 4)])
+    return listing([*map(as_name, names)], total=len(far))
 
 
 def squashed(result: Result) -> list[Notice]:

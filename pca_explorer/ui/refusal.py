@@ -39,7 +39,8 @@ def explain(space: Workspace, rejection: Rejection) -> None:
     notice = rejection.notice
     photo = project.source if project and is_picture(project.source.data) else None
     if photo:  # nothing is wrong with it, and it has a lesson
-        notice = replace(notice, severity="warning")
+        named = notice.message.replace("This file", shorten(photo.name, 60), 1)
+        notice = replace(notice, severity="warning", message=named)
     elif project and is_new:
         notice = _about(project.source.name, notice)
     elif project and (sheet := project.options.sheet) and sheet != shown.options.sheet:

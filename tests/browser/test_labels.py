@@ -120,7 +120,7 @@ def test_a_found_row_is_named_and_counted_on_a_laptop(app):
     assert label.count() == 0
     app.type("Find a row", name)
     assert label.count() == 1
-    assert 0 < app.page.get_by_text("1 row selected").bounding_box()["y"] < 620
+    assert 0 < app.page.get_by_text("1 row selected:").bounding_box()["y"] < 620
     app.click("Keep named")
     app.click("Clear selection")
     assert label.count() == 1

@@ -13,9 +13,11 @@ from pca_explorer.analysis.run import run
 from pca_explorer.exports.project import project_from_json, project_json
 from pca_explorer.figures.theme import to_json
 from pca_explorer.topics import explore
+from pca_explorer.topics.next_steps import next_steps
 from pca_explorer.topics.selection import selection
 from pca_explorer.topics.squashing import squashed
-from tests.data import analysed, animals
+from pca_explorer.ui.outliers import NEW
+from tests.data import analysed, animals, source
 
 
 def planted(rows=120, variables=6, seed=0):
@@ -223,3 +225,26 @@ def test_named_ends_do_not_move_to_a_flat_component():
     frame["v3"] = 1e4 * (frame["v3"] + 0.5 * cause)  # without scaling, the cause is left to PC2
     result = changed(analysed(frame), ends={0: ("poorer", "richer")})
     assert changed(result, scaling="none").ends(1) is None
+
+
+def test_two_groups_that_part_colour_before_many_that_mingle():
+    rng, side = np.random.default_rng(0), np.arange(300) % 2
+    first, second = 8 * side + rng.normal(size=300), rng.normal(size=300)
+    frame = pd.DataFrame(np.column_stack([first] * 3 + [second] * 2) + rng.normal(0, 0.1, (300, 5)))
+    fine = 5 * side + pd.qcut(second + rng.normal(size=300), 5, labels=False)
+    frame = frame.add_prefix("v").assign(fine=[f"f{each}" for each in fine])
+    assert analysed(frame.assign(side=np.where(side, "up", "down"))).colour == "side"
+
+
+def test_a_label_that_is_a_number_does_not_read_as_a_count():
+    frame = planted()[0].assign(name=np.arange(120) + 8)
+    frame.iloc[4, :6] += 60
+    assert squashed(analysed(frame, roles={"name": "label"}))[0].message.startswith("“12” lies")
+
+
+def test_a_far_new_row_is_named_and_leads_to_its_page():
+    frame = planted(40)[0]
+    new = pd.DataFrame([[0] * 6, [20] * 6]).add_prefix("v").assign(name=["near", "far"])
+    result = analysed(frame, new_rows=source(new))
+    assert [each for each in names(picture(result)) if "(new)" in each] == ["far (new)"]
+    assert next_steps(result)[0].tabs == {"outliers_tab": NEW}

@@ -51,7 +51,7 @@ def test_k_by_share(pages):
 )
 def test_bad_input_leaves_the_analysis_and_the_choices(pages, content):
     pages.set("k", 3).upload(content, "bad.csv")
-    assert "bad.csv could not be analysed" in pages.text
+    assert ("bad.csv could not be analysed" in pages.text) != ("bad.csv is a picture" in pages.text)
     assert eigenvalues(animals()) in pages.text
     assert pages.result.k == 3
 
