@@ -93,7 +93,7 @@ def assemble(grid: Grid, columns: Columns, kept: Mask) -> Table:
     named = {number_names[place]: verdicts[place] for place in sorted(verdicts)}
     roles: dict[str, Role] = dict.fromkeys(unique, "variable")
     roles |= {name: guess.role for name, guess in named.items() if guess.sure} | text_roles
-    notices += role_notices(named, len(numeric)) + more
+    notices += role_notices(named, len(numeric), [*roles.values()].count("variable")) + more
 
     return Table(
         roles,

@@ -39,11 +39,15 @@ _BY_VALUES: dict[Reason, str] = {
 _WHY = _BY_NAME_OR_PLACE | _BY_VALUES
 
 
-def role_notices(guesses: Mapping[str, Guess], numeric_columns: int) -> list[Notice]:
+def role_notices(
+    guesses: Mapping[str, Guess], numeric_columns: int, variables: int
+) -> list[Notice]:
     alike: dict[tuple[Reason, bool], dict[str, Role]] = defaultdict(dict)
     for name, guess in guesses.items():
         alike[guess.reason, guess.sure][name] = guess.role
     doubted = {name: guess.role for name, guess in guesses.items() if not guess.sure}
+    if variables - len(doubted) < 2:  # leaving them all out would leave no analysis
+        doubted = {}
     return [
         _not_analysed(reason, list(roles), numeric_columns)
         if sure
