@@ -26,7 +26,7 @@ def frame():
 
 @pytest.fixture(scope="module")
 def result(frame):
-    return analysed(frame, roles={"kind": "group"})
+    return analysed(frame, roles={"kind": "group"}, colour="kind")
 
 
 @pytest.mark.parametrize("variables", [[0, 1], [0, 1, 2]])

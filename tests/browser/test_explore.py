@@ -138,6 +138,7 @@ def test_the_3d_camera_survives_a_change_of_colour(app):
     plot = app.chart("scores").locator(".plot")
     eye = "plot => plot._fullLayout.scene._scene.getCamera().eye"
     before, box = plot.evaluate(eye), plot.bounding_box()
+    app.page.wait_for_timeout(500)  # for so long after drawing, Plotly moves the camera itself
     app.page.mouse.move(box["x"] + 200, box["y"] + 200)
     app.page.mouse.down()
     app.page.mouse.move(box["x"] + 320, box["y"] + 220, steps=3)

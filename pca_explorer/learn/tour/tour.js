@@ -112,6 +112,7 @@ class Tour {
   }
 
   fill() {
+    this.root.focus({ preventScroll: true }); // or Space would press the button again
     if (document.fullscreenElement) document.exitFullscreen();
     else this.root.requestFullscreen?.();
   }
