@@ -33,7 +33,10 @@ UNTIL_STILL = """() => {
   for (const kind of ['keydown', 'pointerup', 'change'])
     addEventListener(kind, (event) => { window.acted = event.timeStamp; }, { capture: true });
   const frame = () => new Promise(requestAnimationFrame);
-  const showing = () => [...document.querySelectorAll('.plot')].map((plot) => plot.drawn);
+  const showing = () => [ // the sentences too, since a quick run may pass between two frames
+    [...document.querySelectorAll('.pca-text')].map((each) => each.textContent).join(),
+    ...[...document.querySelectorAll('.plot')].map((plot) => plot.drawn),
+  ];
   const busy = () => window.askedAt
     || document.querySelector('[data-testid=stApp]').dataset.testScriptState !== 'notRunning'
     || document.querySelector('[data-testid=stSkeleton], [data-stale=true]')

@@ -50,7 +50,6 @@ def controls(browser: Browser, tree: Path, file: Path, pages: tuple[str, ...]) -
         for visit in ("first", "second"):
             times = {title: until_still(app, partial(app.follow, title)) for title in pages}
             found[f"A change of page, {visit} visit"] = statistics.mean(times.values())
-            print(tree.name, visit, {t: round(1000 * s) for t, s in times.items()}, file=sys.stderr)
         for work, label, name in ("axes", "Up", "PC"), ("colour", "Colour by", "v"):
             picks = [partial(app.pick, label, f"{name}{number}") for number in range(3, 8)]
             found[f"A change of {work}"] = median_until_still(app, picks)

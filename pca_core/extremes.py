@@ -188,10 +188,13 @@ def squashing_rows(columns: Sequence[Reals] | Reals) -> Indices:
     ordered = np.sort(fair_sample(places.T, 10 * SAMPLED_ROWS), axis=0)
     trimmed = -(-len(ordered) // 20)
     low, high = ordered[trimmed, :, None], ordered[-1 - trimmed, :, None]
-    beyond = np.maximum(low - places, places - high).max(axis=0)
     # The more rows, the further an ordinary one lies.
-    is_far = beyond > (high - low).max() * max(2, np.log10(rows)) / 4
-    far, size = np.flatnonzero(is_far), np.ptp(places.compress(~is_far, axis=1), axis=1).max()
-    if len(far) > rows // 10 or np.ptp(places, axis=1).max() <= SQUASHED * size:
+    reach = (high - low).max() * max(2, np.log10(rows)) / 4
+    far = np.flatnonzero(((places < low - reach) | (places > high + reach)).any(axis=0))
+    if not 0 < len(far) <= rows // 10:
         return far[:0]
-    return far[np.argsort(-beyond[far], kind="stable")]
+    rest = np.ptp(np.delete(places, far, axis=1), axis=1).max()
+    if np.ptp(places, axis=1).max() <= SQUASHED * rest:
+        return far[:0]
+    beyond = np.maximum(low - places[:, far], places[:, far] - high).max(axis=0)
+    return far[np.argsort(-beyond, kind="stable")]
