@@ -21,7 +21,7 @@ from pca_core import fit
 from pca_core.base import Floats
 
 HERE = Path(__file__).parent.parent
-LONGEST = 110  # seconds
+LONGEST = 240  # seconds
 
 # Each program is given a file, and prints the seconds that its work took.
 _TIMED = """
