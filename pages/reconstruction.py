@@ -9,8 +9,9 @@ from pca_explorer.ui.workspace import workspace
 space = workspace()
 result = space.result
 others = topics.by_tab("reconstruction", result)
+at_first = "All rows" if result.view.row is None else "One row"
 
-with controls.tabs("reconstruction_tab", ["All rows", "One row", *others]) as tab:
+with controls.tabs("reconstruction_tab", ["All rows", "One row", *others], at_first) as tab:
     if tab == "All rows":
         overlay = partial(reconstruction.overlay, result)
         part = overlay(space.page.focus)

@@ -70,7 +70,8 @@ def groups_apart(result: Result, column: str) -> Verdict:
         return Verdict()
     members = [np.flatnonzero(codes == c)[spread_out(sizes[c], _MOST_ROWS)] for c in judged]
     clouds = [np.column_stack([result.score(a)[each] for a in result.axes]) for each in members]
-    spreads = np.concatenate(clouds).std(axis=0)
+    usual = ~np.isin(np.concatenate(members), result.fitted.extremes.points)
+    spreads = np.concatenate(clouds)[usual].std(axis=0)
     clouds = [each * (spreads > _FLAT * spreads.max()) for each in clouds]
     views = _views(result.axes, spreads)
     parted = {
@@ -82,7 +83,7 @@ def groups_apart(result: Result, column: str) -> Verdict:
     middles = np.array([np.median(each, axis=0) for each in clouds])
     distances = np.linalg.norm(middles[:, None] - middles, axis=2)
     real = _beyond_chance(result, clouds, seeming & (distances > _SPECKS * spreads.max()))
-    names, whole = [values[c] for c in judged], len(judged) == np.count_nonzero(sizes)
+    names, whole = [values[c] for c in judged], len(judged) == int(np.count_nonzero(sizes))
     parted = {view: each & real for view, each in parted.items()}
     if apart := _strongest(parted, np.array(names), sizes[judged], distances, whole):
         return Verdict(apart)

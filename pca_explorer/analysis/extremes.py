@@ -113,7 +113,7 @@ def _about_cells(
     made = [(f"PC{at + 1}", part) for at, (row, part) in found.drivers.items() if row == point]
     notice = _lone_values(
         labels.table.short(data.variables[cells.variable]),
-        labels.of(rows[:3]),
+        [*map(as_name, labels.of(rows[:3]))],
         len(rows),
         (value, low, high),
         made[0] if made else ("its variation", cells.fraction),

@@ -109,12 +109,12 @@ def gap(result: Result, axis: int) -> int:
 
 @cached("flips")
 def ends(result: Result, axis: int, most: int = 2) -> tuple[Indices, Indices]:
-    """The lowest and the highest points, furthest first. None where a crowd ties with them."""
+    """The lowest and the highest points, furthest first, but for any that a crowd ties with."""
     scores, most = result.score(axis), min(most, max(1, result.rows // 4))
+    reach, crowd = _TIED * np.ptp(scores), max(_CROWD, _CROWD_PART * result.rows)
 
     def end(along: Floats) -> Indices:
         points = largest(along, most)
-        tied = np.count_nonzero(along >= along[points[-1]] - _TIED * np.ptp(along))
-        return points if tied < max(_CROWD, _CROWD_PART * result.rows) else points[:0]
+        return points[[np.count_nonzero(along >= each - reach) < crowd for each in along[points]]]
 
     return end(-scores), end(scores)

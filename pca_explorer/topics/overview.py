@@ -10,7 +10,7 @@ from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.variables import lone_pair
 from pca_explorer.arrays import Indices, spread_out
 from pca_explorer.figures.marks import cut_apart
-from pca_explorer.notice import count, listing, percent
+from pca_explorer.notice import as_name, count, listing, percent
 from pca_explorer.topics import findings
 from pca_explorer.topics.explore import scores, unseen_jobs, variance
 from pca_explorer.topics.section import Listing, Section
@@ -123,11 +123,14 @@ def _noise(result: Result, leads: bool) -> list[str]:
     without = f", apart from {_named(result, wild)}" if len(wild) else ""
     if pair := listing(result.short_names(lone_pair(result))):
         return [f"{pair} go together, but no wider pattern stands out from chance{without}."]
-    unlinked = f"The variables go together no more than by chance{without}."
+    unlinked = f"The variables correlate no more than by chance{without}."
     if not leads:
         return [unlinked]
     if gist.is_narrow(result) and result.rows >= _FEW_ROWS:
-        return [unlinked, "So read no meaning into the axes. The rows may still form clumps."]
+        return [
+            unlinked,
+            "So read no meaning into the axes. The rows may still form clumps or a curve.",
+        ]
     if result.rows < _FEW_ROWS:
         headline = f"In only {count(result.rows, 'row')}, no pattern stands out from chance"
     elif gist.is_sampled(result):
@@ -149,7 +152,7 @@ def _meaning(result: Result, axis: int) -> str:
 
 
 def _named(result: Result, points: Indices) -> str:
-    return listing(result.row_names(points[:3]), total=len(points))
+    return listing([*map(as_name, result.row_names(points[:3]))], total=len(points))
 
 
 def _ends(result: Result, axis: int) -> str:

@@ -8,7 +8,7 @@ from pca_explorer.analysis.timeline import time_leads, timeline
 from pca_explorer.topics import outliers, time_words
 from pca_explorer.ui import controls, data_controls, odd_rows, over_time, second_files, show
 
-OWN, NEW, TIME = "Unusual rows", "New rows", "Over time"
+OWN, NEW, TIME = "Unusual rows", "New rows", over_time.TAB
 
 
 def first_tab(result: Result) -> str:

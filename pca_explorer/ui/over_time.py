@@ -17,6 +17,7 @@ from pca_explorer.topics.over_time import Period
 from pca_explorer.ui import controls, layout, show
 from pca_explorer.ui.workspace import workspace
 
+TAB = "Over time"
 _MOST_LISTED = 200
 
 
@@ -90,6 +91,7 @@ def choose_time(result: Result) -> None:
     options |= {name: table.title(name) for name in columns if name in labels.roles}
 
     def choose(name: str) -> None:
+        workspace().choose({"outliers_tab": TAB})  # which may have opened only by default
         workspace().change({"time": name, **NO_PERIOD})
 
     binding = controls.bound("time", used.column if used else NO_TIME, choose, options)

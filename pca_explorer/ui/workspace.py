@@ -283,6 +283,8 @@ class Workspace:
         key = data_key(source)
         if key != data_key(old.project.source):
             self.choose(dict.fromkeys(_ABOUT_THE_DATA), same_step=True)
+        if source.name != old.project.source.name:  # it may have no times, or no new rows
+            self.choose({"outliers_tab": None})
         if isinstance(source, Sample) or source in old.files:
             return
         if key == TYPED:

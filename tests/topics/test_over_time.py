@@ -10,6 +10,7 @@ from pca_explorer.analysis.cloud import Focus
 from pca_explorer.analysis.outliers import screen_new
 from pca_explorer.analysis.thinning import peaks
 from pca_explorer.analysis.timeline import first_alarm, time_leads, timeline
+from pca_explorer.choices import NO_TIME
 from pca_explorer.cli import main
 from pca_explorer.exports import methods
 from pca_explorer.exports.scores import scores_csv
@@ -235,6 +236,12 @@ def test_the_page_makes_a_reference_and_takes_it_back():
     assert "do not look like a series" in pages.text and "alarm" not in pages.text
     assert "No alarm" in pages.set("time", "joined").text
     assert time_words.methods(pages.result) and not time_words.methods(analysed(animals()))
+
+
+def test_the_tab_stays_while_time_is_chosen_but_not_for_another_file():
+    pages, asking = Pages("outliers").upload(csv(faulty()), "log.csv"), "Choose what puts the rows"
+    assert asking in pages.set("time", NO_TIME).text
+    assert asking not in pages.upload(csv(animals()), "animals.csv").text
 
 
 def test_a_flag_that_was_set_aside_is_not_said_to_be_analysed():

@@ -170,6 +170,32 @@ def test_rows_that_tie_with_a_crowd_are_not_named_as_an_end():
     assert "from Jy and Ju to a crowd of rows" in sentences(analysed(frame, flips=(0,)))[0]
 
 
+def test_a_row_that_stands_clear_of_a_crowd_is_its_end():
+    sizes = np.concatenate([-np.linspace(1, 6, 15), np.linspace(0, 0.3, 44), [3]])
+    towns = [f"{a}{b}" for a in "ABCDEFGHIJ" for b in "aeiouy"]
+    frame = along_one_factor(sizes, noise=0.05).assign(town=towns)
+    assert sentences(analysed(frame))[0].endswith(" to Jy.")
+
+
+def test_a_group_of_one_is_not_judged_and_the_others_still_lean():
+    frame = in_groups({"a": 0, "b": 1.3})
+    frame.loc[0, "kind"] = "other"
+    assert "By kind, b tends to lie higher on PC1 than a." in sentences(analysed(frame))
+
+
+def test_one_wild_row_does_not_hide_that_groups_separate():
+    frame = in_groups({"a": 0, "b": 8})
+    frame.iloc[0, :5] += 700
+    assert sentences(analysed(frame, colour="kind"))[0] == "By kind, a and b separate along PC1."
+
+
+def test_a_curve_is_only_said_not_to_correlate():
+    x = np.linspace(-1, 1, 200)
+    told = sentences(analysed(noise(200, 2) / 100 + np.column_stack([x, x**2])))
+    assert told[0] == "The variables correlate no more than by chance."
+    assert "curve" in told[1]
+
+
 def test_a_smudge_is_the_first_warning():
     frame = along_one_factor(np.random.default_rng(1).normal(size=400), noise=1)
     frame.iloc[:20] = 50 + 12 * (frame.iloc[:20] - 50)

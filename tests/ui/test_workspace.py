@@ -190,3 +190,8 @@ def test_nor_does_a_column_that_a_lesson_was_given(pages):
     assert "home" not in str(pages.set("data", "wine").app.query_params)
     assert pages.click("Undo").space.choices["target"] == "home"
     assert "home" not in str(pages.click("Redo").app.query_params)
+
+
+def test_a_link_to_a_row_opens_on_its_reconstruction():
+    assert "What does one row lose?" in Pages("reconstruction", data="iris", row="5").text
+    assert "What does one row lose?" not in Pages("reconstruction", data="iris").text
