@@ -42,7 +42,7 @@ class Moved:
 class NewGroup:
     name: str
     rows: int
-    past: int
+    past: int  # or with an odd value
     mainly: list[str]  # empty unless more are past a limit than chance explains
 
 

@@ -133,8 +133,12 @@ def batch_columns(result: Result) -> list[str]:
     labels, table = result.labels, result.table
 
     def repeats(name: str) -> bool:
-        values = table.texts[name].values if name in table.texts else np.unique(table.column(name))
-        return 1 < len(values) <= table.rows / 2 + 1
+        if name in table.texts:
+            distinct, known = len(table.texts[name].values), table.texts[name].codes >= 0
+        else:
+            known = ~np.isnan(numbers := table.column(name))
+            distinct = len(np.unique(numbers[known]))
+        return 1 < distinct <= int(np.count_nonzero(known)) / 2 + 1
 
     others = [*labels.with_role("label"), *labels.with_role("ignored")][:_MOST_OFFERED]
     return [*labels.with_role("group"), *filter(repeats, others)]

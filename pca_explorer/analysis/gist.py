@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pca_core import DataError, fit
+from pca_core.base import divide
 from pca_core.selection import parallel_analysis
 from pca_core.valleys import blurred, separation, widest_cut
 from pca_explorer.analysis.cache import cached
@@ -21,6 +22,7 @@ _NARROW = 3  # variables
 _SWAYED = 0.25  # of a component's variance
 _CLUMPED_ROWS, _CLUMPED_CELLS = 2000, 200_000
 _TIED = 0.05  # of an axis's length
+_FAR = 6  # deviations
 _CROWD, _CROWD_PART = 12, 0.15  # rows, and of all rows
 
 
@@ -118,3 +120,19 @@ def ends(result: Result, axis: int, most: int = 2) -> tuple[Indices, Indices]:
         return points[[np.count_nonzero(along >= each - reach) < crowd for each in along[points]]]
 
     return end(-scores), end(scores)
+
+
+def with_one_far_value(result: Result, points: Indices) -> dict[int, int]:
+    """Those of the points that one variable puts twice as far out as any other, with that variable.
+
+    Among several such rows none is lone, and yet each may be a slip.
+    """
+    data, model = result.data, result.model
+    sizes = np.abs(divide(data.values[points] - model.mean, model.deviations))[:, : data.numbers]
+    if sizes.shape[1] < 2:
+        return {}
+    if data.filled is not None:
+        sizes[data.filled[points, : data.numbers]] = 0
+    second, first = np.partition(sizes, -2, axis=1)[:, -2:].T
+    alone = first > np.maximum(_FAR, 2 * second)
+    return dict(zip(points[alone].tolist(), sizes[alone].argmax(axis=1).tolist(), strict=True))

@@ -57,7 +57,8 @@ const pcaLabels = (() => {
         if (gap(box, points[at]) < points[at].r - 1) faults += label.ofRow ? 10 : 1.5;
       }
       if (faults >= least) continue;
-      if (lines.some((each) => gap(box, each) < 1)) faults += 3;
+      const struck = lines.filter((each) => gap(box, each) < 1);
+      if (struck.length) faults += struck.some((each) => each.leads) ? 20 : 3;
       if (box.led) {
         box.line = along(label, nearestOf(box, label));
         if (box.line.some((dot) => scene.taken.some((other) => gap(other, dot) < 1))) faults += 20;
@@ -136,7 +137,7 @@ const pcaLabels = (() => {
       if (!box) continue;
       shown.add(key);
       scene.taken.push(box);
-      scene.lines.push(...(box.line ?? []));
+      scene.lines.push(...(box.line ?? []).map((dot) => ({ ...dot, leads: true })));
     }
   }
 

@@ -16,7 +16,8 @@ from pca_explorer.analysis.norm import reference
 from pca_explorer.analysis.outliers import Screening, screen_dropped
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.timeline import neighbours_alike, series_times
-from pca_explorer.notice import Notice, amount, count, listing, shorten
+from pca_explorer.notice import Notice, amount, as_name, count, listing, shorten
+from pca_explorer.prepare.gaps import FOR_GAPS
 from pca_explorer.tables.notices import quote
 
 _NAMED = 3
@@ -34,6 +35,8 @@ def verdict(result: Result, screening: Screening) -> list[str]:
         lines = [_far_out(result, screening, noun), tally]
         if past > 2 * (screening.flags_by_chance(result.view.confidence) + far):
             lines.reverse()  # when all have shifted, the few furthest are not the news
+        if screening.ranking[0] != _furthest_point(screening):  # an odd value has led
+            lines += _leader(result, screening)
     if within := int(np.count_nonzero(screening.faulty & ~screening.past)):
         lines.append(f"An odd value alone marks {count(within, noun)}, within the limits.")
     if dropped and dropped.far_out.any():
@@ -41,7 +44,7 @@ def verdict(result: Result, screening: Screening) -> list[str]:
         lines.insert(place, f"Left out for gaps: {_far_out(result, dropped, 'row')}")
     if new and (unchecked := _unchecked(result, screening)):
         lines[0] += f" {unchecked}"
-    return [*lines, *([_about_dropped(dropped)] if dropped else [])]
+    return [*lines, *([_about_dropped(result, dropped)] if dropped else [])]
 
 
 def _tally(result: Result, screening: Screening, noun: str) -> str:
@@ -67,7 +70,8 @@ def _tally(result: Result, screening: Screening, noun: str) -> str:
 def _far_out(result: Result, screening: Screening, noun: str) -> str:
     total, point = int(np.count_nonzero(screening.far_out)), int(screening.ranking[0])
     why = explain(result, screening, point, most=1)
-    name, column = shorten(why.name), shorten(result.table.short(culprits(result, why)[0]))
+    name = as_name(shorten(why.name))
+    column = shorten(result.table.short(culprits(result, why)[0]))
     cause = f", at {_times(screening, point)} its limit, mainly in {column}"
     if why.faults:
         cause = f": its {column} {why.faults[0].cause}"
@@ -84,11 +88,15 @@ def _far_out(result: Result, screening: Screening, noun: str) -> str:
 def _leader(result: Result, screening: Screening) -> list[str]:
     if not screening.past.any():
         return []
-    why = explain(result, screening, point := int(screening.ranking[0]), most=1)
+    why = explain(result, screening, point := _furthest_point(screening), most=1)
     return [
-        f"{shorten(why.name)} is furthest, at {_times(screening, point)} its limit, mainly in "
-        f"{shorten(result.table.short(culprits(result, why)[0]))}."
+        f"{as_name(shorten(why.name))} is furthest, at {_times(screening, point)} its limit, "
+        f"mainly in {shorten(result.table.short(culprits(result, why)[0]))}."
     ]
+
+
+def _furthest_point(screening: Screening) -> int:
+    return int(np.maximum(*screening.excess).argmax())
 
 
 def _furthest(screening: Screening) -> float:
@@ -116,14 +124,21 @@ def _unchecked(result: Result, new: Screening) -> str:
     return f"{count(rows, 'new row')} could not be fully checked, for lack of {lack}."
 
 
-def _about_dropped(dropped: Screening) -> str:
+def _about_dropped(result: Result, dropped: Screening) -> str:
+    """Those with no value at all count too, as they do on every other page."""
     past = dropped.ranking[dropped.flagged[dropped.ranking]]
-    total, start = int(np.count_nonzero(dropped.flagged)), count(len(dropped.rows), "row")
+    total = int(np.count_nonzero(dropped.flagged))
+    start = f"the {count(len(dict(result.data.left_out)[FOR_GAPS]), 'row')} left out for gaps"
     if not total:
-        return f"No limit is passed by the values that are known of the {start} left out for gaps."
-    names = listing(dropped.names(past[:_NAMED]), _NAMED, total)
-    return (
-        f"Of the {start} left out for gaps, {names} {'is' if total == 1 else 'are'} past a limit."
+        return f"In {start}, the known values are within the limits."
+    names = listing([*map(as_name, dropped.names(past[:_NAMED]))], _NAMED, total)
+    return f"Of {start}, {names} {'is' if total == 1 else 'are'} {failing(dropped)}."
+
+
+def failing(screening: Screening) -> str:
+    """What the flagged rows are."""
+    return "past a limit" + " or odd in one value" * bool(
+        (screening.faulty & ~screening.past).any()
     )
 
 

@@ -85,7 +85,7 @@ def _new_marks(result: Result, new: Screening, drawn: Indices, places: Floats) -
     """By group if they have one, and else by whether they are past a limit."""
     style, names = result.project.style, np.array(new.names(drawn), object)
     codes = new.flagged[drawn].astype(np.intp)
-    looks = {0: ("within the limits", theme.ACCENT), 1: ("past a limit", theme.CONTRAST)}
+    looks = {0: ("within the limits", theme.ACCENT), 1: (flags.failing(new), theme.CONTRAST)}
     if found := new_groups(result):
         column, codes, groups = found[0], found[1][drawn], found[2]
         # A group that the fitted rows have too keeps its colour.

@@ -168,7 +168,9 @@ def _rows_at_ends(result: Result, axis: int) -> list[str]:
     """None if the rows have no names, or a wrong value may have put one of them there."""
     column, points = result.labels.label_column or "", gist.ends(result, axis)
     both, low = np.concatenate(points), len(points[0])
-    wild = np.isin(both, result.fitted.extremes.points).any()
+    wild = np.isin(both, result.fitted.extremes.points).any() or gist.with_one_far_value(
+        result, both
+    )
     if wild or column not in result.table.texts or dates_of(result, column):
         return []
     cut = cut_apart(result.row_names(both), 36)

@@ -80,7 +80,9 @@ def answer(result: Result) -> str:
     scale = f"a scale with a Cronbach's alpha of {ENOUGH} or more"
     if result.k == 1:
         return f"The {noun}s of {result.component_name(0)} {'' if good else 'do not '}make {scale}."
-    which = "each" if good == result.k else findings.components(good).split()[0] if good else "none"
+    if not good:
+        return f"None of the {findings.components(result.k)} has {noun}s that make {scale}."
+    which = "each" if good == result.k else findings.components(good).split()[0]
     return f"In {which} of the {findings.components(result.k)}, the {noun}s make {scale}."
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from pca_core.alarms import FEWEST_ROWS, worth
 from pca_explorer.analysis.changes import Moved, culprits, moved, new_groups
+from pca_explorer.analysis.outliers import screen_new
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.timeline import (
     Alarm,
@@ -22,6 +23,7 @@ from pca_explorer.shell import for_this_shell
 from pca_explorer.tables.guesses.dates import LANGUAGES
 from pca_explorer.tables.guesses.roles import is_date
 from pca_explorer.tables.times import NO_PERIOD, Times, unread_dates
+from pca_explorer.topics import flags
 
 _OPENING = 20  # rows of an alarm that tell where it began; later, one fault upsets everything
 _MOST_GROUPS = 4
@@ -99,7 +101,7 @@ def _no_alarm(result: Result, line: Timeline) -> list[str]:
     tally = f"{past:,} of {count(rows, noun)} {'is' if 1 in (past, rows) else 'are'} past a limit"
     if max(len(each.points) for each in parts) < needed:
         return [f"{tally}, but it takes {needed} in a row to show a lasting change."]
-    answer = f"No alarm: the {noun}s never stay far past a limit for long."
+    answer = f"No alarm: the {noun}s never stay far past a limit for {needed:,} rows running."
     details, alike = [], neighbours_alike(result)
     if past > 3 * chance + 5:
         odd = [(each.screening, each.points[each.screening.past[each.points]]) for each in parts]
@@ -263,12 +265,13 @@ def _no_time(result: Result, chosen: str | None) -> list[Notice]:
 
 def groups(result: Result) -> list[str]:
     """ "batch E: 20 of 20 past a limit, mainly moisture." The worst come first."""
-    if (found := new_groups(result)) is None:
+    if not (found := new_groups(result)) or not (new := screen_new(result)):
         return []
     column, present = shorten(result.table.short(found[0])), [g for g in found[2] if g.rows]
     odd = sorted((g for g in present if g.mainly), key=lambda each: -each.past / each.rows)
+    failed = flags.failing(new)
     lines = [
-        f"{column} {shorten(each.name)}: {each.past:,} of {each.rows:,} past a limit, mainly "
+        f"{column} {shorten(each.name)}: {each.past:,} of {each.rows:,} {failed}, mainly "
         f"{listing(each.mainly, 3)}."
         for each in odd[:_MOST_GROUPS]
     ]
@@ -281,7 +284,7 @@ def groups(result: Result) -> list[str]:
         past, rows = sum(each.past for each in more), sum(each.rows for each in more)
         counts.append(f"{count(len(more), 'other')}: {past:,} of {rows:,}")
     if counts:
-        lines.append(f"{column} {'; '.join([counts[0] + ' past a limit', *counts[1:]])}.")
+        lines.append(f"{column} {'; '.join([f'{counts[0]} {failed}', *counts[1:]])}.")
     return lines
 
 

@@ -35,15 +35,12 @@ def follow(result: Result, line: Timeline, question: str) -> None:
     build = partial(over_time.section, result, period=period if parts else None)
     part = build(space.page.focus)
     with layout.lead(part, question, build, on_period=pick):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            _offers(result, line, parts, partial(pick, None))
         choose_time(result)
     with st.container():
         if parts:
-            changed = over_time.what_changed(result, line, parts)
-            show.heading(changed)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            _offers(result, line, parts, partial(pick, None))
-        if parts:
-            show.body(changed)
+            show.section(over_time.what_changed(result, line, parts))
     layout.rest(part)
 
 

@@ -205,3 +205,10 @@ def test_no_remedy_for_a_new_row_leaves_out_a_fitted_one():
     told = analysed(animals(), new_rows=source(new)).new.notices
     assert "possible-totals" in [each.code for each in told]
     assert not any("excluded_rows" in remedy.changes for each in told for remedy in each.remedies)
+
+
+def test_rows_with_no_value_count_among_those_left_out_for_gaps():
+    frame = animals()
+    frame.loc[0, VARIABLES], frame.loc[1, VARIABLES[1:]] = np.nan, np.nan
+    result = analysed(frame)
+    assert "the 2 rows left out for gaps" in flags.verdict(result, screen(result))[-1]

@@ -21,6 +21,7 @@ from pca_explorer.exports.project import project_bytes, project_from
 from pca_explorer.exports.report import report_bytes
 from pca_explorer.exports.scores import new_rows_csv, scores_csv
 from pca_explorer.exports.workbook import workbook_bytes
+from pca_explorer.topics import overview
 from pca_explorer.topics import ranking as topic
 from pca_explorer.topics import ranking_words as words
 from tests.data import VARIABLES, analysed, animals, codes, csv, reference, source
@@ -308,3 +309,14 @@ def test_the_page_from_the_example_to_a_ranking_in_use():
     pages.space.leave_out(np.array([7]))
     assert "is left out, and so has no rank" in pages.run().text
     assert pages.click("Stop using it").result.view.rank_by is None
+
+
+def test_a_slip_among_several_is_not_first_without_a_word():
+    frame = planted([1, 1, 1, 1], rows=600)
+    frame.loc[:5, "a"] = [32, 35, 38, 42, 46, 60]  # no gap sets any of them apart
+    frame.loc[5, ["b", "c", "d"]] = 22
+    result = analysed(frame)
+    assert not len(result.fitted.extremes.points)
+    assert words.answer(result).startswith("place f5 is first")
+    assert "far-out a of place f5" in words.doubts(result)[0].message
+    assert "place f5" not in " ".join(overview.sentences(result))

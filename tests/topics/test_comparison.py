@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from pca_explorer.analysis.cloud import Focus
-from pca_explorer.analysis.comparison import comparison_job
+from pca_explorer.analysis.comparison import batch_columns, comparison_job
 from pca_explorer.analysis.grouping import grouping
 from pca_explorer.analysis.run import run
 from pca_explorer.cli import main
@@ -305,3 +305,10 @@ def test_a_yes_or_no_among_the_variables_can_become_the_groups():
     box.set_value("took")
     assert "no p-value" in pages.run().text
     assert "The two groups of took differ (" in pages.click("Use it as a group").text
+
+
+def test_a_measurement_that_is_mostly_gaps_is_no_block():
+    schooling = np.where(np.arange(200) < 60, np.arange(200) / 7, np.nan)
+    frame = noise(200, schooling=schooling, subject=np.arange(200) // 2)
+    roles = {"schooling": "ignored", "subject": "ignored"}
+    assert batch_columns(analysed(frame, roles=roles)) == ["subject"]

@@ -200,6 +200,18 @@ def test_colouring_by_time_is_a_gradient_of_dates():
     assert marker["colorbar"]["ticktext"][:2] == ("01 Mar 00:00", "01 Mar 06:00")
 
 
+def test_a_row_with_an_odd_value_is_not_counted_as_past_a_limit_nor_hides_the_furthest():
+    frame = log(300, memory=0).drop(columns="when").assign(batch=np.repeat([*"ABC"], 100))
+    new = frame[:2].astype({"sensor 1": object})
+    new.iloc[:, :-1] = frame.iloc[:, :-1].mean().round(3)
+    new.loc[0, "sensor 1"], new.loc[1, "sensor 2"] = "lost", 500
+    result = analysed(frame, new_rows=source(new, "new.csv"))
+    told = " ".join(outliers.new_rows(result, screen_new(result), Focus()).details)
+    assert "batch A: 2 of 2 past a limit or odd in one value" in told
+    assert "1 of 2 new rows is past a 95% limit" in told
+    assert "Row 2 is furthest" in told and "mainly in sensor 2" in told
+
+
 def test_new_rows_show_their_groups():
     frame = log(300, memory=0).drop(columns="when")
     frame["shift"], frame["batch"] = np.resize(["day", "night"], 300), np.repeat([*"ABCDE"], 60)

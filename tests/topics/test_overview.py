@@ -196,6 +196,13 @@ def test_a_curve_is_only_said_not_to_correlate():
     assert "curve" in told[1]
 
 
+def test_one_group_among_the_analysed_rows_is_not_offered_for_comparing():
+    frame, compare = in_groups({"a": 0, "b": 8}), "Compare the groups of kind"
+    assert compare in [each.label for each in next_steps(analysed(frame))]
+    result = analysed(frame, excluded_rows=(*range(100),))
+    assert compare not in [each.label for each in next_steps(result)]
+
+
 def test_a_smudge_is_the_first_warning():
     frame = along_one_factor(np.random.default_rng(1).normal(size=400), noise=1)
     frame.iloc[:20] = 50 + 12 * (frame.iloc[:20] - 50)

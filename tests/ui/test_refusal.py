@@ -1,5 +1,7 @@
 """A refusal shows how the file was read, and has the controls and remedies that would change it."""
 
+import os
+
 import pytest
 
 from pca_explorer.choices import Source
@@ -7,6 +9,7 @@ from pca_explorer.cli import main
 from tests.tables.test_formats import TABLE, xlsx, zipped
 from tests.ui.pages import Pages
 
+Q = '"' if os.name == "nt" else "'"
 THIN = "id,year,size\n1,2001,4.5\n2,2002,3.1\n3,2002,8.2\n4,2005,1.7\n"
 RAGGED = "name,a,b\np,1.5,2\nq, r,3.5,1\ns,2.5,7\n"
 LONE = [["size"], *([at + 0.5] for at in range(20))]
@@ -60,7 +63,7 @@ def test_no_controls_where_none_would_help():
     ("content", "options", "remedy"),
     [
         (xlsx(Lone=LONE, Other=TABLE), [], "--sheet=Other"),
-        (b"1.5;2\n3.5;1\n2.5;7\n", ["--delimiter=,", "--header-row=0"], "'--delimiter=;'"),
+        (b"1.5;2\n3.5;1\n2.5;7\n", ["--delimiter=,", "--header-row=0"], f"{Q}--delimiter=;{Q}"),
         (b"a,b\n1.5,2\nTotal,\n", ["--samples-in=columns"], "--samples-in=rows"),
         (
             b"a,b,c\n1.5,,\n,2.5,\n,,3.5\n4.5,,\n,1.5,\n,,1.5\n",
