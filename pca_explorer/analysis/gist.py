@@ -22,7 +22,7 @@ _NARROW = 3  # variables
 _SWAYED = 0.25  # of a component's variance
 _CLUMPED_ROWS, _CLUMPED_CELLS = 2000, 200_000
 _TIED = 0.05  # of an axis's length
-_FAR = 6  # deviations
+_FAR, _CARRIED = 6, 0.25  # deviations, and of the row's score
 _CROWD, _CROWD_PART = 12, 0.15  # rows, and of all rows
 
 
@@ -122,17 +122,19 @@ def ends(result: Result, axis: int, most: int = 2) -> tuple[Indices, Indices]:
     return end(-scores), end(scores)
 
 
-def with_one_far_value(result: Result, points: Indices) -> dict[int, int]:
-    """Those of the points that one variable puts twice as far out as any other, with that variable.
+def carried(result: Result, axis: int, points: Indices) -> dict[int, int]:
+    """Those of the points that one far value has carried along the axis, each with its variable.
 
-    Among several such rows none is lone, and yet each may be a slip.
+    Among several such values none is lone, and yet each may be a slip.
     """
-    data, model = result.data, result.model
-    sizes = np.abs(divide(data.values[points] - model.mean, model.deviations))[:, : data.numbers]
+    data, model, values = result.data, result.model, result.data.values[points]
+    sizes = np.abs(divide(values - model.mean, model.deviations))[:, : data.numbers]
     if sizes.shape[1] < 2:
         return {}
     if data.filled is not None:
         sizes[data.filled[points, : data.numbers]] = 0
-    second, first = np.partition(sizes, -2, axis=1)[:, -2:].T
-    alone = first > np.maximum(_FAR, 2 * second)
-    return dict(zip(points[alone].tolist(), sizes[alone].argmax(axis=1).tolist(), strict=True))
+    (second, first), variables = np.partition(sizes, -2, axis=1)[:, -2:].T, sizes.argmax(axis=1)
+    without = np.where(np.arange(values.shape[1]) == variables[:, None], model.mean, values)
+    left = divide(result.solution.scores(without, [axis])[:, 0], result.score(axis)[points])
+    found = (first > np.maximum(_FAR, 2 * second)) & (left < 1 - _CARRIED)
+    return dict(zip(points[found].tolist(), variables[found].tolist(), strict=True))

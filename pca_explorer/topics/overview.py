@@ -57,6 +57,7 @@ def _pattern(result: Result, leads: bool) -> list[str]:
     if len(gist.distorting(result, across)) or findings.by_chance(result, across):
         return meanings
     name, ends = result.component_name(across), _ends(result, across)
+    meanings += _carried(result, across)
     if not leads:
         return [f"{name} {ends}.", *meanings] if ends else meanings
     subject = name if across or result.rotation else f"The main pattern ({name})"
@@ -164,13 +165,20 @@ def _ends(result: Result, axis: int) -> str:
     return f"runs from {words[0]} to {words[1]}" if all(words) else ""
 
 
+def _carried(result: Result, axis: int) -> list[str]:
+    points = np.concatenate(gist.ends(result, axis))
+    if not _rows_at_ends(result, axis) or not (found := gist.carried(result, axis, points)):
+        return []
+    rows, lie = _named(result, np.array([*found])), "lies" if len(found) == 1 else "lie"
+    names = listing(result.short_names(dict.fromkeys(found.values())))
+    return [f"{rows} {lie} so far out partly for one extreme value, in {names}."]
+
+
 def _rows_at_ends(result: Result, axis: int) -> list[str]:
     """None if the rows have no names, or a wrong value may have put one of them there."""
     column, points = result.labels.label_column or "", gist.ends(result, axis)
     both, low = np.concatenate(points), len(points[0])
-    wild = np.isin(both, result.fitted.extremes.points).any() or gist.with_one_far_value(
-        result, both
-    )
+    wild = np.isin(both, result.fitted.extremes.points).any()
     if wild or column not in result.table.texts or dates_of(result, column):
         return []
     cut = cut_apart(result.row_names(both), 36)

@@ -8,7 +8,7 @@ from pca_core.ranking import FEWEST_ROWS, rivals
 from pca_explorer.analysis import ranking as analysis
 from pca_explorer.analysis.categories import by_column, column_names
 from pca_explorer.analysis.explanation import explain
-from pca_explorer.analysis.gist import with_one_far_value
+from pca_explorer.analysis.gist import carried
 from pca_explorer.analysis.jobs import parallel_job
 from pca_explorer.analysis.outliers import Screening, screen_new
 from pca_explorer.analysis.ranking import FIFTHS, ranges, ranking
@@ -224,14 +224,12 @@ def _wild_rows(result: Result) -> Notice | None:
             f"The far-out {names} of {_rows(result, points)} may distort every rank. Check for a "
             "typing error."
         )
-    elif slips := with_one_far_value(
-        result, np.r_[_end(result, True)[:1], _end(result, False)[:1]]
-    ):
+    elif slips := carried(result, result.ranked, ranking(result).order[[0, -1]]):
         points, code = np.array([*slips]), "index-lone-value"
         names = listing(result.short_names(dict.fromkeys(slips.values())))
         message = (
             f"The far-out {names} of {_rows(result, points)} may decide who is first or last. "
-            "Check for a typing error."
+            "Check that it is right."
         )
     elif setters:
         (points, (low, high)), code = setters, "index-scale-set"

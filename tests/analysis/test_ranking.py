@@ -319,4 +319,12 @@ def test_a_slip_among_several_is_not_first_without_a_word():
     assert not len(result.fitted.extremes.points)
     assert words.answer(result).startswith("place f5 is first")
     assert "far-out a of place f5" in words.doubts(result)[0].message
-    assert "place f5" not in " ".join(overview.sentences(result))
+    assert "place f5" in next(each for each in overview.sentences(result) if "extreme" in each)
+
+
+def test_a_far_value_that_does_not_move_its_row_is_not_blamed():
+    frame = planted([1, 1, 1, 1, 0], rows=600)
+    frame.loc[:5, "e"] = [23, 24, 25, 26, 28, 32]
+    frame.loc[5, [*"abcd"]] = 24
+    result = analysed(frame)
+    assert words.answer(result).startswith("place f5 is first") and not words.doubts(result)
