@@ -116,7 +116,7 @@ const pcaLabels = (() => {
       const [siblings, ofRow, { size }] = [pixels(trace), trace.textposition === "top center", trace.textfont];
       // Those that insist show however crowded they are.
       const picked = trace.name === "selected" && siblings.length <= FEW;
-      const [insists, rank] = [picked || trace.name === "named", picked ? 0 : !ofRow ? 1 : trace.name === "named" ? 2 : 3];
+      const [insists, rank] = [picked || trace.name === "named", picked ? 0 : trace.name === "named" ? 1 : !ofRow ? 2 : 3];
       return [...node.querySelectorAll(".textpoint text")].map((text) => {
         const own = siblings[text.__data__.i];
         const side = ofRow ? "" : (text.__data__.tp ?? trace.textposition);
