@@ -134,7 +134,8 @@ def bare_fit(X: Floats) -> Floats:
 def wide_fits() -> Iterator[Result]:
     for rows, columns in (160, 24_000), (700, 14_000):
         X = factors(rows, columns)
-        times = race(partial(fit, X), partial(bare_fit, X), budget=2)
+        # After the bare calls BLAS's threads spin for a while, on the cores that ours need.
+        times = race(partial(fit, X), partial(bare_fit, X), rest=0.15)
         yield Result(f"Fit, {rows} x {columns:,}", "Gram, `eigh` and weights", *times, 1 / 1.25)
     X = factors(3000, 3100, count=0)
     tracemalloc.start()

@@ -33,17 +33,18 @@ class Result:
         return f"| {' | '.join(cells)} |"
 
 
-def seconds(work: Callable[[], object]) -> float:
+def seconds(work: Callable[[], object], rest: float = 0) -> float:
+    time.sleep(rest)
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
 
 
 def race(
-    ours: Callable[[], object], theirs: Callable[[], object], budget: float = 4.0
+    ours: Callable[[], object], theirs: Callable[[], object], budget: float = 4.0, rest: float = 0
 ) -> tuple[float, float]:
     """Each side's best time, taking turns: at least twice, then until `budget` seconds pass."""
     rounds: list[tuple[float, float]] = []
     while len(rounds) < 2 or (sum(map(sum, rounds)) < budget and len(rounds) < 200):
-        rounds.append((seconds(ours), seconds(theirs)))
+        rounds.append((seconds(ours, rest), seconds(theirs, rest)))
     return min(first for first, _ in rounds), min(second for _, second in rounds)
