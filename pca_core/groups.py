@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core._solver.blocks import Blocks, fair_sample, over_blocks
-from pca_core.base import DataError, Floats, Indices, Mask, Reals, divide
+from pca_core.base import DataError, Floats, Indices, Mask, Reals, divide, safe_units
 from pca_core.checks import as_column, as_indices, as_table, check_finite, check_whole
 from pca_core.columns import find_constants
 from pca_core.model import Model, with_mask
@@ -123,7 +123,7 @@ def column_correlations(scores: ArrayLike, values: ArrayLike) -> Floats | None:
     known = values[rows]
     if len(known) < 3 or find_constants(known[:, None])[0]:
         return None
-    unit = _centred(known)
+    unit = _centred(known / safe_units(known[:, None]))  # or its squares might overflow
     unit /= np.linalg.norm(unit)
     products, lengths = np.empty((2, scores.shape[1]))
     for component, column in enumerate(scores.T):

@@ -60,6 +60,12 @@ def test_eta_squared():
         assert eta_squared(scores, np.array(codes)) is None
 
 
+@pytest.mark.parametrize("size", [1e-200, 1e200])
+def test_a_correlation_does_not_depend_on_the_unit(size):
+    found = column_correlations([[1], [3], [5], [7]], size * np.array([1, 2, 4, 3]))
+    assert_allclose(found, [0.8])  # 8 / sqrt(20 · 5)
+
+
 def test_column_correlations(random):
     scores, values = random.normal(size=(20, 3)), np.r_[np.nan, random.normal(size=19) + 1e6]
     assert_allclose(
