@@ -1,4 +1,4 @@
-"""The kinds of array that results are made of, and two ways of choosing from them."""
+"""The kinds of array that results are made of, and ways of choosing from them and counting."""
 
 import numpy as np
 
@@ -22,3 +22,8 @@ def spread_out(total: int, most: int) -> Indices:
         return np.arange(total)
     # Random rather than every n-th, which would alias with rows that repeat in a pattern.
     return np.sort(np.random.default_rng(0).choice(total, most, replace=False, shuffle=False))
+
+
+def tally(codes: np.ndarray, groups: int = 0) -> Indices:
+    """How many of the codes are 0, 1 and so on, for at least so many groups. -1 is a gap."""
+    return np.bincount(codes + 1, minlength=groups + 1)[1:]

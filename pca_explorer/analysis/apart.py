@@ -10,7 +10,7 @@ from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.grouping import MOST_GROUPS, codes_of
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.telling import FEWEST
-from pca_explorer.arrays import Floats, Indices, Mask, spread_out
+from pca_explorer.arrays import Floats, Indices, Mask, spread_out, tally
 
 # The part of either group that may lie on the other's side of a straight line.
 CLEARLY, MOSTLY = 0.025, 0.15
@@ -64,7 +64,7 @@ def groups_apart(result: Result, column: str) -> Verdict:
     if result.labels.roles.get(column) != "group":
         return Verdict()
     codes, values = codes_of(result, column), result.labels.text(column).values
-    sizes = np.bincount(codes + 1)[1:]
+    sizes = tally(codes)
     judged = np.flatnonzero(sizes >= FEWEST).tolist()
     if len(judged) < 2 or np.count_nonzero(sizes) > MOST_GROUPS:
         return Verdict()

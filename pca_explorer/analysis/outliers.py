@@ -51,8 +51,13 @@ class Screening:
         return _multiples(self.distances, self.limits.t2, self.limits.q)
 
     @cached_property
+    def multiple(self) -> Floats:
+        """The larger of the two."""
+        return np.asarray(np.maximum(*self.excess))
+
+    @cached_property
     def past(self) -> Mask:
-        return np.maximum(*self.excess) > 1
+        return self.multiple > 1
 
     @cached_property
     def faulty(self) -> Mask:
@@ -96,7 +101,7 @@ class Screening:
     @cached_property
     def ranking(self) -> Indices:
         """The most unusual points first."""
-        oddness = np.maximum(*self.excess) if self.tests else self.distances.t2
+        oddness = self.multiple if self.tests else self.distances.t2
         return largest(oddness + (1.0 * self.far_out + self.faulty) * (oddness.max() or 1), _RANKED)
 
     @cached_property

@@ -13,7 +13,7 @@ from pca_explorer.analysis.cache import cached
 from pca_explorer.analysis.comparison import LEVEL, Setup, setup
 from pca_explorer.analysis.grouping import Grouping, codes_of, grouping
 from pca_explorer.analysis.result import Result
-from pca_explorer.arrays import Floats, Indices, largest, spread_out
+from pca_explorer.arrays import Floats, Indices, largest, spread_out, tally
 
 _MOST_COMPONENTS, _SAMPLED_ROWS = 10, 20_000
 _WORTH_A_LOOK = 0.15  # more of a component's variation than on one that is shown
@@ -106,7 +106,7 @@ def _placed(
         scores = Design(codes, blocks + 1).centred(scores[:, None])[:, 0]
         codes = np.where(blocks < 0, -1, codes)
     most = _DRAWN // len(groups.names) if result.rows > _DRAWN else _DRAWN
-    for code in np.flatnonzero(np.bincount(codes + 1)[1:]).tolist():
+    for code in np.flatnonzero(tally(codes)).tolist():
         own = scores[points := np.flatnonzero(codes == code)]
         drawn.append(points[np.union1d(spread_out(len(own), most), [own.argmin(), own.argmax()])])
         if len(own) >= _FEWEST_IN_A_BOX:

@@ -6,7 +6,7 @@ from pca_core.clusters import means
 from pca_core.groups import eta_squared
 from pca_explorer.analysis.extremes import PLOTTED
 from pca_explorer.analysis.fitted import Fitted
-from pca_explorer.arrays import Floats, spread_out
+from pca_explorer.arrays import Floats, spread_out, tally
 from pca_explorer.prepare.categories import category_text
 
 FEWEST = 3  # rows, for anything to be said of a group
@@ -36,7 +36,7 @@ def _most_telling(fitted: Fitted) -> str:
         scores = model.project(data.values[points], min(_LOOKED_AT, len(model.eigenvalues)))
         told, tiny = dict[str, float](), dict[str, float]()
         for name, codes in coded.items():
-            sizes = np.bincount(codes[data.rows] + 1)[1:]
+            sizes = tally(codes[data.rows])
             groups, known = np.count_nonzero(sizes), sizes.sum()
             if not 2 <= groups <= min(_MOST_COLOURS, known - 1):
                 continue

@@ -9,7 +9,7 @@ import numpy as np
 
 from pca_core.categories import write_indicators
 from pca_explorer import limits
-from pca_explorer.arrays import Indices, Mask
+from pca_explorer.arrays import Indices, Mask, tally
 from pca_explorer.choices import Settings
 from pca_explorer.notice import InputError, Notice, Remedy, count, listing, shorten
 from pca_explorer.prepare.constants import constant_notice, too_little_variation
@@ -131,7 +131,7 @@ def _categories(
 ) -> tuple[Categories, dict[str, int]]:
     text = category_text(data.labels, column)
     own = text.codes[data.rows].astype(np.intp)
-    sizes = np.bincount(own + 1, minlength=len(text.values) + 1)[1:]
+    sizes = tally(own, len(text.values))
     present = np.flatnonzero(sizes)
     rare = are_rare(sizes[present])
     poolable = 1 < np.count_nonzero(rare) < len(rare)

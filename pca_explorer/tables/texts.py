@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pca_explorer.arrays import Floats, Indices
+from pca_explorer.arrays import Floats, Indices, tally
 from pca_explorer.choices import Mark, ReadOptions
 from pca_explorer.tables.cells import Kind, read_cells
 from pca_explorer.tables.table import Strings, Text
@@ -58,7 +58,7 @@ def _recode(codes: NDArray[np.int32], new: Sequence[int] | NDArray[np.int32]) ->
 
 def counts(text: Text) -> Indices:
     """How many rows have each value."""
-    return np.bincount(text.codes + 1, minlength=len(text.values) + 1)[1:]
+    return tally(text.codes, len(text.values))
 
 
 def fold(value: str) -> str:

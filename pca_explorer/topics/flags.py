@@ -35,12 +35,12 @@ def verdict(result: Result, screening: Screening) -> list[str]:
         lines = [_far_out(result, screening, noun), tally]
         if past > 2 * (screening.flags_by_chance(result.view.confidence) + far):
             lines.reverse()  # when all have shifted, the few furthest are not the news
-        if screening.ranking[0] != _furthest_point(screening):  # an odd value has led
+        if screening.ranking[0] != screening.multiple.argmax():  # an odd value has led
             lines += _leader(result, screening)
     if within := int(np.count_nonzero(screening.faulty & ~screening.past)):
         lines.append(f"An odd value alone marks {count(within, noun)}, within the limits.")
     if dropped and dropped.far_out.any():
-        place = 1 if far and _furthest(screening) > _furthest(dropped) else 0
+        place = 1 if far and screening.multiple.max() > dropped.multiple.max() else 0
         lines.insert(place, f"Left out for gaps: {_far_out(result, dropped, 'row')}")
     if new and (unchecked := _unchecked(result, screening)):
         lines[0] += f" {unchecked}"
@@ -88,23 +88,15 @@ def _far_out(result: Result, screening: Screening, noun: str) -> str:
 def _leader(result: Result, screening: Screening) -> list[str]:
     if not screening.past.any():
         return []
-    why = explain(result, screening, point := _furthest_point(screening), most=1)
+    why = explain(result, screening, point := int(screening.multiple.argmax()), most=1)
     return [
         f"{as_name(shorten(why.name))} is furthest, at {_times(screening, point)} its limit, "
         f"mainly in {shorten(result.table.short(culprits(result, why)[0]))}."
     ]
 
 
-def _furthest_point(screening: Screening) -> int:
-    return int(np.maximum(*screening.excess).argmax())
-
-
-def _furthest(screening: Screening) -> float:
-    return float(np.maximum(*screening.excess).max())
-
-
 def _times(screening: Screening, point: int) -> str:
-    multiple = max(excess[point] for excess in screening.excess)
+    multiple = screening.multiple[point]
     return f"{multiple:.1f} times" if multiple < 10 else f"{multiple:,.0f} times"
 
 

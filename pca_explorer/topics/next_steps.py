@@ -9,7 +9,7 @@ import numpy as np
 from pca_explorer.analysis import gist
 from pca_explorer.analysis.apart import groups_apart
 from pca_explorer.analysis.comparison import compared
-from pca_explorer.analysis.grouping import MOST_GROUPS, codes_of
+from pca_explorer.analysis.grouping import MOST_GROUPS, group_sizes
 from pca_explorer.analysis.result import Result
 from pca_explorer.analysis.scales import is_questionnaire
 from pca_explorer.analysis.timeline import series_times
@@ -36,8 +36,7 @@ def next_steps(result: Result) -> list[Step]:
 def _worthwhile(result: Result) -> Iterator[Step]:
     """The most fitting first."""
     noise, timed, column = gist.is_noise(result), series_times(result), compared(result)
-    is_group = column in result.labels.groups
-    groups = np.count_nonzero(np.bincount(codes_of(result, column) + 1)[1:]) if is_group else 0
+    groups = len(group_sizes(result, column)) if column in result.labels.groups else 0
     samples = result.data.kind in ("counts", "intensities")
     odd = any(
         map(

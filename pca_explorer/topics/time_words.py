@@ -121,7 +121,7 @@ def _no_alarm(result: Result, line: Timeline) -> list[str]:
                 told = result.table.listed(names, 3)
                 details.append(f"Many values of {told} are missing, and so unchecked.")
         if (far := each.screening.far_out[each.points]).any():
-            worst = int((far * np.maximum(*each.screening.excess)[each.points]).argmax())
+            worst = int((far * each.screening.multiple[each.points]).argmax())
             details.append(f"The row furthest out is {each.said(worst, at=True)}.")
     return [
         answer,
